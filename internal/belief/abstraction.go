@@ -61,7 +61,6 @@ func (s *abstractSystem) NewExpander() space.Expander {
 type abstractor struct {
 	*expander
 	Abstraction
-	out      *space.Successors
 	move     world.Tuple
 	variants variants
 }
@@ -85,14 +84,6 @@ func (a *abstractor) Expand(ctx context.Context, key []byte, out *space.Successo
 		}
 		return a.moveForgetting(ctx, b)
 	})
-}
-
-// emit adds a.successor as an outcome of the move.
-func (a *abstractor) emit(mark space.Mark) { a.out.Add(a.canonical(&a.successor), mark) }
-
-func (a *abstractor) endMove() {
-	a.matches = a.program.Matches(a.matches[:0], a.move)
-	a.out.Match(a.matches)
 }
 
 // occurrences counts the worlds that each name is in.

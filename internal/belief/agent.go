@@ -152,7 +152,10 @@ func (a *Agent) Moves(ctx context.Context, s *State, fresh int, all bool) ([]the
 	}
 	e.trim()
 	var moves []theory.Move
-	err := e.eachMove(ctx, &s.belief, all, func(move world.Tuple) {
+	err := e.lifter.each(ctx, &s.belief, !all, func(move world.Tuple) (bool, error) {
+		if isMove, err := e.progress(ctx, &s.belief, move); !isMove {
+			return false, err
+		}
 		args := layout.Args(move, func(sort *theory.Sort, n name) theory.Object {
 			if int(n) < len(s.ids) {
 				return s.object(n)
@@ -160,6 +163,7 @@ func (a *Agent) Moves(ctx context.Context, s *State, fresh int, all bool) ([]the
 			return theory.Object{Sort: sort, Kind: theory.Named, Index: fresh + int(n) - len(s.ids)}
 		})
 		moves = append(moves, theory.Move{Action: a.system.program.Theory.Actions[layout.Index(move)], Args: args})
+		return !all, nil
 	})
 	slices.SortFunc(moves, theory.Move.Compare)
 	return moves, err

@@ -87,7 +87,7 @@ func (a *abstractor) addForgetting(b *belief, old argumentSet, mark space.Mark) 
 			a.blur(members, o.sorts, b.vague)
 			a.emit(outcomeMark)
 		}
-		a.endMove()
+		a.endMove(a.move)
 	}
 }
 

@@ -33,7 +33,7 @@ func (a *abstractor) moveGeneric(ctx context.Context, b *belief) (bool, error) {
 		a.successor.sorts, a.successor.members, a.successor.vague = nil, nil, true
 		a.emit(mark | space.MayOutcome) // for what only the other worlds sense
 	}
-	a.endMove()
+	a.endMove(a.move)
 	return true, nil
 }
 

@@ -11,6 +11,9 @@ import (
 // progress puts the worlds after a move in e.next, grouped by what was sensed. If the precondition
 // fails in some world, it returns false and leaves just that world there.
 func (e *engine) progress(ctx context.Context, b *belief, move world.Tuple) (bool, error) {
+	if len(b.members) > 64 && ctx.Err() != nil {
+		return false, context.Cause(ctx)
+	}
 	e.begin(b, move)
 	for _, m := range b.members {
 		if ok, err := e.split(ctx, m, name(len(b.sorts)), move); !ok {

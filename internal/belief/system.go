@@ -59,6 +59,7 @@ func (s *System) NewExpander() space.Expander {
 
 func (s *System) newExpander() *expander {
 	e := &expander{system: s, engine: s.newEngine(), current: newBelief(), successor: newBelief(), matches: scratch.Buffer[int]()}
+	e.try = e.addOutcomes
 	for _, q := range s.queries {
 		e.sentences = append(e.sentences, e.machine.Compile(q.Formula))
 	}
@@ -69,7 +70,10 @@ type expander struct {
 	*engine
 	system    *System
 	sentences []func() bool
+	try       func(world.Tuple) (bool, error) // made once: a closure for each state would be gigabytes of garbage
 
+	ctx                context.Context
+	out                *space.Successors
 	current, successor belief
 	pool               pool
 	matches            []int
@@ -89,17 +93,32 @@ func (e *expander) Expand(ctx context.Context, key []byte, out *space.Successors
 		return err
 	}
 	e.warm()
-	return e.eachMove(ctx, &e.current, false, func(move world.Tuple) {
-		var mark space.Mark
-		for rest := e.next.members; len(rest) > 0; mark = space.SameMove {
-			var members []member
-			members, rest = outcome(rest)
-			e.tidy(&e.successor, members, e.next.sorts)
-			out.Add(e.canonical(&e.successor), mark)
-		}
-		e.matches = e.program.Matches(e.matches[:0], move)
-		out.Match(e.matches)
-	})
+	e.ctx, e.out = ctx, out
+	return e.lifter.each(ctx, &e.current, true, e.try)
+}
+
+// addOutcomes adds those of a ground action, and reports whether it is a move.
+func (e *expander) addOutcomes(move world.Tuple) (bool, error) {
+	if isMove, err := e.progress(e.ctx, &e.current, move); !isMove {
+		return false, err
+	}
+	var mark space.Mark
+	for rest := e.next.members; len(rest) > 0; mark = space.SameMove {
+		var members []member
+		members, rest = outcome(rest)
+		e.tidy(&e.successor, members, e.next.sorts)
+		e.emit(mark)
+	}
+	e.endMove(move)
+	return true, nil
+}
+
+// emit adds e.successor as an outcome of the move.
+func (e *expander) emit(mark space.Mark) { e.out.Add(e.canonical(&e.successor), mark) }
+
+func (e *expander) endMove(move world.Tuple) {
+	e.matches = e.program.Matches(e.matches[:0], move)
+	e.out.Match(e.matches)
 }
 
 // warm reads the steps of a few worlds in one sweep. The cache misses then overlap, where the lookups that
@@ -125,21 +144,6 @@ func (e *engine) checkSize(b *belief, maxObjects int) error {
 		return world.ErrManyWorlds
 	}
 	return nil
-}
-
-// eachMove calls visit for the moves of b, with their results in e.next. Unless all are asked for,
-// one stands for the others that must have the same outcomes, up to renaming.
-func (e *engine) eachMove(ctx context.Context, b *belief, all bool, visit func(world.Tuple)) error {
-	return e.lifter.each(ctx, b, !all, func(move world.Tuple) (bool, error) {
-		if len(b.members) > 64 && ctx.Err() != nil {
-			return false, context.Cause(ctx)
-		}
-		isMove, err := e.progress(ctx, b, move)
-		if isMove {
-			visit(move)
-		}
-		return isMove && !all, err
-	})
 }
 
 func (e *expander) Label(ctx context.Context, key []byte, atoms []property.Truth) error {
