@@ -48,7 +48,8 @@ func (a *Agent) Starts(ctx context.Context) ([]*State, error) {
 	}
 	var starts []*State
 	for _, w := range a.system.program.Initial {
-		starts = append(starts, a.named(a.engine.intern(w.Facts, len(w.Sorts)).shape))
+		s, _ := a.engine.intern(w.Facts, len(w.Sorts))
+		starts = append(starts, a.named(s))
 	}
 	return starts, nil
 }

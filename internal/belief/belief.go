@@ -128,7 +128,7 @@ func (e *engine) initial(ctx context.Context) (belief, error) {
 		if ctx.Err() != nil {
 			return b, context.Cause(ctx)
 		}
-		s := e.intern(w.Facts, len(w.Sorts)).shape
+		s, _ := e.intern(w.Facts, len(w.Sorts))
 		b.members = append(b.members, member{shape: s, names: slices.Repeat([]name{unknown}, len(s.Sorts))})
 	}
 	slices.SortFunc(b.members, compareMembers)

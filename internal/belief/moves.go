@@ -109,11 +109,13 @@ func (l *lifter) findActive(ctx context.Context, action int) error {
 	l.seen.reset()
 	for i := range members {
 		l.member = members[i]
-		active, err := l.activeMoves(ctx, l.member.shape)
-		if err != nil {
-			return err
+		s := l.member.shape
+		if s.active.starts == nil {
+			if err := l.listActive(ctx, s); err != nil {
+				return err
+			}
 		}
-		for _, move := range active[action] {
+		for _, move := range s.active.of(action) {
 			l.liftOne(move)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"ken.example/ken/internal/space"
 	"ken.example/ken/internal/world"
 )
 
@@ -55,27 +56,18 @@ func (e *engine) split(ctx context.Context, m member, n name, move world.Tuple) 
 }
 
 func (e *engine) apply(ctx context.Context, m member, move world.Tuple) (bool, error) {
-	local := e.lower(m, move)
-	s, known := m.shape.steps.get(local)
+	local, cached := e.lower(m, move), e.get(m.shape.id) // m may be older than the cache
+	s, known := cached.steps.get(local)
 	var err error
 	if !known {
-		s, err = e.computeStep(ctx, m.shape, local)
+		s, err = e.computeStep(ctx, cached, local)
 	}
 	switch {
-	case s.shape != nil:
-		names := e.nextPool.take(int(s.shape.slots))
-		for slot := range names {
-			names[slot] = e.nameOf(m.names, world.Slot(s.from&15))
-			s.from >>= 4
-		}
-		e.next.members = append(e.next.members, member{shape: s.shape, names: names})
-	case s.results != nil:
-		for _, r := range *s.results {
-			names := e.nextPool.take(len(r.from))
-			for slot, from := range r.from {
-				names[slot] = e.nameOf(m.names, from)
-			}
-			e.next.members = append(e.next.members, member{shape: r.shape, names: names, sensed: r.sensed})
+	case s.shape != space.Chaos:
+		e.follow(m.names, s)
+	case s.via != 0:
+		for _, branch := range e.branches[s.via-1] {
+			e.follow(m.names, branch)
 		}
 	default:
 		e.next.members = append(e.next.members[:0], member{shape: m.shape, names: append(e.nextPool.take(len(m.names))[:0], m.names...)})
@@ -87,12 +79,18 @@ func (e *engine) apply(ctx context.Context, m member, move world.Tuple) (bool, e
 	return true, nil
 }
 
-// nameOf returns the name in a slot of the move that was last lowered.
-func (e *engine) nameOf(names []name, slot world.Slot) name {
-	if int(slot) < len(names) {
-		return names[slot]
+// follow adds to e.next the world that a step of the move last lowered leads to.
+func (e *engine) follow(before []name, s step) {
+	p := &e.passages[s.via]
+	names := e.nextPool.take(len(p.from))
+	for slot, from := range p.from {
+		if int(from) < len(before) {
+			names[slot] = before[from]
+		} else {
+			names[slot] = e.extras[int(from)-len(before)]
+		}
 	}
-	return e.extras[int(slot)-len(names)]
+	e.next.members = append(e.next.members, member{shape: e.get(s.shape), names: names, sensed: p.sensed})
 }
 
 // lower restates a move over the slots of one world. The names that are new to that world go in

@@ -21,41 +21,20 @@ type shape struct {
 	hash     uint64
 	steps    table[step]
 
+	active moveLists
 	world.World
 	cell    []canon.Label // equal for slots that an automorphism exchanges
 	general *generalSymmetry
-	active  [][]world.Tuple  // by action; nil until asked
 	truths  []property.Truth // of the system's sentences; nil until asked
 }
 
-// step is what a move does to a shape; the zero step says that it is not executable. The usual step has
-// one small result and senses nothing, and is held in line to spare two cache misses.
-type step struct {
-	shape   *shape
-	from    uint64    // as in result, four bits a slot
-	results *[]result // of any other step
+// moveLists has the instances of each action that are executable in a shape and not idle.
+type moveLists struct {
+	moves  []world.Tuple
+	starts []uint32 // by action, and then the end; nil until asked
 }
 
-func newStep(results []result) step {
-	switch {
-	case len(results) == 0:
-		return step{}
-	case len(results) > 1 || results[0].sensed != 0 || slices.ContainsFunc(results[0].from, func(s world.Slot) bool { return s > 15 }):
-		return step{results: &results}
-	}
-	s := step{shape: results[0].shape}
-	for slot, from := range results[0].from {
-		s.from |= uint64(from) << (4 * slot)
-	}
-	return s
-}
-
-// result is a world that an action leads to.
-type result struct {
-	shape  *shape
-	from   []world.Slot // for each slot, the slot or new argument that it was before
-	sensed uint64
-}
+func (l *moveLists) of(action int) []world.Tuple { return l.moves[l.starts[action]:l.starts[action+1]] }
 
 // shapes is one worker's cache over the store that all workers share.
 type shapes struct {
@@ -64,6 +43,7 @@ type shapes struct {
 	writer  *space.Writer
 	byID    []*shape
 	cached  []*shape
+	stepLists
 	// The weight is roughly in bytes. Its limit is for the theories whose worlds do not repeat.
 	weight, maxWeight int
 
@@ -71,12 +51,17 @@ type shapes struct {
 	structure world.Structure
 	labeller  canon.Labeller
 	sorter
+	from       []world.Slot
+	found      []step
+	moves      []world.Tuple
+	passageKey []byte
 }
 
 func newShapes(program *world.Program, store *space.Store, maxWeight int) shapes {
 	return shapes{
 		program:   program,
 		store:     store,
+		stepLists: newStepLists(),
 		maxWeight: maxWeight,
 		writer:    store.NewWriter(),
 		machine:   program.NewMachine(),
@@ -84,13 +69,13 @@ func newShapes(program *world.Program, store *space.Store, maxWeight int) shapes
 	}
 }
 
-// trim empties a full cache. Shapes still in use stay valid.
+// trim empties a full cache. Shapes still in use stay valid, apart from their steps.
 func (c *shapes) trim() {
 	if c.weight > c.maxWeight {
 		for _, s := range c.cached {
-			c.byID[s.id], s.steps = nil, table[step]{} // or one shape in use would keep all that it leads to
+			c.byID[s.id] = nil
 		}
-		c.cached, c.weight = nil, 0
+		c.cached, c.stepLists, c.weight = nil, newStepLists(), 0
 	}
 }
 
@@ -116,53 +101,31 @@ func (c *shapes) load(id space.State) *shape {
 	return s
 }
 
-// intern finds the shape of a world.
-func (c *shapes) intern(facts []world.Tuple, slots int) result {
+// intern finds the shape of a world, and the slot that each of its own was. The list is valid until the next call.
+func (c *shapes) intern(facts []world.Tuple, slots int) (*shape, []world.Slot) {
 	form, used := world.Canonical(&c.labeller, c.structure, facts, slots)
-	from := make([]world.Slot, len(form.Labels))
+	c.from = append(c.from[:0], used...)
 	for object, label := range form.Labels {
-		from[label] = used[object]
+		c.from[label] = used[object]
 	}
-	return result{shape: c.get(c.writer.Intern(form.Bytes)), from: from}
+	return c.get(c.writer.Intern(form.Bytes)), c.from
 }
 
-// computeStep finds what a move does to a shape, and remembers it.
-func (c *shapes) computeStep(ctx context.Context, s *shape, move world.Tuple) (step, error) {
-	var results []result
-	if c.machine.Load(ctx, &s.World); c.machine.Executable(move) {
-		c.machine.Apply(move, func(facts []world.Tuple, slots int) {
-			r := c.intern(facts, slots)
-			r.sensed = c.machine.Sensed(move, facts)
-			results = append(results, r)
-		})
-	}
-	if err := c.machine.Err(); err != nil {
-		return step{}, err
-	}
-	found := newStep(results)
-	if s.steps.add(move, found); found.results != nil {
-		c.weight += 64 * len(results)
-	}
-	c.weight += 72
-	return found, nil
-}
-
-// activeMoves returns the instances of each action that are executable in a shape and not idle.
-func (c *shapes) activeMoves(ctx context.Context, s *shape) ([][]world.Tuple, error) {
-	if s.active != nil {
-		return s.active, nil
-	}
+// listActive fills s.active.
+func (c *shapes) listActive(ctx context.Context, s *shape) error {
 	c.machine.Load(ctx, &s.World)
-	active := make([][]world.Tuple, len(c.program.Theory.Actions))
-	for a := range active {
-		active[a] = c.machine.AppendActive(nil, a)
-		c.weight += 24 + 8*len(active[a])
+	starts := make([]uint32, len(c.program.Theory.Actions)+1)
+	c.moves = c.moves[:0]
+	for a := range c.program.Theory.Actions {
+		c.moves = c.machine.AppendActive(c.moves, a)
+		starts[a+1] = uint32(len(c.moves))
 	}
 	if err := c.machine.Err(); err != nil {
-		return nil, err
+		return err
 	}
-	s.active = active
-	return active, nil
+	s.active = moveLists{slices.Clone(c.moves), starts}
+	c.weight += 4*len(starts) + 8*len(c.moves)
+	return nil
 }
 
 // truthsOf evaluates sentences compiled by c.machine, which must always be the same ones.

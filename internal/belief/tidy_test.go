@@ -32,7 +32,7 @@ func TestANameStaysWhileItsWorldIsInDoubt(t *testing.T) {
 		t.Fatal(err)
 	}
 	e := NewSystem(program, nil, false, limit.Limits{}.WithDefaults()).newEngine()
-	s := e.intern(program.Initial[0].Facts, 2).shape
+	s, _ := e.intern(program.Initial[0].Facts, 2)
 	for _, c := range []struct {
 		partner      name
 		maybe, stays bool
