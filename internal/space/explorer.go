@@ -165,7 +165,6 @@ func (e *Explorer) Step(ctx context.Context, limit int, work int64) error {
 			break
 		}
 	}
-	e.store.release()
 	if e.recentEdges = len(e.graph.Targets) - edgesBefore; e.next > from {
 		e.recentWork = (e.work - workBefore) / int64(e.next-from)
 	}
