@@ -23,7 +23,7 @@ type lifter struct {
 	visit  func(world.Tuple) bool
 	chosen []choice
 	used   []name
-	seen   table[struct{}]
+	seen   world.TupleMap[struct{}]
 
 	idler *world.Machine // apart from the one that progress uses meanwhile
 	try   func(world.Tuple) (bool, error)
@@ -43,13 +43,13 @@ func (l *lifter) init(e *engine) {
 	l.engine, l.idler = e, e.program.NewMachine()
 	l.twin, l.used, l.chosen, l.moves = scratch.Buffer[name](), scratch.Buffer[name](), scratch.Buffer[choice](), scratch.Buffer[world.Tuple]()
 	l.collect = func(move world.Tuple) bool {
-		if l.seen.add(move, struct{}{}) {
+		if l.seen.Add(move, struct{}{}) {
 			l.moves = append(l.moves, move)
 		}
 		return false
 	}
 	l.tryNew = func(move world.Tuple) bool {
-		if l.seen.add(move, struct{}{}) {
+		if l.seen.Add(move, struct{}{}) {
 			l.done, l.err = l.try(move)
 		}
 		return l.done || l.err != nil
@@ -106,7 +106,7 @@ func (l *lifter) findActive(ctx context.Context, action int) error {
 		members = l.pivots // whatever is executable there is active
 	}
 	l.moves, l.visit = l.moves[:0], l.collect
-	l.seen.reset()
+	l.seen.Reset()
 	for i := range members {
 		l.member = members[i]
 		s := l.member.shape

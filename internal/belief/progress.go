@@ -57,7 +57,7 @@ func (e *engine) split(ctx context.Context, m member, n name, move world.Tuple) 
 
 func (e *engine) apply(ctx context.Context, m member, move world.Tuple) (bool, error) {
 	local, cached := e.lower(m, move), e.get(m.shape.id) // m may be older than the cache
-	s, known := cached.steps.get(local)
+	s, known := cached.steps.Get(local)
 	var err error
 	if !known {
 		s, err = e.computeStep(ctx, cached, local)

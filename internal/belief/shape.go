@@ -19,7 +19,7 @@ type shape struct {
 	slots    uint16
 	symmetry canon.Symmetry
 	hash     uint64
-	steps    table[step]
+	steps    world.TupleMap[step]
 
 	active moveLists
 	world.World

@@ -51,7 +51,7 @@ func (c *shapes) computeStep(ctx context.Context, s *shape, move world.Tuple) (s
 		found.via = uint32(len(c.branches))
 		c.weight += 32 + 8*len(c.found)
 	}
-	s.steps.add(move, found)
+	s.steps.Add(move, found)
 	c.weight += 36
 	return found, nil
 }

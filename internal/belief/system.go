@@ -124,12 +124,9 @@ func (e *expander) endMove(move world.Tuple) {
 // warm reads the steps of a few worlds in one sweep. The cache misses then overlap, where the lookups that
 // follow would wait for them one at a time.
 func (e *expander) warm() {
-	const fewWorlds, fewSlots, slotsInLine = 4, 128, 4
+	const fewWorlds = 4
 	for _, m := range e.current.members[:min(len(e.current.members), fewWorlds)] {
-		slots := m.shape.steps.slots
-		for i := 0; i < len(slots) && len(slots) <= fewSlots; i += slotsInLine {
-			e.warmth += slots[i].key
-		}
+		e.warmth += m.shape.steps.Warm()
 		if active := &m.shape.active; len(active.moves) > 0 {
 			e.warmth += active.moves[0] + active.moves[len(active.moves)-1] + world.Tuple(active.starts[0])
 		}

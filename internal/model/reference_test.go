@@ -111,7 +111,11 @@ func TestEngineAgreesWithReference(t *testing.T) {
 // A walk reaches deeper than the plain semantics can explore.
 func TestWalksAgreeWithReference(t *testing.T) {
 	eachSample(t, func(t *testing.T, s *sample) {
-		agent := must(s.system(t.Context(), &view{kept: s.Theory.AllFluents()}, upTo(0)))(t).NewAgent()
+		limits := upTo(0)
+		if s.random.IntN(2) == 0 {
+			limits.Memory = 1 // every step empties the cache that the last belief came from
+		}
+		agent := must(s.system(t.Context(), &view{kept: s.Theory.AllFluents()}, limits))(t).NewAgent()
 		state, want := must(agent.Starts(t.Context()))(t)[0], s.initial
 		var table reference.Table
 		numbers, keys := map[string]int{}, map[int]string{}

@@ -36,6 +36,7 @@ type action struct {
 	rule              theory.Rule
 	pre, active, idle theory.Formula
 	patterns          []pattern
+	patchable         bool
 }
 
 type pattern struct {
@@ -89,6 +90,9 @@ func NewProgram(ctx context.Context, t *theory.Theory, worlds Worlds, kept theor
 	}
 	p.extractStatic()
 	p.roles = p.newRoles()
+	for i := range p.actions {
+		p.actions[i].patchable = p.roles != nil && p.isPointwise(&p.actions[i].rule, nil)
+	}
 	return p, nil
 }
 

@@ -41,6 +41,8 @@ func (s *System) NewExpander() space.Expander { return s.newExpander() }
 
 func (s *System) newExpander() *expander {
 	e := &expander{System: s, machine: s.Program.NewMachine(), structure: s.Program.NewStructure(), world: World{scratch.Buffer[Tuple](), scratch.Buffer[*theory.Sort]()}, moves: scratch.Buffer[Tuple](), matches: scratch.Buffer[int]()}
+	e.monadic, _ = e.structure.(*monadic)
+	e.patches.program = s.Program
 	for _, q := range s.Queries {
 		e.queries = append(e.queries, e.machine.Compile(q.Formula))
 	}
@@ -55,6 +57,8 @@ type expander struct {
 	*System
 	machine   *Machine
 	structure Structure
+	monadic   *monadic // the same, if there are patches
+	patches   patches
 	labeller  canon.Labeller
 	queries   []test
 	takeIdle  func(Tuple) bool
@@ -70,20 +74,32 @@ func (e *expander) Expand(ctx context.Context, key []byte, out *space.Successors
 		return err
 	}
 	for _, move := range e.moves {
-		var mark space.Mark
-		deltas, slots := e.machine.effects(move)
-		for i := range deltas {
-			if e.machine.halted() || out.Full() {
-				return e.machine.Err()
-			}
-			out.Add(e.structure.successor(&e.world, &deltas[i], slots), mark)
-			mark = space.SameMove
+		if e.machine.halted() || out.Full() {
+			break
 		}
-		if e.matches = e.Program.Matches(e.matches[:0], move); len(deltas) > 0 {
-			out.Match(e.matches)
+		if by := e.patches.of(ctx, move); by != nil {
+			out.Add(e.monadic.patched(by), 0)
+		} else if !e.addOutcomes(move, out) {
+			break
 		}
+		e.matches = e.Program.Matches(e.matches[:0], move)
+		out.Match(e.matches)
 	}
 	return e.machine.Err()
+}
+
+// addOutcomes runs the rule of a move, and reports whether it could add every outcome.
+func (e *expander) addOutcomes(move Tuple, out *space.Successors) bool {
+	var mark space.Mark
+	deltas, slots := e.machine.effects(move)
+	for i := range deltas {
+		if e.machine.halted() || out.Full() {
+			return false
+		}
+		out.Add(e.structure.successor(&e.world, &deltas[i], slots), mark)
+		mark = space.SameMove
+	}
+	return len(deltas) > 0
 }
 
 // findMoves loads a world, and lists enough of its moves to reach every successor in every way.
