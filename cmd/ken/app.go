@@ -37,6 +37,7 @@ type app struct {
 	header                result.Header // of the result to come
 	outputs               []*output
 	input                 ken.Input // what the result is about, once it is loaded
+	collector             collector
 	code                  exitCode
 }
 
@@ -103,8 +104,7 @@ func (a *app) action(body func(context.Context, []string, ken.Limits) error) fun
 			ctx, cancel = context.WithTimeout(ctx, a.flags.timeout)
 			defer cancel()
 		}
-		// The big arrays hold no pointers, so collecting often is cheap and keeps the peak low.
-		debug.SetGCPercent(50)
+		a.collector.pace()
 		debug.SetMemoryLimit(limits.Memory)
 		return parallel.Guard(func() error { return body(ctx, args, limits) })()
 	}
@@ -118,7 +118,10 @@ func (a *app) question(ask func(context.Context, []string, ken.Limits) (result.R
 			return err
 		}
 		line := newProgressLine(a.stderr)
-		limits.Progress = line.update
+		limits.Progress = func(p ken.Progress) {
+			a.collector.pace()
+			line.update(p)
+		}
 		r, err := await(ctx, waitForAnswer, func() (result.Result, error) { return ask(ctx, args, limits) })
 		line.clear()
 		if err != nil {

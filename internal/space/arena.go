@@ -72,6 +72,12 @@ func (a *arena) add(b *block, key []byte) (State, address) {
 	return s, at
 }
 
+// dropAddresses frees the means to find the keys of the states in a range, whole pages at a time. No writer
+// may be at work.
+func (a *arena) dropAddresses(from, to State) {
+	clear(a.addresses.items()[from/pageSize : to/pageSize])
+}
+
 // shelf is a list that can be read without a lock while it grows.
 type shelf[T []byte | *[pageSize]address] struct {
 	list atomic.Pointer[[]T]

@@ -43,7 +43,8 @@ type Explorer struct {
 // Options configure an Explorer.
 type Options struct {
 	Workers int
-	// CountOnly counts distinct pairs of states in place of storing the edges.
+	// CountOnly counts distinct pairs of states in place of storing the edges. There is then no Graph, and the
+	// Store has the Key only of the states in the queue.
 	CountOnly bool
 	// Memory, if set, is the budget of the whole run. One stretch, and one state, get only a part of it.
 	Memory int64
@@ -164,6 +165,9 @@ func (e *Explorer) Step(ctx context.Context, limit int, work int64) error {
 		if len(chunks[i].ends) < chunks[i].size {
 			break
 		}
+	}
+	if e.count {
+		e.store.arena.dropAddresses(from, e.next)
 	}
 	if e.recentEdges = len(e.graph.Targets) - edgesBefore; e.next > from {
 		e.recentWork = (e.work - workBefore) / int64(e.next-from)

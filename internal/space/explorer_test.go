@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/binary"
 	"math"
+	"slices"
 	"sync"
 	"testing"
 
@@ -44,7 +45,7 @@ func (g grid) Label(_ context.Context, key []byte, atoms []property.Truth) error
 	return nil
 }
 
-func explore(t *testing.T, system System, options Options) (*Explorer, *Graph) {
+func exhaust(t *testing.T, system System, options Options) *Explorer {
 	e, err := NewExplorer(t.Context(), system, options)
 	for err == nil && e.Stats().Queue > 0 {
 		err = e.Step(t.Context(), math.MaxInt, math.MaxInt64)
@@ -52,6 +53,11 @@ func explore(t *testing.T, system System, options Options) (*Explorer, *Graph) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	return e
+}
+
+func explore(t *testing.T, system System, options Options) (*Explorer, *Graph) {
+	e := exhaust(t, system, options)
 	g, err := e.Graph(t.Context())
 	if err != nil {
 		t.Fatal(err)
@@ -61,7 +67,7 @@ func explore(t *testing.T, system System, options Options) (*Explorer, *Graph) {
 
 func TestWorkersFindTheSameGraphInOrderOfDepth(t *testing.T) {
 	const side = 400
-	for _, options := range []Options{{Workers: 1}, {Workers: 4}, {Workers: 4, CountOnly: true}} {
+	for _, options := range []Options{{Workers: 1}, {Workers: 4}} {
 		e, g := explore(t, grid{side: side}, options)
 		if s := e.Stats(); s.States != side*side || s.Transitions != 2*side*(side-1) || g.Holds[0].Count() != side || !g.Exact {
 			t.Errorf("%+v: %+v, %d on the diagonal", options, s, g.Holds[0].Count())
@@ -74,6 +80,18 @@ func TestWorkersFindTheSameGraphInOrderOfDepth(t *testing.T) {
 				t.Fatalf("%+v: state %d is out of order", options, s)
 			}
 			last = depth
+		}
+	}
+}
+
+func TestCountingKeepsTheAddressesOfTheQueueAlone(t *testing.T) {
+	for _, side := range []uint16{64, 400} {
+		e, n := exhaust(t, grid{side: side}, Options{Workers: 4, CountOnly: true}), int(side)
+		if s := e.Stats(); s.States != n*n || s.Transitions != int64(2*n*(n-1)) {
+			t.Errorf("side %d: %+v", side, s)
+		}
+		if slices.ContainsFunc(e.store.arena.addresses.items()[:n*n/pageSize], func(page *[pageSize]address) bool { return page != nil }) {
+			t.Errorf("side %d: a page of expanded states is left", side)
 		}
 	}
 }
