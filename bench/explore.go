@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"ken.example/ken/result"
 )
@@ -39,41 +40,88 @@ func exploreCases() []exploreCase {
 // benchExplore times Ken on every core and on one, beside a peer's compile and run. The arguments choose
 // cases by name; a slow one runs only on every core.
 func benchExplore(ctx context.Context, names []string) error {
+	cases, err := chooseCases(names)
+	if err != nil {
+		return err
+	}
 	return withKen(ctx, func(ken, folder string) error {
-		const row = "%-17s %11v %13v %8s %8s %8s %9s  %s\n"
-		fmt.Printf(row, "case", "states", "transitions", "time", "one core", "ns each", "memory", "peer")
-		for _, c := range exploreCases() {
-			if len(names) == 0 && c.slow || len(names) > 0 && !slices.Contains(names, c.name) {
-				continue
-			}
-			if err := os.WriteFile(filepath.Join(folder, "bench.ken"), []byte(c.theory), 0o666); err != nil {
-				return err
-			}
-			all, size, err := c.runKen(ctx, ken, folder)
+		const row = "%-17s %10v %12v %9s %8s %5s %8s %9s %11s  %s\n"
+		fmt.Printf(row, "case", "states", "transitions", "time", "one core", "gain", "ns each", "memory", "bytes/state", "peer")
+		for _, c := range cases {
+			t, err := c.time(ctx, ken, folder)
 			if err != nil {
-				return err
+				return fmt.Errorf("%s: %w", c.name, err)
 			}
-			alone, each, versus := "", "", ""
-			if size.Transitions > 0 {
-				each = fmt.Sprint(all.wall.Nanoseconds() / size.Transitions)
+			all := median(t.all)
+			var transitions, each, alone, gain, versus string
+			if t.size.Transitions > 0 {
+				transitions, each = fmt.Sprint(t.size.Transitions), fmt.Sprint(all.wall.Nanoseconds()/t.size.Transitions)
 			}
-			if !c.slow {
-				one, again, err := c.runKen(ctx, ken, folder, "GOMAXPROCS=1")
-				if alone = one.seconds(); err != nil || again != size {
-					return fmt.Errorf("%s: one core gives %+v, and all give %+v (%w)", c.name, again, size, err)
-				}
+			if t.oneCore != nil {
+				m := median(t.oneCore)
+				alone, gain = m.seconds(), fmt.Sprintf("%.2f", m.over(all))
 			}
-			if c.peer != nil {
-				m, err := c.peer.run(ctx, folder, size.States)
-				if err != nil {
-					return fmt.Errorf("%s: %w", c.name, err)
-				}
-				versus = fmt.Sprintf("%s %s, %s: %.1f times Ken's time", c.peer.name, m.seconds(), m.mebibytes(), m.wall.Seconds()/all.wall.Seconds())
+			if t.peer != nil {
+				m := median(t.peer)
+				versus = fmt.Sprintf("%s %s, %s: %.1f times Ken's time", c.peer.name, m.seconds(), m.mebibytes(), m.over(all))
 			}
-			fmt.Printf(row, c.name, size.States, size.Transitions, all.seconds(), alone, each, all.mebibytes(), versus)
+			perState := fmt.Sprintf("%.1f", float64(all.peak)/float64(t.size.States))
+			fmt.Printf(row, c.name, t.size.States, transitions, all.seconds(), alone, gain, each, all.mebibytes(), perState, versus)
 		}
 		return nil
 	})
+}
+
+func chooseCases(names []string) ([]exploreCase, error) {
+	cases := exploreCases()
+	for _, name := range names {
+		if !slices.ContainsFunc(cases, func(c exploreCase) bool { return c.name == name }) {
+			return nil, fmt.Errorf("there is no case %q", name)
+		}
+	}
+	return slices.DeleteFunc(cases, func(c exploreCase) bool {
+		return len(names) == 0 && c.slow || len(names) > 0 && !slices.Contains(names, c.name)
+	}), nil
+}
+
+// timings has one measure of each contestant for each round.
+type timings struct {
+	size               graphSize
+	all, oneCore, peer []measure
+}
+
+// A case gets up to five rounds, and starts none after a minute.
+const (
+	maxRounds = 5
+	roundsFor = time.Minute
+)
+
+// time lets the contestants take turns, so that a machine whose speed drifts treats them alike.
+func (c exploreCase) time(ctx context.Context, ken, folder string) (t timings, err error) {
+	if err := os.WriteFile(filepath.Join(folder, "bench.ken"), []byte(c.theory), 0o666); err != nil {
+		return t, err
+	}
+	for start := time.Now(); len(t.all) < maxRounds && time.Since(start) < roundsFor; {
+		m, size, err := c.runKen(ctx, ken, folder)
+		if err != nil {
+			return t, err
+		}
+		if t.all, t.size = append(t.all, m), size; c.slow {
+			break
+		}
+		if m, size, err = c.runKen(ctx, ken, folder, "GOMAXPROCS=1"); err != nil {
+			return t, err
+		} else if size != t.size {
+			return t, fmt.Errorf("one core gives %+v, and all give %+v", size, t.size)
+		}
+		if t.oneCore = append(t.oneCore, m); c.peer != nil {
+			if m, err = c.peer.run(ctx, folder, size.States); err != nil {
+				return t, err
+			}
+			t.peer = append(t.peer, m)
+		}
+	}
+	return t, nil
 }
 
 type graphSize struct {
@@ -83,7 +131,7 @@ type graphSize struct {
 
 // runKen also returns the size of the graph, which for a check is the largest that it needed.
 func (c exploreCase) runKen(ctx context.Context, ken, folder string, env ...string) (measure, graphSize, error) {
-	m, err := runSteadily(ctx, folder, env, ken, c.command, "bench.ken", "--json")
+	m, err := run(ctx, folder, env, ken, c.command, "bench.ken", "--json")
 	if err != nil {
 		return m, graphSize{}, err
 	}
@@ -98,7 +146,7 @@ func (c exploreCase) runKen(ctx context.Context, ken, folder string, env ...stri
 		output.States, settled = max(output.States, p.States), settled && p.Verdict != result.Unknown
 	}
 	if err != nil || !settled {
-		return m, graphSize{}, fmt.Errorf("%s: ken did not finish: %.300s", c.name, m.output)
+		return m, graphSize{}, fmt.Errorf("ken did not finish: %.300s", m.output)
 	}
 	return m, output.graphSize, nil
 }

@@ -30,19 +30,15 @@ func run(ctx context.Context, folder string, env []string, words ...string) (mea
 	return measure{output, time.Since(start), peakMemory(command.ProcessState)}, nil
 }
 
-// runSteadily takes the median of five runs of a command that is too short for one to mean much.
-func runSteadily(ctx context.Context, folder string, env []string, words ...string) (measure, error) {
-	var runs []measure
-	for len(runs) == 0 || len(runs) < 5 && runs[0].wall < 2*time.Second {
-		m, err := run(ctx, folder, env, words...)
-		if err != nil {
-			return m, err
-		}
-		runs = append(runs, m)
-	}
-	slices.SortFunc(runs, func(a, b measure) int { return cmp.Compare(a.wall, b.wall) })
-	return runs[len(runs)/2], nil
+// median returns the middle one of some runs by time, or the slower of the middle two.
+func median(runs []measure) measure {
+	return slices.SortedFunc(slices.Values(runs), func(a, b measure) int { return cmp.Compare(a.wall, b.wall) })[len(runs)/2]
 }
+
+// over returns how many times as long m took as another.
+func (m measure) over(other measure) float64 { return m.wall.Seconds() / other.wall.Seconds() }
+
+func (m measure) seconds() string { return fmt.Sprintf("%.2f s", m.wall.Seconds()) }
 
 func (m measure) mebibytes() string { return fmt.Sprintf("%d MiB", m.peak>>20) }
 
@@ -59,5 +55,3 @@ func withKen(ctx context.Context, use func(ken, folder string) error) error {
 	}
 	return use(ken, folder)
 }
-
-func (m measure) seconds() string { return fmt.Sprintf("%.2f s", m.wall.Seconds()) }
