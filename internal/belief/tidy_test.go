@@ -6,8 +6,7 @@ import (
 	"testing"
 
 	"ken.example/ken/internal/limit"
-	"ken.example/ken/internal/resolve"
-	"ken.example/ken/internal/source"
+	"ken.example/ken/internal/testtheory"
 	"ken.example/ken/internal/theory"
 	"ken.example/ken/internal/world"
 )
@@ -15,11 +14,8 @@ import (
 // A name is like any unused one only if its world is surely there, and is the unknown individual's in all
 // else. Two forgotten names may differ.
 func TestANameStaysWhileItsWorldIsInDoubt(t *testing.T) {
-	module, err := resolve.Theory(&source.File{Name: "test.ken", Text: "rigid Pair(x, y)\ninit count(Pair) = 1"})
-	if err != nil {
-		t.Fatal(err)
-	}
-	pair := module.Theory.Fluents[0]
+	th := testtheory.Parse(t, "rigid Pair(x, y)\ninit count(Pair) = 1")
+	pair := th.Fluents[0]
 	someone := func(i int) theory.Object {
 		return theory.Object{Sort: pair.Params[0].Sort, Kind: theory.Anonymous, Index: i}
 	}
@@ -27,7 +23,7 @@ func TestANameStaysWhileItsWorldIsInDoubt(t *testing.T) {
 		yield(theory.World{{Fluent: pair, Args: []theory.Object{someone(1), someone(2)}}})
 		return nil
 	}
-	program, err := world.NewProgram(t.Context(), module.Theory, worlds, module.Theory.AllFluents(), nil)
+	program, err := world.NewProgram(t.Context(), th, worlds, th.AllFluents(), nil)
 	if err != nil {
 		t.Fatal(err)
 	}

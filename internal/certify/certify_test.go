@@ -12,19 +12,9 @@ import (
 	"ken.example/ken/internal/certify"
 	"ken.example/ken/internal/randomtheory"
 	"ken.example/ken/internal/reference"
-	"ken.example/ken/internal/resolve"
-	"ken.example/ken/internal/source"
+	"ken.example/ken/internal/testtheory"
 	"ken.example/ken/internal/theory"
 )
-
-func parse(t *testing.T, text string) *theory.Theory {
-	t.Helper()
-	module, err := resolve.Theory(&source.File{Name: "test.ken", Text: text})
-	if err != nil {
-		t.Fatalf("%v\n%s", err, text)
-	}
-	return module.Theory
-}
 
 // subject is a random theory with its reference semantics.
 type subject struct {
@@ -39,7 +29,7 @@ func eachSubject(t *testing.T, check func(s subject) error) {
 	for seed := range uint64(400) {
 		s := subject{Rand: rand.New(rand.NewPCG(seed, 0))}
 		text := randomtheory.Generate(s.Rand, randomtheory.Options{FiniteSorts: true, Unknowns: seed%3 > 0, Either: seed%2 == 0, Senses: seed%5 > 0}).Text
-		s.theory = parse(t, text)
+		s.theory = testtheory.Parse(t, text)
 		var err error
 		if s.Semantics, err = reference.New(s.theory, s.theory.AllFluents()); err != nil {
 			t.Fatal(err)
@@ -219,7 +209,7 @@ func lamps(t *testing.T, n int) *theory.Theory {
 	for i := range names {
 		names[i] = fmt.Sprint("l", i)
 	}
-	return parse(t, "sort Lamp = {"+strings.Join(names, ", ")+`}
+	return testtheory.Parse(t, "sort Lamp = {"+strings.Join(names, ", ")+`}
 fluent On(l: Lamp)
 init forall l: Lamp. On(l) | !On(l)
 action look(l: Lamp) { senses On(l) }
@@ -271,7 +261,7 @@ func TestSatisfiable(t *testing.T) {
 		"(forall x. P(x) -> x = a) & P(a)": true,
 		"(forall x. P(x) -> x = a) & P(b)": false,
 	} {
-		if got, err := certify.Satisfiable(t.Context(), parse(t, "sort S = {a, b}\nfluent P(x: S)\ninit "+init)); got != want || err != nil {
+		if got, err := certify.Satisfiable(t.Context(), testtheory.Parse(t, "sort S = {a, b}\nfluent P(x: S)\ninit "+init)); got != want || err != nil {
 			t.Errorf("%s: got %v, %v", init, got, err)
 		}
 	}

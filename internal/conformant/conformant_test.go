@@ -9,16 +9,19 @@ import (
 	"testing"
 
 	"ken.example/ken/internal/task"
+	"ken.example/ken/internal/testtask"
 )
 
 func quiet(int, int) error { return nil }
+
+func isSolvable(t *task.Task) bool { return len(testtask.Plans(t, math.MaxInt)) > 0 }
 
 func TestAgreesWithExplicitSearch(t *testing.T) {
 	solved := 0
 	for seed := range uint64(120) {
 		problem := randomTask(rand.New(rand.NewPCG(seed, 0)))
 		plan, found, err := Solve(t.Context(), problem, quiet)
-		if err != nil || found != isSolvable(problem) || found && !isValid(problem, plan) {
+		if err != nil || found != isSolvable(problem) || found && !testtask.IsValid(problem, plan) {
 			t.Fatalf("seed %d: plan %v, found %v, error %v", seed, plan, found, err)
 		}
 		solved += min(1, len(plan))
@@ -33,7 +36,7 @@ func TestEachStrategyIsRightFromOneWorld(t *testing.T) {
 	for seed := range uint64(800) {
 		problem := randomTask(rand.New(rand.NewPCG(seed, 1)))
 		factors, err := factorise(t.Context(), problem)
-		if errors.Is(err, errNoWorld) != (len(initial(problem)) == 0) {
+		if errors.Is(err, errNoWorld) != (len(testtask.Initial(problem)) == 0) {
 			t.Fatalf("seed %d: %v", seed, err)
 		} else if err != nil {
 			continue
@@ -44,7 +47,7 @@ func TestEachStrategyIsRightFromOneWorld(t *testing.T) {
 		how := strategies(int(seed % 2))[int(seed)%len(portfolio)]
 		how.spreads = how.spreads || slices.ContainsFunc(problem.Actions, func(a task.Action) bool { return len(a.Choices) > 0 })
 		plan, err := p.refine(t.Context(), how, math.MaxInt)
-		if isSolvable(problem) && (err != nil || !isValid(problem, plan)) || !isSolvable(problem) && !errors.Is(err, errNoPlan) {
+		if isSolvable(problem) && (err != nil || !testtask.IsValid(problem, plan)) || !isSolvable(problem) && !errors.Is(err, errNoPlan) {
 			t.Fatalf("seed %d: plan %v, error %v", seed, plan, err)
 		}
 	}

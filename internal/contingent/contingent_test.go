@@ -9,90 +9,30 @@ import (
 	"testing"
 
 	"ken.example/ken/internal/task"
+	"ken.example/ken/internal/testtask"
 )
 
 func quiet(int, int) error { return nil }
 
-// world has a bit for each atom. The reference semantics below lists them.
-type world uint64
-
-func (w world) satisfies(f task.Formula) bool {
-	return f.Holds(func(a task.Atom) bool { return w>>a&1 != 0 })
-}
-
-func worldOf(atoms []task.Atom) (w world) {
-	for _, a := range atoms {
-		w |= 1 << a
-	}
-	return w
-}
-
-func allSatisfy(ws []world, f task.Formula) bool {
-	return !slices.ContainsFunc(ws, func(w world) bool { return !w.satisfies(f) })
-}
-
-func initialWorlds(t *task.Task) []world {
-	ws := []world{worldOf(t.True)}
-	for _, a := range t.Open {
-		for _, w := range ws {
-			ws = append(ws, w|1<<a)
-		}
-	}
-	return slices.DeleteFunc(ws, func(w world) bool { return !w.satisfies(task.All(t.Constraints...)) })
-}
-
-// successors groups the worlds after an action by what is sensed.
-func successors(ws []world, a task.Action) map[string][]world {
-	falls := [][]int{nil}
-	for _, n := range a.Choices {
-		var longer [][]int
-		for i := range n * len(falls) {
-			longer = append(longer, append(slices.Clone(falls[i/n]), i%n))
-		}
-		falls = longer
-	}
-	groups := map[string][]world{}
-	for _, w := range ws {
-		for _, fall := range falls {
-			var adds, dels world
-			for _, e := range a.Effects {
-				if w.satisfies(e.Cond) && !slices.ContainsFunc(e.Branches, func(b task.Branch) bool { return fall[b.Choice] != b.Number }) {
-					adds, dels = adds|worldOf(e.Adds), dels|worldOf(e.Dels)
-				}
-			}
-			next := w&^dels | adds
-			var sensed []bool
-			for _, s := range a.Senses {
-				sensed = append(sensed, s.After && next.satisfies(s.Formula) || !s.After && w.satisfies(s.Formula))
-			}
-			key := fmt.Sprint(sensed)
-			if i, there := slices.BinarySearch(groups[key], next); !there {
-				groups[key] = slices.Insert(groups[key], i, next)
-			}
-		}
-	}
-	return groups
-}
-
 // solvable takes the least fixpoint over all reachable beliefs, unless they are too many.
 func solvable(t *task.Task) (answer, decided bool) {
-	beliefs, numbers := [][]world{initialWorlds(t)}, map[string]int{}
+	beliefs, numbers := []testtask.Belief{testtask.Initial(t)}, map[string]int{}
 	var moves [][][]int
 	var won []bool
 	for i := 0; i < len(beliefs); i++ {
 		if i > 300 {
 			return false, false
 		}
-		moves, won = append(moves, nil), append(won, allSatisfy(beliefs[i], t.Goal))
+		moves, won = append(moves, nil), append(won, beliefs[i].Knows(t.Goal))
 		for _, a := range t.Actions {
-			if won[i] || !allSatisfy(beliefs[i], a.Pre) {
+			if won[i] || !beliefs[i].Knows(a.Pre) {
 				continue
 			}
 			var outcomes []int
-			for _, ws := range successors(beliefs[i], a) {
-				key := fmt.Sprint(ws)
+			for _, o := range beliefs[i].Outcomes(a) {
+				key := fmt.Sprint(o.Belief)
 				if numbers[key] == 0 {
-					numbers[key], beliefs = len(beliefs), append(beliefs, ws)
+					numbers[key], beliefs = len(beliefs), append(beliefs, o.Belief)
 				}
 				outcomes = append(outcomes, numbers[key])
 			}
@@ -111,17 +51,17 @@ func solvable(t *task.Task) (answer, decided bool) {
 	return won[0], true
 }
 
-func works(t *task.Task, p task.Policy, at, depth int, ws []world) bool {
+func works(t *task.Task, p task.Policy, at, depth int, b testtask.Belief) bool {
 	n := p[at]
 	if len(n.Next) == 0 {
-		return allSatisfy(ws, t.Goal)
+		return b.Knows(t.Goal)
 	}
-	if depth > len(p) || !allSatisfy(ws, t.Actions[n.Action].Pre) {
+	if depth > len(p) || !b.Knows(t.Actions[n.Action].Pre) {
 		return false
 	}
-	for sensed, next := range successors(ws, t.Actions[n.Action]) {
-		i := slices.IndexFunc(n.Next, func(e task.Edge) bool { return len(e.Sensed) == 0 || fmt.Sprint(e.Sensed) == sensed })
-		if i < 0 || !works(t, p, n.Next[i].To, depth+1, next) {
+	for _, o := range b.Outcomes(t.Actions[n.Action]) {
+		i := slices.IndexFunc(n.Next, func(e task.Edge) bool { return len(e.Sensed) == 0 || slices.Equal(e.Sensed, o.Sensed) })
+		if i < 0 || !works(t, p, n.Next[i].To, depth+1, o.Belief) {
 			return false
 		}
 	}
@@ -197,7 +137,7 @@ func TestAgreesWithExplicitSearch(t *testing.T) {
 			t.Fatalf("seed %d: found %v, error %v; want %v", seed, found, err, want)
 		case !found:
 			impossible++
-		case !works(problem, policy, 0, 0, initialWorlds(problem)):
+		case !works(problem, policy, 0, 0, testtask.Initial(problem)):
 			t.Fatalf("seed %d: %v does not work", seed, policy)
 		case slices.ContainsFunc(policy, func(n task.Node) bool { return len(n.Next) > 1 }):
 			branching++

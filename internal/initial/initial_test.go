@@ -10,23 +10,14 @@ import (
 	"strings"
 	"testing"
 
-	"ken.example/ken/internal/resolve"
 	"ken.example/ken/internal/source"
+	"ken.example/ken/internal/testtheory"
 	"ken.example/ken/internal/theory"
 )
 
-func read(t *testing.T, text string) *theory.Theory {
-	t.Helper()
-	module, err := resolve.Theory(&source.File{Name: "test.ken", Text: text})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return module.Theory
-}
-
 func analyse(t *testing.T, text string) *Init {
 	t.Helper()
-	in, err := Analyse(t.Context(), read(t, text))
+	in, err := Analyse(t.Context(), testtheory.Parse(t, text))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -219,7 +210,7 @@ func TestErrors(t *testing.T) {
 		{"fluent P(x)\ninit count(P) <= 1000000", 2, "too large"},
 		{"sort N = {" + series(200, "N#", ", ") + "} fluent R(a: N, b: N, c: N)\ninit R(N1, N1, N1)", 2, "too large"},
 	} {
-		_, err := Analyse(t.Context(), read(t, c.text))
+		_, err := Analyse(t.Context(), testtheory.Parse(t, c.text))
 		var errs source.Errors
 		if !errors.As(err, &errs) || errs[0].Line != c.line || errs[0].Hint == "" || !strings.Contains(errs[0].Message, c.message) {
 			t.Errorf("%s\ngot %v, want %q at line %d", c.text, err, c.message, c.line)

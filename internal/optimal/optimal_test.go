@@ -4,87 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"slices"
 	"testing"
 
 	"ken.example/ken/internal/task"
+	"ken.example/ken/internal/testtask"
 )
 
 const testAtoms = 6
-
-// worldSet has a bit for each world, which has a bit for each atom.
-type worldSet uint64
-
-func holds(f *task.Formula, w int) bool {
-	return f.Holds(func(a task.Atom) bool { return w>>a&1 != 0 })
-}
-
-func (s worldSet) knows(f *task.Formula) bool {
-	for w := range 1 << testAtoms {
-		if s>>w&1 != 0 && !holds(f, w) {
-			return false
-		}
-	}
-	return true
-}
-
-// after serves actions with one choice, of two branches.
-func (s worldSet) after(a *task.Action) (next worldSet) {
-	for w := range 1 << testAtoms {
-		for branch := 0; branch < 2 && s>>w&1 != 0; branch++ {
-			adds, dels := 0, 0
-			for _, e := range a.Effects {
-				if holds(&e.Cond, w) && (e.Branches == nil || e.Branches[0].Number == branch) {
-					for _, atom := range e.Adds {
-						adds |= 1 << atom
-					}
-					for _, atom := range e.Dels {
-						dels |= 1 << atom
-					}
-				}
-			}
-			next |= 1 << (w&^dels | adds)
-		}
-	}
-	return next
-}
-
-func initial(t *task.Task) (s worldSet) {
-	for w := range 1 << len(t.Open) {
-		if holds(&t.Constraints[0], w) {
-			s |= 1 << w
-		}
-	}
-	return s
-}
-
-// plans lists a shortest way to each belief that knows the goal, shortest first.
-func plans(t *task.Task) (found []task.Plan) {
-	ways := map[worldSet]task.Plan{initial(t): {}}
-	for queue := []worldSet{initial(t)}; len(queue) > 0 && len(ways) < 400; queue = queue[1:] {
-		s := queue[0]
-		if s.knows(&t.Goal) {
-			found = append(found, ways[s])
-		}
-		for i := range t.Actions {
-			if next := s.after(&t.Actions[i]); s.knows(&t.Actions[i].Pre) && ways[next] == nil {
-				ways[next], queue = append(slices.Clone(ways[s]), i), append(queue, next)
-			}
-		}
-	}
-	return found
-}
-
-func isValid(t *task.Task, plan task.Plan) bool {
-	s := initial(t)
-	for _, i := range plan {
-		if !s.knows(&t.Actions[i].Pre) {
-			return false
-		}
-		s = s.after(&t.Actions[i])
-	}
-	return s.knows(&t.Goal)
-}
 
 func randomTask(r *rand.Rand) *task.Task {
 	atom := func() task.Atom { return task.Atom(r.IntN(testAtoms)) }
@@ -117,13 +43,13 @@ func TestAgreesWithBreadthFirstSearch(t *testing.T) {
 	improved := 0
 	for seed := range uint64(3000) {
 		problem := randomTask(rand.New(rand.NewPCG(seed, 0)))
-		all := plans(problem)
+		all := testtask.Plans(problem, 400)
 		if len(all) == 0 {
 			continue
 		}
 		shortest, known := len(all[0]), all[len(all)-1]
 		plan, atLeast, err := Improve(t.Context(), problem, known, goOn)
-		if err != nil || len(plan) != shortest || atLeast != shortest || !isValid(problem, plan) {
+		if err != nil || len(plan) != shortest || atLeast != shortest || !testtask.IsValid(problem, plan) {
 			t.Fatalf("seed %d: got %v, at least %d, %v; want %v", seed, plan, atLeast, err, all[0])
 		}
 		if shortest > 2 && shortest < len(known) {
@@ -139,7 +65,7 @@ func TestAgreesWithBreadthFirstSearch(t *testing.T) {
 func TestWeightedDemandsNeverOverestimate(t *testing.T) {
 	for seed := range uint64(1500) {
 		problem := randomTask(rand.New(rand.NewPCG(seed, 1)))
-		all := plans(problem)
+		all := testtask.Plans(problem, 400)
 		if len(all) == 0 {
 			continue
 		}

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"ken.example/ken/internal/reference"
+	"ken.example/ken/internal/testtheory"
 	"ken.example/ken/internal/theory"
 )
 
@@ -17,7 +18,7 @@ func TestNewWantsWhatKeptFluentsDependOn(t *testing.T) {
 		"action a { when Q { } else { either { del P } or { } } }",
 		"action a next P := Q",
 	} {
-		if _, err := reference.New(parse(t, "fluent P, Q init P & Q "+text), theory.FluentSet{true, false}); err == nil {
+		if _, err := reference.New(testtheory.Parse(t, "fluent P, Q init P & Q "+text), theory.FluentSet{true, false}); err == nil {
 			t.Errorf("%s: P was kept without Q", text)
 		}
 	}
@@ -42,7 +43,7 @@ func TestDoSplitsOnNewNamesAndDropsIdleOnes(t *testing.T) {
 // Rings look alike to colour refinement, and the many idle names would make a plain search hopeless.
 func TestIsomorphismOfRings(t *testing.T) {
 	const idle = 20
-	th := parse(t, "fluent Idle(x), Next(x, y) init Idle = {} & Next = {}")
+	th := testtheory.Parse(t, "fluent Idle(x), Next(x, y) init Idle = {} & Next = {}")
 	object := func(kind theory.Kind, i int) theory.Object {
 		return theory.Object{Sort: th.Fluents[0].Params[0].Sort, Kind: kind, Index: i + 1}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"ken.example/ken/internal/property"
 	"ken.example/ken/internal/reference"
+	"ken.example/ken/internal/testtheory"
 	"ken.example/ken/internal/theory"
 )
 
@@ -33,7 +34,7 @@ func TestPartialGraph(t *testing.T) {
 		Matches: func(_, _, _ int) bool { return true },
 	}
 	formula := func(text string) *property.Formula {
-		return parse(t, "fluent P action a init P property p: "+text).Properties[0].Formula
+		return testtheory.Parse(t, "fluent P action a init P property p: "+text).Properties[0].Formula
 	}
 	for text, want := range map[string]string{
 		"[a] holds(P)":    "[true unknown unknown true]",
@@ -60,7 +61,7 @@ func TestPartialGraph(t *testing.T) {
 
 func TestPathsAgreeWithFixpoints(t *testing.T) {
 	// EX is <-> but for dead ends, which repeat.
-	th := parse(t, `fluent P, Q init P & Q
+	th := testtheory.Parse(t, `fluent P, Q init P & Q
 		property until: E(holds(P) U holds(Q)) <=> mu Z. holds(Q) | holds(P) & <-> Z
 		property release: A(holds(P) R holds(Q)) <=> nu Z. holds(Q) & (holds(P) | [-] Z)
 		property often: E(GF holds(P)) <=> nu Y. mu Z. holds(P) & ([-] false | <-> Y) | <-> Z

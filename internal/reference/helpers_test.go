@@ -7,8 +7,7 @@ import (
 
 	"ken.example/ken/internal/randomtheory"
 	"ken.example/ken/internal/reference"
-	"ken.example/ken/internal/resolve"
-	"ken.example/ken/internal/source"
+	"ken.example/ken/internal/testtheory"
 	"ken.example/ken/internal/theory"
 )
 
@@ -21,18 +20,9 @@ type subject struct {
 	initial  theory.Belief
 }
 
-func parse(t *testing.T, text string) *theory.Theory {
-	t.Helper()
-	module, err := resolve.Theory(&source.File{Name: "test.ken", Text: text})
-	if err != nil {
-		t.Fatalf("%v\n%s", err, text)
-	}
-	return module.Theory
-}
-
 func load(t *testing.T, text string, unknowns int) subject {
 	t.Helper()
-	th := parse(t, text)
+	th := testtheory.Parse(t, text)
 	return subject{theory: th, text: text, unknowns: slices.Repeat([]int{unknowns}, len(th.Sorts))}.keeping(t, th.AllFluents())
 }
 

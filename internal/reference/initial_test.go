@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"ken.example/ken/internal/reference"
+	"ken.example/ken/internal/testtheory"
 	"ken.example/ken/internal/theory"
 )
 
@@ -42,7 +43,7 @@ func TestInitialHeedsFluentsThatAreNotKept(t *testing.T) {
 }
 
 func TestInitialGivesUp(t *testing.T) {
-	th := parse(t, "fluent R(x, y, z) init count(R) <= 100")
+	th := testtheory.Parse(t, "fluent R(x, y, z) init count(R) <= 100")
 	s, err := reference.New(th, th.AllFluents())
 	if err != nil {
 		t.Fatal(err)

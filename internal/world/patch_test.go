@@ -9,25 +9,21 @@ import (
 
 	"ken.example/ken/internal/initial"
 	"ken.example/ken/internal/randomtheory"
-	"ken.example/ken/internal/resolve"
-	"ken.example/ken/internal/source"
+	"ken.example/ken/internal/testtheory"
 	"ken.example/ken/internal/theory"
 )
 
 func compile(t *testing.T, text string) *Program {
 	t.Helper()
-	module, err := resolve.Theory(&source.File{Name: "test.ken", Text: text})
-	if err != nil {
-		t.Fatal(err)
-	}
+	th := testtheory.Parse(t, text)
 	worlds := func(ctx context.Context, kept theory.FluentSet, yield func(theory.World) bool) error {
-		init, err := initial.Analyse(ctx, module.Theory)
+		init, err := initial.Analyse(ctx, th)
 		if err != nil {
 			return err
 		}
 		return init.Worlds(ctx, kept, yield)
 	}
-	p, err := NewProgram(t.Context(), module.Theory, worlds, module.Theory.AllFluents(), nil)
+	p, err := NewProgram(t.Context(), th, worlds, th.AllFluents(), nil)
 	if err != nil {
 		t.Fatal(err)
 	}
