@@ -10,19 +10,30 @@ import (
 
 // Explore runs an explorer to the end. It returns nil only if no state was left unexplored.
 func Explore(ctx context.Context, e *space.Explorer, limits limit.Limits) error {
+	var s stepper
 	for e.Stats().Queue > 0 {
-		if err := step(ctx, e, limits, math.MaxInt64, 0); err != nil {
+		if err := s.step(ctx, e, limits, math.MaxInt64, noReserve); err != nil {
 			return limit.Cause(ctx, err)
 		}
 	}
 	return e.Stats().SkipReason
 }
 
-// step explores a little further, keeping reserve bytes of memory free.
-func step(ctx context.Context, e *space.Explorer, limits limit.Limits, work, reserve int64) error {
-	stats := e.Stats()
-	if err := limits.Report(stats.States, stats.Queue, max(reserve, e.Growth())); err != nil {
-		return err
+// stepper drives one explorer within the limits.
+type stepper struct{ nextReport int64 }
+
+// reportEvery is in units of work. Measuring the heap takes longer than a level of a deep, narrow graph.
+const reportEvery = 1 << 10
+
+func noReserve(space.Stats) int64 { return 0 }
+
+// step explores a little further, keeping some bytes of memory in reserve.
+func (s *stepper) step(ctx context.Context, e *space.Explorer, limits limit.Limits, work int64, reserve func(space.Stats) int64) error {
+	if stats := e.Stats(); stats.Work >= s.nextReport || stats.States > limits.MaxStates || e.Growth() > 0 {
+		if err := limits.Report(stats.States, stats.Queue, max(reserve(stats), e.Growth())); err != nil {
+			return err
+		}
+		s.nextReport = stats.Work + reportEvery
 	}
 	return e.Step(ctx, limits.MaxStates, work)
 }

@@ -34,6 +34,8 @@ type Goal struct {
 	Limit   error       // why the verdict is unknown
 }
 
+func (g *Goal) isOpen() bool { return g.Verdict == property.Unknown && (g.Moot == nil || !g.Moot()) }
+
 // ErrGoOn keeps a goal open, for the sake of better evidence.
 var ErrGoOn = errors.New("explore further")
 
@@ -73,6 +75,7 @@ type Search struct {
 	// explored to the end.
 	Review Look
 
+	stepper
 	explorer *space.Explorer
 	checked  int // how many states there were at the last check
 	ended    bool
@@ -100,11 +103,11 @@ func nextCheck(states int) int {
 }
 
 func (s *Search) isLive() bool {
-	return !s.ended && (len(s.open()) > 0 || s.Whole != nil && !s.Whole.Moot())
+	return !s.ended && (slices.ContainsFunc(s.Goals, (*Goal).isOpen) || s.Whole != nil && !s.Whole.Moot())
 }
 
 func (s *Search) open() []*Goal {
-	return slices.DeleteFunc(slices.Clone(s.Goals), func(g *Goal) bool { return g.Verdict != property.Unknown || g.Moot != nil && g.Moot() })
+	return slices.DeleteFunc(slices.Clone(s.Goals), func(g *Goal) bool { return !g.isOpen() })
 }
 
 // bytes estimates the memory of the graph.
@@ -175,7 +178,7 @@ func (r *runner) advance(s *Search, work int64) error {
 		if stats.Work >= work {
 			return nil
 		}
-		if err := step(r.ctx, s.explorer, r.limits, work-stats.Work, s.reserve(stats)); err != nil {
+		if err := s.step(r.ctx, s.explorer, r.limits, work-stats.Work, s.reserve); err != nil {
 			return err
 		}
 	}
@@ -188,7 +191,7 @@ func (r *runner) review(s *Search) error {
 	ctx, cancel := context.WithTimeout(r.ctx, reviewTime)
 	defer cancel()
 	for stats := s.explorer.Stats(); stats.Queue > 0 && stats.Work < reviewWork; stats = s.explorer.Stats() {
-		if err := step(ctx, s.explorer, r.limits, reviewWork-stats.Work, 0); err != nil {
+		if err := s.step(ctx, s.explorer, r.limits, reviewWork-stats.Work, noReserve); err != nil {
 			if _, fault := limit.Stop(ctx, err); fault != nil {
 				return fault
 			}
