@@ -109,11 +109,13 @@ type engine struct {
 	_        scratch.Pad
 }
 
-// maxCache is the most bytes that a worker spends on remembering shapes.
-const maxCache = 256 << 20
+// cacheBytes returns the most that a worker spends on remembering what moves do.
+func (s *System) cacheBytes() int {
+	return int(min(s.limits.Memory/8/int64(s.limits.Workers), 256<<20))
+}
 
 func (s *System) newEngine() *engine {
-	e := &engine{shapes: newShapes(s.program, s.shapes, int(min(s.limits.Memory/8/int64(s.limits.Workers), maxCache)))}
+	e := &engine{shapes: newShapes(s.program, s.shapes, s.cacheBytes())}
 	e.next, e.extras, e.origin, e.renaming, e.probe = newBelief(), scratch.Buffer[name](), scratch.Buffer[name](), scratch.Buffer[name](), scratch.Buffer[name]()
 	e.encoder.shapes, e.encoder.key = &e.shapes, scratch.Buffer[byte]()
 	e.encoder.sorts = s.program.Moves.OpenSorts()

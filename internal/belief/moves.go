@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"ken.example/ken/internal/limit"
 	"ken.example/ken/internal/scratch"
 	"ken.example/ken/internal/world"
 )
@@ -99,6 +100,12 @@ func (l *lifter) load(b *belief, symmetric bool) {
 	}
 }
 
+// So many moves would fill the memory before the watch on it could stop them.
+const (
+	manyMoves    = 1 << 16
+	bytesPerMove = 48 // in l.moves and l.seen, as they grow
+)
+
 // findActive puts in l.moves the instances of an action that are not idle in some world.
 func (l *lifter) findActive(ctx context.Context, action int) error {
 	members := l.belief.members
@@ -115,7 +122,13 @@ func (l *lifter) findActive(ctx context.Context, action int) error {
 				return err
 			}
 		}
-		for _, move := range s.active.of(action) {
+		active := s.active.of(action)
+		if len(active) > manyMoves {
+			if err := limit.Afford(ctx, bytesPerMove*int64(max(0, len(active)-cap(l.moves)))); err != nil {
+				return err
+			}
+		}
+		for _, move := range active {
 			l.liftOne(move)
 		}
 	}

@@ -53,7 +53,6 @@ type shapes struct {
 	sorter
 	from       []world.Slot
 	found      []step
-	moves      []world.Tuple
 	passageKey []byte
 }
 
@@ -69,7 +68,8 @@ func newShapes(program *world.Program, store *space.Store, maxWeight int) shapes
 	}
 }
 
-// trim empties a full cache. Shapes still in use stay valid, apart from their steps.
+// trim empties a full cache. Shapes still in use stay valid, apart from their steps, which refer to the old lists:
+// take steps only from a shape that get has returned since.
 func (c *shapes) trim() {
 	if c.weight > c.maxWeight {
 		for _, s := range c.cached {
@@ -115,16 +115,16 @@ func (c *shapes) intern(facts []world.Tuple, slots int) (*shape, []world.Slot) {
 func (c *shapes) listActive(ctx context.Context, s *shape) error {
 	c.machine.Load(ctx, &s.World)
 	starts := make([]uint32, len(c.program.Theory.Actions)+1)
-	c.moves = c.moves[:0]
+	var moves []world.Tuple
 	for a := range c.program.Theory.Actions {
-		c.moves = c.machine.AppendActive(c.moves, a)
-		starts[a+1] = uint32(len(c.moves))
+		moves = c.machine.AppendActive(moves, a)
+		starts[a+1] = uint32(len(moves))
 	}
 	if err := c.machine.Err(); err != nil {
 		return err
 	}
-	s.active = moveLists{slices.Clone(c.moves), starts}
-	c.weight += 4*len(starts) + 8*len(c.moves)
+	s.active = moveLists{moves, starts}
+	c.weight += 4*len(starts) + 8*cap(moves)
 	return nil
 }
 

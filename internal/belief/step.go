@@ -10,10 +10,13 @@ import (
 )
 
 // step is what a move does to a shape. Steps are most of the cache, so they are small and hold no pointers.
-// The zero step says that the move is not executable.
+//
+//	{shape, i}   leads to that shape, by passages[i]
+//	{Chaos, i}   leads to each of branches[i-1]
+//	{Chaos, 0}   is not executable
 type step struct {
-	shape space.State // that it leads to, or Chaos if it leads to several
-	via   uint32      // the number of its passage or, from 1, of its list of branches
+	shape space.State
+	via   uint32
 }
 
 // passage is the rest of a step. Few are distinct, so they stay in the processor's cache.

@@ -25,7 +25,7 @@ type System struct {
 func NewSystem(p *world.Program, queries []theory.Query, offline bool, limits limit.Limits) *System {
 	s := &System{program: p, queries: queries, offline: offline, limits: limits, shapes: space.NewStore()}
 	if offline || len(p.Initial) == 1 && !p.HasUnknowns() && p.Deterministic {
-		s.worlds = &world.System{Program: p, Queries: queries, MaxObjects: limits.MaxObjects}
+		s.worlds = &world.System{Program: p, Queries: queries, MaxObjects: limits.MaxObjects, CacheBytes: s.cacheBytes()}
 	}
 	return s
 }

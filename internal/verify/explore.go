@@ -3,6 +3,7 @@ package verify
 import (
 	"context"
 	"math"
+	"time"
 
 	"ken.example/ken/internal/limit"
 	"ken.example/ken/internal/space"
@@ -20,20 +21,20 @@ func Explore(ctx context.Context, e *space.Explorer, limits limit.Limits) error 
 }
 
 // stepper drives one explorer within the limits.
-type stepper struct{ nextReport int64 }
+type stepper struct{ reported time.Time }
 
-// reportEvery is in units of work. Measuring the heap takes longer than a level of a deep, narrow graph.
-const reportEvery = 1 << 10
+// reportEvery spaces the reports out: measuring the heap takes longer than a level of a deep, narrow graph.
+const reportEvery = 200 * time.Microsecond
 
 func noReserve(space.Stats) int64 { return 0 }
 
 // step explores a little further, keeping some bytes of memory in reserve.
 func (s *stepper) step(ctx context.Context, e *space.Explorer, limits limit.Limits, work int64, reserve func(space.Stats) int64) error {
-	if stats := e.Stats(); stats.Work >= s.nextReport || stats.States > limits.MaxStates || e.Growth() > 0 {
+	if stats := e.Stats(); time.Since(s.reported) >= reportEvery || stats.States > limits.MaxStates || e.Growth() > 0 {
 		if err := limits.Report(stats.States, stats.Queue, max(reserve(stats), e.Growth())); err != nil {
 			return err
 		}
-		s.nextReport = stats.Work + reportEvery
+		s.reported = time.Now()
 	}
 	return e.Step(ctx, limits.MaxStates, work)
 }

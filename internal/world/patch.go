@@ -2,13 +2,14 @@ package world
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"ken.example/ken/internal/theory"
 )
 
 // isPointwise reports whether what a rule does to each fact depends on no other stored fact. Plain adds and
-// deletes, wildcards, toggles and most axioms are like that. The enclosing conditions have read some atoms.
+// deletes, wildcards, toggles and most axioms are like that. The atoms in read are those of the conditions around r.
 func (p *Program) isPointwise(r *theory.Rule, read []theory.Atom) bool {
 	for f := range theory.Subformulas(r.Cond) {
 		if atom, ok := f.(theory.Atom); ok && p.stored.Has(atom.Fluent) {
@@ -27,68 +28,78 @@ func (p *Program) isPointwise(r *theory.Rule, read []theory.Atom) bool {
 
 // patch is what a pointwise move does to the profiles of any world, so its rule need never run again.
 type patch struct {
-	ground []groundEdit // of the bytes that it may change
-	args   []objectEdit
+	ground []edit // of the words of the bitmap that it may change
+	args   []edit // of the profiles of its arguments
 	others uint64 // the roles that every other object keeps
 	slots  int    // one past its last argument
 }
 
-// edit gives each bit a value for when it was clear, and one for when it was set.
-type edit[T byte | uint64] struct{ ifClear, ifSet T }
-
-func (e edit[T]) of(before T) T { return before&e.ifSet | ^before&e.ifClear }
-
-type groundEdit struct {
-	edit[byte]
-	index int
+// edit gives each bit of a word a value for when it was clear, and one for when it was set.
+type edit struct {
+	at             int
+	ifClear, ifSet uint64
 }
 
-type objectEdit struct {
-	edit[uint64]
-	slot Slot
-}
+func (e edit) after(before uint64) uint64 { return before&e.ifSet | ^before&e.ifClear }
 
-// patch makes p the world before, after a move.
-func (p *profiles) patch(before *profiles, by *patch) {
+// bytes estimates the memory of a patch and of its entry.
+func (p *patch) bytes() int { return 112 + 24*(cap(p.ground)+cap(p.args)) }
+
+// copyPatched makes p the world before, after a move.
+func (p *profiles) copyPatched(before *profiles, by *patch) {
 	p.copyMasked(before, by.others, by.slots)
 	for _, e := range by.ground {
-		p.bitmap[e.index] = e.of(before.bitmap[e.index])
+		p.setWord(e.at, e.after(before.word(e.at)))
 	}
 	for _, e := range by.args {
-		if int(e.slot) < len(before.objects) {
-			p.objects[e.slot] = e.of(before.objects[e.slot])
+		if e.at < len(before.objects) {
+			p.objects[e.at] = e.after(before.objects[e.at])
 		} else {
-			p.objects[e.slot] = e.ifClear
+			p.objects[e.at] = e.ifClear
 		}
 	}
 }
 
-// patches remembers the patch of each move for one goroutine.
+// patches remembers the patches of moves for one goroutine.
 type patches struct {
-	program     *Program
-	known       TupleMap[*patch]
+	program *Program
+	known   TupleMap[*patch]
+	room    int // in bytes
+	misses  int // since a patch was last learnt
+
 	machine     *Machine // apart from the one that holds the world being expanded
 	empty, full profiles
 }
 
-// maxPatches keeps them to a few megabytes. Further moves run their rules.
-const maxPatches = 1 << 14
+// maxPatchBytes is a part of the processor's cache. Patches that outgrow it are slower than rules, and all go.
+const maxPatchBytes = 256 << 10
 
-// of returns the patch of a move, or nil if it has none.
+// of returns the patch of a move, or nil if its rule must run.
 func (c *patches) of(ctx context.Context, move Tuple) *patch {
-	if !c.program.actions[c.program.Moves.Index(move)].patchable {
+	p := c.program
+	if !p.actions[p.Moves.Index(move)].patchable {
 		return nil
 	}
 	found, known := c.known.Get(move)
-	if !known && c.known.Len() < maxPatches {
-		found = c.learn(ctx, move)
+	if known || c.room <= 0 {
+		return found
+	}
+	// Learning takes time for each possible fact. Waiting for as many misses keeps it from costing more than it
+	// saves where few moves repeat.
+	if c.misses++; c.misses < len(p.roles.ground)+len(p.roles.ofObject) {
+		return nil
+	}
+	if c.misses, found = 0, c.learn(ctx, move); found != nil {
 		c.known.Add(move, found)
+		if c.room -= found.bytes(); c.room <= 0 {
+			c.known = TupleMap[*patch]{}
+		}
 	}
 	return found
 }
 
 // learn runs a move in the world with no facts and in the world with all of them. Their objects are the
-// move's arguments, and one more of each sort.
+// move's arguments, and one more of each sort. It returns nil if they do not fit, or the context has ended.
 func (c *patches) learn(ctx context.Context, move Tuple) *patch {
 	p := c.program
 	var args []Slot
@@ -113,14 +124,14 @@ func (c *patches) learn(ctx context.Context, move Tuple) *patch {
 	}
 
 	found := new(patch)
-	for i := range c.full.bitmap {
-		unchanged := edit[byte]{0, byte(1<<min(8, len(p.roles.ground)-8*i) - 1)}
-		if e := (edit[byte]{c.empty.bitmap[i], c.full.bitmap[i]}); e != unchanged {
-			found.ground = append(found.ground, groundEdit{e, i})
+	for at := 0; 64*at < len(p.roles.ground); at++ {
+		inUse := uint64(math.MaxUint64) >> max(0, 64*(at+1)-len(p.roles.ground))
+		if e := (edit{at, c.empty.word(at), c.full.word(at)}); e != (edit{at, 0, inUse}) {
+			found.ground = append(found.ground, e)
 		}
 	}
 	for i, slot := range args {
-		found.args = append(found.args, objectEdit{edit[uint64]{c.empty.objects[i], c.full.objects[i]}, slot})
+		found.args = append(found.args, edit{int(slot), c.empty.objects[i], c.full.objects[i]})
 		found.slots = max(found.slots, int(slot)+1)
 	}
 	for _, kept := range c.full.objects[len(args):] {

@@ -4,11 +4,13 @@ import (
 	"bytes"
 	"context"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"testing"
 
 	"ken.example/ken/internal/initial"
 	"ken.example/ken/internal/randomtheory"
+	"ken.example/ken/internal/space"
 	"ken.example/ken/internal/testtheory"
 	"ken.example/ken/internal/theory"
 )
@@ -50,8 +52,8 @@ func comparePatches(t *testing.T, r *rand.Rand, text string) (compared int) {
 			t.Fatal(err)
 		}
 		for _, move := range e.moves {
-			if by := e.patches.of(t.Context(), move); by != nil {
-				got := slices.Clone(e.monadic.patched(by))
+			if e.Program.actions[e.Program.Moves.Index(move)].patchable {
+				got := slices.Clone(e.monadic.patched(e.patches.learn(t.Context(), move)))
 				deltas, slots := e.machine.effects(move)
 				if compared++; len(deltas) != 1 || !bytes.Equal(got, e.structure.successor(&e.world, &deltas[0], slots)) {
 					t.Fatalf("the patch of %x is wrong in %x, for\n%s", move, e.world.Facts, text)
@@ -104,5 +106,40 @@ action a(x: Item, y: Item, p: Place) { `
 			t.Errorf("%s: patchable is %v", effects, got)
 		}
 		comparePatches(t, rand.New(rand.NewPCG(1, 0)), text)
+	}
+}
+
+func TestPatchesSpanTheWordsOfTheBitmap(t *testing.T) {
+	const text = `sort Place = {A, B, C, D, E, F, G, H, I, J, K, L}
+fluent Road(from: Place, to: Place)
+init Road = {}
+action build(from: Place, to: Place) { del Road(_, to) del Road(from, _) add Road(from, to) }`
+	if comparePatches(t, rand.New(rand.NewPCG(1, 0)), text) == 0 {
+		t.Error("no move had a patch")
+	}
+}
+
+func TestPatchesGoOnceTheyOutgrowTheirRoom(t *testing.T) {
+	p := compile(t, `sort Place = {A, B, C, D, E, F, G, H}
+fluent At(p: Place)
+init At = {A}
+action go(to: Place, by: Place) { del At(_) add At(to) add At(by) }`)
+	var byRules space.Successors
+	for _, c := range []struct{ room, patches int }{{0, 0}, {2000, 0}, {maxPatchBytes, 64}} {
+		e := (&System{Program: p, CacheBytes: c.room}).newExpander()
+		key := randomKey(rand.New(rand.NewPCG(1, 0)), e)
+		for range 100 {
+			var out space.Successors
+			if err := e.Expand(t.Context(), key, &out); err != nil {
+				t.Fatal(err)
+			} else if c.room == 0 {
+				byRules = out
+			} else if !reflect.DeepEqual(out, byRules) {
+				t.Fatalf("%+v: the successors differ", c)
+			}
+		}
+		if n := e.patches.known.Len(); n != c.patches {
+			t.Errorf("%+v: %d patches are kept", c, n)
+		}
 	}
 }

@@ -17,6 +17,7 @@ type System struct {
 	Program    *Program
 	Queries    []theory.Query
 	MaxObjects int
+	CacheBytes int // the most that an expander may spend on remembering moves
 }
 
 // Roots implements space.System.
@@ -42,7 +43,7 @@ func (s *System) NewExpander() space.Expander { return s.newExpander() }
 func (s *System) newExpander() *expander {
 	e := &expander{System: s, machine: s.Program.NewMachine(), structure: s.Program.NewStructure(), world: World{scratch.Buffer[Tuple](), scratch.Buffer[*theory.Sort]()}, moves: scratch.Buffer[Tuple](), matches: scratch.Buffer[int]()}
 	e.monadic, _ = e.structure.(*monadic)
-	e.patches.program = s.Program
+	e.patches = patches{program: s.Program, room: min(s.CacheBytes, maxPatchBytes)}
 	for _, q := range s.Queries {
 		e.queries = append(e.queries, e.machine.Compile(q.Formula))
 	}
@@ -57,7 +58,7 @@ type expander struct {
 	*System
 	machine   *Machine
 	structure Structure
-	monadic   *monadic // the same, if there are patches
+	monadic   *monadic // the structure, if it is of that kind
 	patches   patches
 	labeller  canon.Labeller
 	queries   []test

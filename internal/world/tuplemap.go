@@ -61,8 +61,8 @@ func (t *TupleMap[V]) Add(key Tuple, value V) bool {
 	return true
 }
 
-// Warm brings a small map of small values into the processor's cache. The caller must keep the result, or the
-// compiler drops the loads.
+// Warm brings a small map of one-word values, four to a line, into the processor's cache. The caller must keep the
+// result, or the compiler drops the loads.
 func (t *TupleMap[V]) Warm() (sum Tuple) {
 	const few, inLine = 128, 4
 	for i := 0; i < len(t.entries) && len(t.entries) <= few; i += inLine {
