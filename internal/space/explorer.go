@@ -11,7 +11,6 @@ import (
 
 	"ken.example/ken/internal/bitset"
 	"ken.example/ken/internal/parallel"
-	"ken.example/ken/internal/scratch"
 )
 
 // Explorer builds the graph of a system breadth first, as far as it is asked to at a time.
@@ -32,7 +31,6 @@ type Explorer struct {
 	work                 int64
 	recentWork           int64 // for each state of the last stretch
 	stretchWork          int64 // the most for one stretch
-	recentEdges          int   // of the last stretch
 	labelled             int
 	transitions          int64
 	uncertain            bool
@@ -85,7 +83,6 @@ func NewExplorer(ctx context.Context, system System, options Options) (*Explorer
 		}
 	}
 	e.chunks = make([]chunk, chunksPerWorker*len(e.workers))
-	e.graph.First = []uint32{0, 0}
 	e.graph.Holds = make([]bitset.Set, system.Atoms())
 	e.graph.Fails = make([]bitset.Set, system.Atoms())
 	for _, key := range roots {
@@ -113,25 +110,14 @@ func (e *Explorer) Stats() Stats {
 	return Stats{found, found + 1 - int(e.next), e.next == e.levelStart, e.depth, e.work, e.transitions, e.skipped, e.skipReason}
 }
 
-// edgeBytes is the size of a target and a mark.
-const edgeBytes = 6
-
 // Bytes estimates the memory that the graph takes.
 func (e *Explorer) Bytes() int64 {
 	const perState = 24 // its slot, its address and its first edge
-	bytes := perState*int64(e.store.Len()) + edgeBytes*int64(cap(e.graph.Targets))
+	bytes := perState*int64(e.store.Len()) + edgeBytes*int64(e.graph.capacity())
 	for _, block := range e.store.arena.blocks.items() {
 		bytes += int64(len(block))
 	}
 	return bytes
-}
-
-// Growth estimates the memory that the next Step may take all at once, to move the edges.
-func (e *Explorer) Growth() int64 {
-	if need := len(e.graph.Targets) + 2*e.recentEdges; need > cap(e.graph.Targets) {
-		return edgeBytes * int64(scratch.Grown(need))
-	}
-	return 0
 }
 
 // Store gives the keys of the states.
@@ -140,11 +126,11 @@ func (e *Explorer) Store() *Store { return e.store }
 // Step expands one stretch of the queue, worth about the given work at most. It stops once more than
 // limit states have been found. The explorer stays consistent after an error.
 func (e *Explorer) Step(ctx context.Context, limit int, work int64) error {
-	if e.store.Len() > maxStates || len(e.graph.Targets) > maxEdges {
+	if e.store.Len() > maxStates || e.graph.capacity() > maxEdges {
 		return ErrFull
 	}
 	work = min(work, e.stretchWork)
-	from, workBefore, edgesBefore := e.next, e.work, len(e.graph.Targets)
+	from, workBefore := e.next, e.work
 	size := min(int(e.levelEnd-from), len(e.chunks)*chunkSize, int(1+work/e.recentWork))
 	width := (size + len(e.chunks) - 1) / len(e.chunks)
 	chunks := e.chunks[:(size+width-1)/width]
@@ -169,7 +155,7 @@ func (e *Explorer) Step(ctx context.Context, limit int, work int64) error {
 	if e.count {
 		e.store.arena.dropAddresses(from, e.next)
 	}
-	if e.recentEdges = len(e.graph.Targets) - edgesBefore; e.next > from {
+	if e.next > from {
 		e.recentWork = (e.work - workBefore) / int64(e.next-from)
 	}
 	if e.next == e.levelEnd {
@@ -219,11 +205,11 @@ func (e *Explorer) commit(c *chunk) {
 	if e.count {
 		return
 	}
-	g := &e.graph
+	var start uint32
 	for _, end := range c.ends {
-		g.First = append(g.First, uint32(len(g.Targets))+end)
+		e.graph.Append(c.targets[start:end], c.marks[start:end])
+		start = end
 	}
-	g.Targets, g.Marks = scratch.Append(g.Targets, c.targets), scratch.Append(g.Marks, c.marks)
 }
 
 // Graph labels every state found so far and returns the graph, which is valid until the next Step.

@@ -47,12 +47,7 @@ func (m Mark) Matches(pattern int) bool {
 type Graph struct {
 	Roots  []State
 	States int // Chaos included
-
-	// The edges of s are at First[s]:First[s+1] in Targets and Marks. States from len(First)-1 on
-	// have not been expanded yet.
-	First   []uint32
-	Targets []State
-	Marks   []Mark
+	EdgeList
 
 	// Holds[a] and Fails[a] are the states in which atom a is known to be true, and to be false.
 	Holds, Fails []bitset.Set
@@ -60,20 +55,6 @@ type Graph struct {
 	// Exact says that no state but Chaos has an unknown atom or an uncertain edge, so that a formula
 	// is false wherever it is not true.
 	Exact bool
-}
-
-var (
-	chaosTargets = []State{Chaos}
-	chaosMarks   = []Mark{MayMove | MayOutcome | EveryPattern}
-)
-
-// Edges returns the edges that leave s.
-func (g *Graph) Edges(s State) ([]State, []Mark) {
-	if s == Chaos || int(s) >= len(g.First)-1 {
-		return chaosTargets, chaosMarks
-	}
-	from, to := g.First[s], g.First[s+1]
-	return g.Targets[from:to], g.Marks[from:to]
 }
 
 // Atom returns the value of atom a in s.
@@ -90,23 +71,16 @@ func (g *Graph) Atom(a int, s State) property.Truth {
 // UsedPatterns returns those of the first n patterns that some move is listed for.
 func (g *Graph) UsedPatterns(n int) bitset.Set {
 	used := bitset.New(n)
-	for i, missing := 0, n; i < len(g.Marks) && missing > 0; i++ {
-		if label := int(g.Marks[i] & EveryPattern); label > 0 && label <= n && !used.Has(label-1) {
-			used.Add(label - 1)
-			missing--
+	for s, missing := 1, n; s < len(g.ends) && missing > 0; s++ {
+		_, marks := g.Edges(State(s))
+		for _, mark := range marks {
+			if label := int(mark & EveryPattern); label > 0 && label <= n && !used.Has(label-1) {
+				used.Add(label - 1)
+				missing--
+			}
 		}
 	}
 	return used
-}
-
-// HasDeadEnd reports whether some expanded state has no edge.
-func (g *Graph) HasDeadEnd() bool {
-	for s := 1; s+1 < len(g.First); s++ {
-		if g.First[s] == g.First[s+1] {
-			return true
-		}
-	}
-	return false
 }
 
 // PathTo returns a shortest path from a root to a state, which must have been found by an edge that the

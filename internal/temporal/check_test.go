@@ -30,10 +30,11 @@ func TestAgreesWithNaiveSemantics(t *testing.T) {
 func TestDefiniteVerdictsSurviveCompletion(t *testing.T) {
 	definite, total := 0, 0
 	eachCase(4000, 20, func(seed int, rng *rand.Rand, sys system, f formula) {
-		g := blur(rng, sys).graph()
+		blurred, unexpanded := blur(rng, sys), len(sys)
 		if rng.IntN(3) == 0 {
-			g.First, g.Exact = g.First[:1+rng.IntN(len(sys))], false
+			unexpanded = rng.IntN(len(sys))
 		}
+		g := blurred.graphBefore(unexpanded)
 		whole, partial := check(t, f, sys.graph()), check(t, f, g)
 		for s := space.State(1); int(s) < len(sys); s++ {
 			total++
@@ -114,7 +115,7 @@ func TestStopsWhenCancelled(t *testing.T) {
 func BenchmarkLargeGraph(b *testing.B) {
 	const n = 1_300_000
 	rng := rand.New(rand.NewPCG(1, 1))
-	g := &space.Graph{States: n + 1, Exact: true, First: []uint32{0, 0}, Marks: make([]space.Mark, 12*n)}
+	g := &space.Graph{States: n + 1, Exact: true}
 	for range 3 {
 		g.Holds, g.Fails = append(g.Holds, bitset.New(n+1)), append(g.Fails, bitset.New(n+1))
 	}
@@ -126,11 +127,11 @@ func BenchmarkLargeGraph(b *testing.B) {
 				g.Fails[a].Add(s)
 			}
 		}
-		g.Targets = append(g.Targets, space.State(s%n+1))
+		targets := []space.State{space.State(s%n + 1)}
 		for range 11 {
-			g.Targets = append(g.Targets, space.State(1+(s+rng.IntN(n/10))%n))
+			targets = append(targets, space.State(1+(s+rng.IntN(n/10))%n))
 		}
-		g.First = append(g.First, uint32(len(g.Targets)))
+		g.Append(targets, make([]space.Mark, len(targets)))
 	}
 	for _, f := range []formula{
 		apply(join(property.And, atom(0), apply(atom(1), property.Finally)), property.SomePath, property.Finally),

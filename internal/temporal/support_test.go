@@ -49,8 +49,11 @@ func anything() move {
 	return move{marks[0] &^ space.MayOutcome, []outcome{{0, space.MayOutcome}}}
 }
 
-func (sys system) graph() *space.Graph {
-	g := &space.Graph{States: len(sys), Exact: true, First: []uint32{0}}
+func (sys system) graph() *space.Graph { return sys.graphBefore(len(sys)) }
+
+// graphBefore leaves the states from one on unexpanded.
+func (sys system) graphBefore(unexpanded int) *space.Graph {
+	g := &space.Graph{States: len(sys), Exact: unexpanded == len(sys)}
 	for range sys[len(sys)-1].atoms {
 		g.Holds, g.Fails = append(g.Holds, bitset.New(len(sys))), append(g.Fails, bitset.New(len(sys)))
 	}
@@ -68,6 +71,8 @@ func (sys system) graph() *space.Graph {
 		if st.unexplored {
 			st.moves = append(slices.Clone(st.moves), anything())
 		}
+		var targets []space.State
+		var marks []space.Mark
 		for _, m := range st.moves {
 			for i, o := range m.outcomes {
 				mark := m.mark | o.mark
@@ -75,10 +80,12 @@ func (sys system) graph() *space.Graph {
 				if i > 0 {
 					mark |= space.SameMove
 				}
-				g.Targets, g.Marks = append(g.Targets, space.State(o.to)), append(g.Marks, mark)
+				targets, marks = append(targets, space.State(o.to)), append(marks, mark)
 			}
 		}
-		g.First = append(g.First, uint32(len(g.Targets)))
+		if s > 0 && s < unexpanded {
+			g.Append(targets, marks)
+		}
 	}
 	return g
 }

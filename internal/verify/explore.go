@@ -30,8 +30,8 @@ func noReserve(space.Stats) int64 { return 0 }
 
 // step explores a little further, keeping some bytes of memory in reserve.
 func (s *stepper) step(ctx context.Context, e *space.Explorer, limits limit.Limits, work int64, reserve func(space.Stats) int64) error {
-	if stats := e.Stats(); time.Since(s.reported) >= reportEvery || stats.States > limits.MaxStates || e.Growth() > 0 {
-		if err := limits.Report(stats.States, stats.Queue, max(reserve(stats), e.Growth())); err != nil {
+	if stats := e.Stats(); time.Since(s.reported) >= reportEvery || stats.States > limits.MaxStates {
+		if err := limits.Report(stats.States, stats.Queue, reserve(stats)); err != nil {
 			return err
 		}
 		s.reported = time.Now()
