@@ -4,8 +4,6 @@ import (
 	"encoding/binary"
 	"sync"
 	"sync/atomic"
-
-	"ken.example/ken/internal/scratch"
 )
 
 // arena holds one record for each state: its number, the length of its key, and the key. Records
@@ -57,7 +55,7 @@ func (a *arena) keyOf(s State) []byte {
 func (a *arena) add(b *block, key []byte) (State, address) {
 	if need := 4 + binary.MaxVarintLen32 + len(key); need > len(b.free) {
 		b.size = min(max(2*b.size, 1<<12), 1<<offsetBits)
-		b.free = scratch.Large[byte](max(b.size, need)) // a longer block holds just this record
+		b.free = make([]byte, max(b.size, need)) // a longer block holds just this record
 		b.at = address(a.blocks.add(b.free)) << offsetBits
 	}
 	s, at := State(a.count.Add(1)), b.at

@@ -2,8 +2,6 @@ package space
 
 import (
 	"sync/atomic"
-
-	"ken.example/ken/internal/scratch"
 )
 
 // table is a hash table of slots. A slot is one word, a fingerprint above the address of a record, so
@@ -11,7 +9,7 @@ import (
 type table []bucket
 
 // bucket is one cache line. It fills from the front, and overflows into the next.
-type bucket = [8]uint64
+type bucket [8]uint64
 
 const fingerprintBits = 64 - addressBits
 
@@ -36,7 +34,7 @@ func (t table) isCrowded(used int) bool { return 4*used >= 3*len(t)*len(bucket{}
 
 // grown returns a copy that is larger by half.
 func (t table) grown() table {
-	larger := table(scratch.Large[bucket](len(t) + (len(t)+1)/2))
+	larger := make(table, len(t)+(len(t)+1)/2)
 	filled := make([]uint8, len(larger))
 	for i := range t {
 		for _, slot := range &t[i] {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"ken.example/ken/internal/bitset"
+	"ken.example/ken/internal/scratch"
 	"ken.example/ken/internal/space"
 )
 
@@ -28,7 +29,7 @@ func (f *frontier) add(e *equation, states ...space.State) {
 	if len(f.states[e.id]) == 0 {
 		f.equations = append(f.equations, e)
 	}
-	f.states[e.id] = append(f.states[e.id], states...)
+	f.states[e.id] = append(scratch.Room(f.states[e.id], len(states)), states...)
 }
 
 func (f *frontier) clear() {

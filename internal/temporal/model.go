@@ -5,7 +5,6 @@ import (
 	"sync"
 
 	"ken.example/ken/internal/bitset"
-	"ken.example/ken/internal/scratch"
 	"ken.example/ken/internal/space"
 )
 
@@ -70,7 +69,7 @@ func (m *Model) indexPlaces(ctx context.Context) (err error) {
 // invert sorts the edges by target, and lists the source or the place of each.
 func (m *Model) invert(ctx context.Context, places bool) ([]uint32, error) {
 	g := &m.graph
-	next := scratch.Large[uint32](g.States + 2) // shifted by one, so that filling the list turns it into first
+	next := make([]uint32, g.States+2) // shifted by one, so that filling the list turns it into first
 	for s := range space.State(g.States) {
 		if s%pollEvery == 0 && ctx.Err() != nil {
 			return nil, ctx.Err()
@@ -83,7 +82,7 @@ func (m *Model) invert(ctx context.Context, places bool) ([]uint32, error) {
 	for t := 1; t < len(next); t++ {
 		next[t] += next[t-1]
 	}
-	list := scratch.Large[uint32](int(next[len(next)-1]))
+	list := make([]uint32, int(next[len(next)-1]))
 	for s := range space.State(g.States) {
 		if s%pollEvery == 0 && ctx.Err() != nil {
 			return nil, ctx.Err()

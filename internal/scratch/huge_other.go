@@ -1,7 +1,0 @@
-//go:build !linux
-
-package scratch
-
-import "unsafe"
-
-func adviseHuge(unsafe.Pointer, uintptr) {}
