@@ -54,26 +54,72 @@ const occurs = 1
 
 // loadRelation takes in the facts of the first fluent, and returns the others.
 func (s *relational) loadRelation(facts []Tuple) []Tuple {
-	layout, colours, object := s.program.Facts, s.colours, s.object
-	fluent, open := layout.Index(facts[0]), layout.Open(facts[0])
-	for ; len(facts) > 0 && layout.Index(facts[0]) == fluent; facts = facts[1:] {
-		blank, linked := facts[0], s.linked
+	layout := s.program.Facts
+	end, size := Tuple(layout.Index(facts[0])+1)<<layout.tagShift, 1
+	for size < len(facts) && facts[size] < end {
+		size++
+	}
+	table, open := facts[:size], layout.Open(facts[0])
+	switch {
+	case len(open) == 1 && open[0].constants == 0:
+		s.loadSingles(table, open[0])
+	case len(open) == 2 && open[0].constants+open[1].constants == 0:
+		s.loadPairs(table, open[0], open[1])
+	case len(open) > 0:
+		s.loadAny(table, open)
+	}
+	return facts[size:]
+}
+
+// nextPlace turns the hash of one place in a fact into that of the next.
+const nextPlace = 0x9e3779b97f4a7c15
+
+func (s *relational) loadAny(table []Tuple, open []Field) {
+	colours, object, links, linked := s.colours, s.object, s.links, s.linked
+	for _, blank := range table {
+		start := len(linked)
 		for i := range open {
 			field := &open[i]
 			if slot, ok := field.Slot(blank); ok {
 				blank, linked = blank-field.place(uint64(slot)), append(linked, slot)
 			}
 		}
-		hash, objects := canon.Mix(uint64(blank)), linked[len(s.linked):]
-		for _, slot := range objects {
+		hash := canon.Mix(uint64(blank))
+		for _, slot := range linked[start:] {
 			colours[slot] += hash
-			object[slot], hash = occurs, hash*0x9e3779b97f4a7c15
+			object[slot], hash = occurs, hash*nextPlace
 		}
-		if len(objects) > 1 {
-			s.links, s.linked = append(s.links, link{hash, len(objects)}), linked
+		if size := len(linked) - start; size > 1 {
+			links = append(links, link{hash, size})
+		} else {
+			linked = linked[:start]
 		}
 	}
-	return facts
+	s.links, s.linked = links, linked
+}
+
+// loadSingles is loadAny for one field that always holds a slot.
+func (s *relational) loadSingles(table []Tuple, field Field) {
+	for _, fact := range table {
+		slot := field.value(fact)
+		s.colours[slot] += canon.Mix(uint64(field.without(fact)))
+		s.object[slot] = occurs
+	}
+}
+
+// loadPairs is loadAny for two.
+func (s *relational) loadPairs(table []Tuple, first, second Field) {
+	colours, object, links, linked := s.colours, s.object, s.links, s.linked
+	rest := first.without(second.without(^Tuple(0)))
+	for _, fact := range table {
+		from, to, hash := first.value(fact), second.value(fact), canon.Mix(uint64(fact&rest))
+		colours[from] += hash
+		hash *= nextPlace
+		colours[to] += hash
+		object[from], object[to] = occurs, occurs
+		links, linked = append(links, link{hash * nextPlace, 2}), append(linked, Slot(from), Slot(to))
+	}
+	s.links, s.linked = links, linked
 }
 
 func (s *relational) Refine(colours, next []uint64) {
@@ -83,7 +129,7 @@ func (s *relational) Refine(colours, next []uint64) {
 		rest = rest[l.size:]
 		hash := l.hash
 		for _, v := range objects {
-			hash = hash*0x9e3779b97f4a7c15 + colours[v]
+			hash = hash*nextPlace + colours[v]
 		}
 		for _, v := range objects {
 			hash = canon.Mix(hash)
