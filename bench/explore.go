@@ -58,12 +58,11 @@ func benchExplore(ctx context.Context, names []string) error {
 				transitions, each = fmt.Sprint(t.size.Transitions), fmt.Sprint(all.wall.Nanoseconds()/t.size.Transitions)
 			}
 			if t.oneCore != nil {
-				m := median(t.oneCore)
-				alone, gain = m.seconds(), fmt.Sprintf("%.2f", m.over(all))
+				alone, gain = median(t.oneCore).seconds(), fmt.Sprintf("%.2f", medianRatio(t.oneCore, t.all))
 			}
 			if t.peer != nil {
 				m := median(t.peer)
-				versus = fmt.Sprintf("%s %s, %s: %.1f times Ken's time", c.peer.name, m.seconds(), m.mebibytes(), m.over(all))
+				versus = fmt.Sprintf("%s %s, %s: %.1f times Ken's time", c.peer.name, m.seconds(), m.mebibytes(), medianRatio(t.peer, t.all))
 			}
 			perState := fmt.Sprintf("%.1f", float64(all.peak)/float64(t.size.States))
 			fmt.Printf(row, c.name, t.size.States, transitions, all.seconds(), alone, gain, each, all.mebibytes(), perState, versus)
@@ -90,10 +89,10 @@ type timings struct {
 	all, oneCore, peer []measure
 }
 
-// A case gets up to five rounds, and starts none after a minute.
+// A case gets up to five rounds, and starts none after a while.
 const (
 	maxRounds = 5
-	roundsFor = time.Minute
+	roundsFor = 80 * time.Second
 )
 
 // time lets the contestants take turns, so that a machine whose speed drifts treats them alike.

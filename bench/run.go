@@ -35,8 +35,16 @@ func median(runs []measure) measure {
 	return slices.SortedFunc(slices.Values(runs), func(a, b measure) int { return cmp.Compare(a.wall, b.wall) })[len(runs)/2]
 }
 
-// over returns how many times as long m took as another.
-func (m measure) over(other measure) float64 { return m.wall.Seconds() / other.wall.Seconds() }
+// medianRatio returns how many times as long some runs took as others, round by round. Of the middle two ratios
+// it takes the lower.
+func medianRatio(runs, others []measure) float64 {
+	ratios := make([]float64, len(runs))
+	for i, m := range runs {
+		ratios[i] = m.wall.Seconds() / others[i].wall.Seconds()
+	}
+	slices.Sort(ratios)
+	return ratios[(len(ratios)-1)/2]
+}
 
 func (m measure) seconds() string { return fmt.Sprintf("%.2f s", m.wall.Seconds()) }
 
