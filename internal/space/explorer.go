@@ -184,7 +184,7 @@ func (e *Explorer) share(states, n int, do func(*worker, int) error) error {
 			}
 		}
 	}
-	if states < minParallel && int64(states)*e.recentWork < minParallelWork {
+	if len(e.workers) == 1 || states < minParallel && int64(states)*e.recentWork < minParallelWork {
 		return work(e.workers[0])
 	}
 	var group errgroup.Group
