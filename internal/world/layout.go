@@ -171,6 +171,14 @@ func (l *Layout) Renumber(t Tuple, first Slot) Tuple {
 	return t
 }
 
+// leading counts the tuples of a relation at the front of sorted tuples, which have none of an earlier one.
+func (l *Layout) leading(tuples []Tuple, index int) (n int) {
+	for end := Tuple(index+1) << (l.tagShift & 63); n < len(tuples) && tuples[n] < end; {
+		n++
+	}
+	return n
+}
+
 // table returns the part of sorted tuples that belongs to one relation.
 func (l *Layout) table(tuples []Tuple, index int) []Tuple {
 	from, _ := slices.BinarySearch(tuples, Tuple(index)<<l.tagShift)

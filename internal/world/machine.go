@@ -89,10 +89,7 @@ func (m *Machine) setFacts(facts []Tuple) {
 	m.facts = facts
 	for f, stored := range m.program.stored {
 		if stored {
-			n := 0
-			for n < len(facts) && m.program.Facts.Index(facts[n]) == f {
-				n++
-			}
+			n := m.program.Facts.leading(facts, f)
 			m.tables[f], facts = facts[:n], facts[n:]
 		}
 	}

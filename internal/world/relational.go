@@ -55,10 +55,7 @@ const occurs = 1
 // loadRelation takes in the facts of the first fluent, and returns the others.
 func (s *relational) loadRelation(facts []Tuple) []Tuple {
 	layout := s.program.Facts
-	end, size := Tuple(layout.Index(facts[0])+1)<<layout.tagShift, 1
-	for size < len(facts) && facts[size] < end {
-		size++
-	}
+	size := layout.leading(facts, layout.Index(facts[0]))
 	table, open := facts[:size], layout.Open(facts[0])
 	switch {
 	case len(open) == 1 && open[0].constants == 0:
