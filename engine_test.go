@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"ken.example/ken"
+	"ken.example/ken/internal/must"
 	"ken.example/ken/result"
 )
 
@@ -23,7 +24,7 @@ type answers struct {
 }
 
 func readAnswers(t *testing.T, path string) (cases map[string]answers) {
-	if err := json.Unmarshal(must(os.ReadFile(path))(t), &cases); err != nil {
+	if err := json.Unmarshal(must.Get(os.ReadFile(path))(t), &cases); err != nil {
 		t.Fatal(err)
 	}
 	return cases
@@ -38,26 +39,15 @@ func eachCase(t *testing.T, test func(*testing.T, *ken.Theory, answers)) {
 					t.Skip("the same graph as factory.ken")
 				}
 				t.Parallel()
-				test(t, must(ken.Load(t.Context(), filepath.Join(folder, name)))(t), want)
+				test(t, must.Get(ken.Load(t.Context(), filepath.Join(folder, name)))(t), want)
 			})
 		}
 	}
 }
 
-// must(f())(t) returns the value of a call that has to succeed.
-func must[T any](value T, err error) func(testing.TB) T {
-	return func(t testing.TB) T {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
-		return value
-	}
-}
-
 func example(t testing.TB, name string) *ken.Theory {
-	e := must(ken.FindExample(name))(t)
-	return must(ken.Parse(t.Context(), e.Name, []byte(e.Text)))(t)
+	e := must.Get(ken.FindExample(name))(t)
+	return must.Get(ken.Parse(t.Context(), e.Name, []byte(e.Text)))(t)
 }
 
 func TestKnownGraphSizes(t *testing.T) {
@@ -68,7 +58,7 @@ func TestKnownGraphSizes(t *testing.T) {
 				size = want.Offline
 			}
 			for workers := 1; size.Complete && workers <= 2; workers++ {
-				got := must(theory.Graph(t.Context(), ken.GraphOptions{Offline: offline, Limits: ken.Limits{Workers: workers}}))(t)
+				got := must.Get(theory.Graph(t.Context(), ken.GraphOptions{Offline: offline, Limits: ken.Limits{Workers: workers}}))(t)
 				if !got.Complete || got.States != size.States || got.Transitions != size.Transitions || got.Worlds != want.Worlds {
 					t.Errorf("%d workers: got %+v, want %+v from %d worlds", workers, got, size, want.Worlds)
 				}
@@ -84,7 +74,7 @@ func TestKnownVerdicts(t *testing.T) {
 			if !want.Online.Complete {
 				limits.MaxStates = 2000
 			}
-			for _, got := range must(theory.Check(t.Context(), ken.CheckOptions{Limits: limits}))(t).Properties {
+			for _, got := range must.Get(theory.Check(t.Context(), ken.CheckOptions{Limits: limits}))(t).Properties {
 				open := want.Properties[got.Name] == result.Unknown || got.Verdict == result.Unknown && want.Worlds == 0 // too large for a test
 				if got.Verdict != want.Properties[got.Name] && !open {
 					t.Errorf("%d workers: %s is %v (%s)", workers, got.Name, got.Verdict, got.Reason)
@@ -97,7 +87,7 @@ func TestKnownVerdicts(t *testing.T) {
 func BenchmarkCheckArrivals(b *testing.B) {
 	theory := example(b, "factory-arrivals")
 	for b.Loop() {
-		must(theory.Check(b.Context(), ken.CheckOptions{}))(b)
+		must.Get(theory.Check(b.Context(), ken.CheckOptions{}))(b)
 	}
 }
 
@@ -107,8 +97,8 @@ func TestInfiniteGraphsAreSettled(t *testing.T) {
 		if want.Online.Complete {
 			continue
 		}
-		theory := must(ken.Load(t.Context(), "testdata/random/"+name))(t)
-		for _, p := range must(theory.Check(t.Context(), ken.CheckOptions{Limits: ken.Limits{MaxStates: 20_000}}))(t).Properties {
+		theory := must.Get(ken.Load(t.Context(), "testdata/random/"+name))(t)
+		for _, p := range must.Get(theory.Check(t.Context(), ken.CheckOptions{Limits: ken.Limits{MaxStates: 20_000}}))(t).Properties {
 			if settled[cmp.Or(p.Abstraction, "exact")]++; p.Verdict == result.Unknown {
 				t.Errorf("%s: %s is unknown: %s", name, p.Name, p.Reason)
 			}

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"ken.example/ken"
+	"ken.example/ken/internal/must"
 	"ken.example/ken/result"
 )
 
@@ -64,36 +65,36 @@ func (f folder) save(t *testing.T, files map[string]string, encode func(name, te
 
 // answers puts a question to each reader. It returns what came back, which must be yes.
 func (f folder) answers(t *testing.T) string {
-	theory := must(ken.Load(f.ctx, f.file("t.ken")))(t)
-	task := must(ken.LoadTask(f.ctx, f.file("d.pddl"), f.file("p.pddl")))(t)
-	saved := func(name string) *ken.Saved { return must(ken.LoadSaved(f.file(name)))(t) }
+	theory := must.Get(ken.Load(f.ctx, f.file("t.ken")))(t)
+	task := must.Get(ken.LoadTask(f.ctx, f.file("d.pddl"), f.file("p.pddl")))(t)
+	saved := func(name string) *ken.Saved { return must.Get(ken.LoadSaved(f.file(name)))(t) }
 	derive := func(name, goal string) *result.Derivation {
-		return must(must(ken.LoadBase(f.file(name)))(t).Derive(f.ctx, ken.DeriveOptions{Goal: f.typed(goal)}))(t)
+		return must.Get(must.Get(ken.LoadBase(f.file(name)))(t).Derive(f.ctx, ken.DeriveOptions{Goal: f.typed(goal)}))(t)
 	}
-	check := must(theory.Check(f.ctx, ken.CheckOptions{Properties: []string{"moves"}, Formulas: []string{f.typed("<fly(Café)> holds(!At(Office))")}}))(t)
-	plan, taskPlan := must(theory.Plan(f.ctx, ken.PlanOptions{Goal: f.typed("At(Café) & !At(Office)")}))(t), must(task.Plan(f.ctx, ken.PlanOptions{}))(t)
+	check := must.Get(theory.Check(f.ctx, ken.CheckOptions{Properties: []string{"moves"}, Formulas: []string{f.typed("<fly(Café)> holds(!At(Office))")}}))(t)
+	plan, taskPlan := must.Get(theory.Plan(f.ctx, ken.PlanOptions{Goal: f.typed("At(Café) & !At(Office)")}))(t), must.Get(task.Plan(f.ctx, ken.PlanOptions{}))(t)
 	fromBase, fromProgram := derive("b.kb", "Fine(coffee) & Café"), derive("p.dl", `fine("café")`)
-	typedPlan := must(ken.ParseSaved("typed", []byte(f.typed("fly(Café)"))))(t)
+	typedPlan := must.Get(ken.ParseSaved("typed", []byte(f.typed("fly(Café)"))))(t)
 	for i, r := range []result.Result{
 		check, plan, taskPlan, fromBase, fromProgram,
-		must(theory.Replay(f.ctx, saved("t.plan"), ken.ReplayOptions{}))(t),
-		must(theory.Replay(f.ctx, saved("t.json"), ken.ReplayOptions{}))(t),
-		must(theory.Replay(f.ctx, typedPlan, ken.ReplayOptions{}))(t),
-		must(task.Replay(f.ctx, saved("p.plan"), ken.ReplayOptions{}))(t),
+		must.Get(theory.Replay(f.ctx, saved("t.plan"), ken.ReplayOptions{}))(t),
+		must.Get(theory.Replay(f.ctx, saved("t.json"), ken.ReplayOptions{}))(t),
+		must.Get(theory.Replay(f.ctx, typedPlan, ken.ReplayOptions{}))(t),
+		must.Get(task.Replay(f.ctx, saved("p.plan"), ken.ReplayOptions{}))(t),
 	} {
 		if r.Answer() != result.True {
 			t.Errorf("question %d: got %+v", i, r)
 		}
 	}
-	return string(must(json.Marshal([][]string{plan.Plan, taskPlan.Plan}))(t)) +
-		string(must(json.Marshal([]*result.Derivation{{Derivation: fromBase.Derivation}, {Derivation: fromProgram.Derivation}}))(t))
+	return string(must.Get(json.Marshal([][]string{plan.Plan, taskPlan.Plan}))(t)) +
+		string(must.Get(json.Marshal([]*result.Derivation{{Derivation: fromBase.Derivation}, {Derivation: fromProgram.Derivation}}))(t))
 }
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {
 	replace := func(pairs ...string) func(string) string { return strings.NewReplacer(pairs...).Replace }
 	utf16 := func(order unicode.Endianness) func(string) string {
 		return func(text string) string {
-			return must(unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(text, "\n", "\r\n")))(t)
+			return must.Get(unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(text, "\n", "\r\n")))(t)
 		}
 	}
 	clean := folder{t.Context(), t.TempDir(), asIs, asIs}

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"ken.example/ken"
+	"ken.example/ken/internal/must"
 	"ken.example/ken/result"
 )
 
@@ -66,7 +67,7 @@ func FuzzDerive(f *testing.F) {
 			return base.Derive(ctx, ken.DeriveOptions{Limits: brief})
 		})
 		survives(t, func(ctx context.Context) (*result.Check, error) {
-			return must(base.WithCells(2))(t).Check(ctx, ken.CheckOptions{Limits: brief})
+			return must.Get(base.WithCells(2))(t).Check(ctx, ken.CheckOptions{Limits: brief})
 		})
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"ken.example/ken"
+	"ken.example/ken/internal/must"
 	"ken.example/ken/result"
 )
 
@@ -25,10 +26,10 @@ func TestLongFormulasGetEvidenceThatReplays(t *testing.T) {
 		"eventualities": "E(" + series(60, "F holds(P)", " & ") + ")",
 		"power":         "EX^900 holds(P)",
 	} {
-		theory := must(ken.Parse(t.Context(), name, []byte("fluent P  action a { add P }  init !P  property p: "+formula)))(t)
-		check := must(theory.Check(t.Context(), ken.CheckOptions{}))(t)
-		saved := must(ken.ParseSaved(name, must(json.Marshal(check))(t)))(t)
-		replayed := must(theory.Replay(t.Context(), saved, ken.ReplayOptions{}))(t)
+		theory := must.Get(ken.Parse(t.Context(), name, []byte("fluent P  action a { add P }  init !P  property p: "+formula)))(t)
+		check := must.Get(theory.Check(t.Context(), ken.CheckOptions{}))(t)
+		saved := must.Get(ken.ParseSaved(name, must.Get(json.Marshal(check))(t)))(t)
+		replayed := must.Get(theory.Replay(t.Context(), saved, ken.ReplayOptions{}))(t)
 		if p := check.Properties[0]; p.Verdict != result.True || p.Evidence == nil || len(p.Evidence.Nodes) == 0 || replayed.Answer() != result.True {
 			t.Errorf("%s is %s (%s), and its replay gives %+v", name, p.Verdict, p.Reason, replayed.Items)
 		}
@@ -40,7 +41,7 @@ func TestGroundingTooMuchIsALimit(t *testing.T) {
 		t.Skip("it makes a million instances")
 	}
 	text := series(200, "Q(c%)", "\n") + "\nforall v, w, x, y, z. Q(v) & Q(w) & Q(x) & Q(y) & Q(z) -> G\ngoal G"
-	got := must(must(ken.ParseBase("t.kb", []byte(text)))(t).Derive(t.Context(), ken.DeriveOptions{}))(t)
+	got := must.Get(must.Get(ken.ParseBase("t.kb", []byte(text)))(t).Derive(t.Context(), ken.DeriveOptions{}))(t)
 	if got.Result != result.Unsettled || !strings.Contains(got.Reason, "instances of rules") {
 		t.Errorf("got %+v", got)
 	}

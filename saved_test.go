@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"ken.example/ken"
+	"ken.example/ken/internal/must"
 	"ken.example/ken/result"
 )
 
@@ -26,22 +27,22 @@ type stored struct {
 
 func storedResults(t testing.TB) (all []stored) {
 	const folder = "testdata/saved/"
-	theory := func(name string) replayer { return must(ken.Load(t.Context(), folder+name))(t) }
-	base := func(name string) replayer { return must(ken.LoadBase(folder + name))(t) }
+	theory := func(name string) replayer { return must.Get(ken.Load(t.Context(), folder+name))(t) }
+	base := func(name string) replayer { return must.Get(ken.LoadBase(folder + name))(t) }
 	task := func(name string) replayer {
-		return must(ken.LoadTask(t.Context(), folder+name+"-domain.pddl", folder+name+"-problem.pddl"))(t)
+		return must.Get(ken.LoadTask(t.Context(), folder+name+"-domain.pddl", folder+name+"-problem.pddl"))(t)
 	}
 	subjects := map[string]replayer{
 		"bomb": theory("bomb.ken"), "shell-game": theory("shell-game.ken"), "unbounded": theory("unbounded.ken"),
 		"cases": base("cases.kb"), "chain": base("chain.kb"), "paths": base("paths.dl"), "fuses": task("fuses"), "dark": task("dark"),
 	}
 	for name, subject := range subjects {
-		paths := must(filepath.Glob(folder + name + ".*.json"))(t)
+		paths := must.Get(filepath.Glob(folder + name + ".*.json"))(t)
 		if len(paths) == 0 {
 			t.Fatalf("there is no result about %s", name)
 		}
 		for _, path := range paths {
-			all = append(all, stored{filepath.Base(path), must(os.ReadFile(path))(t), subject})
+			all = append(all, stored{filepath.Base(path), must.Get(os.ReadFile(path))(t), subject})
 		}
 	}
 	slices.SortFunc(all, func(a, b stored) int { return strings.Compare(a.name, b.name) })
@@ -50,8 +51,8 @@ func storedResults(t testing.TB) (all []stored) {
 
 func TestResultsOfFormat1Replay(t *testing.T) {
 	for _, s := range storedResults(t) {
-		saved := must(ken.ParseSaved(s.name, s.text))(t)
-		if got := must(s.subject.Replay(t.Context(), saved, ken.ReplayOptions{}))(t); got.Answer() != result.True {
+		saved := must.Get(ken.ParseSaved(s.name, s.text))(t)
+		if got := must.Get(s.subject.Replay(t.Context(), saved, ken.ReplayOptions{}))(t); got.Answer() != result.True {
 			t.Errorf("%s: got %+v", s.name, got.Items)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"ken.example/ken"
+	"ken.example/ken/internal/must"
 )
 
 // Nearly all the 60^6 instances of the action take the else, so trying each would never end.
@@ -26,8 +27,8 @@ func TestArgumentsThatTakeAnElseAreOneCase(t *testing.T) {
 			}
 		}
 		init Road = {(p0, p1), (p1, p2), (p2, p0)} & At = {p0} & !Lost`
-	theory := must(ken.Parse(t.Context(), "else.ken", []byte(text)))(t)
-	got := must(theory.Graph(t.Context(), ken.GraphOptions{}))(t)
+	theory := must.Get(ken.Parse(t.Context(), "else.ken", []byte(text)))(t)
+	got := must.Get(theory.Graph(t.Context(), ken.GraphOptions{}))(t)
 	if !got.Complete || got.States != 6 || got.Transitions != 12 {
 		t.Errorf("got %+v, want 6 states and 12 transitions", got)
 	}

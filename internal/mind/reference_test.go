@@ -6,6 +6,7 @@ import (
 
 	"ken.example/ken/internal/answer"
 	"ken.example/ken/internal/kb"
+	"ken.example/ken/internal/must"
 	"ken.example/ken/internal/property"
 	"ken.example/ken/internal/reference"
 	"ken.example/ken/internal/replay"
@@ -21,7 +22,7 @@ func plainGraph(t *testing.T, r *replay.Reasoner, most int) (model *reference.Mo
 		if state.AllMoves {
 			for _, action := range states[from].Moves(property.AnyMove) {
 				move := reference.Move{AllOutcomes: true}
-				for _, o := range must(states[from].Do(action))(t) {
+				for _, o := range must.Get(states[from].Do(action))(t) {
 					if move.Outcomes = append(move.Outcomes, o.State.Number()); o.State.Number() == len(states) {
 						states = append(states, o.State)
 					}
@@ -47,10 +48,10 @@ func compare(t *testing.T, g generator, text string, cells, most int) (b *kb.Bas
 	model, _ := plainGraph(t, plain, most)
 	few := limits
 	few.MaxStates = 10 * most
-	for i, got := range must(Check(t.Context(), "test.kb", b, b.Properties, cells, few))(t).Properties {
+	for i, got := range must.Get(Check(t.Context(), "test.kb", b, b.Properties, cells, few))(t).Properties {
 		p := b.Properties[i]
 		plain.Atoms = p.Atoms
-		want := must(model.Check(t.Context(), p.Formula))(t)[0]
+		want := must.Get(model.Check(t.Context(), p.Formula))(t)[0]
 		if want == property.Unknown {
 			continue
 		}
@@ -110,7 +111,7 @@ func TestGraphsHaveThePlainSize(t *testing.T) {
 			}
 			transitions += int64(len(slices.Compact(slices.Sorted(slices.Values(targets)))))
 		}
-		got := must(Graph(t.Context(), "test.kb", b, cells, 5, limits))(t)
+		got := must.Get(Graph(t.Context(), "test.kb", b, cells, 5, limits))(t)
 		if !got.Complete || got.States != len(model.States) || got.Transitions != transitions || len(got.Drawing.States) != min(5, got.States) {
 			t.Errorf("%+v should have %d states and %d transitions in\n%s", got, len(model.States), transitions, text)
 		}

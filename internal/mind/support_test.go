@@ -8,6 +8,7 @@ import (
 
 	"ken.example/ken/internal/kb"
 	"ken.example/ken/internal/limit"
+	"ken.example/ken/internal/must"
 	"ken.example/ken/internal/resolve"
 	"ken.example/ken/internal/source"
 	"ken.example/ken/result"
@@ -15,19 +16,9 @@ import (
 
 var limits = limit.Limits{}.WithDefaults()
 
-func must[T any](value T, err error) func(*testing.T) T {
-	return func(t *testing.T) T {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
-		return value
-	}
-}
-
 func load(t *testing.T, text string, formulas ...string) *kb.Base {
 	t.Helper()
-	b, err := resolve.Base(t.Context(), must(source.Decode("test.kb", []byte(text)))(t), "", formulas)
+	b, err := resolve.Base(t.Context(), must.Get(source.Decode("test.kb", []byte(text)))(t), "", formulas)
 	if err != nil {
 		t.Fatalf("%v\nin\n%s\n%q", err, text, formulas)
 	}
@@ -36,7 +27,7 @@ func load(t *testing.T, text string, formulas ...string) *kb.Base {
 
 func checkAll(t *testing.T, b *kb.Base, cells int) *result.Check {
 	t.Helper()
-	return must(Check(t.Context(), "test.kb", b, b.Properties, cells, limits))(t)
+	return must.Get(Check(t.Context(), "test.kb", b, b.Properties, cells, limits))(t)
 }
 
 // generator writes random text.

@@ -3,6 +3,7 @@ package model
 import (
 	"testing"
 
+	"ken.example/ken/internal/must"
 	"ken.example/ken/internal/property"
 	"ken.example/ken/internal/verify"
 )
@@ -14,7 +15,7 @@ func TestAbstractionsAgreeWithExactExploration(t *testing.T) {
 		plain := s.explore(t, false)
 		for _, p := range s.Theory.Properties {
 			g := s.newGroup(s.slice(p), false, upTo(0))
-			q := must(g.ask(p))(t)
+			q := must.Get(g.ask(p))(t)
 			if err := verify.Run(t.Context(), []*verify.Search{within(&g.search, 1<<17)}, upTo(2000)); err != nil {
 				t.Fatal(err)
 			}
@@ -23,7 +24,7 @@ func TestAbstractionsAgreeWithExactExploration(t *testing.T) {
 			}
 			want := q.goal.Verdict
 			if want == property.Unknown {
-				want = must(plain.Verdict(t.Context(), p))(t)
+				want = must.Get(plain.Verdict(t.Context(), p))(t)
 			}
 			q.goal.Verdict = property.Unknown
 			forced := &abstractions{group: g, prove: func(_ *question, got proof) {

@@ -7,6 +7,7 @@ import (
 
 	"ken.example/ken/internal/describe"
 	"ken.example/ken/internal/ground"
+	"ken.example/ken/internal/must"
 	"ken.example/ken/internal/reference"
 	"ken.example/ken/internal/replay"
 	"ken.example/ken/internal/source"
@@ -17,8 +18,8 @@ import (
 // replayed saves a result as JSON and replays that.
 func (s *sample) replayed(t *testing.T, r result.Result) result.Verdict {
 	t.Helper()
-	saved := must(replay.Read(&source.File{Text: string(must(json.Marshal(r))(t))}))(t)
-	return must(s.Replay(t.Context(), saved, "", upTo(60)))(t).Answer()
+	saved := must.Get(replay.Read(&source.File{Text: string(must.Get(json.Marshal(r))(t))}))(t)
+	return must.Get(s.Replay(t.Context(), saved, "", upTo(60)))(t).Answer()
 }
 
 // impossibleStep finds a ground action that is not a move of the initial belief.
@@ -39,7 +40,7 @@ func (s *sample) impossibleStep() (string, bool) {
 
 func TestEvidenceReplaysUnlessChanged(t *testing.T) {
 	eachSample(t, func(t *testing.T, s *sample) {
-		for _, p := range must(s.Check(t.Context(), s.Theory.Properties, upTo(60)))(t).Properties {
+		for _, p := range must.Get(s.Check(t.Context(), s.Theory.Properties, upTo(60)))(t).Properties {
 			if p.Verdict == result.Unknown {
 				continue
 			}
@@ -84,7 +85,7 @@ func leastDepth(g *reference.Graph, goal theory.Formula) int {
 func TestPlansAreShortestAndBoundsTight(t *testing.T) {
 	eachSample(t, func(t *testing.T, s *sample) {
 		if graph := s.explore(t, false); graph.Complete {
-			plan, want := must(s.Plan(t.Context(), "", true, upTo(0)))(t), leastDepth(graph, s.Theory.Goal)
+			plan, want := must.Get(s.Plan(t.Context(), "", true, upTo(0)))(t), leastDepth(graph, s.Theory.Goal)
 			if want < 0 && plan.Result != result.None || want >= 0 && (plan.Result != result.Planned || plan.Steps != want || !plan.Optimal) {
 				t.Errorf("got %+v, want %d steps", plan, want)
 			}
@@ -98,7 +99,7 @@ func TestPlansAreShortestAndBoundsTight(t *testing.T) {
 			}
 		}
 		if graph := s.explore(t, true); graph.Complete {
-			bounds := must(s.Bounds(t.Context(), upTo(0)))(t)
+			bounds := must.Get(s.Bounds(t.Context(), upTo(0)))(t)
 			for i, want := range graph.Bounds() {
 				if got := bounds.Fluents[i]; !got.Tight || got.Most != want {
 					t.Errorf("got %+v, want %d", got, want)
@@ -113,7 +114,7 @@ func TestLassoClosesUpToARenaming(t *testing.T) {
 		action take(x) { pre !Has(x) del Has(_) add Has(x) }
 		init Has = {}
 		property p: EGF holds(Has(_))`)
-	e := must(m.Check(t.Context(), m.Theory.Properties, upTo(0)))(t).Properties[0].Evidence
+	e := must.Get(m.Check(t.Context(), m.Theory.Properties, upTo(0)))(t).Properties[0].Evidence
 	if last := e.Nodes[len(e.Nodes)-1].Moves[0].Outcomes[0]; e.Kind != result.Lasso || last.Renaming["#2"] != "#1" ||
 		!slices.Equal(describe.Trace(e), []string{"take(#1)", "take(#2)"}) {
 		t.Errorf("got %+v", e)

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"ken.example/ken/internal/belief"
+	"ken.example/ken/internal/must"
 	"ken.example/ken/internal/property"
 	"ken.example/ken/internal/space"
 	"ken.example/ken/internal/temporal"
@@ -39,14 +40,14 @@ func checkOracles(t *testing.T, m *Model, texts ...string) {
 	g := wholeGroup(m)
 	var formulas []*property.Formula
 	for _, text := range texts {
-		formulas = append(formulas, g.adopt(must(m.Property(text, text))(t)))
+		formulas = append(formulas, g.adopt(must.Get(m.Property(text, text))(t)))
 	}
-	system := must(m.system(t.Context(), &g.view, upTo(0)))(t)
+	system := must.Get(m.system(t.Context(), &g.view, upTo(0)))(t)
 	offline, worlds := exploreSome(t, system.Offline(), 1000)
 	online, beliefs := exploreSome(t, system, 30)
 	worldsOf := worldsOfBeliefs(t, system, online.Store(), offline.Store())
 	check := func(f *property.Formula, graph *space.Graph) *temporal.Result {
-		return must(must(temporal.Compile(f))(t).Check(t.Context(), temporal.NewModel(graph)))(t)
+		return must.Get(must.Get(temporal.Compile(f))(t).Check(t.Context(), temporal.NewModel(graph)))(t)
 	}
 	for _, f := range formulas {
 		truths := check(f, beliefs)
@@ -111,7 +112,7 @@ func transferable(random *rand.Rand, depth int, variables []string) string {
 // The translation of X uses its operand twice, which must not double the work at each level.
 func TestOraclesCopeWithManySteps(t *testing.T) {
 	m := load(t, "fluent P\naction a { add P }\ninit P\nproperty far: "+strings.Repeat("AX ", 60)+"holds(P)")
-	if got := must(m.Check(t.Context(), m.Theory.Properties, upTo(0)))(t).Properties[0]; got.Verdict != result.True {
+	if got := must.Get(m.Check(t.Context(), m.Theory.Properties, upTo(0)))(t).Properties[0]; got.Verdict != result.True {
 		t.Errorf("got %v", got.Verdict)
 	}
 }

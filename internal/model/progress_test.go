@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"ken.example/ken/internal/must"
 	"ken.example/ken/internal/reference"
 	"ken.example/ken/internal/theory"
 	"ken.example/ken/result"
@@ -60,29 +61,29 @@ func restate(b theory.Belief, to *theory.Theory, constants map[string]string) (o
 }
 
 func initialBelief(t *testing.T, m *Model) theory.Belief {
-	run := must(m.Start(t.Context(), upTo(0)))(t)
+	run := must.Get(m.Start(t.Context(), upTo(0)))(t)
 	return run.agent.Belief(run.now.state)
 }
 
 func TestProgressKeepsTheMeaning(t *testing.T) {
 	eachSample(t, func(t *testing.T, s *sample) {
 		actions, reached := s.wander()
-		progression := must(s.Progress(t.Context(), actions, true, upTo(0)))(t)
+		progression := must.Get(s.Progress(t.Context(), actions, true, upTo(0)))(t)
 		later := load(t, progression.Theory)
 		want, unknowns := restate(reached, later.Theory, progression.Constants)
 		if got := initialBelief(t, later); !reference.Equal(got, want) {
 			t.Fatalf("after %v the engine reads\n%s\nas %v, want %v", actions, progression.Init, got, want)
 		}
-		semantics := must(reference.New(later.Theory, later.Theory.AllFluents()))(t)
-		if got := must(semantics.Initial(t.Context(), unknowns))(t); !reference.Equal(got, want) {
+		semantics := must.Get(reference.New(later.Theory, later.Theory.AllFluents()))(t)
+		if got := must.Get(semantics.Initial(t.Context(), unknowns))(t); !reference.Equal(got, want) {
 			t.Errorf("after %v\n%s\nmeans %v, want %v", actions, progression.Init, got, want)
 		}
 	})
 }
 
 func TestProgressGivesExample6(t *testing.T) {
-	m := load(t, string(must(os.ReadFile("../../examples/factory-unknown-item.ken"))(t)))
-	got := must(m.Progress(t.Context(), []string{"move(R1, I1, ShipDock)"}, false, upTo(0)))(t).Init
+	m := load(t, string(must.Get(os.ReadFile("../../examples/factory-unknown-item.ken"))(t)))
+	got := must.Get(m.Progress(t.Context(), []string{"move(R1, I1, ShipDock)"}, false, upTo(0)))(t).Init
 	const want = `init HandlesHeavy = {R1}
 init HandlesFragile = {R2}
 init Painted = {}
@@ -109,7 +110,7 @@ init exists w1. Some(w1) & count(P) <= 1 action test(x) { senses Some(x) }
   init Open
 goal Q
 init true`)
-	got := must(m.Progress(t.Context(), []string{"test(#1)=false"}, true, upTo(0)))(t).Theory
+	got := must.Get(m.Progress(t.Context(), []string{"test(#1)=false"}, true, upTo(0)))(t).Theory
 	const want = `// Words that progress would like to use are taken.
 sort T
 fluent P(x: T), Q
@@ -138,7 +139,7 @@ func TestLargeBeliefsReadBack(t *testing.T) {
 		"fluent " + strings.Join(flags, ", ") + " init " + strings.Join(flags, " | "),
 	} {
 		m := load(t, text)
-		progression := must(m.Progress(t.Context(), nil, true, upTo(0)))(t)
+		progression := must.Get(m.Progress(t.Context(), nil, true, upTo(0)))(t)
 		if got := len(initialBelief(t, load(t, progression.Theory)).Worlds); got != progression.Worlds || got < 500 {
 			t.Errorf("%s: %d worlds read back as %d", text, progression.Worlds, got)
 		}

@@ -9,6 +9,7 @@ import (
 
 	"ken.example/ken/internal/answer"
 	"ken.example/ken/internal/limit"
+	"ken.example/ken/internal/must"
 	"ken.example/ken/internal/randomtheory"
 	"ken.example/ken/internal/reference"
 	"ken.example/ken/internal/source"
@@ -29,19 +30,9 @@ type sample struct {
 	initial   theory.Belief
 }
 
-func must[T any](value T, err error) func(testing.TB) T {
-	return func(t testing.TB) T {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
-		return value
-	}
-}
-
 func load(t *testing.T, text string) *Model {
 	t.Helper()
-	return must(Load(t.Context(), &source.File{Name: "test.ken", Text: text}))(t)
+	return must.Get(Load(t.Context(), &source.File{Name: "test.ken", Text: text}))(t)
 }
 
 func eachSample(t *testing.T, test func(*testing.T, *sample)) { eachSampleOf(t, false, test) }
@@ -59,8 +50,8 @@ func eachSampleOf(t *testing.T, finiteSorts bool, test func(*testing.T, *sample)
 				}
 			})
 			s := &sample{Model: load(t, generated.Text), random: random}
-			s.semantics = must(reference.New(s.Theory, s.Theory.AllFluents()))(t)
-			s.initial = must(s.semantics.Initial(t.Context(), slices.Repeat([]int{generated.Unknowns}, len(s.Theory.Sorts))))(t)
+			s.semantics = must.Get(reference.New(s.Theory, s.Theory.AllFluents()))(t)
+			s.initial = must.Get(s.semantics.Initial(t.Context(), slices.Repeat([]int{generated.Unknowns}, len(s.Theory.Sorts))))(t)
 			test(t, s)
 		})
 	}
@@ -69,9 +60,9 @@ func eachSampleOf(t *testing.T, finiteSorts bool, test func(*testing.T, *sample)
 // explore builds as much of the unsliced graph as the plain semantics can in a moment.
 func (s *sample) explore(t *testing.T, offline bool) *reference.Graph {
 	starts := reference.Starts(s.initial, offline)
-	graph := must(s.semantics.Explore(t.Context(), starts, offline, 12))(t)
+	graph := must.Get(s.semantics.Explore(t.Context(), starts, offline, 12))(t)
 	for most := 36; !graph.Complete && most < 400 && totalWorlds(graph) < 120; most *= 3 {
-		graph = must(s.semantics.Explore(t.Context(), starts, offline, most))(t)
+		graph = must.Get(s.semantics.Explore(t.Context(), starts, offline, most))(t)
 	}
 	return graph
 }
@@ -90,7 +81,7 @@ func TestEngineAgreesWithReference(t *testing.T) {
 		for _, offline := range []bool{false, true} {
 			want := s.explore(t, offline)
 			limits := upTo(len(want.States))
-			got := must(s.Graph(t.Context(), offline, 0, limits))(t)
+			got := must.Get(s.Graph(t.Context(), offline, 0, limits))(t)
 			if got.Worlds != len(s.initial.Worlds) || got.Complete != want.Complete ||
 				want.Complete && (got.States != len(want.States) || got.Transitions != int64(want.Transitions())) {
 				t.Errorf("got %+v, want %d worlds, %d states, %d transitions, complete %v",
@@ -98,8 +89,8 @@ func TestEngineAgreesWithReference(t *testing.T) {
 			}
 
 			properties := slices.DeleteFunc(slices.Clone(s.Theory.Properties), func(p *theory.Property) bool { return p.Offline != offline })
-			for i, got := range must(s.Check(t.Context(), properties, limits))(t).Properties {
-				expected := answer.Verdict(must(want.Verdict(t.Context(), properties[i]))(t))
+			for i, got := range must.Get(s.Check(t.Context(), properties, limits))(t).Properties {
+				expected := answer.Verdict(must.Get(want.Verdict(t.Context(), properties[i]))(t))
 				if got.Verdict != expected && (want.Complete || got.Verdict != result.Unknown && expected != result.Unknown) {
 					t.Errorf("%s is %v (%s), want %v", got.Name, got.Verdict, got.Reason, expected)
 				}
@@ -115,8 +106,8 @@ func TestWalksAgreeWithReference(t *testing.T) {
 		if s.random.IntN(2) == 0 {
 			limits.Memory = 1 // every step empties the cache that the last belief came from
 		}
-		agent := must(s.system(t.Context(), &view{kept: s.Theory.AllFluents()}, limits))(t).NewAgent()
-		state, want := must(agent.Starts(t.Context()))(t)[0], s.initial
+		agent := must.Get(s.system(t.Context(), &view{kept: s.Theory.AllFluents()}, limits))(t).NewAgent()
+		state, want := must.Get(agent.Starts(t.Context()))(t)[0], s.initial
 		var table reference.Table
 		numbers, keys := map[string]int{}, map[int]string{}
 		for step := 0; step < 15 && state.Worlds() < 40; step++ {
@@ -134,7 +125,7 @@ func TestWalksAgreeWithReference(t *testing.T) {
 			for _, name := range want.Names {
 				fresh = max(fresh, name.Index+1)
 			}
-			moves, wantMoves := must(agent.Moves(t.Context(), state, fresh, true))(t), s.semantics.Moves(want)
+			moves, wantMoves := must.Get(agent.Moves(t.Context(), state, fresh, true))(t), s.semantics.Moves(want)
 			if slices.SortFunc(wantMoves, theory.Move.Compare); fmt.Sprint(moves) != fmt.Sprint(wantMoves) {
 				t.Fatalf("step %d: moves %v, want %v", step, moves, wantMoves)
 			}
@@ -142,7 +133,7 @@ func TestWalksAgreeWithReference(t *testing.T) {
 				return
 			}
 			move := moves[s.random.IntN(len(moves))]
-			outcomes := must(agent.Do(t.Context(), state, move))(t)
+			outcomes := must.Get(agent.Do(t.Context(), state, move))(t)
 			wantOutcomes, _ := s.semantics.Do(want, move)
 			chosen := outcomes[s.random.IntN(len(outcomes))]
 			i := slices.IndexFunc(wantOutcomes, func(o reference.Outcome) bool { return slices.Equal(o.Sensed, chosen.Sensed) })

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"ken.example/ken/internal/must"
 	"ken.example/ken/internal/reference"
 	"ken.example/ken/internal/theory"
 	"ken.example/ken/result"
@@ -15,14 +16,14 @@ import (
 func TestRunAgreesWithReference(t *testing.T) {
 	eachSample(t, func(t *testing.T, s *sample) {
 		actions, want := s.wander()
-		run := must(s.Start(t.Context(), upTo(0)))(t)
-		start := must(run.Situation(t.Context()))(t)
+		run := must.Get(s.Start(t.Context(), upTo(0)))(t)
+		start := must.Get(run.Situation(t.Context()))(t)
 		for _, action := range actions {
-			if got := must(run.Do(t.Context(), action, nil))(t); got.Result != result.Done {
+			if got := must.Get(run.Do(t.Context(), action, nil))(t); got.Result != result.Done {
 				t.Fatalf("%s is %s", action, got.Result)
 			}
 		}
-		for _, choice := range must(run.Moves(t.Context()))(t).Moves {
+		for _, choice := range must.Get(run.Moves(t.Context()))(t).Moves {
 			move, _, _ := s.Move(choice.Action)
 			outcomes, _ := s.semantics.Do(want, move)
 			if idle := len(outcomes) == 1 && reference.Equal(outcomes[0].Belief, want); idle != choice.Idle || len(outcomes) != choice.Outcomes {
@@ -33,9 +34,9 @@ func TestRunAgreesWithReference(t *testing.T) {
 			s.askAtom(t, run, want, f)
 		}
 		for range actions {
-			must(run.Undo(t.Context()))(t)
+			must.Get(run.Undo(t.Context()))(t)
 		}
-		if got := must(run.Situation(t.Context()))(t); !reflect.DeepEqual(got, start) {
+		if got := must.Get(run.Situation(t.Context()))(t); !reflect.DeepEqual(got, start) {
 			t.Errorf("undoing %v gives %+v, want %+v", actions, got, start)
 		}
 	})
@@ -60,24 +61,24 @@ func (s *sample) askAtom(t *testing.T, run *Run, b theory.Belief, f *theory.Flue
 			holds++
 		}
 	}
-	got := must(run.Ask(t.Context(), fact.String()))(t)
+	got := must.Get(run.Ask(t.Context(), fact.String()))(t)
 	if (got.Known == result.KnownTrue) != (holds == len(worlds)) || (got.Known == result.KnownFalse) != (holds == 0) {
 		t.Errorf("got %+v, want %d of %d", got, holds, len(worlds))
 	}
 }
 
 func TestUndoIsBounded(t *testing.T) {
-	run := must(load(t, "fluent P(x) action put(x) { del P(_) add P(x) } init P = {}").Start(t.Context(), upTo(0)))(t)
+	run := must.Get(load(t, "fluent P(x) action put(x) { del P(_) add P(x) } init P = {}").Start(t.Context(), upTo(0)))(t)
 	for n := range MaxUndo + 5 {
-		must(run.Do(t.Context(), fmt.Sprintf("put(#%d)", n+1), nil))(t)
+		must.Get(run.Do(t.Context(), fmt.Sprintf("put(#%d)", n+1), nil))(t)
 	}
 	for range MaxUndo {
-		must(run.Undo(t.Context()))(t)
+		must.Get(run.Undo(t.Context()))(t)
 	}
 	if _, err := run.Undo(t.Context()); err == nil || !strings.Contains(err.Error(), "no step to undo") {
 		t.Errorf("one undo too many gives %v", err)
 	}
-	if got := must(run.Ask(t.Context(), "P = {#5}"))(t); got.Known != result.KnownTrue {
+	if got := must.Get(run.Ask(t.Context(), "P = {#5}"))(t); got.Known != result.KnownTrue {
 		t.Errorf("got %+v", got)
 	}
 }

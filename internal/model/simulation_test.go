@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"ken.example/ken/internal/belief"
+	"ken.example/ken/internal/must"
 	"ken.example/ken/internal/property"
 	"ken.example/ken/internal/space"
 	"ken.example/ken/internal/theory"
@@ -91,17 +92,17 @@ func wholeGroup(m *Model) *group {
 
 // exploreSome stops at about so many states, or sooner if they are large.
 func exploreSome(t *testing.T, system space.System, states int) (*space.Explorer, *space.Graph) {
-	e, work := must(space.NewExplorer(t.Context(), system, space.Options{}))(t), int64(states)<<8
+	e, work := must.Get(space.NewExplorer(t.Context(), system, space.Options{}))(t), int64(states)<<8
 	for s := e.Stats(); s.Queue > 0 && s.States <= states && s.Work < work; s = e.Stats() {
 		if err := e.Step(t.Context(), states, work/8); err != nil {
 			t.Fatal(err)
 		}
 	}
-	return e, must(e.Graph(t.Context()))(t)
+	return e, must.Get(e.Graph(t.Context()))(t)
 }
 
 func checkSimulations(t *testing.T, m *Model, states int) {
-	system := must(m.system(t.Context(), &wholeGroup(m).view, upTo(0)))(t)
+	system := must.Get(m.system(t.Context(), &wholeGroup(m).view, upTo(0)))(t)
 	if !system.MayGrow() {
 		return
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	"ken.example/ken/internal/must"
 	"ken.example/ken/result"
 )
 
@@ -27,7 +28,7 @@ property p: `
 		"AG holds(forall x. !Has(x) -> !Never)": false,
 	} {
 		m := load(t, agent+formula)
-		got := must(m.Check(t.Context(), m.Theory.Properties, upTo(0)))(t)
+		got := must.Get(m.Check(t.Context(), m.Theory.Properties, upTo(0)))(t)
 		warned := slices.ContainsFunc(got.Warnings, func(w result.Warning) bool { return w.Property == "p" })
 		if got.Properties[0].Verdict != result.True || warned != hollow {
 			t.Errorf("%s is %v, with warnings %v", formula, got.Properties[0].Verdict, got.Warnings)

@@ -19,6 +19,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"ken.example/ken"
+	"ken.example/ken/internal/must"
 	"ken.example/ken/result"
 )
 
@@ -58,16 +59,6 @@ func newBrowser(t *testing.T) context.Context {
 	}
 	t.Skip("these tests need Chromium on PATH")
 	return nil
-}
-
-func must[T any](value T, err error) func(testing.TB) T {
-	return func(t testing.TB) T {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
-		return value
-	}
 }
 
 func open(browser context.Context, t *testing.T, r result.Result, input ken.Input) tab {
@@ -113,7 +104,7 @@ func (p tab) do(steps ...chromedp.Action[chromedp.Void]) {
 
 func evaluate[T any](p tab, format string, args ...any) T {
 	p.Helper()
-	return must(chromedp.Run(p.ctx, chromedp.Evaluate[T](fmt.Sprintf(format, args...))))(p)
+	return must.Get(chromedp.Run(p.ctx, chromedp.Evaluate[T](fmt.Sprintf(format, args...))))(p)
 }
 
 // clickAt clicks with the mouse at the point that a script gives.
@@ -168,10 +159,10 @@ func (p tab) inspect() {
 				break
 			}
 			media := emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}}
-			must(chromedp.Call(p.ctx, emulation.SetEmulatedMedia, media))(p)
+			must.Get(chromedp.Call(p.ctx, emulation.SetEmulatedMedia, media))(p)
 			p.do(chromedp.Sleep(400 * time.Millisecond))
 			name := fmt.Sprintf("%s-%d-%s.png", filepath.Base(p.Name()), width, scheme)
-			if err := os.WriteFile(filepath.Join(*screenshots, name), must(chromedp.Run(p.ctx, chromedp.FullScreenshot(100)))(p), 0o666); err != nil {
+			if err := os.WriteFile(filepath.Join(*screenshots, name), must.Get(chromedp.Run(p.ctx, chromedp.FullScreenshot(100)))(p), 0o666); err != nil {
 				p.Fatal(err)
 			}
 		}

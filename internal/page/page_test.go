@@ -11,25 +11,26 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"ken.example/ken"
+	"ken.example/ken/internal/must"
 	"ken.example/ken/result"
 )
 
 func theory(t *testing.T, name string) *ken.Theory {
-	e := must(ken.FindExample(name))(t)
-	return must(ken.Parse(t.Context(), e.Name, []byte(e.Text)))(t)
+	e := must.Get(ken.FindExample(name))(t)
+	return must.Get(ken.Parse(t.Context(), e.Name, []byte(e.Text)))(t)
 }
 
 func base(t *testing.T, name string) *ken.Base {
-	e := must(ken.FindExample(name))(t)
-	return must(ken.ParseBase(e.Name, []byte(e.Text)))(t)
+	e := must.Get(ken.FindExample(name))(t)
+	return must.Get(ken.ParseBase(e.Name, []byte(e.Text)))(t)
 }
 
 func openCheck(browser context.Context, t *testing.T, theory *ken.Theory) tab {
-	return open(browser, t, must(theory.Check(t.Context(), ken.CheckOptions{Illustrate: true, Limits: ken.Limits{MaxObjects: 12}}))(t), theory)
+	return open(browser, t, must.Get(theory.Check(t.Context(), ken.CheckOptions{Illustrate: true, Limits: ken.Limits{MaxObjects: 12}}))(t), theory)
 }
 
 func openDerivation(browser context.Context, t *testing.T, base *ken.Base) tab {
-	return open(browser, t, must(base.Derive(t.Context(), ken.DeriveOptions{}))(t), base)
+	return open(browser, t, must.Get(base.Derive(t.Context(), ken.DeriveOptions{}))(t), base)
 }
 
 const hostile = `</script><img src=x onerror="console.error(1)"> '&amp; \N <!--`
@@ -62,7 +63,7 @@ func TestInBrowser(t *testing.T) {
 
 	t.Run("policy", func(t *testing.T) {
 		bomb := theory(t, "bomb")
-		p := open(browser, t, must(bomb.Plan(t.Context(), ken.PlanOptions{Goal: "Armed = {} & count(Wet) = 1", Illustrate: true}))(t), bomb)
+		p := open(browser, t, must.Get(bomb.Plan(t.Context(), ken.PlanOptions{Goal: "Armed = {} & count(Wet) = 1", Illustrate: true}))(t), bomb)
 		p.expect(".steps", "xray(P2)")
 		p.click(".branch", "xray(P1)=true")
 		p.expect(".fact.gained", "Armed(P1)")
@@ -72,8 +73,8 @@ func TestInBrowser(t *testing.T) {
 	})
 
 	t.Run("pddl", func(t *testing.T) {
-		task := must(ken.LoadTask(t.Context(), "../../examples/dark-domain.pddl", "../../examples/dark-problem.pddl"))(t)
-		p := open(browser, t, must(task.Plan(t.Context(), ken.PlanOptions{Illustrate: true}))(t), task)
+		task := must.Get(ken.LoadTask(t.Context(), "../../examples/dark-domain.pddl", "../../examples/dark-problem.pddl"))(t)
+		p := open(browser, t, must.Get(task.Plan(t.Context(), ken.PlanOptions{Illustrate: true}))(t), task)
 		p.click(".forward", "")
 		p.expect(".worlds", "(")
 		p.expect(".source .keyword", ":action")
@@ -82,7 +83,7 @@ func TestInBrowser(t *testing.T) {
 
 	t.Run("graph", func(t *testing.T) {
 		game := theory(t, "shell-game")
-		p := open(browser, t, must(game.Graph(t.Context(), ken.GraphOptions{Draw: ken.MaxPageStates}))(t), game)
+		p := open(browser, t, must.Get(game.Graph(t.Context(), ken.GraphOptions{Draw: ken.MaxPageStates}))(t), game)
 		p.expect(".extent", "All 5 beliefs")
 		p.clickState(1)
 		p.expect(".picked", "Left(#")
@@ -90,7 +91,7 @@ func TestInBrowser(t *testing.T) {
 	})
 
 	t.Run("unknown", func(t *testing.T) {
-		p := openCheck(browser, t, must(ken.Parse(t.Context(), "count.ken", []byte(`rigid Secret(x)
+		p := openCheck(browser, t, must.Get(ken.Parse(t.Context(), "count.ken", []byte(`rigid Secret(x)
 fluent Counted
 action up(x) { when Secret(x) { add Counted } }
 action down(x) { when Secret(x) { del Counted } }
@@ -119,7 +120,7 @@ property sure: AG holds(Counted -> Secret(_))`)))(t))
 
 	t.Run("tradeoff", func(t *testing.T) {
 		rules := base(t, "business-rules")
-		p := open(browser, t, must(rules.Tradeoff(t.Context(), ken.TradeoffOptions{}))(t), rules)
+		p := open(browser, t, must.Get(rules.Tradeoff(t.Context(), ken.TradeoffOptions{}))(t), rules)
 		p.expect(".chart rect title", "3 cells: 59 steps")
 		p.expect(".chart rect title", "27 cells: 27 steps")
 		p.expect(".chart .legend", "without overwrites")
@@ -129,8 +130,8 @@ property sure: AG holds(Counted -> Secret(_))`)))(t))
 	t.Run("names stay text", func(t *testing.T) {
 		title := strings.ReplaceAll(hostile, "/", "")
 		name := strings.ReplaceAll(strings.ReplaceAll(hostile, `"`, ""), `\`, "")
-		program := must(ken.ParseBase("/home/someone/"+title+".dl", []byte(".decl p(x: symbol)\np(\""+name+"\").\n// "+hostile)))(t)
-		p := open(browser, t, must(program.Derive(t.Context(), ken.DeriveOptions{Goal: `p("` + name + `")`}))(t), program)
+		program := must.Get(ken.ParseBase("/home/someone/"+title+".dl", []byte(".decl p(x: symbol)\np(\""+name+"\").\n// "+hostile)))(t)
+		p := open(browser, t, must.Get(program.Derive(t.Context(), ken.DeriveOptions{Goal: `p("` + name + `")`}))(t), program)
 		p.expect("h1", title)
 		p.expect(".written", name)
 		p.expect(".source", hostile)
@@ -147,7 +148,7 @@ property sure: AG holds(Counted -> Secret(_))`)))(t))
 		for i := range 5000 {
 			chain += fmt.Sprintf("a%d -> a%d\n", i, i+1)
 		}
-		p := openDerivation(browser, t, must(ken.ParseBase("chain.kb", []byte(chain)))(t))
+		p := openDerivation(browser, t, must.Get(ken.ParseBase("chain.kb", []byte(chain)))(t))
 		p.click("input[type=range]", "")
 		p.expect(".place", "of 10,001")
 		if p.expect(".written", "a25"); p.count("*") > 10_000 {
@@ -156,7 +157,7 @@ property sure: AG holds(Counted -> Secret(_))`)))(t))
 	})
 
 	t.Run("many worlds", func(t *testing.T) {
-		p := openCheck(browser, t, must(ken.Parse(t.Context(), "lock.ken", []byte(`sort Digit = {D0, D1, D2, D3, D4, D5, D6, D7, D8, D9}
+		p := openCheck(browser, t, must.Get(ken.Parse(t.Context(), "lock.ken", []byte(`sort Digit = {D0, D1, D2, D3, D4, D5, D6, D7, D8, D9}
 sort Wheel = {W1, W2, W3, W4}
 fluent Code(w: Wheel, d: Digit), Tried
 action try { add Tried }
