@@ -15,4 +15,16 @@ type Belief struct {
 	// Unsure lists the facts of all the alternatives, those left out included. It is set only if some are.
 	Unsure []string `json:"unsure,omitempty"`
 	Names  []string `json:"names,omitempty"`
+	// Chosen lists the objects that quantifiers across states have chosen, outermost first.
+	Chosen []Binding `json:"chosen,omitempty"`
 }
+
+// Binding is the object that a quantifier across states has chosen.
+type Binding struct {
+	// Quantifier numbers the property's variables of infinite sorts, from 0.
+	Quantifier int    `json:"quantifier"`
+	Variable   string `json:"variable"`
+	Object     string `json:"object"`
+}
+
+func (b Binding) String() string { return b.Variable + " = " + b.Object }

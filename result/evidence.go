@@ -1,6 +1,6 @@
 package result
 
-import "strconv"
+import "fmt"
 
 // Evidence is the part of a graph that shows a verdict, in real actions and with real names.
 type Evidence struct {
@@ -10,6 +10,8 @@ type Evidence struct {
 	// Starts lists the nodes to read from. Only offline evidence can have several.
 	Starts []int  `json:"starts,omitempty"`
 	Nodes  []Node `json:"nodes,omitempty"`
+	// Notes say in words what the steps do not show, such as how a lasso is fair. A replay does not judge them.
+	Notes []string `json:"notes,omitempty"`
 	// Drawing is the graph around the evidence, if it was asked for.
 	Drawing *Drawing `json:"-"`
 }
@@ -35,13 +37,24 @@ type Node struct {
 	Atoms  []Claim `json:"atoms,omitempty"`
 	// Claims are subformulas that rest on much of the graph from here on, and are not shown.
 	Claims []Claim `json:"claims,omitempty"`
-	// Exhausts lists the action patterns, "-" being any action, for which every move has the same
-	// outcomes, up to renaming, as one of Moves.
+	// Instances lists what quantifiers over finite sorts choose here, such as "p = 1".
+	Instances []string `json:"instances,omitempty"`
+	// Exhausts lists the action patterns for which every step has the same outcomes, up to renaming, as one of
+	// Moves. It may also have AnyStep, AnyEvent and what AnyChoice returns.
 	Exhausts []string `json:"exhausts,omitempty"`
 	Moves    []Move   `json:"moves,omitempty"`
-	// Stays is the node, with the same belief, at which a path goes on from a dead end.
+	// Stays is the node, with the same belief, at which a path goes on if the agent has no move.
 	Stays *int `json:"stays,omitempty"`
 }
+
+// These stand in Node.Exhausts for every move and event, and for every event.
+const (
+	AnyStep  = "-"
+	AnyEvent = "(events)"
+)
+
+// AnyChoice stands in Node.Exhausts for every object that a quantifier, numbered as in a Binding, can choose.
+func AnyChoice(quantifier int) string { return fmt.Sprintf("(quantifier %d)", quantifier) }
 
 // Claim is the value of a formula in a belief.
 type Claim struct {
@@ -49,11 +62,23 @@ type Claim struct {
 	Holds   bool   `json:"holds"`
 	// World is one of the belief's alternatives that decides an atom by itself.
 	World []string `json:"world,omitzero"`
+	// Unseen lists hidden actions by which that world can have come about, in order.
+	Unseen []Unseen `json:"unseen,omitempty"`
 }
 
-// Move is a ground action, with the outcomes that matter.
+// Unseen is a hidden action, taken while the agent was at a node.
+type Unseen struct {
+	Node   int    `json:"node"`
+	Action string `json:"action"`
+}
+
+// Move is a step, with the outcomes that matter: a ground action, or the choice of a quantifier.
 type Move struct {
-	Action   string    `json:"action"`
+	Action string `json:"action"`
+	// Event says that the environment takes the action.
+	Event bool `json:"event,omitempty"`
+	// Chooses is set on the choice of a quantifier, which takes no time. Action then spells it.
+	Chooses  *Binding  `json:"chooses,omitempty"`
 	Outcomes []Outcome `json:"outcomes"`
 }
 
@@ -61,7 +86,10 @@ type Move struct {
 type Outcome struct {
 	// Sensed holds the value of each formula that the action senses.
 	Sensed []bool `json:"sensed,omitempty"`
-	To     int    `json:"to"`
+	// Values takes the place of Sensed if the action senses a term. It spells each value, as in "3", "#1" or "true".
+	// A name that the belief did not have stands for any such name.
+	Values []string `json:"values,omitempty"`
+	To     int      `json:"to"`
 	// Renaming maps names of the belief reached to those that the node uses, where they differ.
 	Renaming map[string]string `json:"renaming,omitempty"`
 }
@@ -102,13 +130,4 @@ func (r *Replay) Answer() Verdict {
 		answer = answer.and(item.Valid)
 	}
 	return answer
-}
-
-// Step spells an action with what it sensed, as in ask(Ada)=true.
-func Step(action string, sensed []bool) string {
-	separator := "="
-	for _, value := range sensed {
-		action, separator = action+separator+strconv.FormatBool(value), ","
-	}
-	return action
 }

@@ -32,9 +32,11 @@ type Plan struct {
 	Goal string `json:"goal,omitempty"`
 	// Plan works whatever the world is. It is nil if there is none, or if it takes a Policy.
 	Plan []string `json:"plan,omitzero"`
-	// Policy branches on what is sensed. It starts at its first node, and has no cycle.
+	// Policy branches on what is sensed, and on events. It starts at its first node.
 	Policy []PolicyNode `json:"policy,omitzero"`
-	// Steps is the length of the plan, or of the policy's longest branch.
+	// Cyclic says that the policy has a cycle, which no fair path stays in for ever. Only events can cause one.
+	Cyclic bool `json:"cyclic,omitempty"`
+	// Steps is the length of the plan, or of the policy's longest branch, events included. It is 0 if Cyclic.
 	Steps int `json:"steps"`
 	// Optimal says that no fewer steps will do.
 	Optimal bool `json:"optimal"`
@@ -49,16 +51,25 @@ type Plan struct {
 	Warnings []Warning `json:"warnings,omitempty"`
 }
 
-// PolicyNode is the action to do next, or the end of a branch if it has none.
+// PolicyNode is the action to do next, unless an event comes first. With Events and no Action, the agent has no move
+// and waits. With neither, the goal is known.
 type PolicyNode struct {
 	Action   string    `json:"action,omitempty"`
 	Outcomes []Outcome `json:"outcomes,omitempty"`
+	// Events has enough events that any other has the same outcomes, up to renaming, as one of them.
+	Events []Move `json:"events,omitempty"`
 }
 
 // After returns the branch to follow when the action has sensed some values. One that names no values is
 // followed whatever they are.
-func (n PolicyNode) After(sensed []bool) (Outcome, bool) {
-	i := slices.IndexFunc(n.Outcomes, func(o Outcome) bool { return len(o.Sensed) == 0 || slices.Equal(o.Sensed, sensed) })
+func (n PolicyNode) After(sensed []bool) (Outcome, bool) { return n.On(Observed(sensed, nil)) }
+
+// On is After for values of any kind.
+func (n PolicyNode) On(seen Observation) (Outcome, bool) {
+	i := slices.IndexFunc(n.Outcomes, func(o Outcome) bool {
+		named := o.Observation()
+		return len(named) == 0 || slices.Equal(named, seen)
+	})
 	if i < 0 {
 		return Outcome{}, false
 	}
@@ -77,21 +88,37 @@ func (p *Plan) AsPolicy() []PolicyNode {
 	return policy
 }
 
-// SetPolicy records a policy that has no cycle, as a Plan if it does not branch.
-func (p *Plan) SetPolicy(policy []PolicyNode) {
-	depths := make([]int, len(policy))
-	var depth func(node int) int
-	depth = func(node int) int {
-		if depths[node] == 0 {
-			for _, o := range policy[node].Outcomes {
-				depths[node] = max(depths[node], 1+depth(o.To))
-			}
-		}
-		return depths[node]
+// Branches returns the outcomes of the action, and then those of the events.
+func (n PolicyNode) Branches() []Outcome {
+	branches := slices.Clip(n.Outcomes)
+	for _, event := range n.Events {
+		branches = append(branches, event.Outcomes...)
 	}
-	p.Result, p.Steps, p.Plan, p.Policy = Planned, depth(0), []string{}, nil
-	for node := policy[0]; node.Action != ""; node = policy[node.Outcomes[0].To] {
-		if p.Plan = append(p.Plan, node.Action); len(node.Outcomes) > 1 {
+	return branches
+}
+
+// SetPolicy records a policy, as a Plan if it does not branch.
+func (p *Plan) SetPolicy(policy []PolicyNode) {
+	p.Result, p.Plan, p.Policy, p.Cyclic = Planned, []string{}, nil, false
+	entered, lengths := make([]bool, len(policy)), make([]int, len(policy)) // in nodes, once known
+	var length func(node int) int
+	length = func(node int) int {
+		if !entered[node] {
+			entered[node] = true
+			longest := 0
+			for _, o := range policy[node].Branches() {
+				longest = max(longest, length(o.To))
+			}
+			lengths[node] = longest + 1
+		}
+		p.Cyclic = p.Cyclic || lengths[node] == 0
+		return lengths[node]
+	}
+	if p.Steps = length(0) - 1; p.Cyclic {
+		p.Steps = 0
+	}
+	for node := policy[0]; len(node.Branches()) > 0; node = policy[node.Outcomes[0].To] {
+		if p.Plan = append(p.Plan, node.Action); len(node.Outcomes) > 1 || len(node.Events) > 0 {
 			p.Plan, p.Policy = nil, policy
 			return
 		}

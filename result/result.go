@@ -18,6 +18,8 @@ type Header struct {
 	Format  int    `json:"format"`
 	Command string `json:"command"`
 	File    string `json:"file"`
+	// Params has the value of each of the theory's params.
+	Params map[string]int `json:"params,omitempty"`
 }
 
 // NewHeader returns the header of a command's result.

@@ -189,7 +189,7 @@ func (q *question) extractPlan(ctx context.Context, s *verify.Settlement, goal t
 	for i, node := range e.Nodes {
 		e.Nodes[i].Shows, e.Nodes[i].Atoms = "", nil
 		if len(node.Moves) > 0 {
-			policy[i] = result.PolicyNode(node.Moves[0])
+			policy[i] = result.PolicyNode{Action: node.Moves[0].Action, Outcomes: node.Moves[0].Outcomes}
 		}
 	}
 	plain, err := q.plainSemantics(ctx)

@@ -85,7 +85,7 @@ func wholeGroup(m *Model) *group {
 		g.adopt(p)
 	}
 	for _, a := range m.Theory.Actions {
-		g.pattern(theory.Pattern{Action: a, Args: make([]*theory.Constant, len(a.Params))})
+		g.pattern(theory.Pattern{Action: a, Args: make([]theory.Term, len(a.Params))})
 	}
 	return g
 }

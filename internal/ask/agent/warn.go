@@ -60,7 +60,7 @@ func (w *warner) watch(g *group) {
 		for _, a := range g.actions {
 			if _, known := wholeActions[a]; !known {
 				wholeActions[a] = len(g.patterns)
-				g.patterns = append(g.patterns, theory.Pattern{Action: a, Args: make([]*theory.Constant, len(a.Params))})
+				g.patterns = append(g.patterns, theory.Pattern{Action: a, Args: make([]theory.Term, len(a.Params))})
 			}
 		}
 	}
@@ -76,7 +76,7 @@ func (w *warner) watch(g *group) {
 
 // isSpecific reports whether a pattern leaves out some instances of its action.
 func isSpecific(p theory.Pattern) bool {
-	return slices.ContainsFunc(p.Args, func(c *theory.Constant) bool { return c != nil })
+	return slices.ContainsFunc(p.Args, func(c theory.Term) bool { return c != nil })
 }
 
 // invariantProbes lists the ways in which the atoms of a conjunction of invariants could be true for a poor reason.

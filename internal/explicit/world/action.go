@@ -75,7 +75,7 @@ func (p *Program) packPattern(number int, from theory.Pattern) pattern {
 	for i, arg := range from.Args {
 		if field := &r.fields[i]; arg != nil {
 			packed.mask |= field.place(field.mask)
-			packed.value |= field.place(uint64(arg.Index))
+			packed.value |= field.place(uint64(arg.(*theory.Constant).Index))
 		}
 	}
 	return packed

@@ -29,16 +29,18 @@ var infixes = map[Op]struct {
 	symbol           string
 	own, left, right binding
 }{
-	Iff:     {symbol: " <=> ", own: bindsIff, left: bindsImplies, right: bindsImplies},
-	Implies: {symbol: " -> ", own: bindsImplies, left: bindsOr, right: bindsImplies},
-	Or:      {symbol: " | ", own: bindsOr, left: bindsOr, right: bindsAnd},
-	And:     {symbol: " & ", own: bindsAnd, left: bindsAnd, right: bindsUntil},
-	Until:   {symbol: " U ", own: bindsUntil, left: bindsPrefix, right: bindsUntil},
-	Release: {symbol: " R ", own: bindsUntil, left: bindsPrefix, right: bindsUntil},
+	Iff:       {symbol: " <=> ", own: bindsIff, left: bindsImplies, right: bindsImplies},
+	Implies:   {symbol: " -> ", own: bindsImplies, left: bindsOr, right: bindsImplies},
+	Or:        {symbol: " | ", own: bindsOr, left: bindsOr, right: bindsAnd},
+	And:       {symbol: " & ", own: bindsAnd, left: bindsAnd, right: bindsUntil},
+	Until:     {symbol: " U ", own: bindsUntil, left: bindsPrefix, right: bindsUntil},
+	Release:   {symbol: " R ", own: bindsUntil, left: bindsPrefix, right: bindsUntil},
+	WeakUntil: {symbol: " W ", own: bindsUntil, left: bindsPrefix, right: bindsUntil},
 }
 
 var (
-	words       = map[Op]string{True: "true", False: "false", Not: "!", Force: "<<->> ", Ensure: "ensure ", Mu: "mu ", Nu: "nu "}
+	words = map[Op]string{True: "true", False: "false", Not: "!", Force: "<<->> ", Ensure: "ensure ", Mu: "mu ", Nu: "nu ",
+		Enabled: "enabled ", Does: "does ", ForAll: "forall ", Exists: "exists "}
 	pathLetters = map[Op]string{SomePath: "E", AllPaths: "A", Next: "X", Finally: "F", Globally: "G"}
 )
 
@@ -47,11 +49,11 @@ type printer struct {
 	bound []string // the fixpoint variables in scope
 }
 
-// print writes f where an operator must bind at least as tightly as need. A fixpoint reaches to the
+// print writes f where an operator must bind at least as tightly as need. A binder reaches to the
 // right, so it goes bare only if it is last before a closing parenthesis or the end.
 func (p *printer) print(f *Formula, need binding, last bool) {
 	infix, isInfix := infixes[f.Op]
-	if isInfix && infix.own < need || (f.Op == Mu || f.Op == Nu) && !last {
+	if isInfix && infix.own < need || slices.Contains([]Op{Mu, Nu, ForAll, Exists, Expansion}, f.Op) && !last {
 		p.WriteByte('(')
 		p.print(f, bindsIff, true)
 		p.WriteByte(')')
@@ -61,9 +63,16 @@ func (p *printer) print(f *Formula, need binding, last bool) {
 	switch f.Op {
 	case True, False:
 		p.WriteString(words[f.Op])
-	case Atom, Var:
+	case Atom, Var, Expansion:
 		p.WriteString(f.Text)
-	case And, Or, Implies, Iff, Until, Release:
+	case Instance:
+		p.print(f.Left, need, last)
+	case Enabled, Does:
+		p.WriteString(words[f.Op] + f.Text)
+	case ForAll, Exists:
+		p.WriteString(words[f.Op] + f.Text + ". ")
+		p.print(f.Left, bindsIff, true)
+	case And, Or, Implies, Iff, Until, Release, WeakUntil:
 		p.print(f.Left, infix.left, false)
 		p.WriteString(infix.symbol)
 		p.print(f.Right, infix.right, last)

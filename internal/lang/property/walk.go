@@ -11,8 +11,10 @@ func (f *Formula) walk(yield func(*Formula) bool) bool {
 	return f == nil || yield(f) && f.Left.walk(yield) && f.Right.walk(yield)
 }
 
-// HasPattern reports whether f is a modality that is limited to some moves.
-func (f *Formula) HasPattern() bool { return (f.Op == Diamond || f.Op == Box) && f.Index != AnyMove }
+// HasPattern reports whether f is about the steps that match an action pattern.
+func (f *Formula) HasPattern() bool {
+	return (f.Op == Diamond || f.Op == Box || f.Op == Enabled || f.Op == Does) && f.Index != AnyMove
+}
 
 // Apply returns the formula with the prefix operators before it, outermost first. Modalities range
 // over every move.

@@ -90,7 +90,7 @@ func TestPropertyTables(t *testing.T) {
 	if !p.Offline || len(p.Atoms) != 2 || p.Atoms[0].Possible || !p.Atoms[1].Possible {
 		t.Errorf("got %+v", p)
 	}
-	if args := p.Patterns[0].Args; args[0].Name != "I" || args[1] != nil {
+	if args := p.Patterns[0].Args; args[0].(*theory.Constant).Name != "I" || args[1] != nil {
 		t.Errorf("got pattern %v", args)
 	}
 	pair := p.Formula.Left.Left.Left.Left

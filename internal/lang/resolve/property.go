@@ -54,10 +54,12 @@ func (r *propertyResolver) Pattern(e syntax.Atom) (index int, text string) {
 	if action == nil || len(e.Args) > 0 && !r.checkArity(e.Name, len(e.Args), action.Params) {
 		return property.AnyMove, ""
 	}
-	args := make([]*theory.Constant, len(action.Params))
+	args := make([]theory.Term, len(action.Params))
 	for i, name := range e.Args {
 		if !syntax.IsWildcard(name) {
-			args[i] = r.constantFor(name, action, action.Params[i])
+			if c := r.constantFor(name, action, action.Params[i]); c != nil {
+				args[i] = c
+			}
 		}
 	}
 	text = e.Name.Text

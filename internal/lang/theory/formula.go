@@ -2,21 +2,6 @@ package theory
 
 import "fmt"
 
-// Term is a *Constant or a *Variable.
-//
-//sumtype:decl
-type Term interface{ term() }
-
-// Variable is identified by its address. No binder is in the scope of another binder of the same
-// variable.
-type Variable struct {
-	Name string
-	Sort *Sort
-}
-
-func (*Constant) term() {}
-func (*Variable) term() {}
-
 // Formula is a first-order formula: one of the types below. The linter holds each type switch on it, on a Term
 // or on an Effect to listing every kind, so that a new one cannot fall into a default.
 //
@@ -26,13 +11,20 @@ type Formula interface{ formula() }
 type (
 	Bool bool
 
+	// Atom is false if an argument is outside its sort. Of a function, the last argument is the value.
 	Atom struct {
 		Fluent *Fluent
 		Args   []Term
 	}
 
-	// Equal compares two terms of one sort.
+	// Equal compares two terms of one sort, or two numbers. Either may be none, which equals only itself.
 	Equal struct{ Left, Right Term }
+
+	// Less compares two numbers, and is false if either is none.
+	Less struct {
+		Left, Right Term
+		OrEqual     bool
+	}
 
 	Not struct{ Body Formula }
 	And []Formula
@@ -50,14 +42,15 @@ type (
 	}
 
 	// AtLeast says that N or more tuples of Vars satisfy Body; there may be infinitely many. Every
-	// comparison of a count is a Boolean mix of these.
+	// comparison of a count with a fixed number is a Boolean mix of these.
 	AtLeast struct {
 		N    int
 		Vars []*Variable
 		Body Formula
 	}
 
-	// Extension says that the fluent holds of these tuples, which may coincide, and of no others.
+	// Extension says that the fluent holds of these tuples, which may coincide, and of no others. It is
+	// false if a term is outside its sort.
 	Extension struct {
 		Fluent *Fluent
 		Tuples [][]Term
@@ -73,6 +66,7 @@ type (
 func (Bool) formula()      {}
 func (Atom) formula()      {}
 func (Equal) formula()     {}
+func (Less) formula()      {}
 func (Not) formula()       {}
 func (And) formula()       {}
 func (Or) formula()        {}
@@ -95,6 +89,12 @@ type (
 	Add Atom
 	Del Atom
 
+	// Assign gives a function a new value at one place.
+	Assign struct {
+		Place *Apply
+		Value Term
+	}
+
 	When struct {
 		Cond       Formula
 		Then, Else []Effect
@@ -108,10 +108,20 @@ type (
 
 	// Either takes one of its branches, unseen by the agent.
 	Either [][]Effect
+
+	// EitherOf runs Body for one tuple of Vars that satisfies Cond, unseen by the agent, or does nothing if there
+	// is none.
+	EitherOf struct {
+		Vars []*Variable
+		Cond Formula
+		Body []Effect
+	}
 )
 
-func (Add) effect()     {}
-func (Del) effect()     {}
-func (When) effect()    {}
-func (ForEach) effect() {}
-func (Either) effect()  {}
+func (Add) effect()      {}
+func (Del) effect()      {}
+func (Assign) effect()   {}
+func (EitherOf) effect() {}
+func (When) effect()     {}
+func (ForEach) effect()  {}
+func (Either) effect()   {}

@@ -13,7 +13,7 @@ import (
 type Kind uint8
 
 const (
-	// Declared objects are constants: Index is the place in Sort.Constants.
+	// Declared objects are constants, at Sort.Constants[Index], and numbers, which are their Index.
 	Declared Kind = iota
 	// Named objects are written #Index, from 1, and are the same object in every world of a belief.
 	Named
@@ -31,6 +31,35 @@ type Object struct {
 	Index int
 }
 
+// Integers is the Sort of every number as an Object, whichever ranges have it. It is not among a theory's sorts.
+var Integers = &Sort{Name: "number", Index: -1, Numeric: true, Range: Interval{Low: -Infinity, High: Infinity}}
+
+// Integer returns a number as an object.
+func Integer(n int) Object { return Object{Sort: Integers, Index: n} }
+
+// These are values that can be sensed, and are in no fact.
+var (
+	Nothing = Object{Sort: builtIn(-2, "none")}
+	False   = Object{Sort: builtIn(-3, "false", "true")}
+	True    = Object{Sort: False.Sort, Index: 1}
+)
+
+func builtIn(index int, words ...string) *Sort {
+	s := &Sort{Index: index, Finite: true}
+	for i, word := range words {
+		s.Constants = append(s.Constants, &Constant{Name: word, Sort: s, Index: i})
+	}
+	return s
+}
+
+// Truth returns what is sensed of a formula.
+func Truth(b bool) Object {
+	if b {
+		return True
+	}
+	return False
+}
+
 // Object returns the object that c denotes.
 func (c *Constant) Object() Object { return Object{Sort: c.Sort, Kind: Declared, Index: c.Index} }
 
@@ -41,6 +70,9 @@ func (o Object) String() string {
 	case Anonymous:
 		return "?" + strconv.Itoa(o.Index)
 	}
+	if o.Sort == Integers {
+		return strconv.Itoa(o.Index)
+	}
 	return o.Sort.Constants[o.Index].Name
 }
 
@@ -49,13 +81,18 @@ func (o Object) Compare(p Object) int {
 	return cmp.Or(cmp.Compare(o.Kind, p.Kind), cmp.Compare(o.Index, p.Index), cmp.Compare(o.Sort.Index, p.Sort.Index))
 }
 
-// Fact is a tuple of a fluent.
+// Fact is a tuple of a fluent. That of a function ends with the value; where that is none, there is no fact.
 type Fact struct {
 	Fluent *Fluent
 	Args   []Object
 }
 
-func (f Fact) String() string { return Call(f.Fluent.Name, f.Args) }
+func (f Fact) String() string {
+	if last := len(f.Args) - 1; f.Fluent.IsFunction {
+		return Call(f.Fluent.Name, f.Args[:last]) + " = " + f.Args[last].String()
+	}
+	return Call(f.Fluent.Name, f.Args)
+}
 
 // Compare orders facts by fluent, then by arguments.
 func (f Fact) Compare(g Fact) int {

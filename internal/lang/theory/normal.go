@@ -6,7 +6,7 @@ import (
 	"ken.example/ken/internal/support/seq"
 )
 
-// Normal returns f in negation normal form, simplified. Not remains only on Atom, Equal, AtLeast,
+// Normal returns f in negation normal form, simplified. Not remains only on Atom, Equal, Less, AtLeast,
 // Extension and Does. Iff stays, since spelling it out doubles a formula at every level.
 func Normal(f Formula) Formula { return Rewrite(f, keepLeaf) }
 
@@ -15,8 +15,8 @@ func Negation(f Formula) Formula { return Normal(Not{f}) }
 
 func keepLeaf(f Formula) Formula { return f }
 
-// Rewrite returns the normal form of f with each Atom, Equal, Extension and Does replaced by what
-// leaf makes of it.
+// Rewrite returns the normal form of f with each Atom, Equal, Less, Extension and Does replaced by what
+// leaf makes of it. It does not look inside their terms.
 func Rewrite(f Formula, leaf func(Formula) Formula) Formula { return rewriter(leaf).normal(f, true) }
 
 type rewriter func(Formula) Formula
@@ -47,11 +47,11 @@ func (leaf rewriter) normal(f Formula, positive bool) Formula {
 			return Bool((f.N <= 0) == positive)
 		}
 		return literal(AtLeast{N: f.N, Vars: f.Vars, Body: body}, positive)
-	case Atom, Equal, Extension, Does:
+	case Atom, Equal, Less, Extension, Does:
 	}
 	replaced := leaf(f)
 	switch replaced.(type) {
-	case Atom, Equal, Extension, Does:
+	case Atom, Equal, Less, Extension, Does:
 		return literal(replaced, positive)
 	case Bool, Not, And, Or, Iff, Exists, Forall, AtLeast:
 	}
@@ -64,8 +64,8 @@ func (leaf rewriter) each(fs []Formula, positive bool) []Formula {
 
 func literal(f Formula, positive bool) Formula {
 	if eq, ok := f.(Equal); ok {
-		_, left := eq.Left.(*Constant)
-		_, right := eq.Right.(*Constant)
+		_, left := Literal(eq.Left)
+		_, right := Literal(eq.Right)
 		if eq.Left == eq.Right || left && right {
 			return Bool((eq.Left == eq.Right) == positive)
 		}
@@ -170,7 +170,7 @@ func definition(f Formula, vars []*Variable, negated bool) (*Variable, Term, boo
 	}
 	if eq, ok := f.(Equal); ok {
 		for _, sides := range [][2]Term{{eq.Left, eq.Right}, {eq.Right, eq.Left}} {
-			if v, ok := sides[0].(*Variable); ok && slices.Contains(vars, v) {
+			if v, ok := sides[0].(*Variable); ok && slices.Contains(vars, v) && isPlainMember(sides[1], v.Sort) {
 				return v, sides[1], true
 			}
 		}
@@ -178,31 +178,11 @@ func definition(f Formula, vars []*Variable, negated bool) (*Variable, Term, boo
 	return nil, nil, false
 }
 
-// Substitute returns the normal form of f with terms in place of free variables.
-func Substitute(f Formula, values map[*Variable]Term) Formula {
-	replace := func(terms ...Term) []Term {
-		terms = slices.Clone(terms)
-		for i, t := range terms {
-			if v, ok := t.(*Variable); ok && values[v] != nil {
-				terms[i] = values[v]
-			}
-		}
-		return terms
+// isPlainMember reports whether t is a variable or a literal, and is always in the sort.
+func isPlainMember(t Term, s *Sort) bool {
+	if v, ok := t.(*Variable); ok {
+		return v.Sort == s || s.Numeric && v.Sort.Numeric && s.Range.Includes(v.Sort.Range)
 	}
-	return Rewrite(f, func(f Formula) Formula {
-		switch f := f.(type) {
-		case Atom:
-			return Atom{Fluent: f.Fluent, Args: replace(f.Args...)}
-		case Does:
-			return Does{Action: f.Action, Args: replace(f.Args...)}
-		case Equal:
-			sides := replace(f.Left, f.Right)
-			return Equal{Left: sides[0], Right: sides[1]}
-		case Extension:
-			tuples := seq.Map(f.Tuples, func(tuple []Term) []Term { return replace(tuple...) })
-			return Extension{Fluent: f.Fluent, Tuples: tuples}
-		case Bool, Not, And, Or, Iff, Exists, Forall, AtLeast:
-		}
-		return f
-	})
+	o, ok := Literal(t)
+	return ok && s.Has(o)
 }

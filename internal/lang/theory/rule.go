@@ -9,26 +9,32 @@ import (
 // Rule is the form in which engines run effects and successor state axioms alike: for every binding
 // of Vars that satisfies Cond, make the changes, run the nested rules, and run one rule of each choice.
 // Conditions are in normal form, and sit with the variables that they restrict, ready for a join.
+// A change with an argument outside its sort is no change, so an assignment is a del of the old tuple and an add of
+// the new one. A rule says nothing of misfires, and is right only where there is none.
 type Rule struct {
 	Vars       []*Variable
 	Cond       Formula
 	Adds, Dels []Atom
 	Nested     []Rule
 	Choices    [][]Rule
+	// Picks are rules that run for just one binding of their Vars that satisfies their Cond, if there is any.
+	Picks []Rule
 }
 
 // Rule returns all that an action does to the kept fluents.
 func (t *Theory) Rule(a *Action, kept FluentSet) Rule {
 	rule := lowering{kept}.block(Bool(true), a.Effects)
 	for _, f := range t.Fluents {
-		if f.Next != nil && kept.Has(f) {
+		if f.Next != nil && kept.Has(f) && a.Kind != Pin {
 			rule.nestAxiom(f, a)
 		}
 	}
 	return rule
 }
 
-func (r *Rule) isEmpty() bool { return len(r.Adds)+len(r.Dels)+len(r.Nested)+len(r.Choices) == 0 }
+func (r *Rule) isEmpty() bool {
+	return len(r.Adds)+len(r.Dels)+len(r.Nested)+len(r.Choices)+len(r.Picks) == 0
+}
 
 func (r *Rule) nest(inner Rule) {
 	if b, constant := inner.Cond.(Bool); !inner.isEmpty() && (!constant || bool(b)) {
@@ -85,6 +91,15 @@ func (l lowering) block(cond Formula, effects []Effect) Rule {
 			if l.kept.Has(e.Fluent) {
 				rule.Dels = append(rule.Dels, Atom(e))
 			}
+		case Assign:
+			if l.kept.Has(e.Place.Function) {
+				rule.Dels, rule.Adds = append(rule.Dels, e.Place.Tuple(e.Place)), append(rule.Adds, e.Place.Tuple(e.Value))
+			}
+		case EitherOf:
+			if pick := l.block(Normal(e.Cond), e.Body); !pick.isEmpty() {
+				pick.Vars = e.Vars
+				rule.Picks = append(rule.Picks, pick)
+			}
 		case When:
 			rule.nest(l.block(Normal(e.Cond), e.Then))
 			rule.nest(l.block(Negation(e.Cond), e.Else))
@@ -113,7 +128,13 @@ func (l lowering) loop(parent *Rule, vars []*Variable, cond Formula, effects []E
 			parent.nest(l.change(vars, cond, e, e.Args))
 		case Del:
 			parent.nest(l.change(vars, Conjoin(Atom(e), cond), e, e.Args))
-		case Either:
+		case Assign:
+			if _, clears := e.Value.(None); clears {
+				parent.nest(l.change(vars, Conjoin(Not{Body: Equal{Left: e.Place, Right: None{}}}, cond), e, e.Place.Args))
+			} else {
+				parent.nest(l.change(vars, cond, e, e.Place.Tuple(e.Value).Args))
+			}
+		case Either, EitherOf:
 			rule := l.block(cond, []Effect{e})
 			rule.Vars = vars
 			parent.nest(rule)
@@ -121,11 +142,12 @@ func (l lowering) loop(parent *Rule, vars []*Variable, cond Formula, effects []E
 	}
 }
 
-// change makes the rule for one add or del. Variables that are not among its args move into the condition.
+// change makes the rule for one add, del or assignment. Variables that are not in its args move into the condition.
 func (l lowering) change(vars []*Variable, cond Formula, e Effect, args []Term) Rule {
 	var used, unused []*Variable
+	free := FreeVariables(Reading(args...))
 	for _, v := range vars {
-		if slices.Contains(args, Term(v)) {
+		if slices.Contains(free, v) {
 			used = append(used, v)
 		} else {
 			unused = append(unused, v)
@@ -144,7 +166,7 @@ func (r *Rule) Walk(visit func(*Rule)) {
 	}
 }
 
-func (r *Rule) inner() []Rule { return slices.Concat(r.Nested, slices.Concat(r.Choices...)) }
+func (r *Rule) inner() []Rule { return slices.Concat(r.Nested, r.Picks, slices.Concat(r.Choices...)) }
 
 // Sensitivity returns a condition on params. Arguments that fail it are called idle: the rule does the same thing
 // for all of them, so they can be explored as one case.

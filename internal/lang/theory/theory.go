@@ -15,20 +15,52 @@ import (
 
 // Theory is immutable once built. Sorts, fluents and actions know their own Index in it.
 type Theory struct {
+	Params     map[string]int // the value of each param, for results to record
 	Sorts      []*Sort
 	Fluents    []*Fluent
 	Actions    []*Action
+	Fairness   []Fairness
 	Init       []Init
 	Goal       Formula // nil if there is none
 	Properties []*Property
 }
 
-// Sort is a set of objects: exactly its constants if Finite, else infinitely many more.
+// Sort is a set of objects. If it is Numeric, they are the numbers of Range, and it is Finite and has no Constants.
+// Otherwise they are exactly its constants if Finite, else infinitely many more.
 type Sort struct {
 	Name      string
 	Index     int
 	Finite    bool
 	Constants []*Constant
+	Numeric   bool
+	Range     Interval
+}
+
+// Size returns how many members are Declared: all of a finite sort, and the constants of an infinite one.
+func (s *Sort) Size() int {
+	if s.Numeric {
+		return s.Range.High - s.Range.Low + 1
+	}
+	return len(s.Constants)
+}
+
+// Member returns the Declared member at a place below Size.
+func (s *Sort) Member(place int) Object {
+	if s.Numeric {
+		return Integer(s.Range.Low + place)
+	}
+	return s.Constants[place].Object()
+}
+
+// Place is the inverse of Member.
+func (s *Sort) Place(member Object) int { return member.Index - s.Range.Low }
+
+// Has reports whether an object is a member.
+func (s *Sort) Has(o Object) bool {
+	if s.Numeric {
+		return o.Sort == Integers && s.Range.Has(o.Index)
+	}
+	return o.Sort == s
 }
 
 // Constant is a declared object, at Sort.Constants[Index].
@@ -46,12 +78,34 @@ type Fluent struct {
 	Params []*Variable
 	Rigid  bool
 	Next   Formula // the successor state axiom, over Params; nil if there is none
+	// A function is the relation of its tuples: the last of Params is the value. At each tuple of arguments it has
+	// one value or, if IsPartial, at most one.
+	IsFunction, IsPartial bool
 }
+
+// Value returns the last parameter, which for a function is its value.
+func (f *Fluent) Value() *Variable { return f.Params[len(f.Params)-1] }
+
+// ActionKind says who takes an action, and what the agent sees of it.
+type ActionKind uint8
+
+const (
+	// Plain actions are the agent's moves.
+	Plain ActionKind = iota
+	// Exogenous actions are events, which the environment chooses and the agent sees.
+	Exogenous
+	// Hidden actions happen unseen. Offline they are Exogenous.
+	Hidden
+	// Pin actions are no steps of the agent: they choose the object for a quantifier across states. Only a theory
+	// from WithPins has any. No successor state axiom applies to them.
+	Pin
+)
 
 // Action is a schema of ground actions.
 type Action struct {
 	Name    string
 	Index   int
+	Kind    ActionKind
 	Pos     source.Pos
 	Params  []*Variable
 	Pre     Formula // never nil
@@ -59,11 +113,19 @@ type Action struct {
 	Effects []Effect
 }
 
-// Sense is a formula whose value the agent learns, as it is before the action or After it.
+// Sense is a formula or a term whose value the agent learns, as it is before the action or After it.
 type Sense struct {
-	Formula Formula
+	Formula Formula // nil if it is a Term
+	Term    Term
 	After   bool
 	Text    string // as written
+}
+
+// Fairness is one requirement for each value of the variables in its pattern.
+type Fairness struct {
+	Strong  bool
+	Pattern Pattern
+	Pos     source.Pos
 }
 
 // Init is one conjunct of the initial knowledge.
@@ -79,6 +141,9 @@ type Property struct {
 	Formula  *property.Formula
 	Atoms    []Query
 	Patterns []Pattern
+	// Variables are those of infinite sorts that it quantifies across states, by the Index of a ForAll or Exists.
+	// They may be free in its atoms and patterns.
+	Variables []*Variable
 }
 
 // Query asks of a belief whether a sentence is true in every world or, if Possible, in some.
@@ -88,11 +153,17 @@ type Query struct {
 	// Implication says that, under any forall, it was written with an arrow. It is then an Or whose first
 	// case denies the premise.
 	Implication bool
+	// WellDefined marks the atom of the property well_defined: no step misfires. The engines read Formula, and the
+	// rechecks only this mark.
+	WellDefined bool
 }
 
-// Pattern matches the instances of an action. It has one argument for each parameter; nil matches
-// any object.
+// Pattern matches the instances of an action. It has one argument for each parameter: a *Constant, a Number, a
+// *Variable, or nil, which matches any object.
+//
+// For the engines, a variable that is left stands for any object that is no constant, and an argument may also be
+// the *Apply of a pin.
 type Pattern struct {
 	Action *Action
-	Args   []*Constant
+	Args   []Term
 }

@@ -35,7 +35,7 @@ func (s *Semantics) DistinctMoves(b theory.Belief, patterns []theory.Pattern) []
 			others := 0
 			return slices.DeleteFunc(choices, func(o theory.Object) bool {
 				for _, p := range patterns {
-					if p.Action == a && p.Args[param] != nil && p.Args[param].Object() == o {
+					if p.Action == a && o.Kind == theory.Declared && p.Args[param] == o.Term() {
 						return false
 					}
 				}
@@ -159,7 +159,7 @@ func (s *Semantics) choices(b theory.Belief, m theory.Move) []theory.Object {
 
 // Matches reports whether a move is an instance of a pattern.
 func Matches(p theory.Pattern, m theory.Move) bool {
-	return p.Action == m.Action && slices.EqualFunc(p.Args, m.Args, func(c *theory.Constant, o theory.Object) bool {
-		return c == nil || c.Object() == o
+	return p.Action == m.Action && slices.EqualFunc(p.Args, m.Args, func(c theory.Term, o theory.Object) bool {
+		return c == nil || o.Kind == theory.Declared && c == o.Term()
 	})
 }

@@ -1,0 +1,150 @@
+package theory
+
+import (
+	"math"
+	"math/big"
+	"slices"
+)
+
+// Operator is a binary operation on numbers. -t is 0 Minus t, and abs(t) is the Distance of t from 0.
+type Operator uint8
+
+const (
+	Plus Operator = iota
+	Minus
+	Times
+	Divide // rounds down
+	Modulo // has the sign of the divisor
+	Min
+	Max
+	Distance
+)
+
+// Infinity is the value of a Count of infinitely many tuples. It is above every number that a term can have.
+const Infinity = math.MaxInt
+
+// maxTuples is more tuples than a world in any memory can have.
+const maxTuples = 1 << 32
+
+// Of computes the operation for the engines. It reports false for a division by zero.
+func (op Operator) Of(a, b int) (int, bool) {
+	//exhaustive:enforce
+	switch op {
+	case Plus:
+		return a + b, true
+	case Minus:
+		return a - b, true
+	case Times:
+		return a * b, true
+	case Min:
+		return min(a, b), true
+	case Max:
+		return max(a, b), true
+	case Distance:
+		return max(a-b, b-a), true
+	case Divide, Modulo:
+	}
+	if b == 0 {
+		return 0, false
+	}
+	quotient, remainder := a/b, a%b
+	if remainder != 0 && remainder < 0 != (b < 0) {
+		quotient, remainder = quotient-1, remainder+b
+	}
+	if op == Divide {
+		return quotient, true
+	}
+	return remainder, true
+}
+
+// Interval is the integers from Low to High.
+type Interval struct{ Low, High int }
+
+// Has reports whether n is in the interval.
+func (i Interval) Has(n int) bool { return i.Low <= n && n <= i.High }
+
+// Includes reports whether all of j is in i.
+func (i Interval) Includes(j Interval) bool { return i.Low <= j.Low && j.High <= i.High }
+
+// Bounds returns an interval that has every value of a numeric term but none and Infinity, by interval arithmetic
+// (Moore, "Interval Analysis", 1966). It reports false if the term, or a part of it, could overflow.
+func Bounds(t Term) (Interval, bool) {
+	switch t := t.(type) {
+	case Number:
+		return Interval{Low: int(t), High: int(t)}, true
+	case *Arithmetic:
+		left, leftFits := Bounds(t.Left)
+		right, rightFits := Bounds(t.Right)
+		result, fits := t.Op.Bounds(left, right)
+		return result, fits && leftFits && rightFits
+	case *Count:
+		return Interval{High: mostTuples(t.Vars)}, true
+	case *Sum:
+		each, eachFits := Bounds(t.Body)
+		total, fits := Times.Bounds(each, Interval{High: mostTuples(t.Vars)})
+		return total, fits && eachFits
+	case *Constant, *Variable, *Apply, None:
+	}
+	return SortOf(t).Range, true
+}
+
+func mostTuples(vars []*Variable) int {
+	tuples := 1
+	for _, v := range vars {
+		if !v.Sort.Finite || v.Sort.Size() > maxTuples/tuples {
+			return maxTuples
+		}
+		tuples *= v.Sort.Size()
+	}
+	return tuples
+}
+
+// Bounds returns an interval that has every result of the operation, and reports false if one could overflow.
+func (op Operator) Bounds(a, b Interval) (Interval, bool) {
+	//exhaustive:enforce
+	switch op {
+	case Plus:
+		return corners(a, b, (*big.Int).Add)
+	case Minus:
+		return corners(a, b, (*big.Int).Sub)
+	case Times:
+		return corners(a, b, (*big.Int).Mul)
+	case Min:
+		return Interval{Low: min(a.Low, b.Low), High: min(a.High, b.High)}, true
+	case Max:
+		return Interval{Low: max(a.Low, b.Low), High: max(a.High, b.High)}, true
+	case Modulo:
+		return Interval{Low: min(0, b.Low+1), High: max(0, b.High-1)}, true
+	case Distance:
+		d, fits := Minus.Bounds(a, b)
+		return Interval{Low: max(0, d.Low, -d.High), High: max(-d.Low, d.High)}, fits
+	case Divide:
+	}
+	var quotients []int // the extremes are at the ends of the divisor's positive and negative parts
+	for _, divisor := range [...]int{b.Low, -1, 1, b.High} {
+		if divisor != 0 && b.Has(divisor) {
+			low, _ := Divide.Of(a.Low, divisor)
+			high, _ := Divide.Of(a.High, divisor)
+			quotients = append(quotients, low, high)
+		}
+	}
+	if quotients == nil {
+		return Interval{}, true
+	}
+	return Interval{Low: slices.Min(quotients), High: slices.Max(quotients)}, true
+}
+
+// corners bounds an operation that takes its extremes at the ends of its operands.
+func corners(a, b Interval, op func(z, x, y *big.Int) *big.Int) (Interval, bool) {
+	var results []int
+	for _, x := range [...]int{a.Low, a.High} {
+		for _, y := range [...]int{b.Low, b.High} {
+			z := op(new(big.Int), big.NewInt(int64(x)), big.NewInt(int64(y)))
+			if z.CmpAbs(big.NewInt(Infinity)) >= 0 {
+				return Interval{}, false
+			}
+			results = append(results, int(z.Int64()))
+		}
+	}
+	return Interval{Low: slices.Min(results), High: slices.Max(results)}, true
+}
