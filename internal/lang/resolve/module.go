@@ -29,9 +29,18 @@ type Module struct {
 	goalSyntax syntax.Expr
 }
 
+// Setting replaces the value of a param.
+type Setting struct {
+	Name  string
+	Value int
+}
+
 // Theory reads a theory, and reports every independent error in it.
-func Theory(file *source.File) (*Module, error) {
+func Theory(file *source.File, settings ...Setting) (*Module, error) {
 	r := newResolver(newModule())
+	for _, s := range settings {
+		r.errorf(source.Pos{}, "the theory has no param `%s` to set", s.Name)
+	}
 	return r.module(syntax.ParseTheory(file, &r.errs))
 }
 
@@ -101,6 +110,16 @@ func (m *Module) Move(text string) (theory.Move, []bool, error) {
 		return move, nil, err
 	}
 	return move, sensed, nil
+}
+
+// Step reads a ground action such as `ask(#1)=true`. The values sensed are nil if none are given.
+func (m *Module) Step(text string) (theory.Move, []theory.Object, error) {
+	move, truths, err := m.Move(text)
+	var sensed []theory.Object
+	for _, b := range truths {
+		sensed = append(sensed, theory.Truth(b))
+	}
+	return move, sensed, err
 }
 
 // fragment reads text that is no part of the theory's file. Its errors give label as their file.
