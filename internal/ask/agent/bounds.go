@@ -82,7 +82,7 @@ func (m *Model) growth(ctx context.Context, system *belief.System, path []world.
 			return objects[slot]
 		})
 		move := theory.Move{Action: m.Theory.Actions[program.Moves.Index(next.Move)], Args: args}
-		outcomes, err := agent.Do(ctx, state, move)
+		outcomes, err := agent.Do(ctx, state, move, fresh)
 		if err != nil {
 			return nil, err
 		}

@@ -86,11 +86,11 @@ func (il *illustrator) follow(ctx context.Context, node int) error {
 	if err != nil {
 		return err
 	}
-	outcomes, err := il.agent.Do(ctx, il.states[node], move)
+	outcomes, err := il.agent.Do(ctx, il.states[node], move, 1)
 	taken := result.Move{Action: step.Action}
 	for _, o := range outcomes {
-		next, _ := step.After(o.Sensed) // the policy has been proved
-		taken.Outcomes = append(taken.Outcomes, result.Outcome{Sensed: o.Sensed, To: il.reach(next.To, o.State)})
+		next, _ := step.After(truths(o.Sensed)) // the policy has been proved
+		taken.Outcomes = append(taken.Outcomes, result.Outcome{Sensed: truths(o.Sensed), To: il.reach(next.To, o.State)})
 	}
 	il.Nodes[node].Moves = []result.Move{taken}
 	return err

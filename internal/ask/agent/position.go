@@ -107,15 +107,23 @@ func (p *position) Moves(ctx context.Context, try func(evidence.Move) bool) (err
 }
 
 func (p *position) do(ctx context.Context, move theory.Move) (evidence.Move, error) {
-	outcomes, err := p.agent.Do(ctx, p.state, move)
+	outcomes, err := p.agent.Do(ctx, p.state, move, p.fresh)
 	fresh := freshAfter(p.fresh, move)
 	found := evidence.Move{Action: move.String(), Matches: func(i int) bool { return reference.Matches(p.view.patterns[i], move) }}
 	for _, o := range outcomes {
 		p.worlds += o.State.Worlds()
 		to := &position{agent: p.agent, view: p.view, state: o.State, fresh: fresh}
-		found.Outcomes = append(found.Outcomes, evidence.Outcome{Sensed: o.Sensed, To: to})
+		found.Outcomes = append(found.Outcomes, evidence.Outcome{Sensed: truths(o.Sensed), To: to})
 	}
 	return found, cmp.Or(err, context.Cause(ctx))
+}
+
+// truths converts what was sensed of formulas.
+func truths(sensed []theory.Object) (values []bool) {
+	for _, o := range sensed {
+		values = append(values, o == theory.True)
+	}
+	return values
 }
 
 // freshAfter returns the first number above every name used so far, given what that was before a move.

@@ -133,10 +133,10 @@ func TestWalksAgreeWithReference(t *testing.T) {
 				return
 			}
 			move := moves[s.random.IntN(len(moves))]
-			outcomes := must.Get(agent.Do(t.Context(), state, move))(t)
+			outcomes := must.Get(agent.Do(t.Context(), state, move, fresh))(t)
 			wantOutcomes, _ := s.semantics.Do(want, move)
 			chosen := outcomes[s.random.IntN(len(outcomes))]
-			i := slices.IndexFunc(wantOutcomes, func(o reference.Outcome) bool { return slices.Equal(o.Sensed, chosen.Sensed) })
+			i := slices.IndexFunc(wantOutcomes, func(o reference.Outcome) bool { return slices.Equal(o.Sensed, truths(chosen.Sensed)) })
 			if i < 0 || len(outcomes) != len(wantOutcomes) {
 				t.Fatalf("step %d: %v has the wrong outcomes", step, move)
 			}

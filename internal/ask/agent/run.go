@@ -118,7 +118,7 @@ func (r *Run) attempt(ctx context.Context, move theory.Move, sensed []bool) (*re
 	for _, sense := range move.Action.Senses {
 		step.Senses = append(step.Senses, sense.Text)
 	}
-	outcomes, err := r.agent.Do(ctx, r.now.state, move)
+	outcomes, err := r.agent.Do(ctx, r.now.state, move, r.now.fresh)
 	if refusal, ok := errors.AsType[*belief.Refusal](err); ok {
 		step.Result, step.World = result.Refused, describe.Strings(refusal.World)
 		return step, r.now, nil
@@ -128,12 +128,12 @@ func (r *Run) attempt(ctx context.Context, move theory.Move, sensed []bool) (*re
 		return nil, r.now, limit.Cause(ctx, err)
 	}
 	for _, o := range outcomes {
-		if slices.Equal(o.Sensed, sensed) || sensed == nil && len(outcomes) == 1 {
-			step.Result, step.Sensed, step.Outcomes = result.Done, o.Sensed, nil
-			next := moment{state: o.State, steps: r.now.steps + 1, last: describe.Step(move, o.Sensed), fresh: freshAfter(r.now.fresh, move)}
+		if slices.Equal(truths(o.Sensed), sensed) || sensed == nil && len(outcomes) == 1 {
+			step.Result, step.Sensed, step.Outcomes = result.Done, truths(o.Sensed), nil
+			next := moment{state: o.State, steps: r.now.steps + 1, last: describe.Step(move, truths(o.Sensed)), fresh: freshAfter(r.now.fresh, move)}
 			return step, next, nil
 		}
-		step.Outcomes = append(step.Outcomes, o.Sensed)
+		step.Outcomes = append(step.Outcomes, truths(o.Sensed))
 	}
 	step.Result = result.Impossible
 	if sensed == nil {
@@ -213,7 +213,7 @@ func (r *Run) Moves(ctx context.Context) (*result.Moves, error) {
 	}
 	out, fresh := &result.Moves{Moves: []result.Choice{}}, map[theory.Object]bool{}
 	for _, move := range moves {
-		outcomes, err := r.agent.Do(ctx, r.now.state, move)
+		outcomes, err := r.agent.Do(ctx, r.now.state, move, r.now.fresh)
 		if err = cmp.Or(err, context.Cause(ctx)); err != nil {
 			return nil, limit.Cause(ctx, err)
 		}

@@ -42,6 +42,9 @@ func (s *System) MayGrow() bool {
 	return s.worlds == nil && len(s.program.Moves.OpenSorts()) > 0 && (s.program.HasUnknowns() || !s.program.Deterministic)
 }
 
+// CanAbstract reports whether the argument for the abstractions covers the theory.
+func (s *System) CanAbstract() bool { return true }
+
 // Offline returns the offline graph with the same atoms. Its keys are those that oracles are given.
 func (s *System) Offline() space.System { return NewSystem(s.program, s.queries, true, s.limits) }
 

@@ -26,7 +26,7 @@ type State struct {
 
 // Outcome is a belief after a move, and what was sensed on the way.
 type Outcome struct {
-	Sensed []bool // nil offline
+	Sensed []theory.Object // nil offline
 	State  *State
 }
 
@@ -177,8 +177,20 @@ func (e *SortError) Error() string {
 	return fmt.Sprintf("%s is of sort %s, and cannot also be of sort %s", e.Was, e.Was.Sort.Name, e.Now.Sort.Name)
 }
 
-// Do returns the outcomes of a move, or a *Refusal.
-func (a *Agent) Do(ctx context.Context, s *State, move theory.Move) ([]Outcome, error) {
+// Observe returns the belief after a step that sensed some values, or nil if it cannot.
+func (a *Agent) Observe(ctx context.Context, s *State, move theory.Move, sensed []theory.Object) (*State, error) {
+	outcomes, err := a.Do(ctx, s, move, 1)
+	for _, o := range outcomes {
+		if slices.Equal(o.Sensed, sensed) {
+			return o.State, nil
+		}
+	}
+	return nil, err
+}
+
+// Do returns the outcomes of a move or an event, or a *Refusal. Names that come in other than as arguments are
+// numbered from fresh, or from past those of the belief and the move if that is more.
+func (a *Agent) Do(ctx context.Context, s *State, move theory.Move, fresh int) ([]Outcome, error) {
 	e := a.engine
 	if err := e.checkSize(&s.belief, a.system.limits.MaxObjects); err != nil {
 		return nil, err
@@ -218,7 +230,7 @@ func (a *Agent) outcomes(action *theory.Action, wider *State) (outcomes []Outcom
 		} else {
 			members, rest = outcome(rest)
 			for i := range action.Senses {
-				o.Sensed = append(o.Sensed, members[0].sensed>>i&1 != 0)
+				o.Sensed = append(o.Sensed, theory.Truth(members[0].sensed>>i&1 != 0))
 			}
 		}
 		o.State = a.newState(members, wider.belief.sorts, wider.ids)
