@@ -184,6 +184,19 @@ func (m *Machine) Sensed(move Tuple, after []Tuple) (values uint64) {
 	return values
 }
 
+// AppendSensed appends the value of each formula and term that the move senses, given the facts that it led to and
+// their number of slots, as Apply yields them. A slot is an Anonymous object with the slot as its Index.
+func (m *Machine) AppendSensed(dst []theory.Object, move Tuple, after []Tuple, _ int) []theory.Object {
+	values := m.Sensed(move, after)
+	for i := range m.program.Theory.Actions[m.program.Moves.Index(move)].Senses {
+		dst = append(dst, theory.Truth(values>>i&1 != 0))
+	}
+	return dst
+}
+
+// AppendMatches appends the patterns that a move matches in the loaded world.
+func (m *Machine) AppendMatches(dst []int, move Tuple) []int { return m.program.Matches(dst, move) }
+
 // CompileOpen returns a function that tells whether a formula is true in the loaded world, given a
 // slot for each free variable. Slots past the world's own are objects in no fact, and must be
 // numbered in order.

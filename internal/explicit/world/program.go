@@ -4,18 +4,22 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync/atomic"
 
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/support/limit"
 	"ken.example/ken/internal/support/source"
 )
 
-// Program is a slice of a theory, made ready to run. It is immutable, and shared by all workers.
+// Program is a slice of a theory, made ready to run. It is shared by all workers, and immutable but for its record of
+// misfires.
 type Program struct {
 	Theory *theory.Theory
 	Kept   theory.FluentSet
 	// Actions lists those that can be run, in the order of the theory.
 	Actions []*theory.Action
+	// Patterns are those that moves are matched against.
+	Patterns []theory.Pattern
 	layouts
 	// Initial holds the initial worlds, distinct up to renaming.
 	Initial []World
@@ -31,6 +35,7 @@ type Program struct {
 	stored      theory.FluentSet // kept, and not static
 	roles       *roles           // nil unless the program is monadic
 	actions     []*action        // by Action.Index; nil if left out
+	misfired    []atomic.Bool    // by Action.Index
 }
 
 const (
@@ -46,7 +51,7 @@ const ErrManyWorlds = limit.TooLarge("a belief has more than 1,048,576 worlds")
 // match are never treated as one.
 func (k *Packing) NewProgram(ctx context.Context, kept theory.FluentSet, actions []*theory.Action, patterns []theory.Pattern) (*Program, error) {
 	t := k.theory
-	p := &Program{Theory: t, Kept: kept, Actions: actions, actions: make([]*action, len(t.Actions)), stored: slices.Clone(kept), Deterministic: true}
+	p := &Program{Theory: t, Kept: kept, Actions: actions, Patterns: patterns, actions: make([]*action, len(t.Actions)), stored: slices.Clone(kept), Deterministic: true}
 	var err error
 	if p.layouts, err = k.layouts(); err != nil {
 		return nil, err
@@ -56,7 +61,7 @@ func (k *Packing) NewProgram(ctx context.Context, kept theory.FluentSet, actions
 			p.keptIndexes = append(p.keptIndexes, f)
 		}
 	}
-	p.Changed = make(theory.FluentSet, len(t.Fluents))
+	p.Changed, p.misfired = make(theory.FluentSet, len(t.Fluents)), make([]atomic.Bool, len(t.Actions))
 	naming := map[*theory.Action][]theory.Pattern{}
 	for _, each := range patterns {
 		naming[each.Action] = append(naming[each.Action], each)
@@ -118,6 +123,28 @@ func layOut(t *theory.Theory) (layouts, error) {
 
 // Stored returns the kept fluents that are not static.
 func (p *Program) Stored() theory.FluentSet { return p.stored }
+
+// HasPins reports whether a pattern reads a pin, so that what a move matches depends on the world.
+func (p *Program) HasPins() bool { return hasArgument[*theory.Apply](p.Patterns) }
+
+// Follows reports whether a pattern has a variable, whose objects must be followed from state to state.
+func (p *Program) Follows() bool { return hasArgument[*theory.Variable](p.Patterns) }
+
+func hasArgument[T theory.Term](patterns []theory.Pattern) bool {
+	for _, p := range patterns {
+		for _, arg := range p.Args {
+			if _, ok := arg.(T); ok {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// Misfired lists the actions of which some machine has met an instance that misfires where its precondition holds.
+func (p *Program) Misfired() []*theory.Action {
+	return slices.DeleteFunc(slices.Clone(p.Actions), func(a *theory.Action) bool { return !p.misfired[a.Index].Load() })
+}
 
 // Capacity returns how many slots a world and an action's arguments may use together.
 func (p *Program) Capacity() int { return min(p.Facts.capacity, p.Moves.capacity) }

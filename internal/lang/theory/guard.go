@@ -1,0 +1,3 @@
+package theory
+
+func contradictory(f Formula) bool { return f == Formula(Bool(false)) }
