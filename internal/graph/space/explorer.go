@@ -83,6 +83,7 @@ func NewExplorer(ctx context.Context, system System, options Options) (*Explorer
 		e.stretchWork = min(maxStretchWork, options.Memory/32)
 		e.successorRoom = int(min(options.Memory/4/int64(min(e.cores, 4)), math.MaxInt))
 	}
+	e.graph.catalogs = new(catalogs)
 	e.hire(1)
 	e.chunks = make([]chunk, chunksPerWorker*e.cores)
 	e.graph.Holds = make([]bitset.Set, system.Atoms())
@@ -97,7 +98,7 @@ func NewExplorer(ctx context.Context, system System, options Options) (*Explorer
 // hire brings the workers up to a number. Each compiles the system for itself, which a small graph does not repay.
 func (e *Explorer) hire(workers int) {
 	for len(e.workers) < workers {
-		w := newWorker(e.system, e.store)
+		w := newWorker(e.system, e.store, e.graph.catalogs)
 		w.successors.room = e.successorRoom
 		e.workers = append(e.workers, w)
 	}
@@ -133,7 +134,7 @@ func (e *Explorer) Stats() Stats {
 // Bytes estimates the memory that the graph takes.
 func (e *Explorer) Bytes() int64 {
 	const perState = 24 // its slot, its address and its first edge
-	bytes := perState*int64(e.store.Len()) + edgeBytes*int64(e.graph.capacity())
+	bytes := perState*int64(e.store.Len()) + e.graph.bytes() + e.graph.catalogs.trails.bytes
 	for _, block := range e.store.arena.blocks.items() {
 		bytes += int64(len(block))
 	}
@@ -231,6 +232,9 @@ func (e *Explorer) commit(c *chunk) {
 	var start uint32
 	for _, end := range c.ends {
 		e.graph.Append(c.targets[start:end], c.marks[start:end])
+		if int(start) < len(c.trails) {
+			e.graph.follow(int(end-start), c.trails[start:min(int(end), len(c.trails))])
+		}
 		start = end
 	}
 }

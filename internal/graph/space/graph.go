@@ -5,6 +5,7 @@ import (
 
 	"ken.example/ken/internal/lang/property"
 	"ken.example/ken/internal/support/bitset"
+	"ken.example/ken/internal/support/seq"
 )
 
 // State numbers a state of a graph.
@@ -27,27 +28,20 @@ const (
 	// has at least one of its outcomes, and no others.
 	MayOutcome
 
-	// EveryPattern is the label of a move that may match any pattern.
+	// EveryPattern masks the number of an edge's Label. As a number, it stands for a step that may be of any
+	// kind and match any pattern.
 	EveryPattern = MayOutcome - 1
 
 	// MaxPatterns is how many action patterns a graph can tell apart.
 	MaxPatterns = int(EveryPattern) - 1
 )
 
-// Matching marks a move that matches a pattern. A move that matches several is listed once for each.
-func Matching(pattern int) Mark { return Mark(pattern + 1) }
-
-// Matches reports whether the edge's move is listed for the pattern, which may be property.AnyMove.
-func (m Mark) Matches(pattern int) bool {
-	label := m & EveryPattern
-	return pattern == property.AnyMove || label == Matching(pattern) || label == EveryPattern
-}
-
 // Graph is the explored part of a transition system.
 type Graph struct {
 	Roots  []State
 	States int // Chaos included
 	EdgeList
+	catalogs *catalogs
 
 	// Holds[a] and Fails[a] are the states in which atom a is known to be true, and to be false.
 	Holds, Fails []bitset.Set
@@ -55,6 +49,47 @@ type Graph struct {
 	// Exact says that no state but Chaos has an unknown atom or an uncertain edge, so that a formula
 	// is false wherever it is not true.
 	Exact bool
+}
+
+// Label returns the label of an edge. That of EveryPattern is the zero Label.
+func (g *Graph) Label(m Mark) Label {
+	if g.catalogs == nil || m&EveryPattern == EveryPattern {
+		return Label{}
+	}
+	return g.catalogs.labels.item(uint32(m & EveryPattern))
+}
+
+// Labels returns how many labels there are. Their numbers begin at 0, and EveryPattern is not counted.
+func (g *Graph) Labels() int {
+	if g.catalogs == nil {
+		return 1
+	}
+	return min(1+len(g.catalogs.labels.items), int(EveryPattern))
+}
+
+// Trail returns the trail of an edge, given its place among the Edges of s. It must not be changed.
+func (g *Graph) Trail(s State, edge int) Trail {
+	if number := g.trail(s, edge); number != 0 {
+		return g.catalogs.trails.item(number)
+	}
+	return Trail{}
+}
+
+// Mark returns the mark of a label, for a graph that is built without an Explorer.
+func (g *Graph) Mark(l Label) Mark { return Mark(g.interner().label(l)) }
+
+// Follow sets the trails of all the edges of the state that was last appended, for such a graph too.
+func (g *Graph) Follow(trails []Trail) {
+	if len(trails) > 0 {
+		g.follow(len(trails), seq.Map(trails, g.interner().trail))
+	}
+}
+
+func (g *Graph) interner() *interner {
+	if g.catalogs == nil {
+		g.catalogs = new(catalogs)
+	}
+	return newInterner(g.catalogs)
 }
 
 // Atom returns the value of atom a in s.
@@ -68,19 +103,38 @@ func (g *Graph) Atom(a int, s State) property.Truth {
 	return property.Unknown
 }
 
-// UsedPatterns returns those of the first n patterns that some move is listed for.
+// UsedPatterns returns those of the first n patterns that some step matches.
 func (g *Graph) UsedPatterns(n int) bitset.Set {
 	used := bitset.New(n)
-	for s, missing := 1, n; s < len(g.ends) && missing > 0; s++ {
-		_, marks := g.Edges(State(s))
-		for _, mark := range marks {
-			if label := int(mark & EveryPattern); label > 0 && label <= n && !used.Has(label-1) {
-				used.Add(label - 1)
-				missing--
+	use := func(pattern int) {
+		if pattern < n {
+			used.Add(pattern)
+		}
+	}
+	for number := range g.Labels() {
+		for _, pattern := range g.Label(Mark(number)).Patterns {
+			use(pattern)
+		}
+	}
+	if g.catalogs != nil {
+		for _, trail := range g.catalogs.trails.items {
+			for _, instance := range trail.Instances {
+				use(instance.Pattern)
 			}
 		}
 	}
 	return used
+}
+
+// HasDeadEnd reports whether some expanded state has no move and no event.
+func (g *Graph) HasDeadEnd() bool {
+	isStep := func(m Mark) bool { return g.Label(m).Kind != Choice }
+	for s := 1; s < len(g.ends); s++ {
+		if _, marks := g.Edges(State(s)); !slices.ContainsFunc(marks, isStep) {
+			return true
+		}
+	}
+	return false
 }
 
 // PathTo returns a shortest path from a root to a state, which must have been found by an edge that the

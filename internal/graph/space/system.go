@@ -5,7 +5,8 @@
 // (Larsen and Thomsen, "A modal process logic", LICS 1988), and its atoms have three values.
 //
 // An agent implements system.go. explorer.go and worker.go search it breadth first, level by level, and number
-// its keys in a concurrent hash table (store.go, table.go, arena.go). graph.go and edges.go hold the result.
+// its keys in a concurrent hash table (store.go, table.go, arena.go). graph.go and edges.go hold the result,
+// and label.go what its edges say of their steps.
 package space
 
 import (
@@ -42,15 +43,21 @@ type Successors struct {
 	first int // where the last state starts
 	room  int // in bytes; 0 is no limit
 	full  bool
+
+	interner   *interner // made when first needed, unless a worker has set it
+	manyLabels bool      // some label has no number
 }
 
 type successor struct {
 	from, to int // the key's place in keys
 	mark     Mark
+	trail    uint32
 }
 
 // Reset empties the list.
-func (s *Successors) Reset() { *s = Successors{keys: s.keys[:0], edges: s.edges[:0], room: s.room} }
+func (s *Successors) Reset() {
+	*s = Successors{keys: s.keys[:0], edges: s.edges[:0], room: s.room, interner: s.interner}
+}
 
 // ErrManyMoves says that the successors of one state would fill the memory.
 const ErrManyMoves = limit.TooLarge("one state has too many successors for the memory")
@@ -76,21 +83,44 @@ func (s *Successors) Add(key []byte, mark Mark) {
 	s.keys = append(s.keys, key...)
 }
 
-// Match records the patterns that the last move matches.
-func (s *Successors) Match(patterns []int) {
-	end := len(s.edges)
-	if len(patterns) == 1 && s.move == end-1 { // by far the most common case
-		s.edges[s.move].mark = s.edges[s.move].mark&^EveryPattern | Matching(patterns[0])
+// Label labels the last move, once all its outcomes are added. It copies what it keeps. A move without a label
+// is the agent's, and matches no pattern.
+func (s *Successors) Label(l Label) {
+	if l.Kind == Move && len(l.Patterns) == 0 {
 		return
 	}
-	for i, pattern := range patterns {
-		if i > 0 {
-			s.edges = append(s.edges, s.edges[s.move:end]...)
-		}
-		for e := len(s.edges) - (end - s.move); e < len(s.edges); e++ {
-			s.edges[e].mark = s.edges[e].mark&^EveryPattern | Matching(pattern)
-		}
+	number := s.intern().label(l)
+	if number >= uint32(EveryPattern) {
+		s.manyLabels = true
+		return
 	}
+	for i := s.move; i < len(s.edges); i++ {
+		s.edges[i].mark = s.edges[i].mark&^EveryPattern | Mark(number)
+	}
+}
+
+// Match is Label for a move of the agent's.
+func (s *Successors) Match(patterns []int) { s.Label(Label{Patterns: patterns}) }
+
+// Follow records the trail of the last outcome. It copies what it keeps.
+func (s *Successors) Follow(t Trail) { s.edges[len(s.edges)-1].trail = s.intern().trail(t) }
+
+func (s *Successors) intern() *interner {
+	if s.interner == nil {
+		s.interner = newInterner(new(catalogs))
+	}
+	return s.interner
+}
+
+// failure says why the last state must be left unexplored, if it must.
+func (s *Successors) failure() error {
+	switch {
+	case s.full:
+		return ErrManyMoves
+	case s.manyLabels:
+		return ErrManyLabels
+	}
+	return nil
 }
 
 // Len returns the number of outcomes.
@@ -99,7 +129,8 @@ func (s *Successors) Len() int { return len(s.edges) }
 // Key returns the key of the i-th outcome.
 func (s *Successors) Key(i int) []byte { return s.keys[s.edges[i].from:s.edges[i].to] }
 
-// isWholeMove reports whether the i-th outcome is the only one of its move.
-func (s *Successors) isWholeMove(i int) bool {
-	return s.edges[i].mark&SameMove == 0 && (i+1 == len(s.edges) || s.edges[i+1].mark&SameMove == 0)
+// mayRepeat reports whether the i-th outcome is the only one of its move and has no trail, so that another with
+// its target and mark makes it needless.
+func (s *Successors) mayRepeat(i int) bool {
+	return s.edges[i].mark&SameMove == 0 && s.edges[i].trail == 0 && (i+1 == len(s.edges) || s.edges[i+1].mark&SameMove == 0)
 }

@@ -18,6 +18,7 @@ type chunk struct {
 	ends        []uint32 // by expanded state: where its edges end
 	targets     []State
 	marks       []Mark
+	trails      []uint32 // of the edges up to the last that has one
 	transitions int64
 	work        int64
 	seenMarks   Mark
@@ -27,13 +28,18 @@ type chunk struct {
 }
 
 func (c *chunk) reset(from State, size int) {
-	*c = chunk{from: from, size: size, ends: c.ends[:0], targets: c.targets[:0], marks: c.marks[:0]}
+	*c = chunk{from: from, size: size, ends: c.ends[:0], targets: c.targets[:0], marks: c.marks[:0], trails: c.trails[:0]}
 }
 
 func (c *chunk) add(target State, mark Mark) {
 	c.targets, c.marks = append(c.targets, target), append(c.marks, mark)
 	c.seenMarks |= mark
 	c.transitions++
+}
+
+// follow gives the last edge a trail.
+func (c *chunk) follow(trail uint32) {
+	c.trails = append(append(c.trails, make([]uint32, len(c.targets)-1-len(c.trails))...), trail)
 }
 
 // skip leaves the next state unexplored.
@@ -59,13 +65,13 @@ type worker struct {
 	_          scratch.Pad
 }
 
-func newWorker(system System, store *Store) *worker {
+func newWorker(system System, store *Store, shared *catalogs) *worker {
 	return &worker{
 		store:      store,
 		writer:     store.NewWriter(),
 		expander:   system.NewExpander(),
 		atoms:      append(scratch.Buffer[property.Truth](), make([]property.Truth, system.Atoms())...),
-		successors: Successors{keys: scratch.Buffer[byte](), edges: scratch.Buffer[successor]()},
+		successors: Successors{keys: scratch.Buffer[byte](), edges: scratch.Buffer[successor](), interner: newInterner(shared)},
 		batch:      scratch.Buffer[int](),
 		states:     scratch.Buffer[State](),
 		seen:       scratch.Buffer[uint64](),
@@ -87,9 +93,10 @@ func (w *worker) expand(ctx context.Context, c *chunk, stateLimit int, countOnly
 		for next := len(c.ends); next < c.size && w.successors.Len() < batchSize && err == nil; next++ {
 			w.successors.first = w.successors.Len()
 			err = w.expander.Expand(ctx, w.store.Key(c.from+State(next)), &w.successors)
-			if err == nil && w.successors.full {
-				err = ErrManyMoves
-			} else if err == nil {
+			if err == nil {
+				err = w.successors.failure()
+			}
+			if err == nil {
 				w.batch = append(w.batch, w.successors.Len())
 			}
 		}
@@ -120,8 +127,11 @@ func (w *worker) record(c *chunk, countOnly bool) {
 				if w.seen.add(target, 0) {
 					c.transitions++
 				}
-			} else if mark := w.successors.edges[i].mark; !w.successors.isWholeMove(i) || w.seen.add(target, mark) {
-				c.add(target, mark)
+			} else if edge := &w.successors.edges[i]; !w.successors.mayRepeat(i) || w.seen.add(target, edge.mark) {
+				c.add(target, edge.mark)
+				if edge.trail != 0 {
+					c.follow(edge.trail)
+				}
 			}
 		}
 		c.ends = append(c.ends, uint32(len(c.targets)))

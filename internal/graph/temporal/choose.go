@@ -80,7 +80,7 @@ func (ch *chooser) rankInductive(ctx context.Context, needed *equation) error {
 			equations = append(equations, b.equations...)
 		}
 	}
-	sv := newSolver(ch.model, slices.Clone(ch.columns))
+	sv := ch.newSolver(slices.Clone(ch.columns))
 	sv.begin(equations, true)
 	defer ch.keepRanks(sv, equations)
 	return sv.attract(ctx, prover, equations)
@@ -90,7 +90,7 @@ func (ch *chooser) rankAlternating(ctx context.Context, b *block) error {
 	if len(b.levels) == 1 || ch.ranks[b.equations[0].id] != nil {
 		return nil
 	}
-	sv := newSolver(ch.model, slices.Clone(ch.columns))
+	sv := ch.newSolver(slices.Clone(ch.columns))
 	defer ch.keepRanks(sv, b.equations)
 	return sv.solve(ctx, b, true)
 }

@@ -10,6 +10,7 @@ import (
 
 // compiler turns formulas into equations, pushing negations down to the atoms.
 type compiler struct {
+	env       Environment
 	equations []*equation
 	compiled  map[Claim]*equation
 	facts     map[*property.Formula]facts
@@ -121,6 +122,10 @@ func (c *compiler) define(e *equation, f *property.Formula, holds bool) {
 	case property.Force:
 		set(force, is(f.Left))
 	case property.Ensure:
+		if c.env.Events {
+			set(ensures, is(f.Left))
+			break
+		}
 		set(or, is(f.Left), aux(force, e))
 		e.priority = c.priority(f, holds)
 	case property.Mu, property.Nu:

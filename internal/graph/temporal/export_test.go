@@ -7,5 +7,5 @@ import (
 
 // CompileToSearches is Compile with no automaton for any path formula that has a transition.
 func CompileToSearches(f *property.Formula) *Checker {
-	return compile(f, func(path *property.Formula, holds bool) []ltl.Case { return ltl.Split(path, holds, ltl.Small{}) })
+	return compile(f, Environment{}, func(path *property.Formula, holds bool) []ltl.Case { return ltl.Split(path, holds, ltl.Small{}) })
 }

@@ -15,9 +15,9 @@ import (
 // every path formula in the game. Its automata may be exponential, so it is compiled only once it is needed.
 
 // compileToAutomata returns a checker with one automaton for each path formula, or nil if any is too large.
-func compileToAutomata(f *property.Formula) *Checker {
+func compileToAutomata(f *property.Formula, env Environment) *Checker {
 	fits := true
-	c := compile(f, func(path *property.Formula, holds bool) []ltl.Case {
+	c := compile(f, env, func(path *property.Formula, holds bool) []ltl.Case {
 		if fits {
 			if automaton := ltl.Translate(path, holds); automaton != nil {
 				return []ltl.Case{{Automaton: automaton}}

@@ -12,7 +12,8 @@ import (
 // Model is a graph with the indexes that checks of it share. A graph that has grown needs a new
 // Model. Several checks of it may run at once; each Result serves one goroutine.
 type Model struct {
-	graph      space.Graph
+	graph space.Graph
+	selections
 	all        bitset.Set
 	mayDeadEnd bitset.Set // states with no sure move; a path repeats a dead end for ever
 	irregular  bitset.Set // those, and states with an uncertain edge, in which a turn is more than picking an edge
@@ -25,7 +26,7 @@ type Model struct {
 
 // NewModel prepares a graph for checking.
 func NewModel(g *space.Graph) *Model {
-	m := &Model{graph: *g, all: bitset.Full(g.States), mayDeadEnd: bitset.New(g.States), irregular: bitset.New(g.States)}
+	m := &Model{graph: *g, selections: newSelections(g), all: bitset.Full(g.States), mayDeadEnd: bitset.New(g.States), irregular: bitset.New(g.States)}
 	for s := range g.States {
 		_, marks := g.Edges(space.State(s))
 		if g.Exact && s > 0 && len(marks) > 0 {

@@ -42,7 +42,7 @@ func (nv naive) modal(op property.Op, pattern, s int, set []bool) bool {
 	for _, m := range nv.sys[s].moves {
 		some := slices.ContainsFunc(m.outcomes, func(o outcome) bool { return set[o.to] })
 		all := !slices.ContainsFunc(m.outcomes, func(o outcome) bool { return !set[o.to] })
-		if m.mark.Matches(pattern) && (op == property.Diamond && some || op == property.Force && all || op == property.Box && !all) {
+		if m.matches(pattern) && (op == property.Diamond && some || op == property.Force && all || op == property.Box && !all) {
 			return op != property.Box
 		}
 	}

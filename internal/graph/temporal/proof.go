@@ -21,6 +21,8 @@ type Node struct {
 	Atoms  []Claim // each an Atom
 	Claims []Claim // left unexpanded
 	Steps  []Step
+	// Instances has the Text of each property.Instance that the prover picks here.
+	Instances []string
 }
 
 // Claim is the value of a closed state subformula of the formula that was compiled.
@@ -34,7 +36,8 @@ const NoNode = -1
 
 // Step is one chosen move, or all the moves that match a pattern.
 type Step struct {
-	Pattern int  // or property.AnyMove
+	Pattern int  // or property.AnyMove, or property.AnyEvent
+	Choice  bool // the moves are a quantifier's choices, and Pattern is its Index
 	Every   bool // the state has no matching move but these, which may be none
 	Moves   []Move
 	// Repeats is the node, in the same state, at which a path goes on if there is no move.

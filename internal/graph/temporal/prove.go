@@ -189,6 +189,8 @@ func (b *builder) expand(ctx context.Context, in *attempt, d *draft, e *equation
 		return nil
 	case e.op == somePath:
 		return b.showPath(ctx, in, d, e)
+	case e.op.plays():
+		return b.showEnsure(ctx, in, d, e)
 	case e.op == noPath:
 		return errTooLarge // it rests on all that the state reaches
 	case e.op.modal():

@@ -47,7 +47,7 @@ func rebuild(t *testing.T, g *space.Graph, proof *temporal.Proof) (system, []tem
 	for s := 1; s < len(sys); s++ {
 		for pattern := property.AnyMove; pattern < patterns; pattern++ {
 			if !closed[[2]int{s, pattern}] && !closed[[2]int{s, property.AnyMove}] {
-				sys[s].moves = append(sys[s].moves, move{space.MayMove | space.Matching(pattern), anything().outcomes})
+				sys[s].moves = append(sys[s].moves, move{space.MayMove | space.Mark(pattern+1), anything().outcomes})
 			}
 		}
 	}

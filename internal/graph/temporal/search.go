@@ -56,7 +56,7 @@ func (m *Model) sureSuccessors(s space.State, buffer []space.State) []space.Stat
 
 // moves returns the turn at a state in which the prover may pick any move.
 func (m *Model) moves(s space.State) turn {
-	t := turn{state: s, pattern: property.AnyMove, mover: prover, someOutcome: true}
+	t := turn{state: s, pattern: property.AnyMove, labels: m.steps, mover: prover, someOutcome: true}
 	t.targets, t.marks = m.graph.Edges(s)
 	return t
 }

@@ -81,7 +81,7 @@ func (sys system) plain() *reference.Model {
 	m := &reference.Model{
 		States:  make([]reference.State, len(sys)-1),
 		Atom:    func(s, a int) property.Truth { return sys[s+1].atoms[a] },
-		Matches: func(s, move, pattern int) bool { return sys[s+1].moves[move].mark.Matches(pattern) },
+		Matches: func(s, move, pattern int) bool { return sys[s+1].moves[move].matches(pattern) },
 	}
 	for s, st := range sys[1:] {
 		m.States[s].AllMoves = true

@@ -28,6 +28,7 @@ type column struct {
 // solver solves the game, block by block.
 type solver struct {
 	model   *Model
+	env     Environment
 	columns []column // by equation id
 	round   uint32
 
@@ -37,9 +38,9 @@ type solver struct {
 }
 
 // newSolver returns a solver that writes to the columns.
-func newSolver(m *Model, columns []column) *solver {
+func (r *Result) newSolver(columns []column) *solver {
 	empty := func() frontier { return frontier{states: make([][]space.State, len(columns))} }
-	return &solver{model: m, columns: columns, decided: empty(), current: empty(), crossing: empty()}
+	return &solver{model: r.model, env: r.checker.env, columns: columns, decided: empty(), current: empty(), crossing: empty()}
 }
 
 // begin opens every vertex of the equations.
@@ -74,6 +75,11 @@ func (sv *solver) solve(ctx context.Context, b *block, ranked bool) error {
 		sv.read(e)
 	case e.op.searches():
 		err = sv.search(ctx, e)
+	case e.op.plays():
+		var won bitset.Set
+		if won, err = sv.solveEnsure(ctx, e); err == nil {
+			sv.settle(e, won)
+		}
 	case len(b.levels) == 1:
 		err = sv.attract(ctx, byDefault.opponent(), b.equations)
 	default:
@@ -81,6 +87,15 @@ func (sv *solver) solve(ctx context.Context, b *block, ranked bool) error {
 	}
 	sv.finish(b.equations, byDefault)
 	return err
+}
+
+// settle gives the prover some states of an equation, and the refuter the others.
+func (sv *solver) settle(e *equation, won bitset.Set) {
+	c := &sv.columns[e.id]
+	copy(c.won[prover], won)
+	copy(c.won[refuter], sv.model.all)
+	c.won[refuter].RemoveAll(won)
+	clear(c.open)
 }
 
 // read decides an atom, or its negation, from the labels of the graph.

@@ -26,8 +26,13 @@ type state struct {
 }
 
 type move struct {
-	mark     space.Mark // its label, and MayMove
+	mark     space.Mark // one more than its pattern, or 0, and MayMove
 	outcomes []outcome
+}
+
+func (m move) matches(pattern int) bool {
+	label := m.mark & space.EveryPattern
+	return pattern == property.AnyMove || label == space.Mark(pattern+1) || label == space.EveryPattern
 }
 
 type outcome struct {
@@ -54,6 +59,9 @@ func (sys system) graph() *space.Graph { return sys.graphBefore(len(sys)) }
 // graphBefore leaves the states from one on unexpanded.
 func (sys system) graphBefore(unexpanded int) *space.Graph {
 	g := &space.Graph{States: len(sys), Exact: unexpanded == len(sys)}
+	for pattern := range patterns {
+		g.Mark(space.Label{Patterns: []int{pattern}})
+	}
 	for range sys[len(sys)-1].atoms {
 		g.Holds, g.Fails = append(g.Holds, bitset.New(len(sys))), append(g.Fails, bitset.New(len(sys)))
 	}

@@ -38,6 +38,8 @@ const (
 	and      // true if it has none
 	somePath // that its search finds, given the letters that are its operands
 	noPath
+	ensures // the agent has a strategy that reaches the operand, whatever the events
+	eludes  // it has none that leaves the operand
 	diamond
 	box
 	force    // every outcome of some move
@@ -57,6 +59,7 @@ func (op operator) dualUnless(holds bool) operator {
 func (op operator) literal() bool    { return op <= atomFails }
 func (op operator) connective() bool { return op == or || op == and }
 func (op operator) searches() bool   { return op == somePath || op == noPath }
+func (op operator) plays() bool      { return op == ensures || op == eludes }
 func (op operator) modal() bool      { return op >= diamond }
 
 // The highest priority on an endless play decides it: even for the prover, odd for the refuter.
@@ -107,6 +110,8 @@ func (e *equation) scopeKind() scopeKind {
 		return path
 	case noPath:
 		return invariant
+	case ensures, eludes:
+		return e.ensureScope()
 	case force:
 		return strategy
 	case box, evade, everyNext:
@@ -160,8 +165,8 @@ func partition(equations []*equation) []*block {
 		}
 		if cyclic {
 			b.levels = levels(b.equations)
-		} else if b.equations[0].op.searches() {
-			b.levels[0].winner = prover // a lasso never leaves the block
+		} else if op := b.equations[0].op; op.searches() || op.plays() {
+			b.levels[0].winner = prover // a lasso or a strategy never leaves the block
 		}
 		blocks = append(blocks, b)
 	})

@@ -28,6 +28,7 @@ import (
 
 // Checker is a compiled formula. It never changes, and serves for any number of graphs.
 type Checker struct {
+	env          Environment
 	equations    int
 	holds, fails side
 	// fallback is set if some path formula is split or searched. It returns the result of compileToAutomata.
@@ -45,21 +46,24 @@ type side struct {
 var small = ltl.Small{Conditions: 2, Transitions: 1000}
 
 // Compile prepares a closed state formula. It refuses none for its size: only Check meets a limit.
-func Compile(f *property.Formula) *Checker {
+func Compile(f *property.Formula) *Checker { return CompileIn(f, Environment{}) }
+
+// CompileIn is Compile for the graphs of an environment.
+func CompileIn(f *property.Formula, env Environment) *Checker {
 	isSplit := false
-	c := compile(f, func(path *property.Formula, holds bool) []ltl.Case {
+	c := compile(f, env, func(path *property.Formula, holds bool) []ltl.Case {
 		cases := ltl.Split(path, holds, small)
 		isSplit = isSplit || len(cases) != 1 || cases[0].Automaton == nil
 		return cases
 	})
 	if isSplit {
-		c.fallback = sync.OnceValue(func() *Checker { return compileToAutomata(f) })
+		c.fallback = sync.OnceValue(func() *Checker { return compileToAutomata(f, env) })
 	}
 	return c
 }
 
-func compile(f *property.Formula, split splitter) *Checker {
-	c := &compiler{compiled: map[Claim]*equation{}, facts: map[*property.Formula]facts{}, cases: map[Claim][]ltl.Case{}, split: split}
+func compile(f *property.Formula, env Environment, split splitter) *Checker {
+	c := &compiler{env: env, compiled: map[Claim]*equation{}, facts: map[*property.Formula]facts{}, cases: map[Claim][]ltl.Case{}, split: split}
 	c.survey(f, 0)
 	holds, fails := c.compile(f, true, nil), c.compile(f, false, nil)
 	blocks := partition(c.equations)
@@ -70,6 +74,7 @@ func compile(f *property.Formula, split splitter) *Checker {
 		}
 	}
 	return &Checker{
+		env:       env,
 		equations: len(c.equations),
 		holds:     side{root: holds, blocks: below(holds, blocks)},
 		fails:     side{root: fails, blocks: below(fails, blocks)},
@@ -139,7 +144,7 @@ func (c *Checker) check(ctx context.Context, m *Model) (*Result, error) {
 // solve decides the blocks of a side that are not yet decided.
 func (r *Result) solve(ctx context.Context, s side) error {
 	columns := slices.Clone(r.columns) // an interrupted solver leaves nothing behind
-	sv := newSolver(r.model, columns)
+	sv := r.newSolver(columns)
 	for _, b := range s.blocks {
 		if columns[b.equations[0].id].won[prover] != nil {
 			continue

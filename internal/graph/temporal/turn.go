@@ -17,13 +17,14 @@ type turn struct {
 	marks   []space.Mark
 
 	pattern     int
+	labels      selection // of the moves in play
 	mover       player
 	someOutcome bool // the prover picks the outcome, if the move has a sure one
 	repeats     bool // the refuter may also stay in the state, as it may be a dead end
 }
 
 func (m *Model) turn(e *equation, s space.State) turn {
-	t := turn{state: s, pattern: e.index, mover: refuter}
+	t := turn{state: s, pattern: e.index, labels: m.selectionOf(e), mover: refuter}
 	t.targets, t.marks = m.graph.Edges(s)
 	switch {
 	case e.op >= someNext && m.mayDeadEnd.Has(int(s)):
@@ -66,7 +67,7 @@ func (t *turn) end(move int) int {
 // playable reports whether the mover may pick the move that an edge belongs to.
 func (t *turn) playable(edge int) bool {
 	mark := t.marks[edge]
-	return mark.Matches(t.pattern) && (t.mover == refuter || mark&space.MayMove == 0)
+	return t.labels.has(mark) && (t.mover == refuter || mark&space.MayMove == 0)
 }
 
 func sure(mark space.Mark) bool { return mark&space.MayOutcome == 0 }
