@@ -113,6 +113,10 @@ type DrawnState struct {
 type DrawnEdge struct {
 	To      int      `json:"to"`
 	Actions []string `json:"actions"`
+	// Event says that the actions are the environment's, and Choice that they are a quantifier's choices. Two states
+	// may have an edge of each kind.
+	Event  bool `json:"event,omitempty"`
+	Choice bool `json:"choice,omitempty"`
 }
 
 // Growth says why a graph seems to have no end.

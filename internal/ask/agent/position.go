@@ -109,11 +109,16 @@ func (p *position) Moves(ctx context.Context, try func(evidence.Move) bool) (err
 func (p *position) do(ctx context.Context, move theory.Move) (evidence.Move, error) {
 	outcomes, err := p.agent.Do(ctx, p.state, move, p.fresh)
 	fresh := freshAfter(p.fresh, move)
-	found := evidence.Move{Action: move.String(), Matches: func(i int) bool { return reference.Matches(p.view.patterns[i], move) }}
+	found := evidence.Move{Action: move.String()}
+	for i, pattern := range p.view.patterns {
+		if reference.Matches(pattern, move) {
+			found.Label.Patterns = append(found.Label.Patterns, i)
+		}
+	}
 	for _, o := range outcomes {
 		p.worlds += o.State.Worlds()
 		to := &position{agent: p.agent, view: p.view, state: o.State, fresh: fresh}
-		found.Outcomes = append(found.Outcomes, evidence.Outcome{Sensed: truths(o.Sensed), To: to})
+		found.Outcomes = append(found.Outcomes, evidence.Outcome{Sensed: result.Observed(truths(o.Sensed), nil), To: to})
 	}
 	return found, cmp.Or(err, context.Cause(ctx))
 }

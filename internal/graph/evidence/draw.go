@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"ken.example/ken/internal/graph/space"
 	"ken.example/ken/internal/support/limit"
 	"ken.example/ken/result"
 )
@@ -21,6 +22,7 @@ type Drawer struct {
 	result.Drawing
 	numbers   map[string]int
 	positions []Position
+	chosen    map[[2]int]bool // the pairs of states that the evidence links by a choice
 }
 
 // Add draws a state if it is new and there is room. It returns its number, or -1.
@@ -62,7 +64,7 @@ func (d *Drawer) Spread(ctx context.Context) error {
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
-		if edges, open, err := d.edges(ctx, d.positions[from]); err == nil {
+		if edges, open, err := d.edges(ctx, from); err == nil {
 			d.States[from].Edges, d.States[from].Open = edges, open
 		} else if !errors.Is(err, limit.ErrTooLarge) {
 			return err
@@ -71,36 +73,62 @@ func (d *Drawer) Spread(ctx context.Context) error {
 	return nil
 }
 
-// edges returns one edge for each successor that is drawn, and whether any other is left out.
-func (d *Drawer) edges(ctx context.Context, from Position) (edges []result.DrawnEdge, open bool, err error) {
-	places := map[int]int{}
-	err = from.Moves(ctx, func(move Move) bool {
+// edges returns one edge for each kind of step to each successor that is drawn, and whether any other is left out.
+// Of a quantifier's choices, it has only those that the evidence takes.
+func (d *Drawer) edges(ctx context.Context, from int) (edges []result.DrawnEdge, open bool, err error) {
+	type link struct {
+		to   int
+		kind space.Kind
+	}
+	places := map[link]int{}
+	err = d.positions[from].Moves(ctx, func(move Move) bool {
 		for _, o := range move.Outcomes {
+			if move.Label.Kind == space.Choice && !d.isChosen(from, o.To) {
+				continue
+			}
 			to := d.Add(o.To)
 			if to < 0 {
 				open = true
 				continue
 			}
-			if _, known := places[to]; !known {
-				places[to] = len(edges)
-				edges = append(edges, result.DrawnEdge{To: to})
+			l := link{to: to, kind: move.Label.Kind}
+			if _, known := places[l]; !known {
+				places[l] = len(edges)
+				edges = append(edges, result.DrawnEdge{To: to, Event: l.kind == space.Event, Choice: l.kind == space.Choice})
 			}
-			edge := &edges[places[to]]
-			edge.Actions = append(edge.Actions, result.Step(move.Action, o.Sensed))
+			edge := &edges[places[l]]
+			edge.Actions = append(edge.Actions, o.Sensed.After(move.Action))
 		}
 		return false
 	})
 	return edges, open, err
 }
 
-// Around draws the states of some evidence, which may be none, and about so many of their neighbours.
-func Around(ctx context.Context, starts, nodes []Position, neighbours int) *result.Drawing {
-	d := &Drawer{Most: neighbours + min(len(nodes), 2*neighbours)}
+func (d *Drawer) isChosen(from int, to Position) bool {
+	key, _ := to.Key()
+	n, drawn := d.numbers[string(key)]
+	return drawn && d.chosen[[2]int{from, n}]
+}
+
+// Around draws the states of some evidence, which may be none, and about so many of their neighbours. Each of its
+// nodes is at a position.
+func Around(ctx context.Context, starts, at []Position, nodes []result.Node, neighbours int) *result.Drawing {
+	drawn := min(len(at), 2*neighbours)
+	d := &Drawer{Most: neighbours + drawn, chosen: map[[2]int]bool{}}
 	for _, start := range starts {
 		d.AddInitial(start)
 	}
-	for _, node := range nodes[:min(len(nodes), 2*neighbours)] {
-		d.Evidence = append(d.Evidence, d.Add(node))
+	for _, position := range at[:drawn] {
+		d.Evidence = append(d.Evidence, d.Add(position))
+	}
+	for i, node := range nodes[:drawn] {
+		for _, move := range node.Moves {
+			for _, o := range move.Outcomes {
+				if move.Chooses != nil && o.To < drawn {
+					d.chosen[[2]int{d.Evidence[i], d.Evidence[o.To]}] = true
+				}
+			}
+		}
 	}
 	_ = d.Spread(ctx) // a limit only leaves more states open
 	return &d.Drawing

@@ -3,12 +3,12 @@
 // that leads to the same canonical states, so no step can be an artefact of renaming. This undoes
 // the symmetry reduction, as a checker with scalarsets does when it prints a counterexample.
 //
-// evidence.go translates a proof, follow.go a plain path of keys, and draw.go describes the states around either.
+// evidence.go translates a proof, by the moves that match.go finds. follow.go translates a plain path of keys, and
+// draw.go describes the states around either.
 package evidence
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"ken.example/ken/internal/graph/space"
@@ -25,21 +25,34 @@ type Position interface {
 	Belief() result.Belief
 	// Witness returns the alternative that decides an atom by itself, or nil.
 	Witness(ctx context.Context, atom int) ([]string, error)
-	// Moves calls try on enough moves to reach every successor in every way, until it returns true.
+	// Moves calls try on enough moves, events and choices to reach every successor in every way, until it returns true.
 	Moves(ctx context.Context, try func(Move) bool) error
 }
 
-// Move is a real move of a Position.
+// Move is a real step of a Position.
 type Move struct {
 	Action   string
-	Matches  func(pattern int) bool
+	Label    space.Label     // as the graph has it
+	Chooses  *result.Binding // set on every space.Choice
 	Outcomes []Outcome
+}
+
+// shown returns the move as evidence has it, so far without outcomes.
+func (m Move) shown() result.Move {
+	return result.Move{Action: m.Action, Event: m.Label.Kind == space.Event, Chooses: m.Chooses, Outcomes: []result.Outcome{}}
 }
 
 // Outcome is a real outcome of a Move.
 type Outcome struct {
-	Sensed []bool
+	Sensed result.Observation
+	Trail  space.Trail // as the graph has it
 	To     Position
+}
+
+// shown returns an outcome of evidence with what was sensed added.
+func (o Outcome) shown(arrival result.Outcome) result.Outcome {
+	arrival.Sensed, arrival.Values = o.Sensed.Fields()
+	return arrival
 }
 
 // Readable keeps branching evidence to what a person can follow.
@@ -59,7 +72,7 @@ func Build(ctx context.Context, s *verify.Settlement, formula *property.Formula,
 	if i := slices.IndexFunc(roots, func(r space.State) bool { return s.Result.At(r) == property.No }); i >= 0 {
 		roots, starts = roots[i:i+1], starts[i:i+1]
 	}
-	b := &builder{Settlement: s, patterns: patternTexts(formula)}
+	b := &builder{Settlement: s, patterns: patternTexts(formula), isExact: readsLabels(formula, s.Result.Environment())}
 	for i := 0; i < len(roots) && len(roots) <= maxStarts; i++ {
 		proof, err := s.Result.Prove(ctx, roots[i], options)
 		if err != nil {
@@ -75,7 +88,7 @@ func Build(ctx context.Context, s *verify.Settlement, formula *property.Formula,
 		b.out.Kind = Kind(&b.out)
 	}
 	if s.Drawn > 0 {
-		b.out.Drawing = Around(ctx, starts, b.shown, s.Drawn)
+		b.out.Drawing = Around(ctx, starts, b.shown, b.out.Nodes, s.Drawn)
 	}
 	return new(b.out), nil // a copy, so that the builder and its graph can be freed
 }
@@ -98,7 +111,7 @@ func Kind(e *result.Evidence) result.EvidenceKind {
 	kind := result.Trace
 	for i, n := range e.Nodes {
 		switch {
-		case len(e.Starts) > 1 || len(n.Moves) > 1 || len(n.Moves) == 1 && len(n.Moves[0].Outcomes) > 1:
+		case len(e.Starts) > 1 || len(n.Moves) > 1 || len(n.Moves) == 1 && (len(n.Moves[0].Outcomes) != 1 || n.Stays != nil):
 			return result.Branching
 		case n.Stays != nil && *n.Stays <= i || len(n.Moves) == 1 && n.Moves[0].Outcomes[0].To <= i:
 			kind = result.Lasso
@@ -109,7 +122,7 @@ func Kind(e *result.Evidence) result.EvidenceKind {
 
 // patternTexts lists the spellings of each pattern, such as move and move(_, _).
 func patternTexts(formula *property.Formula) map[int][]string {
-	texts := map[int][]string{property.AnyMove: {"-"}}
+	texts := map[int][]string{property.AnyMove: {result.AnyStep}, property.AnyEvent: {result.AnyEvent}}
 	for f := range formula.Subformulas() {
 		if f.HasPattern() {
 			texts[f.Index] = append(texts[f.Index], f.Text)
@@ -122,6 +135,7 @@ func patternTexts(formula *property.Formula) map[int][]string {
 type builder struct {
 	*verify.Settlement
 	patterns map[int][]string
+	isExact  bool // a real move must have the very label and trails of the proof's
 	out      result.Evidence
 	shown    []Position // by node of out
 
@@ -170,7 +184,7 @@ func (b *builder) reach(node int, at Position) result.Outcome {
 
 // node translates a node of the proof, at its real position.
 func (b *builder) node(ctx context.Context, n *temporal.Node, at Position) (result.Node, error) {
-	out := result.Node{Belief: at.Belief(), Shows: n.Shows.String()}
+	out := result.Node{Belief: at.Belief(), Shows: n.Shows.String(), Instances: n.Instances}
 	for _, atom := range n.Atoms {
 		world, err := at.Witness(ctx, atom.Formula.Index)
 		if err != nil {
@@ -183,28 +197,42 @@ func (b *builder) node(ctx context.Context, n *temporal.Node, at Position) (resu
 		out.Claims = append(out.Claims, result.Claim{Formula: claim.Formula.String(), Holds: claim.Holds})
 	}
 	for _, step := range n.Steps {
-		for _, text := range b.patterns[step.Pattern] {
-			if step.Every && !slices.Contains(out.Exhausts, text) {
-				out.Exhausts = append(out.Exhausts, text)
-			}
-		}
-		if step.Repeats != temporal.NoNode {
-			out.Stays = new(b.reach(step.Repeats, at).To)
-		}
-		for _, move := range step.Moves {
-			found, err := b.move(ctx, n.State, at, step.Pattern, move)
-			if err != nil {
-				return out, err
-			}
-			same := func(m result.Move) bool {
-				return m.Action == found.Action && slices.EqualFunc(m.Outcomes, found.Outcomes, func(a, b result.Outcome) bool { return a.To == b.To })
-			}
-			if !slices.ContainsFunc(out.Moves, same) {
-				out.Moves = append(out.Moves, found)
-			}
+		if err := b.step(ctx, &out, n.State, at, step); err != nil {
+			return out, err
 		}
 	}
 	return out, nil
+}
+
+// step adds a step of the proof to a node.
+func (b *builder) step(ctx context.Context, out *result.Node, from space.State, at Position, step temporal.Step) error {
+	if step.Repeats != temporal.NoNode {
+		out.Stays = new(b.reach(step.Repeats, at).To)
+	}
+	texts := b.patterns[step.Pattern]
+	for _, move := range step.Moves {
+		found, err := b.move(ctx, from, at, step.Pattern, move)
+		if err != nil {
+			return err
+		}
+		if found.Chooses != nil { // a quantifier always has some choice
+			texts = []string{result.AnyChoice(found.Chooses.Quantifier)}
+		}
+		if !slices.ContainsFunc(out.Moves, func(m result.Move) bool { return isSameMove(m, found) }) {
+			out.Moves = append(out.Moves, found)
+		}
+	}
+	for _, text := range texts {
+		if step.Every && !slices.Contains(out.Exhausts, text) {
+			out.Exhausts = append(out.Exhausts, text)
+		}
+	}
+	return nil
+}
+
+func isSameMove(a, b result.Move) bool {
+	return a.Action == b.Action && (a.Chooses == nil || b.Chooses != nil && *a.Chooses == *b.Chooses) &&
+		slices.EqualFunc(a.Outcomes, b.Outcomes, func(a, b result.Outcome) bool { return a.To == b.To })
 }
 
 // listWorld makes sure that a deciding world is not among those that a large belief leaves out.
@@ -213,45 +241,4 @@ func listWorld(b *result.Belief, world []string) {
 		b.Alternatives = append(b.Alternatives, world)
 		b.Omitted--
 	}
-}
-
-var errNoRealMove = errors.New("a step of the proof matches no move of the agent")
-
-// move finds a real move that does what a move of the proof does.
-func (b *builder) move(ctx context.Context, from space.State, at Position, pattern int, wanted temporal.Move) (out result.Move, err error) {
-	targets, _ := b.Graph.Edges(from)
-	nodes := map[space.State]int{}
-	for _, o := range wanted.Outcomes {
-		nodes[targets[o.Edge]] = o.Node
-	}
-	err = at.Moves(ctx, func(move Move) bool {
-		if pattern != property.AnyMove && !move.Matches(pattern) {
-			return false
-		}
-		var needed []Outcome
-		var states []space.State
-		for _, o := range move.Outcomes {
-			key, _ := o.To.Key()
-			state := b.Explorer.Store().Find(key)
-			if _, isNeeded := nodes[state]; isNeeded && (wanted.Every || len(needed) == 0) {
-				needed, states = append(needed, o), append(states, state)
-			} else if wanted.Every {
-				return false
-			}
-		}
-		if len(slices.Compact(slices.Sorted(slices.Values(states)))) < len(nodes) {
-			return false
-		}
-		out.Action = move.Action
-		for i, o := range needed {
-			outcome := b.reach(nodes[states[i]], o.To)
-			outcome.Sensed = o.Sensed
-			out.Outcomes = append(out.Outcomes, outcome)
-		}
-		return true
-	})
-	if err == nil && out.Outcomes == nil {
-		err = errNoRealMove
-	}
-	return out, err
 }

@@ -122,7 +122,7 @@ func TestFollowTakesOnlyRealMoves(t *testing.T) {
 }
 
 func TestADrawingMarksWhereItIsCutOff(t *testing.T) {
-	d := evidence.Around(t.Context(), []evidence.Position{serve}, nil, 2)
+	d := evidence.Around(t.Context(), []evidence.Position{serve}, nil, nil, 2)
 	if len(d.States) != 2 || !d.States[0].Initial || d.States[0].Open || len(d.States[0].Edges) != 2 || !d.States[1].Open {
 		t.Errorf("got %+v", d.States)
 	}

@@ -18,7 +18,8 @@ func Follow(ctx context.Context, start Position, keys [][]byte) (*result.Evidenc
 			o := slices.IndexFunc(move.Outcomes, func(o Outcome) bool { own, _ := o.To.Key(); return bytes.Equal(own, key) })
 			if o >= 0 {
 				at = move.Outcomes[o].To
-				node.Moves = []result.Move{{Action: move.Action, Outcomes: []result.Outcome{{Sensed: move.Outcomes[o].Sensed, To: i + 1}}}}
+				node.Moves = []result.Move{move.shown()}
+				node.Moves[0].Outcomes = []result.Outcome{move.Outcomes[o].shown(result.Outcome{To: i + 1})}
 			}
 			return o >= 0
 		})

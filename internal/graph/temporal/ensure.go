@@ -22,3 +22,6 @@ func (e *equation) ensureScope() scopeKind {
 	}
 	return invariant
 }
+
+// Environment returns that in which the formula was checked.
+func (r *Result) Environment() Environment { return r.checker.env }

@@ -1,0 +1,114 @@
+package evidence
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"ken.example/ken/internal/graph/space"
+	"ken.example/ken/internal/graph/temporal"
+	"ken.example/ken/internal/lang/property"
+	"ken.example/ken/result"
+)
+
+var errNoRealMove = errors.New("a step of the proof matches no move of the agent")
+
+// readsLabels reports whether a proof can rest on more of a step than its kind, its targets and the pattern that a
+// modality names. If not, one real move may stand for several of the graph's, which keeps evidence short.
+func readsLabels(formula *property.Formula, env temporal.Environment) bool {
+	for f := range formula.Subformulas() {
+		if f.Op == property.Does || f.Op == property.Enabled {
+			return true
+		}
+	}
+	return len(env.Fairness) > 0
+}
+
+// arrival is an outcome as far as the graph can tell.
+type arrival struct {
+	state space.State
+	trail space.Trail
+}
+
+// move finds a real move that does what a move of the proof does.
+func (b *builder) move(ctx context.Context, from space.State, at Position, pattern int, wanted temporal.Move) (out result.Move, err error) {
+	targets, marks := b.Graph.Edges(from)
+	var needed []arrival
+	need := func(edge int) { needed = append(needed, arrival{state: targets[edge], trail: b.Graph.Trail(from, edge)}) }
+	for _, o := range wanted.Outcomes {
+		need(o.Edge)
+	}
+	isOnlyListed := len(needed) == 0 // to exhaust a pattern, for which it must have all the same outcomes
+	if isOnlyListed {
+		need(wanted.Edge)
+		for edge := wanted.Edge + 1; edge < len(marks) && marks[edge]&space.SameMove != 0; edge++ {
+			need(edge)
+		}
+	}
+	label, isFound := b.Graph.Label(wanted.Mark), false
+	err = at.Moves(ctx, func(move Move) bool {
+		if !b.isAlike(move.Label, label, pattern) {
+			return false
+		}
+		var pairs []pair
+		if pairs, isFound = b.pairUp(move.Outcomes, needed, wanted.Every || isOnlyListed); !isFound {
+			return false
+		}
+		if out = move.shown(); !isOnlyListed {
+			for _, p := range pairs {
+				out.Outcomes = append(out.Outcomes, p.real.shown(b.reach(wanted.Outcomes[p.needed].Node, p.real.To)))
+			}
+		}
+		return true
+	})
+	if err == nil && !isFound {
+		err = errNoRealMove
+	}
+	return out, err
+}
+
+// isAlike reports whether a real move's label will do for that of an edge, which the proof takes as a step of a pattern.
+func (b *builder) isAlike(own, edge space.Label, pattern int) bool {
+	if b.isExact {
+		return own.Kind == edge.Kind && slices.Equal(own.Patterns, edge.Patterns) && slices.Equal(own.Unsure, edge.Unsure)
+	}
+	return own.Kind == edge.Kind && (pattern == property.AnyMove || pattern == property.AnyEvent || slices.Contains(own.Patterns, pattern))
+}
+
+// pair is a real outcome, and the place of the arrival that it makes.
+type pair struct {
+	real   Outcome
+	needed int
+}
+
+// pairUp finds the outcomes of a real move that make the needed arrivals. If every is set there must be no others;
+// if not, just one arrival is needed.
+func (b *builder) pairUp(outcomes []Outcome, needed []arrival, every bool) (pairs []pair, ok bool) {
+	byState := map[space.State][]int{}
+	for i, a := range needed {
+		byState[a.state] = append(byState[a.state], i)
+	}
+	isMade := make([]bool, len(needed))
+	for _, o := range outcomes {
+		key, _ := o.To.Key()
+		made := -1
+		for _, i := range byState[b.Explorer.Store().Find(key)] {
+			if !b.isExact || isSameTrail(o.Trail, needed[i].trail) {
+				made, isMade[i] = i, true
+			}
+		}
+		if made >= 0 {
+			pairs = append(pairs, pair{real: o, needed: made})
+		}
+		if (made >= 0) != every {
+			return pairs, !every
+		}
+	}
+	return pairs, !slices.Contains(isMade, false)
+}
+
+func isSameTrail(a, b space.Trail) bool {
+	return slices.Equal(a.Renaming, b.Renaming) && slices.EqualFunc(a.Instances, b.Instances, func(a, b space.Instance) bool {
+		return a.Pattern == b.Pattern && a.Unsure == b.Unsure && slices.Equal(a.Objects, b.Objects)
+	})
+}
