@@ -96,10 +96,9 @@ func blocks(e Effect) []block {
 
 func writes(effects []Effect) (all []write) {
 	for _, e := range effects {
-		if add, ok := e.(Add); ok {
-			all = append(all, write{Atom: Atom(add)})
-		} else if assign, ok := e.(Assign); ok {
-			all = append(all, write{Atom: assign.Place.Tuple(assign.Value)})
+		_, isDel := e.(Del)
+		if tuple, ok := target(e); ok && !isDel {
+			all = append(all, write{Atom: tuple})
 		}
 		for _, b := range blocks(e) {
 			for _, w := range writes(b.effects) {

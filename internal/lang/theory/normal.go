@@ -63,14 +63,10 @@ func (leaf rewriter) each(fs []Formula, positive bool) []Formula {
 }
 
 func literal(f Formula, positive bool) Formula {
-	if eq, ok := f.(Equal); ok {
-		_, left := Literal(eq.Left)
-		_, right := Literal(eq.Right)
-		if eq.Left == eq.Right || left && right {
-			return Bool((eq.Left == eq.Right) == positive)
-		}
-	}
-	if positive {
+	f = foldLeaf(f)
+	if b, constant := f.(Bool); constant {
+		return Bool(bool(b) == positive)
+	} else if positive {
 		return f
 	}
 	return Not{f}

@@ -2,7 +2,7 @@ package theory
 
 import (
 	"math"
-	"math/big"
+	"math/bits"
 	"slices"
 )
 
@@ -103,12 +103,8 @@ func mostTuples(vars []*Variable) int {
 func (op Operator) Bounds(a, b Interval) (Interval, bool) {
 	//exhaustive:enforce
 	switch op {
-	case Plus:
-		return corners(a, b, (*big.Int).Add)
-	case Minus:
-		return corners(a, b, (*big.Int).Sub)
-	case Times:
-		return corners(a, b, (*big.Int).Mul)
+	case Plus, Minus, Times:
+		return op.corners(a, b)
 	case Min:
 		return Interval{Low: min(a.Low, b.Low), High: min(a.High, b.High)}, true
 	case Max:
@@ -135,16 +131,32 @@ func (op Operator) Bounds(a, b Interval) (Interval, bool) {
 }
 
 // corners bounds an operation that takes its extremes at the ends of its operands.
-func corners(a, b Interval, op func(z, x, y *big.Int) *big.Int) (Interval, bool) {
-	var results []int
+func (op Operator) corners(a, b Interval) (Interval, bool) {
+	hull := Interval{Low: Infinity, High: -Infinity}
 	for _, x := range [...]int{a.Low, a.High} {
 		for _, y := range [...]int{b.Low, b.High} {
-			z := op(new(big.Int), big.NewInt(int64(x)), big.NewInt(int64(y)))
-			if z.CmpAbs(big.NewInt(Infinity)) >= 0 {
+			if op.overflows(x, y) {
 				return Interval{}, false
 			}
-			results = append(results, int(z.Int64()))
+			z, _ := op.Of(x, y)
+			hull = Interval{Low: min(hull.Low, z), High: max(hull.High, z)}
 		}
 	}
-	return Interval{Low: slices.Min(results), High: slices.Max(results)}, true
+	return hull, true
+}
+
+// overflows reports whether a sum, difference or product is as far from 0 as Infinity.
+func (op Operator) overflows(x, y int) bool {
+	magnitude := func(n int) uint { return uint(max(n, -n)) }
+	if op == Times {
+		high, low := bits.Mul(magnitude(x), magnitude(y))
+		return high > 0 || low >= Infinity
+	}
+	if op == Minus {
+		y = -y
+	}
+	if x < 0 != (y < 0) {
+		return magnitude(x+y) >= Infinity
+	}
+	return magnitude(x)+magnitude(y) >= Infinity
 }

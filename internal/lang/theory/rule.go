@@ -48,7 +48,7 @@ func (r *Rule) nest(inner Rule) {
 func (r *Rule) nestAxiom(f *Fluent, a *Action) {
 	self := Atom{Fluent: f, Args: Terms(f.Params)}
 	after := func(before Bool) Formula {
-		return Rewrite(f.Next, func(leaf Formula) Formula {
+		return rewriteDeep(f.Next, func(leaf Formula) Formula {
 			switch leaf := leaf.(type) {
 			case Does:
 				return a.is(leaf)
@@ -56,7 +56,7 @@ func (r *Rule) nestAxiom(f *Fluent, a *Action) {
 				if leaf.Fluent == f && slices.Equal(leaf.Args, self.Args) {
 					return before
 				}
-			case Bool, Equal, Extension, Not, And, Or, Iff, Exists, Forall, AtLeast:
+			case Bool, Equal, Less, Extension, Not, And, Or, Iff, Exists, Forall, AtLeast:
 			}
 			return leaf
 		})
@@ -70,11 +70,7 @@ func (a *Action) is(d Does) Formula {
 	if d.Action != a {
 		return Bool(false)
 	}
-	same := make(And, len(d.Args))
-	for i, arg := range d.Args {
-		same[i] = Equal{Left: arg, Right: a.Params[i]}
-	}
-	return same
+	return equalities(d.Args, Terms(a.Params))
 }
 
 type lowering struct{ kept FluentSet }
@@ -93,7 +89,10 @@ func (l lowering) block(cond Formula, effects []Effect) Rule {
 			}
 		case Assign:
 			if l.kept.Has(e.Place.Function) {
-				rule.Dels, rule.Adds = append(rule.Dels, e.Place.Tuple(e.Place)), append(rule.Adds, e.Place.Tuple(e.Value))
+				rule.Dels = append(rule.Dels, e.Place.Tuple(e.Place))
+				if e.Value != (None{}) {
+					rule.Adds = append(rule.Adds, e.Place.Tuple(e.Value))
+				}
 			}
 		case EitherOf:
 			if pick := l.block(Normal(e.Cond), e.Body); !pick.isEmpty() {
@@ -127,10 +126,10 @@ func (l lowering) loop(parent *Rule, vars []*Variable, cond Formula, effects []E
 		case Add:
 			parent.nest(l.change(vars, cond, e, e.Args))
 		case Del:
-			parent.nest(l.change(vars, Conjoin(Atom(e), cond), e, e.Args))
+			parent.nest(l.change(vars, Conjoin(Normal(Atom(e)), cond), e, e.Args))
 		case Assign:
 			if _, clears := e.Value.(None); clears {
-				parent.nest(l.change(vars, Conjoin(Not{Body: Equal{Left: e.Place, Right: None{}}}, cond), e, e.Place.Args))
+				parent.nest(l.change(vars, Conjoin(Negation(Equal{Left: e.Place, Right: None{}}), cond), e, e.Place.Args))
 			} else {
 				parent.nest(l.change(vars, cond, e, e.Place.Tuple(e.Value).Args))
 			}
@@ -195,7 +194,7 @@ func (r *Rule) varyingChanges(params []*Variable, dependent bool) Formula {
 	}
 	for _, del := range r.Dels {
 		if dependent || Mentions(del, params) {
-			changes = append(changes, del)
+			changes = append(changes, Normal(del))
 		}
 	}
 	for _, inner := range r.inner() {
@@ -204,18 +203,29 @@ func (r *Rule) varyingChanges(params []*Variable, dependent bool) Formula {
 	return Disjoin(changes...)
 }
 
-// restricts reports whether a normal formula is true only if one of vars is in a fact or an equation.
+// restricts reports whether a normal formula is true only if one of vars is in a fact or a side of an equation.
 func restricts(f Formula, vars []*Variable) bool {
+	among := func(t Term) bool { return slices.Contains(Terms(vars), t) }
+	isArgument := func(t Term) bool {
+		apply, ok := t.(*Apply)
+		return ok && slices.ContainsFunc(apply.Args, among)
+	}
+	hasValue := func(t, value Term) bool { return isArgument(t) && IsDefined(value) }
 	switch f := f.(type) {
-	case Atom, Equal:
-		return Mentions(f, vars)
+	case Atom:
+		return slices.ContainsFunc(f.Args, among)
+	case Equal:
+		return among(f.Left) || among(f.Right) || hasValue(f.Left, f.Right) || hasValue(f.Right, f.Left)
+	case Not:
+		eq, _ := f.Body.(Equal)
+		return eq.Right == None{} && isArgument(eq.Left)
 	case Exists:
 		return restricts(f.Body, vars)
 	case And:
 		return slices.ContainsFunc(f, func(g Formula) bool { return restricts(g, vars) })
 	case Or:
 		return !slices.ContainsFunc(f, func(g Formula) bool { return !restricts(g, vars) })
-	case Bool, Extension, Does, Not, Iff, Forall, AtLeast:
+	case Bool, Less, Extension, Does, Iff, Forall, AtLeast:
 	}
 	return false
 }

@@ -23,8 +23,9 @@ func (s FluentSet) Has(f *Fluent) bool { return s[f.Index] }
 func (t *Theory) AllFluents() FluentSet { return slices.Repeat(FluentSet{true}, len(t.Fluents)) }
 
 // Slice returns the cone of influence of some formulas (Clarke, Grumberg and Peled, "Model Checking", 1999): their
-// own fluents, and all that the updates of these read. It also starts from every precondition and sensed formula,
-// which decide what moves and outcomes there are. Beliefs that agree on a slice are bisimilar for those formulas.
+// own fluents, and all that the updates of these read. It also starts from every precondition and all that is sensed,
+// and from all that a misfire may depend on, which decide what steps and outcomes there are. Beliefs that agree on a
+// slice are bisimilar for those formulas.
 func (t *Theory) Slice(formulas ...Formula) FluentSet {
 	s := slicer{kept: make(FluentSet, len(t.Fluents))}
 	for _, f := range formulas {
@@ -33,8 +34,9 @@ func (t *Theory) Slice(formulas ...Formula) FluentSet {
 	for _, a := range t.Actions {
 		s.keep(a.Pre)
 		for _, sense := range a.Senses {
-			s.keep(sense.Formula)
+			s.keep(sense.Read())
 		}
+		s.keepMisfires(a)
 	}
 	for s.grew {
 		s.grew = false
@@ -44,7 +46,7 @@ func (t *Theory) Slice(formulas ...Formula) FluentSet {
 			}
 		}
 		for _, a := range t.Actions {
-			s.keepConditions(a.Effects)
+			s.keepUpdates(a.Effects)
 		}
 	}
 	return s.kept
@@ -63,39 +65,113 @@ func (s *slicer) keep(f Formula) {
 	}
 }
 
+// target returns the tuple that a statement adds, deletes or assigns, unless it has blocks.
+func target(e Effect) (Atom, bool) {
+	switch e := e.(type) {
+	case Add:
+		return Atom(e), true
+	case Del:
+		return Atom(e), true
+	case Assign:
+		return e.Place.Tuple(e.Value), true
+	case When, ForEach, Either, EitherOf:
+	}
+	return Atom{}, false
+}
+
 // changesAny reports whether the effects may change a kept fluent.
 func changesAny(effects []Effect, kept FluentSet) bool {
 	return slices.ContainsFunc(effects, func(e Effect) bool {
-		switch e := e.(type) {
-		case Add:
-			return kept.Has(e.Fluent)
-		case Del:
-			return kept.Has(e.Fluent)
-		case When:
-			return changesAny(e.Then, kept) || changesAny(e.Else, kept)
-		case ForEach:
-			return changesAny(e.Body, kept)
-		case Either:
-			return slices.ContainsFunc(e, func(branch []Effect) bool { return changesAny(branch, kept) })
+		if tuple, ok := target(e); ok {
+			return kept.Has(tuple.Fluent)
 		}
-		return true
+		return slices.ContainsFunc(blocks(e), func(b block) bool { return changesAny(b.effects, kept) })
 	})
 }
 
-// keepConditions keeps what the changes to kept fluents depend on.
-func (s *slicer) keepConditions(effects []Effect) {
+// keepUpdates keeps what the changes to kept fluents depend on.
+func (s *slicer) keepUpdates(effects []Effect) {
 	for _, e := range effects {
-		switch e := e.(type) {
-		case When:
-			if body := slices.Concat(e.Then, e.Else); changesAny(body, s.kept) {
-				s.keep(e.Cond)
-				s.keepConditions(body)
+		if tuple, ok := target(e); ok && s.kept.Has(tuple.Fluent) {
+			s.keep(tuple)
+		}
+		for _, b := range blocks(e) {
+			if changesAny(b.effects, s.kept) {
+				s.keep(b.guards)
+				s.keepUpdates(b.effects)
 			}
-		case ForEach:
-			s.keepConditions(e.Body)
-		case Either:
-			s.keepConditions(slices.Concat(e...))
-		case Add, Del:
 		}
 	}
+}
+
+// keepMisfires keeps all that a write reads, unless it is plainly safe. That test ignores the guards, so that a recheck
+// can repeat it without trusting Misfire. It also keeps the pin that a pin action assigns.
+func (s *slicer) keepMisfires(a *Action) {
+	all, unsafe := writes(a.Effects), map[*Fluent]bool{}
+	markClashes(a.Effects, nil, unsafe)
+	for _, w := range all {
+		if len(w.faults()) > 0 && w.Fluent.IsFunction {
+			unsafe[w.Fluent] = true
+		}
+	}
+	for _, w := range all {
+		if a.Kind == Pin {
+			s.keep(w.Atom)
+		} else if unsafe[w.Fluent] || len(w.faults()) > 0 {
+			s.keep(And{w.guards, Reading(w.Args...)})
+		}
+	}
+}
+
+// markClashes marks each function of which a place may get two values, for all that the form of the statements tells.
+// They are inside foralls over the given variables.
+func markClashes(effects []Effect, loops []*Variable, unsafe map[*Fluent]bool) {
+	mark := func(firsts, seconds []write) {
+		for _, first := range firsts {
+			if slices.ContainsFunc(seconds, first.mayShareAPlace) {
+				unsafe[first.Fluent] = true
+			}
+		}
+	}
+	var earlier []write
+	for i, e := range effects {
+		own := assignments(effects[i : i+1])
+		if len(own) == 0 {
+			continue
+		}
+		mark(own, earlier)
+		earlier = append(earlier, own...)
+		inside := loops
+		if loop, ok := e.(ForEach); ok {
+			inside = slices.Concat(loops, loop.Vars)
+		} else if assign, ok := e.(Assign); ok {
+			if slices.ContainsFunc(Terms(loops), func(v Term) bool { return !slices.Contains(assign.Place.Args, v) }) {
+				unsafe[assign.Place.Function] = true
+			}
+		}
+		var siblings []write
+		for _, b := range blocks(e) {
+			markClashes(b.effects, inside, unsafe)
+			if len(loops) > 0 { // two turns may take different branches
+				branch := assignments(b.effects)
+				mark(branch, siblings)
+				siblings = append(siblings, branch...)
+			}
+		}
+	}
+}
+
+// mayShareAPlace reports whether two assignments are to one function, with no argument that is a different literal in
+// each.
+func (w write) mayShareAPlace(other write) bool {
+	if w.Fluent != other.Fluent {
+		return false
+	}
+	for i, arg := range w.Args[:len(w.Args)-1] {
+		a, isLiteral := Literal(arg)
+		if b, isOther := Literal(other.Args[i]); isLiteral && isOther && a != b {
+			return false
+		}
+	}
+	return true
 }

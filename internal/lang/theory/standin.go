@@ -1,23 +1,27 @@
 package theory
 
-import (
-	"encoding/binary"
-	"slices"
-)
-
 // StandIns finds the actions that a slice can leave out. An action is inert on a slice if it senses nothing,
-// changes no kept fluent, and is named by no pattern and by no axiom of a kept fluent. Inert actions with
-// the same precondition have the same transitions, so the first of them stands in for the others.
+// changes no kept fluent, and is named by no pattern and by no axiom of a kept fluent. Inert actions of one
+// kind with the same precondition have the same transitions, so the first of them stands in for the others. A pin
+// action, and one that may misfire, is like no other.
 type StandIns struct {
 	theory *Theory
-	alike  []int // by action: the first one with the same precondition
+	alike  []int // by action: the first one of its kind with the same precondition
 }
 
 // NewStandIns compares the preconditions of a theory.
 func NewStandIns(t *Theory) *StandIns {
-	s, first := &StandIns{theory: t}, map[string]int{}
+	type likeness struct {
+		kind ActionKind
+		pre  string
+	}
+	s, first := &StandIns{theory: t}, map[likeness]int{}
 	for _, a := range t.Actions {
-		key := preconditionKey(a)
+		if a.Kind == Pin || Misfire(a) != Bool(false) {
+			s.alike = append(s.alike, a.Index)
+			continue
+		}
+		key := likeness{kind: a.Kind, pre: new(keyer).ofFormula(a.Pre)}
 		if _, seen := first[key]; !seen {
 			first[key] = a.Index
 		}
@@ -54,64 +58,4 @@ func (s *StandIns) On(kept FluentSet, patterns []Pattern) []*Action {
 		standIns[i] = inert[s.alike[i]]
 	}
 	return standIns
-}
-
-// preconditionKey is equal for two actions only if their preconditions differ just in the names of variables.
-func preconditionKey(a *Action) string {
-	var key []byte
-	var seen []*Variable
-	write := func(numbers ...int) {
-		for _, n := range numbers {
-			key = binary.AppendVarint(key, int64(n))
-		}
-	}
-	writeTerms := func(terms ...Term) {
-		write(len(terms))
-		for _, term := range terms {
-			switch term := term.(type) {
-			case *Constant:
-				write(term.Sort.Index, -1-term.Index)
-			case *Variable:
-				if !slices.Contains(seen, term) {
-					seen = append(seen, term)
-				}
-				write(term.Sort.Index, slices.Index(seen, term))
-			}
-		}
-	}
-	for f := range Subformulas(a.Pre) {
-		write(len(Operands(f)))
-		writeTerms(Terms(BoundBy(f))...)
-		switch f := f.(type) {
-		case Bool:
-			write(map[Bool]int{false: 'F', true: 'T'}[f])
-		case Atom:
-			write('P', f.Fluent.Index)
-			writeTerms(f.Args...)
-		case Equal:
-			write('=')
-			writeTerms(f.Left, f.Right)
-		case Not:
-			write('!')
-		case And:
-			write('&')
-		case Or:
-			write('|')
-		case Iff:
-			write('<')
-		case Exists:
-			write('E')
-		case Forall:
-			write('A')
-		case AtLeast:
-			write('#', f.N)
-		case Extension:
-			write('{', f.Fluent.Index, len(f.Tuples))
-			writeTerms(slices.Concat(f.Tuples...)...)
-		case Does:
-			write('D', f.Action.Index)
-			writeTerms(f.Args...)
-		}
-	}
-	return string(key)
 }

@@ -17,22 +17,34 @@ func (s Substitution) Formula(f Formula) Formula {
 
 // Term substitutes in a term.
 func (s Substitution) Term(t Term) Term {
+	if v, ok := t.(*Variable); ok && s[v] != nil {
+		return s[v]
+	}
+	return mapParts(t, s.Term, s.Formula)
+}
+
+// mapParts replaces the immediate parts of a term.
+func mapParts(t Term, term func(Term) Term, formula func(Formula) Formula) Term {
 	switch t := t.(type) {
-	case *Variable:
-		if value := s[t]; value != nil {
-			return value
-		}
 	case *Apply:
-		return &Apply{Function: t.Function, Args: seq.Map(t.Args, s.Term)}
+		return &Apply{Function: t.Function, Args: seq.Map(t.Args, term)}
 	case *Arithmetic:
-		return &Arithmetic{Op: t.Op, Left: s.Term(t.Left), Right: s.Term(t.Right)}
+		return &Arithmetic{Op: t.Op, Left: term(t.Left), Right: term(t.Right)}
 	case *Count:
-		return &Count{Vars: t.Vars, Body: s.Formula(t.Body)}
+		return &Count{Vars: t.Vars, Body: formula(t.Body)}
 	case *Sum:
-		return &Sum{Vars: t.Vars, Body: s.Term(t.Body)}
-	case *Constant, Number, None:
+		return &Sum{Vars: t.Vars, Body: term(t.Body)}
+	case *Constant, *Variable, Number, None:
 	}
 	return t
+}
+
+// rewriteDeep is Rewrite, but also inside terms.
+func rewriteDeep(f Formula, leaf func(Formula) Formula) Formula {
+	deep := func(body Formula) Formula { return rewriteDeep(body, leaf) }
+	var term func(Term) Term
+	term = func(t Term) Term { return mapParts(t, term, deep) }
+	return Rewrite(f, func(g Formula) Formula { return leaf(MapTerms(g, term)) })
 }
 
 // MapTerms replaces each of the Arguments of f.

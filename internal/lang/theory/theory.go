@@ -3,9 +3,10 @@
 //
 // A theory is a basic action theory of the situation calculus (Reiter, "Knowledge in Action", 2001), with sorts,
 // sensing and nondeterministic effects. theory.go and formula.go define it, and ground.go the objects, worlds and
-// beliefs that it is about. The analyses are negation normal form with miniscoping (normal.go), the lowering of
-// effects and axioms to rules (rule.go), cone-of-influence reduction (slice.go), and the merging of actions that
-// a slice cannot tell apart (standin.go).
+// beliefs that it is about. The analyses are negation normal form with miniscoping (normal.go, fold.go), the lowering
+// of effects and axioms to rules (rule.go), the condition for a step to misfire (misfire.go) less the cases that its
+// guards rule out (guard.go), cone-of-influence reduction (slice.go), and the merging of actions that a slice cannot
+// tell apart (standin.go, key.go).
 package theory
 
 import (
