@@ -9,7 +9,6 @@ import (
 
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/support/meter"
-	"ken.example/ken/internal/support/seq"
 )
 
 // amount is an upper bound on a number of objects.
@@ -33,6 +32,11 @@ func (a amount) times(b amount) amount {
 		return infinite
 	}
 	return min(a*b, saturated)
+}
+
+// extent returns how many numbers an interval has.
+func extent(i theory.Interval) amount {
+	return amount(min(uint(i.High-i.Low), uint(saturated-1)) + 1)
 }
 
 // column is an argument place of a fluent.
@@ -176,7 +180,7 @@ func (br *bounder) saturate(p *premises, k bounds) {
 			accounted := k.extras[sort.Index].plus(br.witnesses[sort.Index]).plus(amount(len(sort.Constants)))
 			h := br.suppose(p, k, c)
 			h.anyObject = true
-			k.sizes[c], progress = min(accounted, h.limit()), true
+			k.sizes[c], progress = min(accounted, h.limit(), k.places(c)), true
 		}
 	}
 }
@@ -184,10 +188,13 @@ func (br *bounder) saturate(p *premises, k bounds) {
 // maxTupleCases is the most cases into which unaccounted divides the tuples of a fluent.
 const maxTupleCases = 4096
 
+// maxRangeCases is the size of the largest range whose members the bounder tries one by one.
+const maxRangeCases = 1024
+
 // unaccounted bounds the objects of a column that are not yet accounted for.
 func (br *bounder) unaccounted(p *premises, k bounds, c column) amount {
 	h := br.suppose(p, k, c)
-	best := h.limit()
+	best := min(h.limit(), k.places(c))
 	if best == 0 || len(h.tuple) == 1 {
 		return best
 	}
@@ -209,8 +216,8 @@ func (br *bounder) unaccounted(p *premises, k bounds, c column) amount {
 	cases, count := make([][]*symbol, len(h.tuple)), amount(1)
 	for i, member := range h.tuple {
 		switch sort := c.fluent.Params[i].Sort; {
-		case sort.Finite:
-			cases[i] = seq.Map(sort.Constants, p.constant)
+		case sort.Finite && (!sort.Numeric || extent(sort.Range) <= maxRangeCases):
+			cases[i] = p.members(sort)
 		case member.accounted:
 			cases[i] = []*symbol{member}
 			values = values.times(k.size(column{fluent: c.fluent, index: i}))
@@ -235,6 +242,9 @@ func (br *bounder) unaccounted(p *premises, k bounds, c column) amount {
 
 // size returns the most objects that a column can have.
 func (k bounds) size(c column) amount {
+	if c.sort().Numeric {
+		return extent(c.sort().Range)
+	}
 	if c.sort().Finite {
 		return amount(len(c.sort().Constants))
 	}
@@ -242,4 +252,16 @@ func (k bounds) size(c column) amount {
 		return size
 	}
 	return infinite
+}
+
+// places bounds the values of a function by its tuples of arguments. It says nothing of any other column.
+func (k bounds) places(c column) amount {
+	if c.index < len(arguments(c.fluent)) {
+		return infinite
+	}
+	n := amount(1)
+	for i := range c.index {
+		n = n.times(k.size(column{fluent: c.fluent, index: i}))
+	}
+	return n
 }

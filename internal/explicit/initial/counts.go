@@ -31,7 +31,7 @@ func recogniseCounts(f theory.Formula) theory.Formula {
 			return theory.Not{Body: count}
 		}
 		return theory.Forall{Vars: f.Vars, Body: recogniseCounts(f.Body)}
-	case theory.Bool, theory.Atom, theory.Equal, theory.Extension, theory.Does, theory.AtLeast:
+	case theory.Bool, theory.Atom, theory.Equal, theory.Less, theory.Extension, theory.Does, theory.AtLeast:
 	}
 	return f
 }
@@ -69,7 +69,9 @@ func readCount(f theory.Formula, value bool) theory.Formula {
 				return nil
 			}
 			for _, pair := range pairs {
-				if j == 0 {
+				if pair[0].Sort != pair[1].Sort {
+					return nil
+				} else if j == 0 {
 					place[pair[0]], place[pair[1]] = pair[0], pair[0]
 				} else if place[pair[0]] != place[pair[1]] {
 					return nil
@@ -282,6 +284,9 @@ func (r renaming) same(f, g theory.Formula) bool {
 	case theory.Equal:
 		g, ok := g.(theory.Equal)
 		return ok && (r.sameTerm(f.Left, g.Left) && r.sameTerm(f.Right, g.Right) || r.sameTerm(f.Left, g.Right) && r.sameTerm(f.Right, g.Left))
+	case theory.Less:
+		g, ok := g.(theory.Less)
+		return ok && f.OrEqual == g.OrEqual && r.sameTerm(f.Left, g.Left) && r.sameTerm(f.Right, g.Right)
 	case theory.Bool, theory.Extension, theory.Does:
 		return false
 	case theory.AtLeast:
@@ -294,8 +299,20 @@ func (r renaming) same(f, g theory.Formula) bool {
 }
 
 func (r renaming) sameTerm(a, b theory.Term) bool {
-	if v, ok := a.(*theory.Variable); ok && r[v] != nil {
-		return r[v] == b
+	switch a := a.(type) {
+	case *theory.Variable:
+		if r[a] != nil {
+			return r[a] == b
+		}
+	case *theory.Apply:
+		b, ok := b.(*theory.Apply)
+		return ok && a.Function == b.Function && slices.EqualFunc(a.Args, b.Args, r.sameTerm)
+	case *theory.Arithmetic:
+		b, ok := b.(*theory.Arithmetic)
+		return ok && a.Op == b.Op && r.sameTerm(a.Left, b.Left) && r.sameTerm(a.Right, b.Right)
+	case *theory.Count, *theory.Sum:
+		return false
+	case *theory.Constant, theory.Number, theory.None:
 	}
 	return a == b
 }

@@ -1,6 +1,7 @@
 package initial
 
 import (
+	"math"
 	"slices"
 
 	"ken.example/ken/internal/lang/theory"
@@ -9,7 +10,7 @@ import (
 // A pattern gives each of some variables an object, or the wildcard.
 type pattern = []int
 
-const wildcard = -1
+const wildcard = math.MinInt
 
 // maxJoin is the most pairs of patterns that are worth combining, beyond a linear number.
 const maxJoin = 64
@@ -22,8 +23,9 @@ const sweepAdvantage = 8
 // need span the domain. Other variables with no value may be anything.
 type coverer struct {
 	*grounder
-	vars    []*theory.Variable
-	assumed theory.Atom // taken to be true, if it has a fluent
+	vars []*theory.Variable
+	// assumed is taken to be true, if it has a fluent. That of a function has no value, and says that there is one.
+	assumed theory.Atom
 }
 
 // cover returns patterns, one of which matches whenever f has the value.
@@ -55,15 +57,17 @@ func (c coverer) cover(f theory.Formula, value bool) []pattern {
 			return nil
 		}
 	case theory.Equal:
+		return meet(c.equation(f.Left, f.Right, value), c.equation(f.Right, f.Left, value))
+	case theory.Less:
 		if value {
-			return meet(c.equal(f.Left, f.Right), c.equal(f.Right, f.Left))
+			return meet(c.defined(f.Left), c.defined(f.Right))
 		}
 	case theory.Atom:
 		if !value && f.Fluent == c.assumed.Fluent && slices.Equal(f.Args, c.assumed.Args) {
 			return nil
 		}
 		if t := c.tables[f.Fluent]; value && t != nil && t.listed {
-			return c.matches(f.Args, t)
+			return c.matches(f.Args[:len(columns(f.Fluent))], t)
 		}
 	case theory.Extension, theory.Does, theory.Not, theory.And, theory.Or, theory.Iff, theory.Exists, theory.Forall, theory.AtLeast:
 	}
@@ -104,41 +108,73 @@ func vacuous(p pattern) bool {
 	return !slices.ContainsFunc(p, func(object int) bool { return object != wildcard })
 }
 
-func (c coverer) equal(a, b theory.Term) []pattern {
+// equation covers a = b having the value, by what b says of a.
+func (c coverer) equation(a, b theory.Term, value bool) []pattern {
+	apply, applies := a.(*theory.Apply)
+	_, isNone := b.(theory.None)
+	switch {
+	case isNone && !value:
+		return c.defined(a)
+	case isNone && applies && apply.Function == c.assumed.Fluent && slices.Equal(apply.Args, c.assumed.Args):
+		return nil
+	case !value:
+		return c.anything()
+	}
 	v, ok := c.lookUp(b)
-	if !ok {
+	_, isVariable := b.(*theory.Variable)
+	switch {
+	case applies && (ok || isVariable):
+		return c.defined(a)
+	case !ok || v.word != nil:
 		return c.anything()
 	}
 	var rows []row
-	for _, object := range v.objects() {
+	for _, object := range c.members(v, theory.SortOf(b)) {
 		rows = append(rows, row{tuple: []int{object}})
 	}
 	return c.matches([]theory.Term{a}, &table{rows: rows})
 }
 
-// matches returns the patterns under which args may be the tuple of one of a table's rows.
+// defined covers t being other than none.
+func (c coverer) defined(t theory.Term) []pattern {
+	switch t := t.(type) {
+	case *theory.Apply:
+		if table := c.tables[t.Function]; table != nil && table.listed {
+			return c.matches(t.Args, table)
+		}
+	case *theory.Arithmetic:
+		return meet(c.defined(t.Left), c.defined(t.Right))
+	case *theory.Constant, *theory.Variable, theory.Number, theory.None, *theory.Count, *theory.Sum:
+	}
+	return c.anything()
+}
+
+// matches returns the patterns under which args may begin the tuple of one of a table's rows.
 func (c coverer) matches(args []theory.Term, t *table) []pattern {
 	fixed, places := make([]int, len(args)), make([]int, len(args))
 	for i, arg := range args {
 		fixed[i], places[i] = wildcard, slices.IndexFunc(c.vars, func(v *theory.Variable) bool { return v == arg })
-		if v, ok := c.lookUp(arg); ok && v.candidates == nil {
+		if v, ok := c.lookUp(arg); ok && v.isFixed() {
 			fixed[i] = v.object
 		}
 	}
 	rows := t.near(fixed)
-	if len(c.vars) == 1 && len(rows) > sweepAdvantage*c.size(c.vars[0].Sort) {
+	if len(c.vars) == 1 && amount(len(rows)) > min(amount(c.size(c.vars[0].Sort)), saturated)*sweepAdvantage {
 		return c.anything()
 	}
 	var patterns []pattern
 	for _, r := range rows {
-		if !c.meter.Spend(1) || !compatible(fixed, r.tuple) {
+		if !c.meter.Spend(1) || !compatible(fixed, r.tuple[:len(args)]) {
 			continue
 		}
-		p := c.anything()[0]
+		p, admitted := c.anything()[0], true
 		for i, place := range places {
 			if place >= 0 {
-				p[place] = r.tuple[i]
+				p[place], admitted = r.tuple[i], admitted && admits(c.vars[place].Sort, r.tuple[i])
 			}
+		}
+		if !admitted {
+			continue
 		}
 		patterns = append(patterns, p)
 		if vacuous(p) {
@@ -173,44 +209,4 @@ func meet(a, b []pattern) []pattern {
 		}
 	}
 	return patterns
-}
-
-// confine makes small tables for the fluents that a universal clause, such as
-// forall x, y. P(x, y) -> x = A & Q(y), keeps within known tuples. It reports whether it made any.
-func (g *grounder) confine(c *clause) (made bool) {
-	vars, body, value := quantified(nil, c.formula, !c.value)
-	g.scope = c.scope
-	tried := map[*theory.Fluent]bool{}
-	for f := range theory.Subformulas(body) {
-		atom, ok := f.(theory.Atom)
-		if !ok || len(vars) == 0 || g.tables[atom.Fluent] != nil || tried[atom.Fluent] {
-			continue
-		}
-		var params []*theory.Variable
-		for _, arg := range atom.Args {
-			if v, ok := arg.(*theory.Variable); ok && slices.Contains(vars, v) && !slices.Contains(params, v) {
-				params = append(params, v)
-			}
-		}
-		if len(params) < len(atom.Args) {
-			continue
-		}
-		tried[atom.Fluent] = true
-		patterns := coverer{grounder: g, vars: params, assumed: atom}.cover(body, !value)
-		if g.span(atom.Fluent, patterns) < g.span(atom.Fluent, everyTuple(atom.Fluent)) {
-			g.tables[atom.Fluent], made = g.freeTable(atom.Fluent, patterns), true
-			g.tables[atom.Fluent].listed = true
-		}
-	}
-	return made
-}
-
-// quantified adds to vars those of the quantifiers at the top of f that are existential, given that
-// f has the value. It returns what is left of f, and the value that this then has.
-func quantified(vars []*theory.Variable, f theory.Formula, value bool) ([]*theory.Variable, theory.Formula, bool) {
-	f, value = unwrap(f, value)
-	if inner, body, ok := existential(f, value); ok {
-		return quantified(slices.Concat(vars, inner), body, value)
-	}
-	return vars, f, value
 }

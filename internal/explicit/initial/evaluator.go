@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"ken.example/ken/internal/lang/theory"
-	"ken.example/ken/internal/support/seq"
 )
 
 // clauseSteps is the work after which a clause is taken to say nothing more.
@@ -57,9 +56,16 @@ func (e *evaluator) limit(f theory.Formula, value, varies bool) amount {
 			return 0
 		}
 	case theory.Atom:
-		return e.atom(literal{fluent: f.Fluent, args: e.symbols(f.Args), value: value})
+		n := e.atom(literal{fluent: f.Fluent, args: e.symbols(f.Args), value: value})
+		if value {
+			n = min(n, e.defined(f.Args...))
+		}
+		return n
 	case theory.Equal:
-		return e.equal(e.symbol(f.Left), e.symbol(f.Right), value)
+		return min(e.equal(e.symbol(f.Left), e.symbol(f.Right), value),
+			e.equation(f.Left, f.Right, value, varies), e.equation(f.Right, f.Left, value, varies))
+	case theory.Less:
+		return e.less(f, value, varies)
 	case theory.Iff:
 		return either(
 			min(e.limit(f.Left, true, varies), e.limit(f.Right, value, varies)),
@@ -163,19 +169,31 @@ func (e *evaluator) instance(vars []*theory.Variable, symbols []*symbol, body th
 func (e *evaluator) instances(vars []*theory.Variable, body theory.Formula) iter.Seq[[]*symbol] {
 	fluent := e.column.fluent
 	candidates := make([][]*symbol, len(vars))
-	offer := func(i int, s *symbol) {
-		if !slices.Contains(candidates[i], s) {
+	offer := func(i int, s *symbol, place int) {
+		member, isConstant := theory.Literal(s.constant)
+		fits := includes(vars[i].Sort, fluent.Params[place].Sort) || isConstant && vars[i].Sort.Numeric && vars[i].Sort.Has(member)
+		if fits && !slices.Contains(candidates[i], s) {
 			candidates[i] = append(candidates[i], s)
+		}
+	}
+	offerAt := func(args []theory.Term) {
+		for place, arg := range args {
+			if v, ok := arg.(*theory.Variable); ok && slices.Contains(vars, v) {
+				offer(slices.Index(vars, v), e.tuple[place], place)
+				offer(slices.Index(vars, v), e.sample[place], place)
+			}
 		}
 	}
 	for f := range theory.Subformulas(body) {
 		e.bounder.work.Add(1)
 		if atom, ok := f.(theory.Atom); ok && atom.Fluent == fluent {
-			for place, arg := range atom.Args {
-				if v, ok := arg.(*theory.Variable); ok && slices.Contains(vars, v) {
-					offer(slices.Index(vars, v), e.tuple[place])
-					offer(slices.Index(vars, v), e.sample[place])
-				}
+			offerAt(atom.Args)
+		}
+	}
+	if fluent.IsFunction {
+		for t := range theory.TermsOf(body) {
+			if apply, ok := t.(*theory.Apply); ok && apply.Function == fluent {
+				offerAt(apply.Args)
 			}
 		}
 	}
@@ -183,35 +201,16 @@ func (e *evaluator) instances(vars []*theory.Variable, body theory.Formula) iter
 		if candidates[i] != nil {
 			continue
 		}
-		for place, param := range fluent.Params {
-			if param.Sort == v.Sort {
-				offer(i, e.tuple[place])
-			}
+		for place, member := range e.tuple {
+			offer(i, member, place)
 		}
 		if v.Sort.Finite {
-			candidates[i] = append(candidates[i], seq.Map(v.Sort.Constants, e.constant)...)
+			candidates[i] = append(candidates[i], e.members(v.Sort)...)
 		} else {
-			offer(i, &symbol{})
+			candidates[i] = append(candidates[i], &symbol{})
 		}
 	}
 	return product(candidates)
-}
-
-func (e *evaluator) symbol(t theory.Term) *symbol {
-	if c, ok := t.(*theory.Constant); ok {
-		return e.constant(c)
-	}
-	v := t.(*theory.Variable)
-	for _, b := range e.bound {
-		if b.variable == v {
-			return b.symbol
-		}
-	}
-	return e.witness(e.scope[v])
-}
-
-func (e *evaluator) symbols(terms []theory.Term) []*symbol {
-	return seq.Map(terms, e.symbol)
 }
 
 // product yields, in lexicographic order and in one reused slice, every way to take one of each.

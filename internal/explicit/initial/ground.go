@@ -8,6 +8,7 @@ import (
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/logic/sat"
 	"ken.example/ken/internal/support/seq"
+	"ken.example/ken/internal/support/source"
 )
 
 // grounder turns a block into a circuit whose models are its worlds.
@@ -15,7 +16,7 @@ import (
 // The objects of a sort are numbered: its constants, then the anonymous objects, which complete the domain that
 // facts range over. Quantifiers also range over the infinitely many objects beyond it, called outsiders. Those are
 // in no fact and so all alike: a quantifier need only try the ones that enclosing quantifiers have taken, and one
-// more.
+// more. The members of a range keep their own numbers.
 type grounder struct {
 	anonymous []int // by sort
 	outsiders []int // by sort: how many are taken
@@ -23,6 +24,7 @@ type grounder struct {
 	witnesses map[*witness]value
 	scope     scope
 	variables map[*theory.Variable]int
+	words     arithmetic
 	*blame
 }
 
@@ -36,23 +38,20 @@ func ground(ctx context.Context, p *part, kept theory.FluentSet) (*grounder, err
 		anonymous: p.objects, outsiders: make([]int, len(p.objects)),
 		tables: map[*theory.Fluent]*table{}, witnesses: map[*witness]value{}, variables: map[*theory.Variable]int{},
 	}
+	g.words = arithmetic{g.circuit}
 	pinned := g.chooseWitnesses(p.block, kept)
-	var units, rest []*clause
+	var units, rest, computed []*clause
 	for _, c := range p.clauses {
-		switch f := c.formula.(type) {
-		case theory.Extension:
-			if c.value && g.tables[f.Fluent] == nil {
-				g.scope = c.scope
-				g.turnTo(c.pos)
-				g.tables[f.Fluent] = g.listedTable(f.Tuples)
-				continue
-			}
-		case theory.Atom:
+		switch extension, lists := c.formula.(theory.Extension); {
+		case c.isUnit():
 			units = append(units, c)
-			continue
-		case theory.Bool, theory.Equal, theory.Does, theory.Not, theory.And, theory.Or, theory.Iff, theory.Exists, theory.Forall, theory.AtLeast:
+		case lists && c.value && len(c.fluents) > 1:
+			computed = append(computed, c)
+		case lists && c.value && g.tables[extension.Fluent] == nil && !readsItself(extension):
+			g.list(c)
+		default:
+			rest = append(rest, c)
 		}
-		rest = append(rest, c)
 	}
 	for progress := true; progress && g.meter.Spend(1); {
 		progress = false
@@ -61,28 +60,78 @@ func ground(ctx context.Context, p *part, kept theory.FluentSet) (*grounder, err
 			progress = g.confine(c) || progress
 		}
 	}
-	mentions := p.firstMentions()
-	for _, f := range p.fluents {
-		if g.tables[f] == nil {
-			g.turnTo(cmp.Or(mentions[f], f.Pos))
-			g.tables[f] = g.freeTable(f, everyTuple(f))
+	// Units go first, so that the rest folds around them.
+	pending, mentions := slices.Concat(units, rest), p.firstMentions()
+	for _, c := range computed {
+		// What is known of the terms in an extension keeps its table small.
+		extension := c.formula.(theory.Extension)
+		g.free(slices.Collect(theory.FluentsOf(theory.Reading(theory.Arguments(extension)...))), mentions)
+		if pending = g.requireReady(pending); g.tables[extension.Fluent] == nil {
+			g.list(c)
+		} else {
+			pending = append(pending, c)
 		}
 	}
-	// Units go first, so that the rest folds around them.
-	for _, c := range slices.Concat(units, rest) {
-		g.turnTo(c.pos)
-		g.circuit.Require(g.clause(c))
-	}
+	g.free(p.fluents, mentions)
+	g.requireReady(pending)
 	g.turnTo(p.mostCounting())
 	g.breakSymmetry(pinned, p.keptFluents(kept))
 	return g, g.meter.Err()
+}
+
+// isUnit reports whether c is an atom, or compares terms that read a fluent.
+func (c *clause) isUnit() bool {
+	_, isAtom := c.formula.(theory.Atom)
+	_, isEqual := c.formula.(theory.Equal)
+	return isAtom || isEqual && len(c.fluents) > 0
+}
+
+func readsItself(e theory.Extension) bool {
+	reads := 0
+	for range theory.FluentsOf(e) {
+		reads++
+	}
+	return reads > 1
+}
+
+// list gives a fluent the table that a clause, its extension, spells out.
+func (g *grounder) list(c *clause) {
+	g.scope = c.scope
+	g.turnTo(c.pos)
+	extension := c.formula.(theory.Extension)
+	t, sound := g.listedTable(extension)
+	g.circuit.Require(sound)
+	g.install(extension.Fluent, t)
+}
+
+// free gives each of the fluents that has no table one that may hold any tuples.
+func (g *grounder) free(fluents []*theory.Fluent, mentions map[*theory.Fluent]source.Pos) {
+	for _, f := range fluents {
+		if g.tables[f] == nil {
+			g.turnTo(cmp.Or(mentions[f], f.Pos))
+			g.install(f, g.freeTable(f, everyTuple(f)))
+		}
+	}
+}
+
+// requireReady requires the clauses whose fluents all have tables, and returns the others.
+func (g *grounder) requireReady(clauses []*clause) (waiting []*clause) {
+	for _, c := range clauses {
+		if slices.ContainsFunc(c.fluents, func(f *theory.Fluent) bool { return g.tables[f] == nil }) {
+			waiting = append(waiting, c)
+		} else {
+			g.turnTo(c.pos)
+			g.circuit.Require(g.clause(c))
+		}
+	}
+	return waiting
 }
 
 func (p *part) keptFluents(kept theory.FluentSet) []*theory.Fluent {
 	return slices.DeleteFunc(slices.Clone(p.fluents), func(f *theory.Fluent) bool { return !kept.Has(f) })
 }
 
-func (g *grounder) size(sort *theory.Sort) int { return len(sort.Constants) + g.anonymous[sort.Index] }
+func (g *grounder) size(sort *theory.Sort) int { return sort.Size() + g.anonymous[sort.Index] }
 
 func (g *grounder) clause(c *clause) sat.Lit {
 	if c.options == nil {
@@ -92,7 +141,7 @@ func (g *grounder) clause(c *clause) sat.Lit {
 	options := make([]sat.Lit, len(c.options))
 	for i, option := range c.options {
 		for _, w := range option.witnesses {
-			g.witnesses[w] = g.selection(seq.Range(0, g.size(w.sort)))
+			g.witnesses[w] = g.anyMember(w.sort)
 		}
 		options[i] = g.circuit.And(seq.Map(option.clauses, g.clause)...)
 	}
@@ -110,6 +159,8 @@ func (g *grounder) formula(f theory.Formula) sat.Lit {
 		return g.atom(f)
 	case theory.Equal:
 		return g.equal(g.value(f.Left), g.value(f.Right))
+	case theory.Less:
+		return g.less(g.value(f.Left), g.value(f.Right), f.OrEqual)
 	case theory.Not:
 		return g.formula(f.Body).Not()
 	case theory.And:
@@ -125,7 +176,8 @@ func (g *grounder) formula(f theory.Formula) sat.Lit {
 	case theory.AtLeast:
 		return g.count(f.N, f.Vars, f.Body, true)
 	case theory.Extension:
-		return g.same(g.listedTable(f.Tuples), g.tables[f.Fluent])
+		t, sound := g.listedTable(f)
+		return g.circuit.And(sound, g.same(t, g.tables[f.Fluent]))
 	case theory.Does: // it is refused in init
 	}
 	g.meter.Stop(theory.Unhandled(f))
@@ -146,19 +198,28 @@ func (g *grounder) all(formulas []theory.Formula, value bool) sat.Lit {
 }
 
 func (g *grounder) atom(f theory.Atom) sat.Lit {
+	if isNumeric(f.Fluent) {
+		equation, _ := asEquation(f)
+		result := g.value(equation.Left)
+		return g.circuit.And(result.defined, g.equal(result, g.value(equation.Right)))
+	}
 	t := g.tables[f.Fluent]
-	values, tuple, tuples := make([]value, 0, 4), make([]int, 0, 4), amount(1)
+	values, tuple, tuples, fixed := make([]value, 0, 4), make([]int, 0, 4), amount(1), true
 	for _, arg := range f.Args {
 		v := g.value(arg)
 		values, tuple = append(values, v), append(tuple, v.object)
-		tuples = tuples.times(amount(max(1, len(v.candidates))))
+		if fixed = fixed && v.isFixed(); v.word != nil {
+			tuples = tuples.times(extent(g.words.bounds(v.word)))
+		} else {
+			tuples = tuples.times(amount(max(1, len(v.candidates))))
+		}
 	}
-	if tuples == 1 {
+	if fixed {
 		return t.at(tuple)
 	}
 	var ways []sat.Lit
 	if tuples < amount(len(t.rows)) {
-		for _, r := range g.denotations(f.Args) {
+		for _, r := range g.denotations(values, f.Fluent.Params) {
 			ways = append(ways, g.circuit.And(r.lit, t.at(r.tuple)))
 		}
 	} else {
@@ -167,35 +228,4 @@ func (g *grounder) atom(f theory.Atom) sat.Lit {
 		}
 	}
 	return g.circuit.Or(ways...)
-}
-
-func (g *grounder) equal(a, b value) sat.Lit {
-	if a.candidates == nil {
-		return b.is(a.object)
-	}
-	if b.candidates == nil {
-		return a.is(b.object)
-	}
-	var ways []sat.Lit
-	for i := 0; i < len(a.candidates) && g.meter.Spend(1); i++ {
-		ways = append(ways, g.circuit.And(a.selectors[i], b.is(a.candidates[i])))
-	}
-	return g.circuit.Or(ways...)
-}
-
-func (g *grounder) value(t theory.Term) value {
-	v, _ := g.lookUp(t)
-	return v
-}
-
-// lookUp reports false for a variable that has no value yet.
-func (g *grounder) lookUp(t theory.Term) (value, bool) {
-	if c, ok := t.(*theory.Constant); ok {
-		return value{object: c.Index}, true
-	}
-	if object, ok := g.variables[t.(*theory.Variable)]; ok {
-		return value{object: object}, true
-	}
-	v, ok := g.witnesses[g.scope[t.(*theory.Variable)]]
-	return v, ok
 }

@@ -8,10 +8,11 @@ import (
 
 // symbol stands for an object in a hypothesis. Two symbols may stand for the same object.
 type symbol struct {
-	constant  *theory.Constant
-	accounted bool // it is a constant, a witness or in a bounded column
-	varies    bool // it may be another object for each subject
-	apart     bool // it is not the subject
+	constant  theory.Term // a *Constant or a Number
+	partial   bool        // it may be none
+	accounted bool        // it is a constant, a witness or in a bounded column
+	varies    bool        // it may be another object for each subject
+	apart     bool        // it is not the subject
 }
 
 // literal is a supposed value of an atom.
@@ -25,7 +26,7 @@ type literal struct {
 type premises struct {
 	mentions  map[*theory.Fluent][]*clause
 	units     map[unitKey]bool // the atoms over constants that are clauses, with their values
-	constants map[*theory.Constant]*symbol
+	constants map[theory.Term]*symbol
 	witnesses map[*witness]*symbol
 }
 
@@ -35,14 +36,15 @@ type unitKey struct {
 }
 
 func newPremises(b block) *premises {
-	p := &premises{mentions: map[*theory.Fluent][]*clause{}, units: map[unitKey]bool{}, constants: map[*theory.Constant]*symbol{}, witnesses: map[*witness]*symbol{}}
+	p := &premises{mentions: map[*theory.Fluent][]*clause{}, units: map[unitKey]bool{}, constants: map[theory.Term]*symbol{}, witnesses: map[*witness]*symbol{}}
 	for _, c := range b.clauses {
 		for _, f := range c.fluents {
 			p.mentions[f] = append(p.mentions[f], c)
 		}
 		if atom, ok := c.formula.(theory.Atom); ok && len(c.uses) == 0 {
-			key, _ := unitKeyOf(atom.Fluent, (&evaluator{hypothesis: &hypothesis{premises: p}}).symbols(atom.Args))
-			p.units[key] = c.value
+			if key, ok := unitKeyOf(atom.Fluent, (&evaluator{hypothesis: &hypothesis{premises: p}}).symbols(atom.Args)); ok {
+				p.units[key] = c.value
+			}
 		}
 	}
 	return p
@@ -52,19 +54,28 @@ func newPremises(b block) *premises {
 func unitKeyOf(f *theory.Fluent, args []*symbol) (unitKey, bool) {
 	var tuple []int
 	for _, arg := range args {
-		if arg.constant == nil {
+		object, ok := theory.Literal(arg.constant)
+		if !ok {
 			return unitKey{}, false
 		}
-		tuple = append(tuple, arg.constant.Index)
+		tuple = append(tuple, object.Index)
 	}
 	return unitKey{fluent: f, args: string(appendKey(nil, tuple))}, true
 }
 
-func (p *premises) constant(c *theory.Constant) *symbol {
+func (p *premises) constant(c theory.Term) *symbol {
 	if p.constants[c] == nil {
 		p.constants[c] = &symbol{constant: c, accounted: true}
 	}
 	return p.constants[c]
+}
+
+// members returns the symbols of a finite sort, but of a large range only the first few.
+func (p *premises) members(sort *theory.Sort) (symbols []*symbol) {
+	for place := 0; place < sort.Size() && (!sort.Numeric || place < maxRangeCases); place++ {
+		symbols = append(symbols, p.constant(sort.Member(place).Term()))
+	}
+	return symbols
 }
 
 func (p *premises) witness(w *witness) *symbol {

@@ -90,8 +90,14 @@ func contradiction(ctx context.Context, t *theory.Theory) error {
 	if first == 0 || contradictory(ctx, t, t.Init[first:first+1]) {
 		cause = "this cannot be true"
 	}
-	return source.Errors{t.Init[first].Pos.Errorf("init has no world: %s", cause).
-		WithHint("with no world every property would hold vacuously; weaken or remove the conflicting part")}
+	hint := "with no world every property would hold vacuously; weaken or remove the conflicting part"
+	for f := range theory.FluentsOf(t.Init[first].Formula) {
+		if f.IsFunction {
+			hint = "a function has one value at each tuple of arguments, which is in its sort or, if that has a `?`, none; " +
+				"weaken or remove the conflicting part"
+		}
+	}
+	return source.Errors{t.Init[first].Pos.Errorf("init has no world: %s", cause).WithHint(hint)}
 }
 
 // contradictory only places a message. Where the conjuncts bound too little for it to be sure, it
@@ -121,10 +127,14 @@ func unboundedErrors(columns []column) source.Errors {
 	var errs source.Errors
 	for _, c := range slices.CompactFunc(columns, func(c, d column) bool { return c.fluent == d.fluent }) {
 		name := c.fluent.Name
+		hint := fmt.Sprintf("list its tuples, as in `%s = {}`, or limit them, as in `count(%s) <= 2`", name, name)
+		if c.fluent.IsFunction {
+			hint = fmt.Sprintf("make it none everywhere, as in `%s = {}`, or limit where it is not, as in `count(%s) <= 2`", name, name)
+		}
 		errs = append(errs, c.fluent.Pos.Errorf(
 			"init does not bound %s: argument %d may be any number of objects of the infinite sort %s",
 			name, c.index+1, c.sort().Name,
-		).WithHint(fmt.Sprintf("list its tuples, as in `%s = {}`, or limit them, as in `count(%s) <= 2`", name, name)))
+		).WithHint(hint))
 	}
 	return errs
 }

@@ -140,7 +140,7 @@ func junction(f theory.Formula, value, all bool) ([]theory.Formula, bool) {
 		return f, value == all
 	case theory.Or:
 		return f, value != all
-	case theory.Bool, theory.Atom, theory.Equal, theory.Extension, theory.Does, theory.Not, theory.Iff, theory.Exists, theory.Forall, theory.AtLeast:
+	case theory.Bool, theory.Atom, theory.Equal, theory.Less, theory.Extension, theory.Does, theory.Not, theory.Iff, theory.Exists, theory.Forall, theory.AtLeast:
 	}
 	return nil, false
 }
@@ -152,7 +152,7 @@ func existential(f theory.Formula, value bool) ([]*theory.Variable, theory.Formu
 		return f.Vars, f.Body, value
 	case theory.Forall:
 		return f.Vars, f.Body, !value
-	case theory.Bool, theory.Atom, theory.Equal, theory.Extension, theory.Does, theory.Not, theory.And, theory.Or, theory.Iff, theory.AtLeast:
+	case theory.Bool, theory.Atom, theory.Equal, theory.Less, theory.Extension, theory.Does, theory.Not, theory.And, theory.Or, theory.Iff, theory.AtLeast:
 	}
 	return nil, nil, false
 }

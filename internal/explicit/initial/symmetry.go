@@ -30,7 +30,7 @@ func (g *grounder) breakSymmetry(pinned []*witness, fluents []*theory.Fluent) {
 	for _, w := range pinned {
 		v := g.witnesses[w]
 		for low := len(w.sort.Constants); low+1 < g.size(w.sort) && g.meter.Spend(1); low++ {
-			compare(swap{sort: w.sort, low: low}, v.is(low), v.is(low+1))
+			compare(swap{sort: w.sort, low: low}, g.is(v, low), g.is(v, low+1))
 		}
 	}
 	for _, f := range fluents {
@@ -42,7 +42,10 @@ func (g *grounder) breakSymmetry(pinned []*witness, fluents []*theory.Fluent) {
 				if tied[s] == sat.False || !g.meter.Spend(1) {
 					break
 				}
-				compare(s, t.at(tuple), t.at(s.apply(f, tuple)))
+				images := g.letters(f, t.row(s.apply(f, tuple)))
+				for i, letter := range g.letters(f, t.row(tuple)) {
+					compare(s, letter, images[i])
+				}
 			}
 		}
 	}
@@ -55,6 +58,9 @@ func (g *grounder) movedTuples(f *theory.Fluent) (swaps []swap, moved map[swap][
 	for _, r := range g.tables[f].rows {
 		for i, object := range r.tuple {
 			sort := f.Params[i].Sort
+			if sort.Finite {
+				continue
+			}
 			for low := max(object-1, len(sort.Constants)); low <= object && low+1 < g.size(sort) && g.meter.Spend(1); low++ {
 				s := swap{sort: sort, low: low}
 				if moved[s] == nil {

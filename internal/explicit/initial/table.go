@@ -1,6 +1,7 @@
 package initial
 
 import (
+	"cmp"
 	"encoding/binary"
 	"slices"
 
@@ -13,38 +14,41 @@ import (
 type row struct {
 	tuple []int
 	lit   sat.Lit
+	word  word // the value there, if the fluent isNumeric
 }
 
 // table is a relation that depends on a circuit's inputs. A tuple with no row is never in it.
 type table struct {
-	rows   []row // in lexicographic order
-	lits   map[string]sat.Lit
-	listed bool // it has rows for only some tuples
+	rows   []row          // in lexicographic order
+	places map[string]int // in rows, by tuple
+	listed bool           // it has rows for only some tuples
 	// byColumn holds, for each column that has been searched, the rows with each object there.
 	byColumn map[int]map[int][]row
 }
 
 func newTable(rows []row) *table {
-	t := &table{rows: rows, lits: make(map[string]sat.Lit, len(rows)), byColumn: map[int]map[int][]row{}}
-	for _, r := range rows {
-		t.lits[string(appendKey(nil, r.tuple))] = r.lit
+	t := &table{rows: rows, places: make(map[string]int, len(rows)), byColumn: map[int]map[int][]row{}}
+	for i, r := range rows {
+		t.places[string(appendKey(nil, r.tuple))] = i
 	}
 	return t
 }
 
-func (t *table) at(tuple []int) sat.Lit {
+func (t *table) at(tuple []int) sat.Lit { return t.row(tuple).lit }
+
+func (t *table) row(tuple []int) row {
 	var buffer [32]byte
-	if lit, ok := t.lits[string(appendKey(buffer[:0], tuple))]; ok {
-		return lit
+	if i, ok := t.places[string(appendKey(buffer[:0], tuple))]; ok {
+		return t.rows[i]
 	}
-	return sat.False
+	return row{lit: sat.False}
 }
 
 // near uses an index to return a superset of the rows that match the pattern.
 func (t *table) near(p pattern) []row {
 	rows, i := t.rows, 0
 	for ; i < len(p) && p[i] != wildcard; i++ {
-		compare := func(r row, object int) int { return r.tuple[i] - object }
+		compare := func(r row, object int) int { return cmp.Compare(r.tuple[i], object) }
 		start, _ := slices.BinarySearchFunc(rows, p[i], compare)
 		end, _ := slices.BinarySearchFunc(rows, p[i]+1, compare)
 		rows = rows[start:end]
@@ -82,14 +86,15 @@ func (g *grounder) freeTable(f *theory.Fluent, patterns []pattern) *table {
 	}
 	var tuples [][]int
 	for _, p := range patterns {
-		columns := make([][]int, len(p))
+		choices := make([][]int, len(p))
 		for i, object := range p {
-			columns[i] = []int{object}
-			if object == wildcard {
-				columns[i] = seq.Range(0, g.size(f.Params[i].Sort))
+			if sort := f.Params[i].Sort; object == wildcard {
+				choices[i] = seq.Range(sort.Range.Low, sort.Range.Low+g.size(sort))
+			} else if admits(sort, object) {
+				choices[i] = []int{object}
 			}
 		}
-		for tuple := range product(columns) {
+		for tuple := range product(choices) {
 			tuples = append(tuples, slices.Clone(tuple))
 		}
 	}
@@ -99,12 +104,16 @@ func (g *grounder) freeTable(f *theory.Fluent, patterns []pattern) *table {
 		if !g.meter.Spend(1) {
 			return newTable(nil)
 		}
-		rows = append(rows, row{tuple: tuple, lit: g.circuit.Input()})
+		r := row{tuple: tuple, lit: g.circuit.Input()}
+		if isNumeric(f) {
+			r.word = g.words.unknown(f.Value().Sort.Range)
+		}
+		rows = append(rows, r)
 	}
 	return newTable(rows)
 }
 
-func everyTuple(f *theory.Fluent) []pattern { return coverer{vars: f.Params}.anything() }
+func everyTuple(f *theory.Fluent) []pattern { return coverer{vars: columns(f)}.anything() }
 
 // span counts the tuples of the domain that match each pattern, and returns the sum.
 func (g *grounder) span(f *theory.Fluent, patterns []pattern) (total amount) {
@@ -112,7 +121,7 @@ func (g *grounder) span(f *theory.Fluent, patterns []pattern) (total amount) {
 		n := amount(1)
 		for i, object := range p {
 			if object == wildcard {
-				n = n.times(amount(g.size(f.Params[i].Sort)))
+				n = n.times(min(amount(g.size(f.Params[i].Sort)), saturated))
 			}
 		}
 		total = total.plus(n)
@@ -120,40 +129,57 @@ func (g *grounder) span(f *theory.Fluent, patterns []pattern) (total amount) {
 	return total
 }
 
-// listedTable returns the relation that holds of just these tuples.
-func (g *grounder) listedTable(tuples [][]theory.Term) *table {
+// listedTable returns the relation that holds of just the tuples of an extension. It also returns the condition
+// under which all those are within their sorts, and give no place two numbers.
+func (g *grounder) listedTable(e theory.Extension) (*table, sat.Lit) {
 	var all, rows []row
-	for _, terms := range tuples {
-		all = append(all, g.denotations(terms)...)
+	var sound []sat.Lit
+	params := columns(e.Fluent)
+	for _, terms := range e.Tuples {
+		values := seq.Map(terms, g.value)
+		for i, v := range values {
+			if lit := g.isIn(v, e.Fluent.Params[i].Sort); lit != sat.True {
+				sound = append(sound, lit)
+			}
+		}
+		for _, r := range g.denotations(values[:len(params)], params) {
+			if isNumeric(e.Fluent) {
+				r.word = values[len(params)].bits()
+			}
+			all = append(all, r)
+		}
 		g.reserve(amount(len(all)))
 	}
 	slices.SortStableFunc(all, func(a, b row) int { return slices.Compare(a.tuple, b.tuple) })
 	for _, r := range all {
-		if last := len(rows) - 1; last >= 0 && slices.Equal(rows[last].tuple, r.tuple) {
-			rows[last].lit = g.circuit.Or(rows[last].lit, r.lit)
-		} else {
+		if len(rows) == 0 || !slices.Equal(rows[len(rows)-1].tuple, r.tuple) {
 			rows = append(rows, r)
+			continue
 		}
+		last := &rows[len(rows)-1]
+		if r.word != nil && g.meter.Spend(1) {
+			sound = append(sound, g.circuit.Or(last.lit.Not(), r.lit.Not(), g.words.equal(last.word, r.word)))
+			last.word = g.words.choose(r.lit, r.word, last.word)
+		}
+		last.lit = g.circuit.Or(last.lit, r.lit)
 	}
 	t := newTable(rows)
 	t.listed = true
-	return t
+	return t, g.circuit.And(sound...)
 }
 
-// denotations lists the tuples that terms may denote, each with the condition under which they do.
-func (g *grounder) denotations(terms []theory.Term) []row {
-	columns, size := make([][]int, len(terms)), amount(1)
-	values := make([]value, len(terms))
-	for i, t := range terms {
-		values[i] = g.value(t)
-		columns[i] = values[i].objects()
-		size = size.times(amount(len(columns[i])))
+// denotations lists the tuples for params that values may be, each with the condition under which they are.
+func (g *grounder) denotations(values []value, params []*theory.Variable) []row {
+	choices, size := make([][]int, len(values)), amount(1)
+	for i, v := range values {
+		choices[i] = g.members(v, params[i].Sort)
+		size = size.times(amount(len(choices[i])))
 	}
 	if !g.reserve(size) {
 		return nil
 	}
 	var rows []row
-	for tuple := range product(columns) {
+	for tuple := range product(choices) {
 		if !g.meter.Spend(1) {
 			break
 		}
@@ -168,7 +194,7 @@ func (g *grounder) denotations(terms []theory.Term) []row {
 func (g *grounder) denote(values []value, tuple []int) sat.Lit {
 	lits := make([]sat.Lit, 0, 8)
 	for i, v := range values {
-		lits = append(lits, v.is(tuple[i]))
+		lits = append(lits, g.is(v, tuple[i]))
 	}
 	return g.circuit.And(lits...)
 }
@@ -178,7 +204,7 @@ func (g *grounder) same(a, b *table) sat.Lit {
 	var lits []sat.Lit
 	for _, pair := range [...][2]*table{{a, b}, {b, a}} {
 		for _, r := range pair[0].rows {
-			lit := g.circuit.Or(r.lit.Not(), pair[1].at(r.tuple))
+			lit := g.circuit.Or(r.lit.Not(), g.agrees(pair[1].row(r.tuple), r.word))
 			if lit == sat.False || !g.meter.Spend(1) {
 				return sat.False
 			}
@@ -186,4 +212,12 @@ func (g *grounder) same(a, b *table) sat.Lit {
 		}
 	}
 	return g.circuit.And(lits...)
+}
+
+// agrees returns the condition under which r holds and, if it has a number, that is w.
+func (g *grounder) agrees(r row, w word) sat.Lit {
+	if r.word == nil {
+		return r.lit
+	}
+	return g.circuit.And(r.lit, g.words.equal(r.word, w))
 }

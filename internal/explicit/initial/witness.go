@@ -8,28 +8,12 @@ import (
 	"ken.example/ken/internal/support/seq"
 )
 
-// value is what a term denotes: one object or, if it has candidates, the one that the solver selects.
-type value struct {
-	object     int
-	candidates []int // ascending
-	selectors  []sat.Lit
-}
-
-func (v value) objects() []int {
-	if v.candidates == nil {
-		return []int{v.object}
+// anyMember returns a value that may be any object of a sort in the domain.
+func (g *grounder) anyMember(sort *theory.Sort) value {
+	if sort.Numeric {
+		return value{word: g.words.unknown(sort.Range)}
 	}
-	return v.candidates
-}
-
-func (v value) is(object int) sat.Lit {
-	if v.candidates == nil {
-		return sat.True.Is(v.object == object)
-	}
-	if i, ok := slices.BinarySearch(v.candidates, object); ok {
-		return v.selectors[i]
-	}
-	return sat.False
+	return g.selection(seq.Range(0, g.size(sort)))
 }
 
 // selection returns a value that is exactly one of the candidates.
@@ -57,31 +41,39 @@ func (g *grounder) selection(candidates []int) value {
 func (g *grounder) chooseWitnesses(b block, kept theory.FluentSet) (pinned []*witness) {
 	isPinned, comparisons := map[*witness]bool{}, map[*witness][]*clause{}
 	for _, c := range b.clauses {
-		_, compares := c.formula.(theory.Equal)
+		equal, compares := c.formula.(theory.Equal)
 		isKept := slices.ContainsFunc(c.fluents, kept.Has)
 		for _, w := range c.uses {
 			isPinned[w] = isPinned[w] || isKept
-			if compares {
+			if compares && (c.stands(equal.Left, w) || c.stands(equal.Right, w)) {
 				comparisons[w] = append(comparisons[w], c)
 			}
 		}
 	}
 	reach := map[*theory.Sort]int{} // the objects below it may be constants or earlier pinned witnesses
 	for _, w := range b.witnesses {
-		if !isPinned[w] {
+		if !isPinned[w] || w.sort.Numeric {
 			continue
 		}
 		taken := max(reach[w.sort], len(w.sort.Constants))
 		g.witnesses[w] = g.selection(g.candidates(min(taken+1, g.size(w.sort)), comparisons[w]))
-		reach[w.sort] = max(taken, slices.Max(g.witnesses[w].objects())+1)
+		reach[w.sort] = max(taken, slices.Max(g.members(g.witnesses[w], w.sort))+1)
 		pinned = append(pinned, w)
 	}
 	for _, w := range b.witnesses {
-		if !isPinned[w] {
+		if w.sort.Numeric {
+			g.witnesses[w] = g.anyMember(w.sort)
+		} else if !isPinned[w] {
 			g.witnesses[w] = g.selection(g.candidates(g.size(w.sort), comparisons[w]))
 		}
 	}
 	return pinned
+}
+
+// stands reports whether a term of c is the witness itself.
+func (c *clause) stands(t theory.Term, w *witness) bool {
+	v, ok := t.(*theory.Variable)
+	return ok && c.scope[v] == w
 }
 
 // candidates lists the objects below end that a witness with no value yet can be, given its
@@ -94,7 +86,7 @@ func (g *grounder) candidates(end int, comparisons []*clause) []int {
 		g.scope = c.scope
 		for _, t := range [...]theory.Term{equal.Left, equal.Right} {
 			switch v, ok := g.lookUp(t); {
-			case !ok || v.candidates != nil:
+			case !ok || !v.isFixed():
 			case c.value:
 				candidates = []int{v.object}
 			default:

@@ -47,8 +47,9 @@ func (p *part) narrow(ctx context.Context, t *theory.Theory, b block) *part {
 
 // decoder reads worlds from models.
 type decoder struct {
-	facts []theory.Fact // in order; the Index of an anonymous object is its place in names
-	lits  []sat.Lit     // by fact
+	facts []theory.Fact  // in order; the Index of an anonymous object is its place in names
+	lits  []sat.Lit      // by fact, and then the bits of the words
+	words map[int][2]int // by fact of a numeric function: where its bits start and end, after the lits of the facts
 	names []int
 }
 
@@ -57,27 +58,35 @@ func newDecoder(g *grounder, fluents []*theory.Fluent) *decoder {
 	for i, n := range g.anonymous {
 		first[i+1] = first[i] + n
 	}
-	d := &decoder{names: make([]int, first[len(g.anonymous)])}
+	d := &decoder{names: make([]int, first[len(g.anonymous)]), words: map[int][2]int{}}
+	var bits []sat.Lit
 	for _, f := range fluents {
 		for _, r := range g.tables[f].rows {
-			fact := theory.Fact{Fluent: f, Args: make([]theory.Object, len(r.tuple))}
+			fact := theory.Fact{Fluent: f, Args: make([]theory.Object, len(f.Params))}
 			for i, object := range r.tuple {
 				sort := f.Params[i].Sort
-				if rank := object - len(sort.Constants); rank >= 0 {
+				if rank := object - len(sort.Constants); rank >= 0 && !sort.Finite {
 					fact.Args[i] = theory.Object{Sort: sort, Kind: theory.Anonymous, Index: first[sort.Index] + rank}
 				} else {
-					fact.Args[i] = sort.Constants[object].Object()
+					fact.Args[i] = sort.Member(object - sort.Range.Low)
 				}
+			}
+			if isNumeric(f) {
+				start := len(bits)
+				bits = append(bits, g.letters(f, r)[1:]...)
+				d.words[len(d.facts)] = [2]int{start, len(bits)}
 			}
 			d.facts, d.lits = append(d.facts, fact), append(d.lits, r.lit)
 		}
 	}
+	d.lits = append(d.lits, bits...)
 	return d
 }
 
 // world numbers the anonymous objects that occur without gaps, which keeps the facts in order.
 func (d *decoder) world(values []bool) theory.World {
 	clear(d.names)
+	values, bits := values[:len(d.facts)], values[len(d.facts):]
 	facts, args := 0, 0
 	for i, holds := range values {
 		if !holds {
@@ -104,6 +113,9 @@ func (d *decoder) world(values []bool) theory.World {
 				arg.Index = d.names[arg.Index]
 			}
 			objects = append(objects, arg)
+		}
+		if isNumeric(d.facts[i].Fluent) {
+			objects[len(objects)-1] = theory.Integer(numberOf(bits[d.words[i][0]:d.words[i][1]]))
 		}
 		world = append(world, theory.Fact{Fluent: d.facts[i].Fluent, Args: slices.Clip(objects[start:])})
 	}
