@@ -31,7 +31,7 @@ func (s *sample) impossibleStep() (string, bool) {
 				move.Args[i] = p.Sort.Constants[0].Object()
 			}
 		}
-		if _, refusal := s.semantics.Do(s.initial, move); refusal != nil {
+		if _, refusal, _ := s.semantics.Do(s.initial, move); refusal != nil {
 			return move.String(), true
 		}
 	}

@@ -111,7 +111,7 @@ func (p *position) do(ctx context.Context, move theory.Move) (evidence.Move, err
 	fresh := freshAfter(p.fresh, move)
 	found := evidence.Move{Action: move.String()}
 	for i, pattern := range p.view.patterns {
-		if reference.Matches(pattern, move) {
+		if reference.Matches(pattern, move, nil) {
 			found.Label.Patterns = append(found.Label.Patterns, i)
 		}
 	}

@@ -21,14 +21,14 @@ import (
 func (s *sample) wander() (actions []string, b theory.Belief) {
 	b = s.initial
 	for range s.random.IntN(6) {
-		moves := s.semantics.Moves(b)
+		moves := s.semantics.Moves(b, false)
 		if len(moves) == 0 || len(b.Worlds) > 20 {
 			break
 		}
 		move := moves[s.random.IntN(len(moves))]
-		outcomes, _ := s.semantics.Do(b, move)
+		outcomes, _, _ := s.semantics.Do(b, move)
 		outcome := outcomes[s.random.IntN(len(outcomes))]
-		actions, b = append(actions, result.Step(move.String(), outcome.Sensed)), outcome.Belief
+		actions, b = append(actions, result.Step(move.String(), truths(outcome.Sensed))), outcome.Belief
 	}
 	return actions, b
 }

@@ -125,7 +125,7 @@ func TestWalksAgreeWithReference(t *testing.T) {
 			for _, name := range want.Names {
 				fresh = max(fresh, name.Index+1)
 			}
-			moves, wantMoves := must.Get(agent.Moves(t.Context(), state, fresh, true))(t), s.semantics.Moves(want)
+			moves, wantMoves := must.Get(agent.Moves(t.Context(), state, fresh, true))(t), s.semantics.Moves(want, false)
 			if slices.SortFunc(wantMoves, theory.Move.Compare); fmt.Sprint(moves) != fmt.Sprint(wantMoves) {
 				t.Fatalf("step %d: moves %v, want %v", step, moves, wantMoves)
 			}
@@ -134,9 +134,9 @@ func TestWalksAgreeWithReference(t *testing.T) {
 			}
 			move := moves[s.random.IntN(len(moves))]
 			outcomes := must.Get(agent.Do(t.Context(), state, move, fresh))(t)
-			wantOutcomes, _ := s.semantics.Do(want, move)
+			wantOutcomes, _, _ := s.semantics.Do(want, move)
 			chosen := outcomes[s.random.IntN(len(outcomes))]
-			i := slices.IndexFunc(wantOutcomes, func(o reference.Outcome) bool { return slices.Equal(o.Sensed, truths(chosen.Sensed)) })
+			i := slices.IndexFunc(wantOutcomes, func(o reference.Outcome) bool { return slices.Equal(o.Sensed, chosen.Sensed) })
 			if i < 0 || len(outcomes) != len(wantOutcomes) {
 				t.Fatalf("step %d: %v has the wrong outcomes", step, move)
 			}

@@ -25,7 +25,7 @@ func TestRunAgreesWithReference(t *testing.T) {
 		}
 		for _, choice := range must.Get(run.Moves(t.Context()))(t).Moves {
 			move, _, _ := s.Move(choice.Action)
-			outcomes, _ := s.semantics.Do(want, move)
+			outcomes, _, _ := s.semantics.Do(want, move)
 			if idle := len(outcomes) == 1 && reference.Equal(outcomes[0].Belief, want); idle != choice.Idle || len(outcomes) != choice.Outcomes {
 				t.Errorf("after %v: got %+v, want %d outcomes, idle %v", actions, choice, len(outcomes), idle)
 			}

@@ -72,7 +72,7 @@ func (c *comparison) walk(r *rand.Rand, worlds []theory.World) error {
 		}
 		worlds = nil
 		for _, m := range moves {
-			outcomes, _ := c.semantics.Do(theory.Belief{Worlds: []theory.World{w}}, m)
+			outcomes, _, _ := c.semantics.Do(theory.Belief{Worlds: []theory.World{w}}, m)
 			if err := c.compare(c.project(w), m, outcomes); err != nil {
 				return fmt.Errorf("in %v, %v %w", w, m, err)
 			}

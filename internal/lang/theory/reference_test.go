@@ -131,7 +131,7 @@ func walk(r *rand.Rand, whole *reference.Semantics, start theory.Belief, visit f
 	for step := 0; step < 6 && len(next) > 0; step++ {
 		w := pick(r, next)
 		next = nil
-		for _, move := range whole.Moves(reference.Name(w)) {
+		for _, move := range whole.Moves(reference.Name(w), true) {
 			after := whole.DoOffline(w, move)
 			visit(w, move, after)
 			next = append(next, after...)

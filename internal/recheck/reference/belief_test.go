@@ -34,7 +34,8 @@ func TestDoSplitsOnNewNamesAndDropsIdleOnes(t *testing.T) {
 		"[] &[P(#7)]",
 	} {
 		m := theory.Move{Action: s.theory.Actions[action], Args: name}
-		if got := fmt.Sprint(s.Do(s.initial, m)); got != want {
+		outcomes, refusal, err := s.Do(s.initial, m)
+		if got := fmt.Sprint(outcomes, refusal); got != want || err != nil {
 			t.Errorf("%v gives %s, want %s", m, got, want)
 		}
 	}

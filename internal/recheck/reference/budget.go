@@ -7,7 +7,8 @@ import (
 	"ken.example/ken/internal/support/meter"
 )
 
-// TooLarge is the error that names a limit met in listing the initial worlds.
+// TooLarge is the error that names a limit met in listing worlds: the initial ones, or those that hidden actions
+// lead to.
 type TooLarge string
 
 func (e TooLarge) Error() string { return string(e) }

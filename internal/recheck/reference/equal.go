@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/support/seq"
 )
 
 // Equal reports whether two beliefs have the same names and, up to the numbers of anonymous objects,
@@ -23,6 +24,24 @@ func Isomorphism(a, b theory.Belief) (Renaming, bool) {
 	return findRenaming(beliefShape(a), beliefShape(b))
 }
 
+// IsomorphismWith is Isomorphism for a renaming that also turns one list of bound objects into the other. They may be
+// names of the belief, constants or theory.Nothing.
+func IsomorphismWith(a theory.Belief, boundInA []theory.Object, b theory.Belief, boundInB []theory.Object) (Renaming, bool) {
+	return Isomorphism(marked(a, boundInA), marked(b, boundInB))
+}
+
+// binding is a fluent of no theory, which comes before all others.
+var binding = &theory.Fluent{Name: "bound", Index: -1}
+
+// marked adds to each world a fact of the bound objects, which a renaming must then respect like any other.
+func marked(b theory.Belief, bound []theory.Object) theory.Belief {
+	if len(bound) > 0 {
+		mark := theory.World{{Fluent: binding, Args: slices.Clone(bound)}}
+		b.Worlds = seq.Map(b.Worlds, func(w theory.World) theory.World { return slices.Concat(mark, w) })
+	}
+	return b
+}
+
 // Table numbers beliefs up to isomorphism, from 0. The zero Table is empty.
 type Table struct {
 	Beliefs []theory.Belief // the first that was added of each kind
@@ -31,11 +50,19 @@ type Table struct {
 }
 
 // Find returns the number of a belief, if it has one.
-func (t *Table) Find(b theory.Belief) (int, bool) { return t.find(beliefShape(b)) }
+func (t *Table) Find(b theory.Belief) (int, bool) { return t.FindWith(b, nil) }
 
 // Intern returns the number of a belief, adding it if it has none.
-func (t *Table) Intern(b theory.Belief) int {
-	s := beliefShape(b)
+func (t *Table) Intern(b theory.Belief) int { return t.InternWith(b, nil) }
+
+// FindWith is Find up to IsomorphismWith.
+func (t *Table) FindWith(b theory.Belief, bound []theory.Object) (int, bool) {
+	return t.find(beliefShape(marked(b, bound)))
+}
+
+// InternWith is Intern up to IsomorphismWith.
+func (t *Table) InternWith(b theory.Belief, bound []theory.Object) int {
+	s := beliefShape(marked(b, bound))
 	if i, found := t.find(s); found {
 		return i
 	}
@@ -72,12 +99,16 @@ func setOf(worlds []theory.World) *worldSet {
 	return s
 }
 
-func (s *worldSet) add(w theory.World) {
+// add reports whether the world is new.
+func (s *worldSet) add(w theory.World) bool {
 	w = renumber(w)
-	if shape := worldShape(w); !s.has(shape) {
-		key := shape.colours.invariant()
-		s.worlds, s.buckets[key] = append(s.worlds, w), append(s.buckets[key], shape)
+	shape := worldShape(w)
+	if s.has(shape) {
+		return false
 	}
+	key := shape.colours.invariant()
+	s.worlds, s.buckets[key] = append(s.worlds, w), append(s.buckets[key], shape)
+	return true
 }
 
 func (s *worldSet) has(w *shape) bool {

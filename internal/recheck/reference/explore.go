@@ -41,14 +41,18 @@ func (s *Semantics) Explore(ctx context.Context, starts []theory.Belief, offline
 		state := State{AllMoves: g.Complete}
 		var moves []theory.Move
 		if g.Complete {
-			moves = s.Moves(table.Beliefs[i])
+			moves = s.Moves(table.Beliefs[i], offline)
 		}
 		for _, m := range moves {
 			if err := ctx.Err(); err != nil {
 				return nil, err
 			}
 			move := Move{AllOutcomes: true}
-			for _, b := range s.Successors(table.Beliefs[i], m, offline) {
+			successors, err := s.Successors(table.Beliefs[i], m, offline)
+			if err != nil {
+				return nil, err
+			}
+			for _, b := range successors {
 				if len(table.Beliefs) < maxStates {
 					move.Outcomes = append(move.Outcomes, table.Intern(b))
 				} else if known, found := table.Find(b); found {
@@ -63,19 +67,6 @@ func (s *Semantics) Explore(ctx context.Context, starts []theory.Belief, offline
 	}
 	g.Beliefs = table.Beliefs
 	return g, nil
-}
-
-// Successors lists the beliefs of Do or, each by itself, the worlds of DoOffline.
-func (s *Semantics) Successors(b theory.Belief, m theory.Move, offline bool) []theory.Belief {
-	if offline {
-		return Starts(theory.Belief{Worlds: s.DoOffline(b.Worlds[0], m)}, true)
-	}
-	var beliefs []theory.Belief
-	outcomes, _ := s.Do(b, m)
-	for _, o := range outcomes {
-		beliefs = append(beliefs, o.Belief)
-	}
-	return beliefs
 }
 
 // Transitions counts the pairs of states joined by an outcome of a move.
@@ -110,9 +101,9 @@ func (g *Graph) Model(p *theory.Property) (*Model, error) {
 	return &Model{
 		States: g.States,
 		Atom: func(state, atom int) property.Truth {
-			return property.Definite(Answer(g.Beliefs[state], p.Atoms[atom]))
+			return property.Definite(g.semantics.Answer(g.Beliefs[state], p.Atoms[atom], nil))
 		},
-		Matches: func(state, move, pattern int) bool { return Matches(p.Patterns[pattern], g.Moves[state][move]) },
+		Matches: func(state, move, pattern int) bool { return Matches(p.Patterns[pattern], g.Moves[state][move], nil) },
 	}, nil
 }
 

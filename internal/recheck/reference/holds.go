@@ -7,6 +7,9 @@ import (
 	"ken.example/ken/internal/support/seq"
 )
 
+// Bindings gives the objects that quantifiers across states have chosen. A name among them is one of the belief's.
+type Bindings map[*theory.Variable]theory.Object
+
 // Holds reports whether a sentence is true in a world.
 func Holds(w theory.World, sentence theory.Formula) bool {
 	return at(w, theory.Move{}).holds(sentence)
@@ -17,35 +20,43 @@ func Knows(b theory.Belief, sentence theory.Formula) bool {
 	return !slices.ContainsFunc(b.Worlds, func(w theory.World) bool { return !Holds(w, sentence) })
 }
 
-// Answer is the value in a belief of holds(φ) or possible(φ).
-func Answer(b theory.Belief, q theory.Query) bool {
-	if q.Possible {
-		return !Knows(b, theory.Not{Body: q.Formula})
+// Answer is the value in a belief of holds(φ) or possible(φ), whose free variables are bound.
+func (s *Semantics) Answer(b theory.Belief, q theory.Query, bound Bindings) bool {
+	holds := func(w theory.World) bool {
+		if q.WellDefined {
+			return s.Misfire(w) == nil
+		}
+		now := s.at(w, theory.Move{})
+		for v, o := range bound {
+			now.bind(v, o)
+			now.include(o)
+		}
+		return now.holds(q.Formula)
 	}
-	return Knows(b, q.Formula)
+	if q.Possible {
+		return slices.ContainsFunc(b.Worlds, holds)
+	}
+	return !slices.ContainsFunc(b.Worlds, func(w theory.World) bool { return !holds(w) })
 }
 
-// situation is a world and the move, if any, being made in it.
-type situation struct{ scope }
-
-// at binds the parameters of the move's action to its arguments.
-func at(w theory.World, m theory.Move) *situation {
-	s := &situation{scope{present: individuals(w), facts: w, move: m}}
+// at is the scope of a move being made in a world. It binds the parameters of the action to the arguments.
+func at(w theory.World, m theory.Move) *scope {
+	s := &scope{present: individuals(w), facts: w, move: m}
 	for i, arg := range m.Args {
 		s.bind(m.Action.Params[i], arg)
-		if arg.Kind != theory.Declared && !slices.Contains(s.present, arg) {
-			s.present = append(s.present, arg)
-		}
 	}
+	s.include(m.Args...)
 	return s
 }
 
-func (s *situation) holds(f theory.Formula) bool {
+func (s *scope) holds(f theory.Formula) bool {
 	switch f := f.(type) {
 	case theory.Atom:
 		return s.facts.Has(s.fact(f))
 	case theory.Equal:
 		return s.value(f.Left) == s.value(f.Right)
+	case theory.Less:
+		return IsLess(s.value(f.Left), s.value(f.Right), f.OrEqual)
 	case theory.Does:
 		return f.Action == s.move.Action && slices.Equal(s.tuple(f.Args), s.move.Args)
 	case theory.Not:
@@ -61,14 +72,7 @@ func (s *situation) holds(f theory.Formula) bool {
 	case theory.Forall:
 		return !s.some(f.Vars, theory.Not{Body: f.Body}, func() bool { return s.fails(f.Body) })
 	case theory.AtLeast:
-		count := 0
-		return f.N <= 0 || s.some(f.Vars, f.Body, func() bool {
-			if s.fails(f.Body) {
-				return false
-			}
-			count++
-			return count >= f.N || s.standsForMany(len(f.Vars))
-		})
+		return f.N <= 0 || s.count(f.Vars, f.Body, f.N) >= f.N
 	case theory.Extension:
 		return sameFacts(s.listed(f), factsOf(s.facts, f.Fluent))
 	case theory.Bool:
@@ -76,7 +80,7 @@ func (s *situation) holds(f theory.Formula) bool {
 	return bool(f.(theory.Bool))
 }
 
-func (s *situation) fails(f theory.Formula) bool { return !s.holds(f) }
+func (s *scope) fails(f theory.Formula) bool { return !s.holds(f) }
 
 // listed returns the facts that an extension lists.
 func (s *scope) listed(e theory.Extension) theory.World {

@@ -1,43 +1,52 @@
 package reference
 
 import (
+	"iter"
 	"slices"
 
 	"ken.example/ken/internal/lang/theory"
 )
 
-// Moves lists the moves of a belief, online or offline. Of those that differ only in their choice of
-// new names it gives one, whose new names are numbered on from the belief's highest.
-func (s *Semantics) Moves(b theory.Belief) []theory.Move {
+// Moves lists the moves and events of a belief. Offline, hidden actions are among them. Of those that differ only
+// in their choice of new names it gives one, whose new names are numbered on from the belief's highest.
+func (s *Semantics) Moves(b theory.Belief, offline bool) []theory.Move {
 	var moves []theory.Move
 	for _, a := range s.theory.Actions {
-		moves = append(moves, s.movesOf(b, a, func(_ int, choices []theory.Object) []theory.Object { return choices })...)
+		if offline || a.Kind != theory.Hidden {
+			moves = append(moves, s.movesOf(b, a, a.Pre, everyChoice)...)
+		}
 	}
 	return moves
 }
 
-// DistinctMoves is Moves without those that a property cannot tell from another. Of moves that match the
-// same patterns and differ only in arguments that nothing reads, it keeps one. Of the actions that neither
-// sense nor change a kept fluent, it keeps the first that has a move.
-func (s *Semantics) DistinctMoves(b theory.Belief, patterns []theory.Pattern) []theory.Move {
+// picker leaves, of the choices for a parameter, those to try.
+type picker func(param int, choices []theory.Object) []theory.Object
+
+func everyChoice(_ int, choices []theory.Object) []theory.Object { return choices }
+
+// DistinctMoves is Moves without those that neither the patterns nor the theory's fairness can tell from another. Of
+// instances that match the same patterns and differ only in arguments that nothing reads, it keeps one. Of the plain
+// actions that neither sense nor change a kept fluent, it keeps the first that has a move.
+func (s *Semantics) DistinctMoves(b theory.Belief, patterns []theory.Pattern, offline bool) []theory.Move {
+	for _, fairness := range s.theory.Fairness {
+		patterns = append(slices.Clip(patterns), fairness.Pattern)
+	}
 	var moves []theory.Move
 	named, hasWaited := s.namedActions(patterns), false
 	for _, a := range s.theory.Actions {
-		onlyWaits := !named[a] && len(a.Senses) == 0 && !slices.ContainsFunc(a.Effects, s.changesKept)
-		if onlyWaits && hasWaited {
+		onlyWaits := a.Kind == theory.Plain && !named[a] && len(a.Senses) == 0 && len(s.actions[a.Index].effects) == 0
+		if onlyWaits && hasWaited || a.Kind == theory.Hidden && !offline {
 			continue
 		}
 		read, before := s.readParams(a), len(moves)
-		moves = append(moves, s.movesOf(b, a, func(param int, choices []theory.Object) []theory.Object {
+		moves = append(moves, s.movesOf(b, a, a.Pre, func(param int, choices []theory.Object) []theory.Object {
 			if slices.Contains(read, a.Params[param]) {
 				return choices
 			}
 			others := 0
 			return slices.DeleteFunc(choices, func(o theory.Object) bool {
-				for _, p := range patterns {
-					if p.Action == a && o.Kind == theory.Declared && p.Args[param] == o.Term() {
-						return false
-					}
+				if slices.ContainsFunc(patterns, func(p theory.Pattern) bool { return p.Action == a && singlesOut(p.Args[param], o) }) {
+					return false
 				}
 				others++
 				return others > 1
@@ -46,6 +55,12 @@ func (s *Semantics) DistinctMoves(b theory.Belief, patterns []theory.Pattern) []
 		hasWaited = hasWaited || onlyWaits && len(moves) > before
 	}
 	return moves
+}
+
+// singlesOut reports whether an argument of a pattern may tell an object from all others.
+func singlesOut(arg theory.Term, o theory.Object) bool {
+	_, isVariable := arg.(*theory.Variable)
+	return isVariable || o.Kind == theory.Declared && arg == o.Term()
 }
 
 // namedActions finds those that a pattern, or the axiom of a kept fluent, tells from the others.
@@ -67,21 +82,10 @@ func (s *Semantics) namedActions(patterns []theory.Pattern) map[*theory.Action]b
 	return named
 }
 
-// readParams lists, among other variables, the parameters on which an action's precondition, sensing
-// or changes to the kept fluents may depend.
+// readParams lists, among other variables, the parameters on which an action's precondition, sensing,
+// misfires or changes to the kept fluents may depend.
 func (s *Semantics) readParams(a *theory.Action) []*theory.Variable {
-	read := append(theory.And{a.Pre}, s.conditions(a.Effects)...)
-	for _, sense := range a.Senses {
-		read = append(read, sense.Formula)
-	}
-	for effects := slices.Clone(a.Effects); len(effects) > 0; effects = append(effects[1:], inside(effects[0])...) {
-		if add, ok := effects[0].(theory.Add); ok && s.kept.Has(add.Fluent) {
-			read = append(read, theory.Atom(add))
-		} else if del, ok := effects[0].(theory.Del); ok && s.kept.Has(del.Fluent) {
-			read = append(read, theory.Atom(del))
-		}
-	}
-	params := theory.FreeVariables(read)
+	params := theory.FreeVariables(s.actions[a.Index].read)
 	for _, f := range s.theory.Fluents {
 		if f.Next != nil && s.kept.Has(f) {
 			params = append(params, comparedParams(f.Next, a, nil)...)
@@ -99,12 +103,19 @@ func comparedParams(f theory.Formula, a *theory.Action, wildcards []*theory.Vari
 	case theory.Does:
 		for i, arg := range f.Args {
 			v, _ := arg.(*theory.Variable)
-			repeated := slices.Contains(f.Args[:i], arg) || slices.Contains(f.Args[i+1:], arg)
-			if f.Action == a && (repeated || !slices.Contains(wildcards, v)) {
+			others := theory.FreeVariables(theory.Reading(slices.Concat(f.Args[:i], f.Args[i+1:])...))
+			isWildcard := slices.Contains(wildcards, v) && !slices.Contains(others, v)
+			if f.Action == a && (!isWildcard || !isAlwaysIn(a.Params[i], v.Sort)) {
 				params = append(params, a.Params[i])
 			}
 		}
-	case theory.Bool, theory.Atom, theory.Equal, theory.Extension, theory.Not, theory.And, theory.Or, theory.Iff, theory.Forall, theory.AtLeast:
+	case theory.Bool, theory.Atom, theory.Equal, theory.Less, theory.Extension, theory.Not, theory.And, theory.Or, theory.Iff,
+		theory.Forall, theory.AtLeast:
+	}
+	for t := range theory.TermsOf(theory.Reading(theory.Arguments(f)...)) {
+		if count, ok := t.(*theory.Count); ok {
+			params = append(params, comparedParams(count.Body, a, nil)...)
+		}
 	}
 	for _, operand := range theory.Operands(f) {
 		params = append(params, comparedParams(operand, a, nil)...)
@@ -112,11 +123,11 @@ func comparedParams(f theory.Formula, a *theory.Action, wildcards []*theory.Vari
 	return params
 }
 
-// movesOf tries, for each parameter, the objects that pick leaves of its choices.
-func (s *Semantics) movesOf(b theory.Belief, a *theory.Action, pick func(param int, choices []theory.Object) []theory.Object) []theory.Move {
-	// decided[n] is the part of the precondition that is decided by the first n arguments.
+// movesOf lists the steps of an action, but for some of those where guard is false. The guard implies the precondition.
+func (s *Semantics) movesOf(b theory.Belief, a *theory.Action, guard theory.Formula, pick picker) []theory.Move {
+	// decided[n] is the part of the guard that is decided by the first n arguments.
 	decided := make([]theory.And, len(a.Params)+1)
-	for _, f := range conjuncts(a.Pre) {
+	for _, f := range conjuncts(guard) {
 		n := 0
 		for _, v := range theory.FreeVariables(f) {
 			n = max(n, slices.Index(a.Params, v)+1)
@@ -127,39 +138,59 @@ func (s *Semantics) movesOf(b theory.Belief, a *theory.Action, pick func(param i
 	var complete func(theory.Belief, []theory.Object)
 	complete = func(b theory.Belief, args []theory.Object) {
 		m, n := theory.Move{Action: a, Args: args}, len(args)
-		if s.halt.isDue() || len(decided[n]) > 0 && slices.ContainsFunc(b.Worlds, func(w theory.World) bool { return s.at(w, m).fails(decided[n]) }) {
-			return
-		}
-		if n == len(a.Params) {
+		b, refusal := allowing(b, a, func(w theory.World) bool {
+			return (len(decided[n]) == 0 || s.at(w, m).holds(decided[n])) && (n < len(a.Params) || s.misfires(w, m) == nil)
+		})
+		switch {
+		case refusal != nil || s.halt.isDue():
+		case n == len(a.Params):
 			moves = append(moves, m)
-			return
-		}
-		for _, o := range pick(n, s.choices(b, m)) {
-			complete(Split(b, []theory.Object{o}), append(slices.Clip(args), o))
+		default:
+			for _, o := range pick(n, s.arguments(b, m, guard)) {
+				complete(Split(b, []theory.Object{o}), append(slices.Clip(args), o))
+			}
 		}
 	}
 	complete(b, nil)
 	return moves
 }
 
-// choices lists the objects that may be the next argument of an unfinished move.
-func (s *Semantics) choices(b theory.Belief, m theory.Move) []theory.Object {
-	param := m.Action.Params[len(m.Args)]
-	choices := membersOf(param.Sort, b.Names)
-	if len(b.Worlds) > 0 { // the precondition must be true in every world, and so in the first
-		if support, ok := s.at(b.Worlds[0], m).support(param, m.Action.Pre, true); ok {
-			choices = slices.DeleteFunc(choices, func(o theory.Object) bool { return !slices.Contains(support, o) })
-		}
+// arguments lists those of the Choices that may be the next argument of an unfinished move.
+func (s *Semantics) arguments(b theory.Belief, m theory.Move, guard theory.Formula) []theory.Object {
+	params, worlds := m.Action.Params[len(m.Args):], b.Worlds
+	if m.Action.Kind == theory.Plain { // the guard must be true in every world, and so in the first
+		worlds = worlds[:min(len(worlds), 1)]
 	}
-	if !param.Sort.Finite {
-		choices = append(choices, theory.Object{Sort: param.Sort, Kind: theory.Named, Index: lastName(b.Names) + 1})
+	var found []theory.Object
+	for _, w := range worlds {
+		now := s.at(w, m)
+		now.include(b.Names...)
+		now.each(params[:1], theory.Exists{Vars: params[1:], Body: guard}, func() {
+			if o := now.value(params[0]); o.Kind != theory.Anonymous {
+				found = append(found, o)
+			}
+		})
 	}
-	return choices
+	return withNewName(slices.Compact(sorted(found)), b, params[0].Sort)
 }
 
-// Matches reports whether a move is an instance of a pattern.
-func Matches(p theory.Pattern, m theory.Move) bool {
-	return p.Action == m.Action && slices.EqualFunc(p.Args, m.Args, func(c theory.Term, o theory.Object) bool {
-		return c == nil || o.Kind == theory.Declared && c == o.Term()
-	})
+// instances yields the instances of an action for which guard is true in a world. An argument may be any object: a
+// constant, one of the names, an individual of the world, or a stranger to it.
+func (s *Semantics) instances(w theory.World, names []theory.Object, a *theory.Action, guard theory.Formula) iter.Seq[theory.Move] {
+	return func(yield func(theory.Move) bool) {
+		now := s.at(w, theory.Move{})
+		now.include(names...)
+		now.some(a.Params, guard, func() bool {
+			if now.fails(guard) {
+				return false
+			}
+			args := now.tuple(theory.Terms(a.Params))
+			for i := range args {
+				if o := args[i]; isSpare(o) {
+					args = Renaming{o: stranger(o.Sort, slices.Concat(now.present, args))}.Apply(args)
+				}
+			}
+			return !yield(theory.Move{Action: a, Args: args})
+		})
+	}
 }

@@ -6,6 +6,19 @@ import (
 	"ken.example/ken/internal/lang/theory"
 )
 
+// Choices lists the objects of a sort that a belief tells apart: the constants, its names and, of an infinite sort,
+// one new name.
+func Choices(b theory.Belief, sort *theory.Sort) []theory.Object {
+	return withNewName(membersOf(sort, b.Names), b, sort)
+}
+
+func withNewName(objects []theory.Object, b theory.Belief, sort *theory.Sort) []theory.Object {
+	if sort.Finite {
+		return objects
+	}
+	return append(objects, theory.Object{Sort: sort, Kind: theory.Named, Index: lastName(b.Names) + 1})
+}
+
 // Split writes the same belief with the names among the objects as names of its own: each unknown
 // individual may or may not be one that is new.
 func Split(b theory.Belief, objects []theory.Object) theory.Belief {
@@ -36,12 +49,13 @@ func guesses(w theory.World, name theory.Object) []theory.World {
 }
 
 // Reduce writes the same belief with no world twice, and with only the names that it tells from
-// unused ones.
-func Reduce(b theory.Belief) theory.Belief {
+// unused ones, and those to keep.
+func Reduce(b theory.Belief, keep ...theory.Object) theory.Belief {
+	b = Split(b, keep)
 	var names []theory.Object
 	worlds := setOf(b.Worlds)
 	for _, name := range b.Names {
-		if worlds.tellsFromUnused(name) {
+		if slices.Contains(keep, name) || worlds.tellsFromUnused(name) {
 			names = append(names, name)
 			continue
 		}

@@ -1,27 +1,37 @@
 package reference
 
 import (
+	"cmp"
 	"slices"
 
 	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/support/seq"
 )
 
-// change is what an action adds and deletes under one choice of its either branches.
-type change struct{ added, deleted []theory.Fact }
+// change is what an action's statements do under one choice of its either branches. An assigned fact may end in none.
+type change struct{ added, deleted, assigned []theory.Fact }
 
-// successors lists the worlds after a move, one or more for each choice of either branches.
-func (s *Semantics) successors(w theory.World, m theory.Move) []theory.World {
-	byAxiom := s.axiomFacts(w, m)
-	var worlds []theory.World
-	for _, c := range s.extend([]change{{}}, s.at(w, m), m.Action.Effects) {
-		deleted := worldOf(c.deleted)
-		persisting := slices.DeleteFunc(slices.Clone(w), func(f theory.Fact) bool {
-			return f.Fluent.Next != nil || deleted.Has(f)
-		})
-		worlds = append(worlds, worldOf(slices.Concat(persisting, c.added, byAxiom)))
+// successors lists the worlds after a step whose precondition holds, one or more for each choice of either branches.
+// They are none if it misfires. The names are those that `either x` can tell from strangers.
+func (s *Semantics) successors(w theory.World, m theory.Move, names []theory.Object) []theory.World {
+	changes := s.changes(w, m, names)
+	if s.actions[m.Action.Index].mayMisfire && misfireAmong(changes, m) != nil {
+		return nil
 	}
-	return worlds
+	byAxiom := s.axiomFacts(w, m)
+	return seq.Map(changes, func(c change) theory.World {
+		deleted, assigned := worldOf(c.deleted), worldOf(c.assigned)
+		persisting := slices.DeleteFunc(slices.Clone(w), func(f theory.Fact) bool {
+			return f.Fluent.Next != nil || deleted.Has(f) || f.Fluent.IsFunction && len(factsOf(assigned, f.Fluent, placeOf(f)...)) > 0
+		})
+		return worldOf(slices.DeleteFunc(slices.Concat(persisting, c.added, assigned, byAxiom), func(f theory.Fact) bool {
+			return !s.kept.Has(f.Fluent) || slices.Contains(f.Args, theory.Nothing)
+		}))
+	})
 }
+
+// placeOf returns the arguments of a function's fact, without the value.
+func placeOf(f theory.Fact) []theory.Object { return f.Args[:len(f.Args)-1] }
 
 // axiomFacts lists the facts that the successor state axioms make true.
 func (s *Semantics) axiomFacts(w theory.World, m theory.Move) []theory.Fact {
@@ -41,35 +51,61 @@ func (s *Semantics) axiomFacts(w theory.World, m theory.Move) []theory.Fact {
 	return facts
 }
 
+// execution runs the statements of one step.
+type execution struct {
+	*scope
+	known []theory.Object // the objects present at first; `either x` may bring in others
+}
+
+// changes lists the ways of running a step's statements.
+func (s *Semantics) changes(w theory.World, m theory.Move, names []theory.Object) []change {
+	now, effects := s.at(w, m), s.actions[m.Action.Index].effects
+	now.include(names...)
+	x := execution{scope: now, known: slices.Clone(now.present)}
+	changes := x.extend([]change{{}}, effects)
+	if len(x.present) > len(x.known) { // a forall must range over what a later either brings in
+		changes = x.extend([]change{{}}, effects)
+	}
+	return changes
+}
+
 // extend continues each of the changes, in place, by every way of running the effects.
-func (s *Semantics) extend(changes []change, now *situation, effects []theory.Effect) []change {
+func (x execution) extend(changes []change, effects []theory.Effect) []change {
 	for _, e := range effects {
-		if s.halt.isDue() {
+		if x.halt.isDue() {
 			return nil
-		} else if !s.changesKept(e) {
-			continue
 		}
 		switch e := e.(type) {
 		case theory.Add:
 			for i := range changes {
-				changes[i].added = append(changes[i].added, now.fact(theory.Atom(e)))
+				changes[i].added = append(changes[i].added, x.fact(theory.Atom(e)))
 			}
 		case theory.Del:
 			for i := range changes {
-				changes[i].deleted = append(changes[i].deleted, now.fact(theory.Atom(e)))
+				changes[i].deleted = append(changes[i].deleted, x.fact(theory.Atom(e)))
+			}
+		case theory.Assign:
+			for i := range changes {
+				changes[i].assigned = append(changes[i].assigned, x.fact(e.Place.Tuple(e.Value)))
 			}
 		case theory.When:
-			if now.holds(e.Cond) {
-				changes = s.extend(changes, now, e.Then)
+			if x.holds(e.Cond) {
+				changes = x.extend(changes, e.Then)
 			} else {
-				changes = s.extend(changes, now, e.Else)
+				changes = x.extend(changes, e.Else)
 			}
 		case theory.ForEach:
-			now.each(e.Vars, guardOf(e.Body), func() { changes = s.extend(changes, now, e.Body) })
+			x.each(e.Vars, guardOf(e.Body), func() { changes = x.extend(changes, e.Body) })
 		case theory.Either:
 			var all []change
 			for _, branch := range e {
-				all = append(all, s.extend(cloneChanges(changes), now, branch)...)
+				all = append(all, x.extend(seq.Map(changes, change.clone), branch)...)
+			}
+			changes = distinctChanges(all)
+		case theory.EitherOf:
+			var all []change
+			for _, c := range changes {
+				all = append(all, x.choose(c, e)...)
 			}
 			changes = distinctChanges(all)
 		}
@@ -77,7 +113,30 @@ func (s *Semantics) extend(changes []change, now *situation, effects []theory.Ef
 	return changes
 }
 
-// guardOf returns a formula without which the effects change nothing.
+// choose continues a change by each choice of an `either x`. Of the objects that are in no fact, it tries those that
+// the step has met, and as many strangers as there are variables.
+func (x execution) choose(c change, e theory.EitherOf) []change {
+	met := slices.Concat(x.known, x.values, individuals(c.added), individuals(c.assigned))
+	for _, v := range e.Vars {
+		if !v.Sort.Finite {
+			met = append(met, stranger(v.Sort, met))
+			x.include(met[len(met)-1])
+		}
+	}
+	isUnmet := func(o theory.Object) bool { return o.Kind != theory.Declared && !slices.Contains(met, o) }
+	var all []change
+	x.each(e.Vars, e.Cond, func() {
+		if !slices.ContainsFunc(x.tuple(theory.Terms(e.Vars)), isUnmet) && x.holds(e.Cond) {
+			all = append(all, x.extend([]change{c.clone()}, e.Body)...)
+		}
+	})
+	if all == nil {
+		return []change{c}
+	}
+	return all
+}
+
+// guardOf returns a formula without which the effects do nothing.
 func guardOf(effects []theory.Effect) theory.Formula {
 	var guard theory.Or
 	for _, e := range effects {
@@ -88,31 +147,27 @@ func guardOf(effects []theory.Effect) theory.Formula {
 			guard = append(guard, theory.And{e.Cond, guardOf(e.Then)}, guardOf(e.Else))
 		case theory.ForEach:
 			guard = append(guard, theory.Exists{Vars: e.Vars, Body: guardOf(e.Body)})
-		case theory.Add, theory.Either:
+		case theory.EitherOf:
+			guard = append(guard, theory.Exists{Vars: e.Vars, Body: e.Cond})
+		case theory.Add, theory.Assign, theory.Either:
 			return theory.Bool(true)
 		}
 	}
 	return guard
 }
 
-func cloneChanges(changes []change) []change {
-	clones := make([]change, len(changes))
-	for i, c := range changes {
-		clones[i] = change{added: slices.Clone(c.added), deleted: slices.Clone(c.deleted)}
-	}
-	return clones
+func (c change) clone() change {
+	return change{added: slices.Clone(c.added), deleted: slices.Clone(c.deleted), assigned: slices.Clone(c.assigned)}
 }
 
 // distinctChanges keeps choices that make no difference from multiplying.
 func distinctChanges(changes []change) []change {
 	for i, c := range changes {
-		changes[i] = change{added: worldOf(c.added), deleted: worldOf(c.deleted)}
+		changes[i] = change{added: worldOf(c.added), deleted: worldOf(c.deleted), assigned: worldOf(c.assigned)}
 	}
 	compare := func(c, d change) int {
-		if order := slices.CompareFunc(c.added, d.added, theory.Fact.Compare); order != 0 {
-			return order
-		}
-		return slices.CompareFunc(c.deleted, d.deleted, theory.Fact.Compare)
+		return cmp.Or(slices.CompareFunc(c.added, d.added, theory.Fact.Compare),
+			slices.CompareFunc(c.deleted, d.deleted, theory.Fact.Compare), slices.CompareFunc(c.assigned, d.assigned, theory.Fact.Compare))
 	}
 	slices.SortFunc(changes, compare)
 	return slices.CompactFunc(changes, func(c, d change) bool { return compare(c, d) == 0 })

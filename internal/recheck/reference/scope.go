@@ -12,7 +12,7 @@ type scope struct {
 	present []theory.Object // every non-constant that may be in a fact or in the move
 	facts   theory.World    // every fact that may be true
 	// isSparse says which fluents have few facts, all of them in facts, so that a support may be read off
-	// them. If it is nil, every fluent has.
+	// them. If it is nil, the facts are a world.
 	isSparse func(*theory.Fluent) bool
 	move     theory.Move
 	vars     []*theory.Variable
@@ -25,9 +25,18 @@ func spareAt(sort *theory.Sort, depth int) theory.Object {
 	return theory.Object{Sort: sort, Kind: theory.Anonymous, Index: -1 - depth}
 }
 
-func isSpare(o theory.Object) bool { return o.Index < 0 }
+func isSpare(o theory.Object) bool { return o.Kind == theory.Anonymous && o.Index < 0 }
 
-// cases lists the values to try for the next variable to be bound.
+// include makes present those of the objects that are no constants.
+func (s *scope) include(objects ...theory.Object) {
+	for _, o := range objects {
+		if o.Kind != theory.Declared && !slices.Contains(s.present, o) {
+			s.present = append(s.present, o)
+		}
+	}
+}
+
+// cases lists the values to try for the next variable to be bound, which is no number.
 func (s *scope) cases(sort *theory.Sort) []theory.Object {
 	cases := membersOf(sort, s.present)
 	if sort.Finite {
@@ -43,9 +52,9 @@ func (s *scope) cases(sort *theory.Sort) []theory.Object {
 
 // membersOf lists the constants of a sort, then those of the others that belong to it.
 func membersOf(sort *theory.Sort, others []theory.Object) []theory.Object {
-	members := make([]theory.Object, 0, len(sort.Constants)+len(others)+1)
-	for _, c := range sort.Constants {
-		members = append(members, c.Object())
+	members := make([]theory.Object, 0, sort.Size()+len(others)+1)
+	for place := range sort.Size() {
+		members = append(members, sort.Member(place))
 	}
 	for _, o := range others {
 		if o.Sort == sort {
@@ -72,31 +81,34 @@ func (s *scope) some(vars []*theory.Variable, guard theory.Formula, test func() 
 	if s.halt.isDue() {
 		return true
 	}
-	next, cases := s.nextToBind(vars, guard)
-	rest := vars[1:]
-	if next > 0 {
-		rest = slices.Concat(vars[:next], vars[next+1:])
+	// A variable that has a support goes first. So in x = y & y = C it is y, which then gives x a support.
+	next, cases := s.firstSupported(vars, guard, true)
+	v, rest := vars[max(next, 0)], allBut(vars, max(next, 0))
+	try := func(o theory.Object) bool {
+		s.bind(v, o)
+		defer s.unbind()
+		return s.some(rest, guard, test)
 	}
-	for _, o := range cases {
-		s.bind(vars[next], o)
-		found := s.some(rest, guard, test)
-		s.unbind()
-		if found {
+	switch {
+	case next >= 0:
+		return slices.ContainsFunc(cases, try)
+	case !v.Sort.Numeric:
+		return slices.ContainsFunc(s.cases(v.Sort), try)
+	}
+	window := s.window(v, guard, true)
+	for n := window.Low; n <= window.High; n++ {
+		if s.halt.isDue() || try(theory.Integer(n)) {
 			return true
 		}
 	}
 	return false
 }
 
-// nextToBind picks the first of vars that has a support, or else the first of all, and lists its cases.
-// So in x = y & y = C it is y, which then gives x a support.
-func (s *scope) nextToBind(vars []*theory.Variable, guard theory.Formula) (int, []theory.Object) {
-	for i, v := range vars {
-		if cases, ok := s.support(v, guard, true); ok {
-			return i, cases
-		}
+func allBut(vars []*theory.Variable, place int) []*theory.Variable {
+	if place == 0 {
+		return vars[1:]
 	}
-	return 0, s.cases(vars[0].Sort)
+	return slices.Concat(vars[:place], vars[place+1:])
 }
 
 // each binds vars to each case in turn. It may skip cases in which guard is false.
@@ -112,23 +124,4 @@ func (s *scope) standsForMany(n int) bool {
 		}
 	}
 	return false
-}
-
-func (s *scope) value(t theory.Term) theory.Object {
-	if c, ok := t.(*theory.Constant); ok {
-		return c.Object()
-	}
-	return s.values[slices.Index(s.vars, t.(*theory.Variable))]
-}
-
-func (s *scope) tuple(terms []theory.Term) []theory.Object {
-	tuple := make([]theory.Object, len(terms))
-	for i, t := range terms {
-		tuple[i] = s.value(t)
-	}
-	return tuple
-}
-
-func (s *scope) fact(a theory.Atom) theory.Fact {
-	return theory.Fact{Fluent: a.Fluent, Args: s.tuple(a.Args)}
 }

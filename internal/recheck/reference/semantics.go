@@ -3,7 +3,6 @@ package reference
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"ken.example/ken/internal/lang/theory"
 )
@@ -11,21 +10,19 @@ import (
 // Semantics runs a theory on worlds that hold only the kept fluents. The theory must have passed
 // the check that no step makes a fluent infinite. It is safe for concurrent use.
 type Semantics struct {
-	theory *theory.Theory
-	kept   theory.FluentSet
-	halt   halt
+	theory  *theory.Theory
+	kept    theory.FluentSet
+	actions []slicedAction // by Action.Index
+	halt    halt
 }
 
-// New fails unless the kept fluents alone decide the moves, their outcomes and their own updates.
+// New fails unless the kept fluents alone decide the steps, their misfires, their outcomes and their own updates.
 func New(t *theory.Theory, kept theory.FluentSet) (*Semantics, error) {
 	s := &Semantics{theory: t, kept: kept}
 	var read []theory.Formula
 	for _, a := range t.Actions {
-		read = append(read, a.Pre)
-		for _, sense := range a.Senses {
-			read = append(read, sense.Formula)
-		}
-		read = append(read, s.conditions(a.Effects)...)
+		sliced := sliceAction(a, kept)
+		s.actions, read = append(s.actions, sliced), append(read, sliced.read)
 	}
 	for _, f := range t.Fluents {
 		if kept.Has(f) && f.Next != nil {
@@ -41,7 +38,9 @@ func New(t *theory.Theory, kept theory.FluentSet) (*Semantics, error) {
 // Until returns the same semantics, whose steps give up when the context ends. Their answers are then
 // meaningless.
 func (s *Semantics) Until(ctx context.Context) *Semantics {
-	return &Semantics{theory: s.theory, kept: s.kept, halt: ctx.Done()}
+	halting := *s
+	halting.halt = ctx.Done()
+	return &halting
 }
 
 // halt is closed when work should stop. It may be nil.
@@ -56,8 +55,8 @@ func (h halt) isDue() bool {
 	}
 }
 
-// at is the situation of a step.
-func (s *Semantics) at(w theory.World, m theory.Move) *situation {
+// at is the scope of a step.
+func (s *Semantics) at(w theory.World, m theory.Move) *scope {
 	now := at(w, m)
 	now.halt = s.halt
 	return now
@@ -69,43 +68,6 @@ func (s *Semantics) Covers(formulas ...theory.Formula) error {
 		if !s.kept.Has(f) {
 			return fmt.Errorf("fluent %s is read but not kept", f.Name)
 		}
-	}
-	return nil
-}
-
-// conditions lists the conditions around the changes to kept fluents.
-func (s *Semantics) conditions(effects []theory.Effect) []theory.Formula {
-	var found []theory.Formula
-	for _, e := range effects {
-		if when, ok := e.(theory.When); ok && s.changesKept(e) {
-			found = append(found, when.Cond)
-		}
-		found = append(found, s.conditions(inside(e))...)
-	}
-	return found
-}
-
-func (s *Semantics) changesKept(e theory.Effect) bool {
-	switch e := e.(type) {
-	case theory.Add:
-		return s.kept.Has(e.Fluent)
-	case theory.Del:
-		return s.kept.Has(e.Fluent)
-	case theory.When, theory.ForEach, theory.Either:
-	}
-	return slices.ContainsFunc(inside(e), s.changesKept)
-}
-
-// inside lists the statements of all the blocks of e.
-func inside(e theory.Effect) []theory.Effect {
-	switch e := e.(type) {
-	case theory.When:
-		return slices.Concat(e.Then, e.Else)
-	case theory.ForEach:
-		return e.Body
-	case theory.Either:
-		return slices.Concat(e...)
-	case theory.Add, theory.Del:
 	}
 	return nil
 }

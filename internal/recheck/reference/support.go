@@ -7,8 +7,8 @@ import (
 )
 
 // support lists, in order, objects among which v must be for f to have the value, whatever the other
-// unbound variables are. It reports false if it knows of no such list. Without it, a quantifier over
-// a few facts would try every tuple of constants.
+// unbound variables are. Some may be outside its sort. It reports false if it knows of no such list. Without it,
+// a quantifier over a few facts would try every tuple of constants.
 func (s *scope) support(v *theory.Variable, f theory.Formula, value bool) ([]theory.Object, bool) {
 	switch f := f.(type) {
 	case theory.Bool:
@@ -23,40 +23,34 @@ func (s *scope) support(v *theory.Variable, f theory.Formula, value bool) ([]the
 		return s.supportOfParts(v, f, value, value)
 	case theory.Or:
 		return s.supportOfParts(v, f, value, !value)
-	case theory.Exists: // no sort is empty, so either value is that of some instance
-		return s.support(v, f.Body, value)
+	case theory.Exists:
+		return s.supportUnder(v, f.Vars, f.Body, value)
 	case theory.Forall:
-		return s.support(v, f.Body, value)
+		return s.supportUnder(v, f.Vars, f.Body, value)
+	case theory.AtLeast:
+		if value && f.N > 0 {
+			return s.supportUnder(v, f.Vars, f.Body, true)
+		}
+	case theory.Less:
+		return nil, s.isSettled(f.Left) && s.isSettled(f.Right) && s.holds(f) != value
 	case theory.Equal:
-		if s.isBound(f.Left) && s.isBound(f.Right) {
+		if s.isSettled(f.Left) && s.isSettled(f.Right) {
 			return nil, (s.value(f.Left) == s.value(f.Right)) != value
+		} else if objects, ok := s.supportOfEquation(v, f.Left, f.Right, value); ok {
+			return objects, true
 		}
-	case theory.Atom, theory.Extension, theory.Does, theory.AtLeast:
-	}
-	if !value {
-		return nil, false
-	}
-	switch f := f.(type) {
+		return s.supportOfEquation(v, f.Right, f.Left, value)
 	case theory.Atom:
-		if s.isSparse != nil && !s.isSparse(f.Fluent) {
-			return nil, false
-		} else if place := slices.Index(f.Args, theory.Term(v)); place >= 0 {
-			return s.column(f, place), true
-		}
-		return nil, !slices.ContainsFunc(f.Args, s.isUnbound) && !s.facts.Has(s.fact(f))
-	case theory.Equal:
-		if f.Left == v && s.isBound(f.Right) {
-			return []theory.Object{s.value(f.Right)}, true
-		} else if f.Right == v && s.isBound(f.Left) {
-			return []theory.Object{s.value(f.Left)}, true
+		if value {
+			return s.supportOfAtom(v, f)
 		}
 	case theory.Does:
-		if f.Action != s.move.Action {
+		if value && f.Action != s.move.Action {
 			return nil, true
-		} else if place := slices.Index(f.Args, theory.Term(v)); place >= 0 {
+		} else if place := slices.Index(f.Args, theory.Term(v)); value && place >= 0 {
 			return []theory.Object{s.move.Args[place]}, true
 		}
-	case theory.Bool, theory.Extension, theory.Not, theory.And, theory.Or, theory.Iff, theory.Exists, theory.Forall, theory.AtLeast:
+	case theory.Extension:
 	}
 	return nil, false
 }
@@ -82,10 +76,86 @@ func (s *scope) supportOfParts(v *theory.Variable, parts []theory.Formula, value
 	return slices.Compact(sorted(union)), !all
 }
 
-// column lists the objects at a place of the facts that agree with the atom's bound arguments.
+// supportUnder is support for a quantifier. No sort is empty, so either value is that of some instance. A number
+// may be fixed only by way of that instance, as in exists u. P(u) & v = u + 1.
+func (s *scope) supportUnder(v *theory.Variable, vars []*theory.Variable, body theory.Formula, value bool) ([]theory.Object, bool) {
+	if objects, ok := s.support(v, body, value); ok || v == nil || !v.Sort.Numeric {
+		return objects, ok
+	}
+	next, witnesses := s.firstSupported(vars, body, value)
+	if next < 0 {
+		return nil, false
+	}
+	var union []theory.Object
+	for _, o := range witnesses {
+		s.bind(vars[next], o)
+		objects, ok := s.supportUnder(v, allBut(vars, next), body, value)
+		s.unbind()
+		if !ok {
+			return nil, false
+		}
+		union = append(union, objects...)
+	}
+	return slices.Compact(sorted(union)), true
+}
+
+// firstSupported returns the place of the first of vars that has a support, or -1, and the members of its sort there.
+func (s *scope) firstSupported(vars []*theory.Variable, f theory.Formula, value bool) (int, []theory.Object) {
+	for i, v := range vars {
+		if objects, ok := s.support(v, f, value); ok {
+			return i, slices.DeleteFunc(objects, func(o theory.Object) bool { return !v.Sort.Has(o) })
+		}
+	}
+	return -1, nil
+}
+
+// supportOfEquation is support for t = other, from what t is.
+func (s *scope) supportOfEquation(v *theory.Variable, t, other theory.Term, value bool) ([]theory.Object, bool) {
+	if apply, ok := t.(*theory.Apply); ok {
+		if value && !mayBeNone(other) {
+			return s.supportOfAtom(v, apply.Tuple(other))
+		} else if !value && other == (theory.None{}) {
+			return s.supportOfAtom(v, apply.Tuple(new(theory.Variable)))
+		}
+	} else if value && s.isSettled(other) {
+		return s.solve(v, t, s.value(other))
+	}
+	return nil, false
+}
+
+// solve finds the v for which t is the target, if t is v with settled terms added or subtracted.
+func (s *scope) solve(v *theory.Variable, t theory.Term, target theory.Object) ([]theory.Object, bool) {
+	sum, ok := t.(*theory.Arithmetic)
+	switch {
+	case t == v:
+		return []theory.Object{target}, true
+	case !ok || target == theory.Nothing:
+	case sum.Op == theory.Plus && s.isSettled(sum.Right):
+		return s.solve(v, sum.Left, Compute(theory.Minus, target, s.value(sum.Right)))
+	case sum.Op == theory.Plus && s.isSettled(sum.Left):
+		return s.solve(v, sum.Right, Compute(theory.Minus, target, s.value(sum.Left)))
+	case sum.Op == theory.Minus && s.isSettled(sum.Right):
+		return s.solve(v, sum.Left, Compute(theory.Plus, target, s.value(sum.Right)))
+	case sum.Op == theory.Minus && s.isSettled(sum.Left):
+		return s.solve(v, sum.Right, Compute(theory.Minus, s.value(sum.Left), target))
+	}
+	return nil, false
+}
+
+// supportOfAtom is support for an atom to be true.
+func (s *scope) supportOfAtom(v *theory.Variable, a theory.Atom) ([]theory.Object, bool) {
+	if s.isSparse != nil && !s.isSparse(a.Fluent) {
+		return nil, false
+	} else if place := slices.Index(a.Args, theory.Term(v)); place >= 0 {
+		return s.column(a, place), true
+	}
+	return nil, !slices.ContainsFunc(a.Args, s.isUnsettled) && !s.facts.Has(s.fact(a))
+}
+
+// column lists the objects at a place of the facts that agree with the atom's settled arguments.
 func (s *scope) column(a theory.Atom, place int) []theory.Object {
-	prefix := a.Args[:slices.IndexFunc(a.Args, s.isUnbound)]
-	agrees := func(t theory.Term, o theory.Object) bool { return !s.isBound(t) || s.value(t) == o }
+	prefix := a.Args[:slices.IndexFunc(a.Args, s.isUnsettled)]
+	agrees := func(t theory.Term, o theory.Object) bool { return s.isUnsettled(t) || s.value(t) == o }
 	var objects []theory.Object
 	for _, f := range factsOf(s.facts, a.Fluent, s.tuple(prefix)...) {
 		if slices.EqualFunc(a.Args, f.Args, agrees) {
@@ -96,9 +166,91 @@ func (s *scope) column(a theory.Atom, place int) []theory.Object {
 	return slices.Compact(objects)
 }
 
-func (s *scope) isBound(t theory.Term) bool {
-	v, ok := t.(*theory.Variable)
-	return !ok || slices.Contains(s.vars, v)
+// window is support for a number that has none: an interval of its sort in which it must be.
+func (s *scope) window(v *theory.Variable, f theory.Formula, value bool) theory.Interval {
+	switch f := f.(type) {
+	case theory.Not:
+		return s.window(v, f.Body, !value)
+	case theory.And:
+		return s.windowOfParts(v, f, value, value)
+	case theory.Or:
+		return s.windowOfParts(v, f, value, !value)
+	case theory.Exists:
+		return s.windowUnder(v, f.Vars, f.Body, value)
+	case theory.Forall:
+		return s.windowUnder(v, f.Vars, f.Body, value)
+	case theory.Less:
+		if f.Left == v && s.isSettled(f.Right) {
+			return beside(v.Sort.Range, s.value(f.Right), value)
+		} else if f.Right == v && s.isSettled(f.Left) {
+			return beside(v.Sort.Range, s.value(f.Left), !value)
+		}
+	case theory.Bool, theory.Atom, theory.Equal, theory.Extension, theory.Does, theory.Iff, theory.AtLeast:
+	}
+	objects, ok := s.support(v, f, value)
+	if !ok {
+		return v.Sort.Range
+	}
+	window := noNumbers
+	for _, o := range objects {
+		if v.Sort.Has(o) {
+			window = hull(window, theory.Interval{Low: o.Index, High: o.Index})
+		}
+	}
+	return window
 }
 
-func (s *scope) isUnbound(t theory.Term) bool { return !s.isBound(t) }
+// beside is the part of an interval that is up to a limit, or else from it on. If the limit is none, it is the whole.
+func beside(i theory.Interval, limit theory.Object, upTo bool) theory.Interval {
+	switch {
+	case limit == theory.Nothing:
+	case upTo:
+		i.High = min(i.High, limit.Index)
+	default:
+		i.Low = max(i.Low, limit.Index)
+	}
+	return i
+}
+
+func (s *scope) windowOfParts(v *theory.Variable, parts []theory.Formula, value, all bool) theory.Interval {
+	window, join := noNumbers, hull
+	if all {
+		window, join = v.Sort.Range, meet
+	}
+	for _, part := range parts {
+		window = join(window, s.window(v, part, value))
+	}
+	return window
+}
+
+func (s *scope) windowUnder(v *theory.Variable, vars []*theory.Variable, body theory.Formula, value bool) theory.Interval {
+	next, witnesses := s.firstSupported(vars, body, value)
+	if next < 0 {
+		return s.window(v, body, value)
+	}
+	window := noNumbers
+	for _, o := range witnesses {
+		s.bind(vars[next], o)
+		window = hull(window, s.windowUnder(v, allBut(vars, next), body, value))
+		s.unbind()
+	}
+	return window
+}
+
+// isSettled reports whether a term has a value here: its variables are bound, and the facts that it reads are sure.
+func (s *scope) isSettled(t theory.Term) bool {
+	switch t := t.(type) {
+	case *theory.Variable:
+		return slices.Contains(s.vars, t)
+	case *theory.Arithmetic:
+		return s.isSettled(t.Left) && s.isSettled(t.Right)
+	case *theory.Apply:
+		return s.isSparse == nil && !slices.ContainsFunc(t.Args, s.isUnsettled)
+	case *theory.Count, *theory.Sum:
+		return s.isSparse == nil && !slices.ContainsFunc(theory.Terms(theory.FreeVariables(theory.Reading(t))), s.isUnsettled)
+	case *theory.Constant, theory.Number, theory.None:
+	}
+	return true
+}
+
+func (s *scope) isUnsettled(t theory.Term) bool { return !s.isSettled(t) }

@@ -32,13 +32,30 @@ func Rename(b theory.Belief, r Renaming) theory.Belief {
 
 // Name takes a world as a belief by itself, giving unused names to its anonymous objects.
 func Name(w theory.World) theory.Belief {
-	names := Renaming{}
-	last := lastName(individuals(w))
-	for i, o := range anonymous(w) {
-		names[o] = theory.Object{Sort: o.Sort, Kind: theory.Named, Index: last + 1 + i}
-	}
-	w = renameWorld(w, names)
+	w = renameWorld(w, naming(anonymous(w), individuals(w)))
 	return theory.Belief{Names: individuals(w), Worlds: []theory.World{w}}
+}
+
+// naming gives the anonymous ones among the objects, in order, the names that follow those in use.
+func naming(objects, inUse []theory.Object) Renaming {
+	names, last := Renaming{}, lastName(inUse)
+	for _, o := range objects {
+		if _, named := names[o]; o.Kind == theory.Anonymous && !named {
+			names[o] = theory.Object{Sort: o.Sort, Kind: theory.Named, Index: last + len(names) + 1}
+		}
+	}
+	return names
+}
+
+// stranger returns an anonymous object that is none of the others.
+func stranger(sort *theory.Sort, others []theory.Object) theory.Object {
+	o := theory.Object{Sort: sort, Kind: theory.Anonymous, Index: 1}
+	for _, other := range others {
+		if other.Kind == theory.Anonymous {
+			o.Index = max(o.Index, other.Index+1)
+		}
+	}
+	return o
 }
 
 // lastName is the highest number of a name among the objects, or 0.

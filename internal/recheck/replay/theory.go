@@ -109,7 +109,7 @@ func (r *run) with(b theory.Belief) *belief { return &belief{run: r, Belief: b} 
 func (b *belief) Number() int { return b.table.Intern(b.Belief) }
 
 func (b *belief) Atom(index int) property.Truth {
-	return property.Definite(reference.Answer(b.Belief, b.property.Atoms[index]))
+	return property.Definite(b.semantics.Answer(b.Belief, b.property.Atoms[index], nil))
 }
 
 func (b *belief) Decides(described result.Belief, rest []string, atom int) bool {
@@ -122,16 +122,16 @@ func (b *belief) Decides(described result.Belief, rest []string, atom int) bool 
 }
 
 func (b *belief) Moves(pattern int) []string {
-	moves := b.semantics.DistinctMoves(b.Belief, b.property.Patterns)
+	moves := b.semantics.DistinctMoves(b.Belief, b.property.Patterns, b.property.Offline)
 	if pattern != property.AnyMove {
-		moves = slices.DeleteFunc(moves, func(m theory.Move) bool { return !reference.Matches(b.property.Patterns[pattern], m) })
+		moves = slices.DeleteFunc(moves, func(m theory.Move) bool { return !reference.Matches(b.property.Patterns[pattern], m, nil) })
 	}
 	return describe.Strings(moves)
 }
 
 func (b *belief) Matches(action string, pattern int) bool {
 	move, _, err := b.module.Move(action)
-	return err == nil && reference.Matches(b.property.Patterns[pattern], move)
+	return err == nil && reference.Matches(b.property.Patterns[pattern], move, nil)
 }
 
 func (b *belief) Do(action string) ([]Outcome, error) {
@@ -156,19 +156,23 @@ func (b *belief) do(move theory.Move, action string) ([]Outcome, error) {
 			return nil, invalidf("%s uses %s with a second sort", action, arg)
 		}
 	}
-	results, refusal := b.semantics.Do(b.Belief, move)
-	if refusal != nil {
+	results, refusal, err := b.semantics.Do(b.Belief, move)
+	if err != nil {
+		return nil, err
+	} else if refusal != nil {
 		return nil, invalidf("%s is not known to be executable: its precondition fails in %s", action, describeWorld(*refusal))
 	}
 	var outcomes []Outcome
 	if b.property.Offline {
-		for _, next := range b.semantics.Successors(b.Belief, move, true) {
+		successors, err := b.semantics.Successors(b.Belief, move, true)
+		for _, next := range successors {
 			outcomes = append(outcomes, Outcome{State: b.with(next)})
 		}
-		return outcomes, nil
+		return outcomes, err
 	}
 	for _, r := range results {
-		outcomes = append(outcomes, Outcome{Sensed: r.Sensed, State: b.with(r.Belief)})
+		sensed, _ := result.Observation(describe.Strings(r.Sensed)).Fields()
+		outcomes = append(outcomes, Outcome{Sensed: sensed, State: b.with(r.Belief)})
 	}
 	return outcomes, nil
 }
