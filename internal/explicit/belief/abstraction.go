@@ -1,6 +1,7 @@
 package belief
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -39,16 +40,33 @@ const (
 
 // MayGrow reports whether the online graph can be infinite though the offline one is not.
 func (s *System) MayGrow() bool {
-	return s.worlds == nil && len(s.program.Moves.OpenSorts()) > 0 && (s.program.HasUnknowns() || !s.program.Deterministic)
+	p := s.program
+	return !s.single && len(s.nameSorts) > 0 && (p.HasUnknowns() || !p.Deterministic || slices.ContainsFunc(p.Actions, isHidden))
 }
 
-// CanAbstract reports whether the argument for the abstractions covers the theory.
-func (s *System) CanAbstract() bool { return true }
+// CanAbstract reports whether the argument for the abstractions covers the system. It needs every step to be a move,
+// which progresses each world alone, senses only truth values and brings in no object but its arguments; and it
+// needs no name to be followed by a pattern, nor any path to be unfair. Functions, numbers, misfires and choices over
+// finite sorts are all within one world, so they make no difference.
+func (s *System) CanAbstract() bool {
+	p := s.program
+	covered := len(p.Theory.Fairness) == 0 && !s.pinned && !s.follows
+	for _, a := range p.Actions {
+		covered = covered && a.Kind == theory.Plain && !s.schemas[a.Index].sensesTerm
+		rule := p.Theory.Rule(a, p.Kept)
+		rule.Walk(func(r *theory.Rule) {
+			for _, pick := range r.Picks {
+				covered = covered && !slices.ContainsFunc(pick.Vars, func(v *theory.Variable) bool { return !v.Sort.Finite })
+			}
+		})
+	}
+	return covered
+}
 
 // Offline returns the offline graph with the same atoms. Its keys are those that oracles are given.
 func (s *System) Offline() space.System { return NewSystem(s.program, s.queries, true, s.limits) }
 
-// Abstract returns an abstraction of an online system.
+// Abstract returns an abstraction of an online system that CanAbstract.
 func (s *System) Abstract(a Abstraction) space.System {
 	return &abstractSystem{System: s, Abstraction: a}
 }
@@ -85,8 +103,8 @@ func (a *abstractor) Expand(ctx context.Context, key []byte, out *space.Successo
 	}
 	return a.lifter.each(ctx, b, true, func(move world.Tuple) (coversIdle bool, err error) {
 		a.move = move
-		if ctx.Err() != nil {
-			return false, context.Cause(ctx)
+		if err := cmp.Or(context.Cause(ctx), a.describe(ctx, b, move)); err != nil {
+			return false, err
 		}
 		if a.Method == Generic {
 			return a.moveGeneric(ctx, b)

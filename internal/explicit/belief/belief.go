@@ -6,6 +6,7 @@ import (
 
 	"ken.example/ken/internal/explicit/canon"
 	"ken.example/ken/internal/explicit/world"
+	"ken.example/ken/internal/graph/space"
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/support/scratch"
 )
@@ -28,7 +29,7 @@ func isName(n name) bool { return n < forgotten }
 type member struct {
 	shape  *shape
 	names  []name // by slot
-	sensed uint64 // a bit for each formula sensed by the move that led here
+	sensed uint64 // by the step that led here: a bit for each formula or, if there is a term, an observation's number
 	maybe  bool   // in an abstraction: the real belief might have no such world
 }
 
@@ -79,6 +80,15 @@ func count(names []name, n name) (times int) {
 	return times
 }
 
+// detach returns a copy of some worlds that shares no memory with them.
+func detach(members []member) []member {
+	members = slices.Clone(members)
+	for i, m := range members {
+		members[i].names = slices.Clone(m.names)
+	}
+	return members
+}
+
 // pool hands out lists of names that live until it is reset.
 type pool []name
 
@@ -96,12 +106,18 @@ func (p *pool) reset() { *p = (*p)[:0] }
 // engine holds the caches and scratch space with which one goroutine works on beliefs.
 type engine struct {
 	shapes
-	next       belief // what progress makes
+	action     *schema // of the step last begun
+	next       belief  // what progress makes
 	nextPool   pool
 	newToWorld []name // the arguments of the move last lowered that its world does not have
 	origin     []name // what tidy renamed each name from
 	renaming   []name
 	probe      []name
+	sorts      []*theory.Sort
+	cast       cast
+	step       space.Label // what describe makes
+	trail      space.Trail
+	closer     *closer // nil unless beliefs are closed under hidden actions
 	labeller   canon.Labeller
 	encoder    encoder
 	lifter     lifter
@@ -115,20 +131,23 @@ func (s *System) cacheBytes() int {
 
 func (s *System) newEngine() *engine {
 	e := &engine{
-		shapes:     newShapes(s.program, s.shapes, s.cacheBytes()),
+		shapes:     newShapes(s.traits, s.shapes, s.cacheBytes()),
 		next:       newBelief(),
 		newToWorld: scratch.Buffer[name](),
 		origin:     scratch.Buffer[name](),
 		renaming:   scratch.Buffer[name](),
 		probe:      scratch.Buffer[name](),
+		step:       space.Label{Patterns: scratch.Buffer[int]()},
 	}
 	e.encoder.shapes, e.encoder.key = &e.shapes, scratch.Buffer[byte]()
-	e.encoder.sorts = s.program.Moves.OpenSorts()
 	e.lifter.init(e)
+	if !s.offline && slices.ContainsFunc(s.program.Actions, isHidden) {
+		e.closer = &closer{engine: e, maxObjects: s.limits.MaxObjects}
+	}
 	return e
 }
 
-// initial returns the initial belief, tidy.
+// initial returns the initial belief of an online system, tidy and closed.
 func (e *engine) initial(ctx context.Context) (belief, error) {
 	var b belief
 	for _, w := range e.program.Initial {
@@ -139,5 +158,35 @@ func (e *engine) initial(ctx context.Context) (belief, error) {
 		b.members = append(b.members, member{shape: s, names: slices.Repeat([]name{unknown}, len(s.Sorts))})
 	}
 	slices.SortFunc(b.members, compareMembers)
-	return b, nil
+	if e.closer == nil {
+		return b, nil
+	}
+	err := e.closer.close(ctx, &b)
+	return b, err
+}
+
+// alone returns the belief whose only world is s, with each slot for a name.
+func alone(s *shape) belief {
+	m := member{shape: s}
+	for slot := range s.Sorts {
+		m.names = append(m.names, name(slot))
+	}
+	return belief{sorts: s.Sorts, members: []member{m}}
+}
+
+// roots returns the initial beliefs. Offline there is one for each world.
+func (e *engine) roots(ctx context.Context) ([]belief, error) {
+	if !e.offline {
+		b, err := e.initial(ctx)
+		return []belief{b}, err
+	}
+	var roots []belief
+	for _, w := range e.program.Initial {
+		if ctx.Err() != nil {
+			return nil, context.Cause(ctx)
+		}
+		s, _ := e.intern(w.Facts, len(w.Sorts))
+		roots = append(roots, alone(s))
+	}
+	return roots, nil
 }

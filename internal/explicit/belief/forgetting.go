@@ -92,7 +92,7 @@ func (a *abstractor) addForgetting(b *belief, old argumentSet, mark space.Mark) 
 			a.forgetExcess(members, o.sorts, b.approximate)
 			a.emit(outcomeMark)
 		}
-		a.endMove(a.move)
+		a.out.Label(a.step)
 	}
 }
 

@@ -35,7 +35,7 @@ func (a *abstractor) moveGeneric(ctx context.Context, b *belief) (bool, error) {
 		a.successor.sorts, a.successor.members, a.successor.approximate = nil, nil, true
 		a.emit(mark | space.MayOutcome) // for what only the other worlds sense
 	}
-	a.endMove(a.move)
+	a.out.Label(a.step)
 	return true, nil
 }
 

@@ -7,14 +7,13 @@ import (
 
 	"ken.example/ken/internal/explicit/canon"
 	"ken.example/ken/internal/graph/space"
-	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/support/limit"
 )
 
 // encoder presents a belief to package canon, with its names as the objects, and writes its key: the
 // number of names, their sorts, and then each world's shape and names.
 type encoder struct {
 	*shapes
-	sorts  []*theory.Sort // that names can have
 	belief *belief
 
 	key                  []byte
@@ -23,13 +22,27 @@ type encoder struct {
 	colours, slots, next []uint64
 }
 
-// canonical returns the key of a tidy belief. It is valid until the next call.
-func (e *engine) canonical(b *belief) []byte {
+// canonical returns the key of a tidy belief, and the number that each name has in it. Nil labels rename nothing.
+// Both are valid until the next call.
+func (e *engine) canonical(b *belief) ([]byte, []canon.Label) {
 	if b.hasDistinctRigidShapes() {
-		e.encoder.key = e.encoder.write(e.encoder.writeHead(e.encoder.key[:0], b, nil), b.members, len(b.sorts))
-		return e.encoder.key
+		return e.encoder.asNumbered(b), nil
 	}
-	return e.label(b).Bytes
+	form := e.label(b)
+	return form.Bytes, form.Labels
+}
+
+func labelOf(labels []canon.Label, n int) canon.Label {
+	if labels == nil {
+		return canon.Label(n)
+	}
+	return labels[n]
+}
+
+// asNumbered writes a belief without renaming it. The result is valid until the next call.
+func (c *encoder) asNumbered(b *belief) []byte {
+	c.key = c.write(c.writeHead(c.key[:0], b, nil), b.members, len(b.sorts))
+	return c.key
 }
 
 // hasDistinctRigidShapes reports whether the worlds and their slots can be told apart without looking at names.
@@ -118,20 +131,23 @@ func withFlag(n uint64, flag bool) uint64 {
 	return n << 1
 }
 
-// writeHead appends the number of names and, unless only one is possible, their sorts. Nil labels rename nothing.
+// A key spends one byte on the sort of a name.
+const (
+	maxNameSorts = 256
+	errManySorts = limit.TooLarge("names can have more than 256 infinite sorts")
+)
+
+// writeHead appends the number of names and, unless only one is possible, their sorts.
 func (c *encoder) writeHead(dst []byte, b *belief, labels []canon.Label) []byte {
 	sorts := b.sorts
 	dst = binary.AppendUvarint(dst, withFlag(uint64(len(sorts)), b.approximate))
-	if len(c.sorts) == 1 {
+	if len(c.nameSorts) == 1 {
 		return dst
 	}
 	dst = append(dst, make([]byte, len(sorts))...)
 	codes := dst[len(dst)-len(sorts):]
 	for n, sort := range sorts {
-		if labels != nil {
-			n = int(labels[n])
-		}
-		codes[n] = byte(slices.Index(c.sorts, sort))
+		codes[labelOf(labels, n)] = byte(slices.Index(c.nameSorts, sort))
 	}
 	return dst
 }
@@ -162,10 +178,10 @@ func (c *encoder) decode(key []byte, b *belief, p *pool) {
 	names, key := head>>1, key[n:]
 	b.sorts, b.members, b.approximate = b.sorts[:0], b.members[:0], head&1 != 0
 	for range names {
-		if len(c.sorts) == 1 {
-			b.sorts = append(b.sorts, c.sorts[0])
+		if len(c.nameSorts) == 1 {
+			b.sorts = append(b.sorts, c.nameSorts[0])
 		} else {
-			b.sorts, key = append(b.sorts, c.sorts[key[0]]), key[1:]
+			b.sorts, key = append(b.sorts, c.nameSorts[key[0]]), key[1:]
 		}
 	}
 	width := bits.Len64(names + 1)

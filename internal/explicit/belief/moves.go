@@ -10,8 +10,9 @@ import (
 	"ken.example/ken/internal/support/scratch"
 )
 
-// lifter finds the ground actions worth trying in a belief. A move must be executable in every world, so the
-// candidates are the moves of its shapes, lifted: restated over the belief's names in place of slots.
+// lifter finds the ground actions worth trying in a belief. The candidates are the moves of its shapes, lifted:
+// restated over the belief's names in place of slots. A move must be executable in every world, so one world has
+// them all; an event may come from any.
 type lifter struct {
 	*engine
 	belief *belief
@@ -59,13 +60,16 @@ func (l *lifter) init(e *engine) {
 	l.liftOne = func(move world.Tuple) bool { return l.lift(move, 0, name(len(l.belief.sorts))) }
 }
 
-// each calls try on the ground actions that may be moves of b. Once try returns true for an idle instance (see
+// each calls try on the ground actions that may be steps of b. Once try returns true for an idle instance (see
 // package world), the other idle instances of that action are skipped. With symmetric set, moves that differ only
-// in which of several twins they use count as one.
+// in which of several twins they use count as one, unless objects are followed: then it matters which twin goes where.
 func (l *lifter) each(ctx context.Context, b *belief, symmetric bool, try func(world.Tuple) (bool, error)) error {
-	l.load(b, symmetric)
+	l.load(b, symmetric && !l.follows)
 	for _, a := range l.program.Actions {
-		action := a.Index
+		action := &l.schemas[a.Index]
+		if action.unseen {
+			continue
+		}
 		if err := l.findActive(ctx, action); err != nil {
 			return err
 		}
@@ -109,9 +113,9 @@ const (
 )
 
 // findActive puts in l.moves the instances of an action that are not idle in some world.
-func (l *lifter) findActive(ctx context.Context, action int) error {
+func (l *lifter) findActive(ctx context.Context, action *schema) error {
 	members := l.belief.members
-	if !l.program.HasIdle(action) {
+	if !action.hasIdle && !action.partial {
 		members = l.pivots // whatever is executable there is active
 	}
 	l.moves, l.visit = l.moves[:0], l.collect
@@ -124,7 +128,7 @@ func (l *lifter) findActive(ctx context.Context, action int) error {
 				return err
 			}
 		}
-		active := s.active.of(action)
+		active := s.active.of(action.Index)
 		if len(active) > manyMoves {
 			if err := limit.Afford(ctx, bytesPerMove*int64(max(0, len(active)-cap(l.moves)))); err != nil {
 				return err
@@ -139,15 +143,15 @@ func (l *lifter) findActive(ctx context.Context, action int) error {
 }
 
 // tryIdle goes through the other instances that may be moves, after findActive.
-func (l *lifter) tryIdle(ctx context.Context, action int, try func(world.Tuple) (bool, error)) error {
-	if !l.program.HasIdle(action) {
+func (l *lifter) tryIdle(ctx context.Context, action *schema, try func(world.Tuple) (bool, error)) error {
+	if !action.hasIdle {
 		return nil
 	}
 	l.try, l.done, l.err, l.visit = try, false, nil, l.tryNew
 	for i := 0; i < len(l.pivots) && !l.done && l.err == nil; i++ {
 		l.member = l.pivots[i]
 		l.idleMachine.Load(ctx, &l.member.shape.World)
-		l.idleMachine.Idle(action, l.liftOne)
+		l.idleMachine.Idle(action.Index, l.liftOne)
 		l.err = cmp.Or(l.err, l.idleMachine.Err())
 	}
 	return l.err

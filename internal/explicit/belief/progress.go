@@ -1,7 +1,6 @@
 package belief
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -9,8 +8,12 @@ import (
 	"ken.example/ken/internal/graph/space"
 )
 
-// progress puts the worlds after a move in e.next, grouped by what was sensed. If the precondition
-// fails in some world, it returns false and leaves just that world there.
+// maxRepeatedWorlds is the most worlds that a step may lead to, before repeats are dropped.
+const maxRepeatedWorlds = 4 * world.MaxWorlds
+
+// progress puts the worlds after a ground action in e.next, grouped by what was sensed, and reports whether it is a
+// step of b. A partial event drops the worlds where it is impossible, and is a step if any is left. Any other action is
+// none if it is impossible in some world, and just that world is left in e.next.
 func (e *engine) progress(ctx context.Context, b *belief, move world.Tuple) (bool, error) {
 	if len(b.members) > 64 && ctx.Err() != nil {
 		return false, context.Cause(ctx)
@@ -21,14 +24,15 @@ func (e *engine) progress(ctx context.Context, b *belief, move world.Tuple) (boo
 			return false, err
 		}
 	}
-	if len(e.program.Theory.Actions[e.program.Moves.Index(move)].Senses) > 0 {
-		groupBySensed(e.next.members)
+	if len(e.action.Senses) > 0 {
+		e.groupBySensed()
 	}
-	return true, nil
+	return len(e.next.members) > 0, nil
 }
 
 // begin empties e.next, and gives it the names of b and the new ones of the move.
 func (e *engine) begin(b *belief, move world.Tuple) {
+	e.action = e.schemaOf(move)
 	e.nextPool.reset()
 	e.next.members, e.next.sorts = e.next.members[:0], append(e.next.sorts[:0], b.sorts...)
 	open := e.program.Moves.Open(move)
@@ -55,8 +59,8 @@ func (e *engine) split(ctx context.Context, m member, n name, move world.Tuple) 
 	return ok, err
 }
 
-// apply adds to e.next the worlds that the move leads to from m. If it is not executable there, apply returns false
-// and leaves only m in e.next.
+// apply adds to e.next the worlds that the move leads to from m. If it is not executable there, and must be, apply
+// returns false and leaves only m in e.next.
 func (e *engine) apply(ctx context.Context, m member, move world.Tuple) (bool, error) {
 	local, cached := e.lower(m, move), e.get(m.shape.id) // m may be older than the cache
 	s, known := cached.steps.Get(local)
@@ -71,11 +75,11 @@ func (e *engine) apply(ctx context.Context, m member, move world.Tuple) (bool, e
 		for _, branch := range e.branches[s.index-1] {
 			e.follow(m.names, branch)
 		}
-	default:
+	case err != nil || !e.action.partial:
 		e.next.members = append(e.next.members[:0], member{shape: m.shape, names: append(e.nextPool.take(len(m.names))[:0], m.names...)})
 		return false, err
 	}
-	if len(e.next.members) > 4*world.MaxWorlds { // repeats included
+	if len(e.next.members) > maxRepeatedWorlds {
 		return false, world.ErrManyWorlds
 	}
 	return true, nil
@@ -84,6 +88,10 @@ func (e *engine) apply(ctx context.Context, m member, move world.Tuple) (bool, e
 // follow adds to e.next the world that a step of the move last lowered leads to.
 func (e *engine) follow(before []name, s step) {
 	p := &e.details[s.index]
+	if p.open {
+		e.followOpen(before, s)
+		return
+	}
 	names := e.nextPool.take(len(p.from))
 	for slot, from := range p.from {
 		if int(from) < len(before) {
@@ -115,25 +123,4 @@ func (e *engine) lower(m member, move world.Tuple) world.Tuple {
 		move = open[i].WithSlot(move, world.Slot(slot))
 	}
 	return move
-}
-
-// groupBySensed sorts worlds by what they sensed. Most actions sense one formula, and for them a partition does.
-func groupBySensed(members []member) {
-	zeros := 0
-	for i := range members {
-		if members[i].sensed == 0 {
-			members[zeros], members[i] = members[i], members[zeros]
-			zeros++
-		}
-	}
-	slices.SortFunc(members[zeros:], func(a, b member) int { return cmp.Compare(a.sensed, b.sensed) })
-}
-
-// outcome cuts the worlds that sensed the same off the front of members.
-func outcome(members []member) (same, rest []member) {
-	n := 1
-	for n < len(members) && members[n].sensed == members[0].sensed {
-		n++
-	}
-	return members[:n], members[n:]
 }

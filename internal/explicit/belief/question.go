@@ -67,7 +67,7 @@ func (e *engine) identify(ctx context.Context, members []member, n name, sort *t
 	for _, m := range members {
 		if ctx.Err() != nil {
 			return nil, context.Cause(ctx)
-		} else if len(split) > 4*world.MaxWorlds { // repeats included
+		} else if len(split) > maxRepeatedWorlds {
 			return nil, world.ErrManyWorlds
 		}
 		for slot, each := range m.names {
@@ -83,15 +83,14 @@ func (e *engine) identify(ctx context.Context, members []member, n name, sort *t
 
 // distinct renames a copy of some worlds, and puts it in order without repeats.
 func (e *engine) distinct(members []member, rename func(name) name) []member {
-	members = slices.Clone(members)
-	for i, m := range members {
-		members[i].names = slices.Clone(m.names)
+	members = detach(members)
+	for _, m := range members {
 		for slot, n := range m.names {
 			if n != unknown {
-				members[i].names[slot] = rename(n)
+				m.names[slot] = rename(n)
 			}
 		}
-		e.normalise(m.shape, members[i].names)
+		e.normalise(m.shape, m.names)
 	}
 	slices.SortFunc(members, compareMembers)
 	return slices.CompactFunc(members, sameMember)

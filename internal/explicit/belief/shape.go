@@ -10,6 +10,8 @@ import (
 	"ken.example/ken/internal/explicit/world"
 	"ken.example/ken/internal/graph/space"
 	"ken.example/ken/internal/lang/property"
+	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/support/limit"
 )
 
 // shape is a world up to renaming, held in canonical form, with what one worker has learnt about it.
@@ -26,6 +28,8 @@ type shape struct {
 	cell    []canon.Label // equal for slots that an automorphism exchanges
 	general *generalSymmetry
 	truths  []property.Truth // of the system's sentences; nil until asked
+	matches []match          // of the events that are possible; nil until asked
+	unseen  []step           // of the hidden actions; nil until asked
 }
 
 // moveLists has the active instances of each action in a shape. Package world defines active and idle.
@@ -38,12 +42,13 @@ func (l *moveLists) of(action int) []world.Tuple { return l.moves[l.starts[actio
 
 // shapes is one worker's cache over the store that all workers share.
 type shapes struct {
-	program *world.Program
-	store   *space.Store
-	writer  *space.Writer
-	byID    []*shape
-	cached  []*shape
+	traits
+	store  *space.Store
+	writer *space.Writer
+	byID   []*shape
+	cached []*shape
 	stepLists
+	closures map[string]*closure // by the belief before closing, as it is numbered
 	// An estimate of the memory in use. The limit is for the theories whose worlds do not repeat.
 	bytes, maxBytes int
 
@@ -53,18 +58,20 @@ type shapes struct {
 	sorter
 	from      []world.Slot
 	found     []step
+	values    []theory.Object
 	detailKey []byte
 }
 
-func newShapes(program *world.Program, store *space.Store, maxBytes int) shapes {
+func newShapes(t traits, store *space.Store, maxBytes int) shapes {
 	return shapes{
-		program:   program,
+		traits:    t,
+		closures:  map[string]*closure{},
 		store:     store,
 		stepLists: newStepLists(),
 		maxBytes:  maxBytes,
 		writer:    store.NewWriter(),
-		machine:   program.NewMachine(),
-		structure: program.NewStructure(),
+		machine:   t.program.NewMachine(),
+		structure: t.program.NewStructure(),
 	}
 }
 
@@ -75,7 +82,7 @@ func (c *shapes) trim() {
 		for _, s := range c.cached {
 			c.byID[s.id] = nil
 		}
-		c.cached, c.stepLists, c.bytes = nil, newStepLists(), 0
+		c.cached, c.stepLists, c.closures, c.bytes = nil, newStepLists(), map[string]*closure{}, 0
 	}
 }
 
@@ -97,7 +104,7 @@ func (c *shapes) load(id space.State) *shape {
 	}
 	c.byID = append(c.byID, make([]*shape, max(0, int(id)+1-len(c.byID)))...)
 	c.byID[id], c.cached = s, append(c.cached, s)
-	c.bytes += 400 + 16*len(s.Facts)
+	c.bytes += 448 + 16*len(s.Facts)
 	return s
 }
 
@@ -119,7 +126,15 @@ func (c *shapes) listActive(ctx context.Context, s *shape) error {
 	var moves []world.Tuple
 	for _, a := range c.program.Actions {
 		starts[a.Index] = uint32(len(moves))
-		moves = c.machine.AppendActive(moves, a.Index)
+		action := &c.schemas[a.Index]
+		if !action.unseen {
+			moves = c.machine.AppendActive(moves, a.Index)
+		}
+		if action.exhaustive && !action.unseen {
+			if moves = c.appendIdle(moves, a.Index); len(moves) > maxListed {
+				return errManyInstances
+			}
+		}
 		starts[a.Index+1] = uint32(len(moves))
 	}
 	if err := c.machine.Err(); err != nil {
@@ -128,6 +143,23 @@ func (c *shapes) listActive(ctx context.Context, s *shape) error {
 	s.active = moveLists{moves: moves, starts: starts}
 	c.bytes += 4*len(starts) + 8*cap(moves)
 	return nil
+}
+
+const (
+	maxListed        = 1 << 24
+	errManyInstances = limit.TooLarge("the actions have more than 16,777,216 instances in one world")
+)
+
+// appendIdle appends the idle instances of an action in the loaded shape, but stops past maxListed.
+func (c *shapes) appendIdle(moves []world.Tuple, action int) []world.Tuple {
+	var seen world.TupleMap[struct{}]
+	c.machine.Idle(action, func(move world.Tuple) bool {
+		if seen.Add(move, struct{}{}) {
+			moves = append(moves, move)
+		}
+		return len(moves) > maxListed
+	})
+	return moves
 }
 
 // truthsOf evaluates sentences compiled by c.machine, which must always be the same ones.

@@ -2,6 +2,7 @@ package belief
 
 import (
 	"context"
+	"slices"
 
 	"ken.example/ken/internal/explicit/world"
 	"ken.example/ken/internal/graph/space"
@@ -9,23 +10,23 @@ import (
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/support/limit"
 	"ken.example/ken/internal/support/scratch"
+	"ken.example/ken/internal/support/seq"
 )
 
 // System is the graph of an agent. Online, a state is a belief up to one renaming of all its worlds.
 type System struct {
-	program *world.Program
+	traits
 	queries []theory.Query
-	offline bool
 	limits  limit.Limits
 	shapes  *space.Store
-	worlds  *world.System // takes over if every belief is a single world
+	worlds  *world.System // takes over if every belief is a single world, and no object is followed
 }
 
 // NewSystem returns the graph whose atoms are the queries: the online one or, if offline is set, that of single
 // worlds.
 func NewSystem(p *world.Program, queries []theory.Query, offline bool, limits limit.Limits) *System {
-	s := &System{program: p, queries: queries, offline: offline, limits: limits, shapes: space.NewStore()}
-	if offline || len(p.Initial) == 1 && !p.HasUnknowns() && p.Deterministic {
+	s := &System{traits: newTraits(p, offline), queries: queries, limits: limits, shapes: space.NewStore()}
+	if s.single && !s.follows {
 		s.worlds = &world.System{Program: p, Queries: queries, MaxObjects: limits.MaxObjects, CacheBytes: s.cacheBytes()}
 	}
 	return s
@@ -40,11 +41,14 @@ func (s *System) Roots(ctx context.Context) ([][]byte, error) {
 		return s.worlds.Roots(ctx)
 	}
 	e := s.newEngine()
-	b, err := e.initial(ctx)
+	roots, err := e.roots(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return [][]byte{e.canonical(&b)}, nil
+	return seq.Map(roots, func(b belief) []byte {
+		key, _ := e.canonical(&b)
+		return slices.Clone(key)
+	}), nil
 }
 
 // Atoms implements space.System.
@@ -59,7 +63,7 @@ func (s *System) NewExpander() space.Expander {
 }
 
 func (s *System) newExpander() *expander {
-	e := &expander{system: s, engine: s.newEngine(), current: newBelief(), successor: newBelief(), matches: scratch.Buffer[int]()}
+	e := &expander{system: s, engine: s.newEngine(), current: newBelief(), successor: newBelief()}
 	e.try = e.addOutcomes
 	for _, q := range s.queries {
 		e.sentences = append(e.sentences, e.machine.Compile(q.Formula))
@@ -77,7 +81,6 @@ type expander struct {
 	out                *space.Successors
 	current, successor belief
 	pool               pool
-	matches            []int
 	prefetched         world.Tuple // keeps the compiler from dropping the loads
 	_                  scratch.Pad
 }
@@ -98,29 +101,35 @@ func (e *expander) Expand(ctx context.Context, key []byte, out *space.Successors
 	return e.lifter.each(ctx, &e.current, true, e.try)
 }
 
-// addOutcomes adds the outcomes of a ground action, and reports whether it is a move.
+// addOutcomes adds the outcomes of a ground action, and reports whether it is a step.
 func (e *expander) addOutcomes(move world.Tuple) (bool, error) {
-	if isMove, err := e.progress(e.ctx, &e.current, move); !isMove {
+	if isStep, err := e.progress(e.ctx, &e.current, move); !isStep {
+		return false, err
+	}
+	if err := e.describe(e.ctx, &e.current, move); err != nil {
 		return false, err
 	}
 	var mark space.Mark
 	for rest := e.next.members; len(rest) > 0; mark = space.SameMove {
 		var members []member
-		members, rest = outcome(rest)
-		e.tidy(&e.successor, members, e.next.sorts)
+		members, rest = e.outcome(rest)
+		if err := e.conclude(e.ctx, &e.successor, members); err != nil {
+			return false, err
+		}
 		e.emit(mark)
 	}
-	e.endMove(move)
+	e.out.Label(e.step)
 	return true, nil
 }
 
-// emit adds e.successor as an outcome of the move.
-func (e *expander) emit(mark space.Mark) { e.out.Add(e.canonical(&e.successor), mark) }
-
-// endMove closes the outcomes of a move, and records which action patterns of the properties it matches.
-func (e *expander) endMove(move world.Tuple) {
-	e.matches = e.program.Matches(e.matches[:0], move)
-	e.out.Match(e.matches)
+// emit adds e.successor as an outcome of the step last described.
+func (e *expander) emit(mark space.Mark) {
+	key, labels := e.canonical(&e.successor)
+	e.out.Add(key, mark)
+	if e.follows {
+		e.trace(&e.current, labels)
+		e.out.Follow(e.trail)
+	}
 }
 
 // prefetch reads the steps of a few worlds into the processor's cache in one sweep. The cache misses then overlap,
@@ -144,6 +153,8 @@ func (e *engine) checkSize(b *belief, maxObjects int) error {
 		return e.program.ErrCapacity()
 	case len(b.members) > world.MaxWorlds:
 		return world.ErrManyWorlds
+	case len(e.nameSorts) > maxNameSorts:
+		return errManySorts
 	}
 	return nil
 }

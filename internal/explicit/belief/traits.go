@@ -1,0 +1,97 @@
+package belief
+
+import (
+	"slices"
+
+	"ken.example/ken/internal/explicit/world"
+	"ken.example/ken/internal/graph/space"
+	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/support/seq"
+)
+
+// traits is what a system works out once about its program.
+type traits struct {
+	program *world.Program
+	offline bool
+	single  bool // every belief is one world, with no unknown individual
+	pinned  bool // some pattern reads a pin
+	follows bool // some pattern has a variable, so objects are followed from state to state
+
+	schemas   []schema       // by Action.Index
+	variables [][]int        // by pattern, its variablePlaces
+	nameSorts []*theory.Sort // that a name can have
+}
+
+func newTraits(p *world.Program, offline bool) traits {
+	t := traits{program: p, offline: offline, pinned: p.HasPins(), follows: p.Follows(), variables: seq.Map(p.Patterns, variablePlaces)}
+	t.single = offline || len(p.Initial) == 1 && !p.HasUnknowns() && p.Deterministic && !slices.ContainsFunc(p.Actions, isHidden)
+	t.schemas, t.nameSorts = t.listSchemas(), t.listNameSorts()
+	return t
+}
+
+// schema is how a system treats the instances of an action.
+type schema struct {
+	*theory.Action
+	kind space.Kind
+	// unseen actions are no steps: beliefs are closed under them.
+	unseen bool
+	// partial is set on an event that may be possible in only some worlds of a belief.
+	partial bool
+	// exhaustive says that no idle instance can stand for another, so they all count as active. The arguments of a
+	// partial event decide which worlds survive, and those of a followed action say whose turn it was.
+	exhaustive bool
+	hasIdle    bool
+	sensesTerm bool
+}
+
+func (t *traits) listSchemas() []schema {
+	p := t.program
+	schemas := make([]schema, len(p.Theory.Actions))
+	for _, a := range p.Actions {
+		c := schema{Action: a, unseen: a.Kind == theory.Hidden && !t.offline}
+		switch a.Kind {
+		case theory.Plain:
+			c.kind = space.Move
+		case theory.Exogenous, theory.Hidden:
+			c.kind = space.Event
+		case theory.Pin:
+			c.kind = space.Choice
+		}
+		c.partial = a.Kind == theory.Exogenous && !t.single
+		c.exhaustive = c.partial || slices.ContainsFunc(p.Patterns, func(each theory.Pattern) bool {
+			return each.Action == a && len(variablePlaces(each)) > 0
+		})
+		c.hasIdle = p.HasIdle(a.Index) && !c.exhaustive
+		c.sensesTerm = slices.ContainsFunc(a.Senses, func(sense theory.Sense) bool { return sense.Term != nil })
+		schemas[a.Index] = c
+	}
+	return schemas
+}
+
+// schemaOf returns the schema of a ground action.
+func (t *traits) schemaOf(move world.Tuple) *schema { return &t.schemas[t.program.Moves.Index(move)] }
+
+func isHidden(a *theory.Action) bool { return a.Kind == theory.Hidden }
+
+// listNameSorts goes by how names come in: as arguments, as sensed values and, offline, as any object of a world.
+func (t *traits) listNameSorts() []*theory.Sort {
+	sorts := slices.Clone(t.program.Moves.OpenSorts())
+	add := func(sort *theory.Sort) {
+		if slices.Contains(t.program.Facts.OpenSorts(), sort) && !slices.Contains(sorts, sort) {
+			sorts = append(sorts, sort)
+		}
+	}
+	for _, a := range t.program.Actions {
+		for _, sense := range a.Senses {
+			if sense.Term != nil {
+				add(theory.SortOf(sense.Term))
+			}
+		}
+	}
+	if t.offline {
+		for _, sort := range t.program.Facts.OpenSorts() {
+			add(sort)
+		}
+	}
+	return sorts
+}
