@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"ken.example/ken/internal/finite/ground"
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/recheck/certify"
 	"ken.example/ken/internal/recheck/replay"
@@ -82,7 +83,7 @@ func (p *Problem) explain(f *certify.Failure, err error, where, action string) e
 	return replay.Invalid(where + " " + what)
 }
 
-func (p *Problem) fact(f theory.Fact) string { return p.Spell(f.Fluent.Name, f.Args) }
+func (p *Problem) fact(f theory.Fact) string { return ground.Spelling(p.Spell).Fact(f) }
 
 func (p *Problem) world(facts []theory.Fact) string {
 	if len(facts) == 0 {

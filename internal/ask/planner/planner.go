@@ -26,7 +26,7 @@ type Notation interface {
 	Move(text string) (theory.Move, []bool, error)
 }
 
-// Problem is a theory for which ground.IsFinite is true, and a goal.
+// Problem is a theory for which ground.IsFinite is true, and a goal. Solve is worth calling only if ground.Suits it.
 type Problem struct {
 	Theory *theory.Theory
 	Goal   theory.Formula
@@ -120,7 +120,11 @@ func (s *solving) policy(t *task.Task) error {
 	for i, node := range policy {
 		for _, edge := range node.Next {
 			nodes[i].Action = t.Actions[node.Action].Name
-			nodes[i].Outcomes = append(nodes[i].Outcomes, result.Outcome{Sensed: edge.Sensed, To: edge.To})
+			outcome := result.Outcome{To: edge.To}
+			if len(edge.Sensed) > 0 {
+				outcome.Sensed, outcome.Values = result.Observation(t.Actions[node.Action].Observation(edge.Sensed)).Fields()
+			}
+			nodes[i].Outcomes = append(nodes[i].Outcomes, outcome)
 		}
 	}
 	if err := s.CheckPolicy(s.proofCtx, nodes); err != nil {

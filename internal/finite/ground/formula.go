@@ -8,11 +8,12 @@ import (
 	"ken.example/ken/internal/support/seq"
 )
 
-// slot returns where a term's value is kept, as an index into the constants of its sort.
+// slot returns where the value of a simple term is kept: a number, or an index into the constants of its sort.
 func (g *grounder) slot(t theory.Term) *int {
 	v, ok := t.(*theory.Variable)
 	if !ok {
-		return new(t.(*theory.Constant).Index)
+		o, _ := theory.Literal(t)
+		return &o.Index
 	}
 	if g.slots[v] == nil {
 		g.slots[v] = new(int)
@@ -20,7 +21,17 @@ func (g *grounder) slot(t theory.Term) *int {
 	return g.slots[v]
 }
 
-// row compiles an atom to a function that looks up its tuple.
+// isPlain reports whether the arguments of an atom are simple, and always within their sorts.
+func isPlain(atom theory.Atom) bool {
+	for i, arg := range atom.Args {
+		if !isSimple(arg) || !theory.IsMember(arg, atom.Fluent.Params[i].Sort) {
+			return false
+		}
+	}
+	return true
+}
+
+// row compiles an atom that isPlain to a function that looks up its tuple.
 func (g *grounder) row(atom theory.Atom) func() *row {
 	table, args := g.tables[atom.Fluent.Index], make([]int, len(atom.Args))
 	slots := seq.Map(atom.Args, g.slot)
@@ -32,15 +43,48 @@ func (g *grounder) row(atom theory.Atom) func() *row {
 	}
 }
 
+// targets visits the rows that an atom may denote, with the condition under which it does.
+type targets func(visit func(when task.Formula, rows ...*row))
+
+func (g *grounder) targets(atom theory.Atom, bound []*theory.Variable) targets {
+	if isPlain(atom) {
+		find, rows := g.row(atom), make([]*row, 1)
+		return func(visit func(task.Formula, ...*row)) {
+			rows[0] = find()
+			visit(task.Const(true), rows...)
+		}
+	}
+	table, tuples := g.tables[atom.Fluent.Index], g.tuples(atom.Fluent, atom.Args, bound)
+	return func(visit func(task.Formula, ...*row)) {
+		for _, tuple := range tuples() {
+			visit(tuple.when, g.find(table, tuple.args))
+		}
+	}
+}
+
+// holds compiles an atom.
+func (g *grounder) holds(atom theory.Atom, bound []*theory.Variable) func() task.Formula {
+	if isPlain(atom) {
+		row := g.row(atom)
+		return func() task.Formula { return g.fact(row()) }
+	}
+	targets := g.targets(atom, bound)
+	return func() task.Formula {
+		var ways []task.Formula
+		targets(func(when task.Formula, rows ...*row) { ways = append(ways, g.both(when, g.fact(rows[0]))) })
+		return task.AtLeast(1, ways...)
+	}
+}
+
 // formula compiles a normal formula to a function that grounds it for the values of the bound variables.
 func (g *grounder) formula(f theory.Formula, bound []*theory.Variable) func() task.Formula {
 	switch f := f.(type) {
 	case theory.Atom:
-		row := g.row(f)
-		return func() task.Formula { return g.fact(row()) }
+		return g.holds(f, bound)
 	case theory.Equal:
-		left, right := g.slot(f.Left), g.slot(f.Right)
-		return func() task.Formula { return task.Const(*left == *right) }
+		return g.equal(f, bound)
+	case theory.Less:
+		return g.less(f, bound)
 	case theory.Not:
 		return negated(g.formula(f.Body, bound))
 	case theory.And:
@@ -51,8 +95,8 @@ func (g *grounder) formula(f theory.Formula, bound []*theory.Variable) func() ta
 		left, right := g.formula(f.Left, bound), g.formula(f.Right, bound)
 		return func() task.Formula {
 			l, r := left(), right()
-			l.Each(func(task.Literal) { g.size++ }) // nesting doubles the size
-			r.Each(func(task.Literal) { g.size++ })
+			g.weigh(&l) // nesting doubles the size
+			g.weigh(&r)
 			if !g.running() {
 				return task.Const(false)
 			}
@@ -65,7 +109,7 @@ func (g *grounder) formula(f theory.Formula, bound []*theory.Variable) func() ta
 	case theory.AtLeast:
 		return g.count(f.N, f.Vars, f.Body, bound)
 	case theory.Extension:
-		return g.extension(f)
+		return g.extension(f, bound)
 	case theory.Bool:
 		return func() task.Formula { return task.Const(bool(f)) }
 	case theory.Does: // lowering leaves none
@@ -100,6 +144,12 @@ func (g *grounder) junction(fs []theory.Formula, bound []*theory.Variable, all b
 
 // count compiles the claim that body holds for at least need bindings of vars.
 func (g *grounder) count(need int, vars []*theory.Variable, body theory.Formula, bound []*theory.Variable) func() task.Formula {
+	instances := g.instances(vars, body, bound)
+	return func() task.Formula { return task.AtLeast(need, instances()...) }
+}
+
+// instances compiles a function that lists, in a slice that it reuses, the instances of body that may hold.
+func (g *grounder) instances(vars []*theory.Variable, body theory.Formula, bound []*theory.Variable) func() []task.Formula {
 	var operands []task.Formula
 	ground := g.formula(body, slices.Concat(bound, vars))
 	each := g.join(vars, body, bound, func() {
@@ -107,32 +157,32 @@ func (g *grounder) count(need int, vars []*theory.Variable, body theory.Formula,
 			operands = append(operands, f)
 		}
 	})
-	return func() task.Formula {
+	return func() []task.Formula {
 		operands = operands[:0]
 		each()
 		g.size += len(operands) / 4
-		return task.AtLeast(need, operands...)
+		return operands
 	}
 }
 
 // extension compiles `P = {…}`: the listed tuples hold, and no others.
-func (g *grounder) extension(f theory.Extension) func() task.Formula {
-	var tuples []func() *row
-	for _, tuple := range f.Tuples {
-		tuples = append(tuples, g.row(theory.Atom{Fluent: f.Fluent, Args: tuple}))
-	}
+func (g *grounder) extension(f theory.Extension, bound []*theory.Variable) func() task.Formula {
+	tuples := seq.Map(f.Tuples, func(tuple []theory.Term) targets {
+		return g.targets(theory.Atom{Fluent: f.Fluent, Args: tuple}, bound)
+	})
 	return func() task.Formula {
 		var operands []task.Formula
-		listed := map[*row]bool{}
+		listed := map[*row][]task.Formula{}
 		for _, tuple := range tuples {
-			r := tuple()
-			listed[r] = true
-			operands = append(operands, g.fact(r))
+			var ways []task.Formula
+			tuple(func(when task.Formula, rows ...*row) {
+				listed[rows[0]] = append(listed[rows[0]], when)
+				ways = append(ways, g.both(when, g.fact(rows[0])))
+			})
+			operands = append(operands, task.AtLeast(1, ways...))
 		}
 		g.forEachTuple(g.tables[f.Fluent.Index], func(r *row) {
-			if !listed[r] {
-				operands = append(operands, new(g.fact(r)).Not())
-			}
+			operands = append(operands, task.AtLeast(1, append(listed[r], new(g.fact(r)).Not())...))
 		})
 		return task.All(operands...)
 	}

@@ -1,9 +1,13 @@
 // Package ground turns a theory over finite sorts into a planning task.
 //
 // The initial formula is split into plain facts and constraints (init.go), with a table of tuples for each fluent
-// (table.go). Actions (action.go) and formulas (formula.go) are compiled to closures, which ground them for the
-// present values of their variables. Variables are bound by joins on the static fluents, those that no action
+// (table.go). Actions (action.go, effect.go) and formulas (formula.go) are compiled to closures, which ground them for
+// the present values of their variables. Variables are bound by joins on the static fluents, those that no action
 // changes (join.go). Last the task is pruned (prune.go): by relaxed reachability, and then by relevance to the goal.
+//
+// A function has an atom for each of its tuples. A term becomes a list of its values, each with a condition
+// (term.go), and a count or a long sum becomes a number in unary (tally.go). That suits only small ranges; scope.go
+// says which theories can be ground, and which are worth it.
 //
 // Fast Downward's translator (Helmert, "Concise finite-domain representations for PDDL planning tasks", AIJ 2009)
 // finds what is reachable while it grounds. Here that comes afterwards, so maxSize counts what is pruned too.
@@ -27,36 +31,12 @@ const errTooLarge = limit.Reached("the task has more than 20,000,000 ground atom
 // Spelling names a fact or an action.
 type Spelling func(name string, args []theory.Object) string
 
-// IsFinite reports whether every variable of a theory's dynamics and of the goal has a finite sort.
-func IsFinite(t *theory.Theory, goal theory.Formula) bool {
-	finite := true
-	check := func(vars []*theory.Variable) {
-		finite = finite && !slices.ContainsFunc(vars, func(v *theory.Variable) bool { return !v.Sort.Finite })
+// Fact names a fact. Only Ken's own notation has functions.
+func (s Spelling) Fact(f theory.Fact) string {
+	if f.Fluent.IsFunction {
+		return f.String()
 	}
-	formulas := []theory.Formula{goal}
-	for _, f := range t.Fluents {
-		check(f.Params)
-	}
-	for _, init := range t.Init {
-		formulas = append(formulas, init.Formula)
-	}
-	all := t.AllFluents()
-	for _, a := range t.Actions {
-		check(a.Params)
-		formulas = append(formulas, a.Pre)
-		for _, sense := range a.Senses {
-			formulas = append(formulas, sense.Formula)
-		}
-		rule := t.Rule(a, all)
-		rule.Walk(func(r *theory.Rule) {
-			check(r.Vars)
-			formulas = append(formulas, r.Cond)
-		})
-	}
-	for f := range theory.Subformulas(theory.And(formulas)) {
-		check(theory.BoundBy(f))
-	}
-	return finite
+	return s(f.Fluent.Name, f.Args)
 }
 
 // Task grounds a theory that IsFinite. A fluent outside the goal's slice is never read or changed, and has atoms
@@ -66,8 +46,8 @@ func Task(ctx context.Context, t *theory.Theory, goal theory.Formula, spell Spel
 	for _, f := range t.Fluents {
 		g.tables = append(g.tables, &table{fluent: f, byKey: map[string]*row{}, static: true})
 	}
-	g.init(t)
 	kept := t.Slice(goal)
+	g.init(t, kept)
 	var rules []theory.Rule
 	for _, a := range t.Actions {
 		rules = append(rules, t.Rule(a, kept))

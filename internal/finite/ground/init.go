@@ -10,7 +10,7 @@ import (
 )
 
 // init finds each tuple's value at the start, and the constraints on those that have none.
-func (g *grounder) init(t *theory.Theory) {
+func (g *grounder) init(t *theory.Theory, kept theory.FluentSet) {
 	var rest []theory.Formula
 	for _, init := range t.Init {
 		for _, conjunct := range theory.Conjuncts(theory.Normal(init.Formula)) {
@@ -23,6 +23,15 @@ func (g *grounder) init(t *theory.Theory) {
 	slices.SortStableFunc(rest, func(a, b theory.Formula) int { return len(theory.Operands(a)) - len(theory.Operands(b)) })
 	for _, conjunct := range rest {
 		g.constrain(g.formula(conjunct, nil)())
+	}
+	needed := slices.Clone(kept)
+	for f := range theory.FluentsOf(theory.And(rest)) {
+		needed[f.Index] = true
+	}
+	for _, table := range g.tables {
+		if table.fluent.IsFunction && (needed.Has(table.fluent) || table.closed) {
+			g.makeFunctional(table)
+		}
 	}
 	// Unit propagation: fold the values found into the constraints, until that finds no more.
 	for again := true; again && g.running(); {
@@ -39,6 +48,28 @@ func (g *grounder) init(t *theory.Theory) {
 	}
 	for _, table := range g.tables {
 		table.possible = slices.DeleteFunc(table.possible, func(r *row) bool { return r.start == property.No })
+	}
+}
+
+// makeFunctional states what init leaves unsaid of a function: at each tuple of arguments it has at most one value
+// and, unless it is partial, at least one.
+func (g *grounder) makeFunctional(t *table) {
+	f := t.fluent
+	oneValue := func(place []int) {
+		facts := seq.Map(g.rowsAt(t, place), g.fact)
+		g.constrain(new(task.AtLeast(2, facts...)).Not())
+		if !f.IsPartial {
+			g.constrain(task.AtLeast(1, facts...))
+		}
+	}
+	if !t.closed || !f.IsPartial {
+		g.forEachArgs(f.Params[:len(f.Params)-1], oneValue)
+		return
+	}
+	for _, r := range t.possible {
+		if place := r.args[:len(r.args)-1]; g.rowsAt(t, place)[0] == r {
+			oneValue(place)
+		}
 	}
 }
 
@@ -67,22 +98,40 @@ func (g *grounder) close(conjunct theory.Formula) bool {
 		return false
 	}
 	t := g.tables[fluent.Index]
+	t.byPlace = map[string][]*row{}
 	for _, tuple := range tuples {
-		args := seq.Map(tuple, func(term theory.Term) int { return term.(*theory.Constant).Index })
+		args := seq.Map(tuple, func(term theory.Term) int { return *g.slot(term) })
 		if t.byKey[string(t.keyOf(args))] == nil {
 			r := g.find(t, args)
 			r.start, t.possible = start, append(t.possible, r)
+			if fluent.IsFunction {
+				place := string(t.keyOf(args[:len(args)-1]))
+				t.byPlace[place] = append(t.byPlace[place], r)
+			}
 		}
 	}
 	t.closed = true
 	return true
 }
 
-// listing recognises `P = {…}` and `forall x, y. P(x, y) -> x = a & y = b | …`, and returns what
-// either says of the tuples that it lists.
+// listing recognises a sentence that lists tuples of literals within their sorts as all that a fluent may have, and
+// returns what it says of them.
 func listing(f theory.Formula) (*theory.Fluent, [][]theory.Term, property.Truth) {
+	fluent, tuples, start := candidates(f)
+	if slices.ContainsFunc(tuples, func(tuple []theory.Term) bool { return !isPlain(theory.Atom{Fluent: fluent, Args: tuple}) }) {
+		return nil, nil, property.Unknown
+	}
+	return fluent, tuples, start
+}
+
+// candidates recognises `P = {…}`, `F = a` for a function with no arguments, and
+// `forall x, y. P(x, y) -> x = a & y = b | …`.
+func candidates(f theory.Formula) (*theory.Fluent, [][]theory.Term, property.Truth) {
 	if extension, ok := f.(theory.Extension); ok {
 		return extension.Fluent, extension.Tuples, property.Yes
+	}
+	if atom, ok := asAtom(f); ok && atom.Fluent.IsFunction && len(atom.Args) == 1 {
+		return atom.Fluent, [][]theory.Term{atom.Args}, property.Yes
 	}
 	all, _ := f.(theory.Forall)
 	cases, _ := all.Body.(theory.Or)
@@ -94,12 +143,15 @@ func listing(f theory.Formula) (*theory.Fluent, [][]theory.Term, property.Truth)
 	if atom.Fluent == nil || !slices.Equal(atom.Args, theory.Terms(all.Vars)) {
 		return nil, nil, property.Unknown
 	}
+	if !slices.EqualFunc(all.Vars, atom.Fluent.Params, func(v, param *theory.Variable) bool { return v.Sort.Range == param.Sort.Range }) {
+		return nil, nil, property.Unknown
+	}
 	var tuples [][]theory.Term
 	for _, each := range cases[1:] {
 		tuple, equations := make([]theory.Term, len(atom.Args)), theory.Conjuncts(each)
 		for _, equation := range equations {
 			eq, _ := equation.(theory.Equal)
-			if _, isConstant := eq.Right.(*theory.Constant); isConstant && slices.Contains(atom.Args, eq.Left) {
+			if _, isLiteral := theory.Literal(eq.Right); isLiteral && slices.Contains(atom.Args, eq.Left) {
 				tuple[slices.Index(atom.Args, eq.Left)] = eq.Right
 			}
 		}

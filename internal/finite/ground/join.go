@@ -6,6 +6,7 @@ import (
 
 	"ken.example/ken/internal/finite/task"
 	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/support/seq"
 )
 
 // join compiles a loop that calls then once for each binding of vars under which cond may hold, and perhaps for
@@ -26,7 +27,7 @@ func (g *grounder) join(vars []*theory.Variable, cond theory.Formula, bound []*t
 			continue
 		}
 		waiting = append(waiting, conjunct)
-		if atom, ok := conjunct.(theory.Atom); ok && g.tables[atom.Fluent.Index].closed && g.tables[atom.Fluent.Index].static &&
+		if atom, ok := asAtom(conjunct); ok && allSimple(atom.Args) && g.tables[atom.Fluent.Index].closed && g.tables[atom.Fluent.Index].static &&
 			(source == nil || known(&atom) > known(source)) {
 			source = &atom
 		}
@@ -51,8 +52,8 @@ func (g *grounder) join(vars []*theory.Variable, cond theory.Formula, bound []*t
 func (g *grounder) forEachValue(v *theory.Variable, then func()) func() {
 	slot := g.slot(v)
 	return func() {
-		for value := 0; value < len(v.Sort.Constants) && g.running(); value++ {
-			*slot = value
+		for place := 0; place < v.Sort.Size() && g.running(); place++ {
+			*slot = v.Sort.Range.Low + place
 			then()
 		}
 	}
@@ -62,6 +63,7 @@ func (g *grounder) forEachValue(v *theory.Variable, then func()) func() {
 func (g *grounder) forEachMatch(atom *theory.Atom, isFree func(theory.Term) bool, then func()) func() {
 	var slots []*int
 	var given, free []int
+	sorts := seq.Map(atom.Args, theory.SortOf)
 	for i, arg := range atom.Args {
 		slots = append(slots, g.slot(arg))
 		if isFree(arg) {
@@ -91,8 +93,8 @@ func (g *grounder) forEachMatch(atom *theory.Atom, isFree func(theory.Term) bool
 			for _, i := range free {
 				*slots[i] = r.args[i]
 			}
-			// A variable that occurs twice must have got one value.
-			if g.running() && !slices.ContainsFunc(free, func(i int) bool { return *slots[i] != r.args[i] }) {
+			// A variable that occurs twice must have got one value, and its range may lack that of the row.
+			if g.running() && !slices.ContainsFunc(free, func(i int) bool { return *slots[i] != r.args[i] || !admits(sorts[i], r.args[i]) }) {
 				then()
 			}
 		}

@@ -29,9 +29,9 @@ func (g *grounder) prune() (*task.Task, error) {
 		numbers[a] = task.Atom(len(t.Atoms))
 		var args []theory.Object
 		for i, p := range r.table.fluent.Params {
-			args = append(args, p.Sort.Constants[r.args[i]].Object())
+			args = append(args, objectOf(p.Sort, r.args[i]))
 		}
-		t.Atoms = append(t.Atoms, g.spell(r.table.fluent.Name, args))
+		t.Atoms = append(t.Atoms, g.spell.Fact(theory.Fact{Fluent: r.table.fluent, Args: args}))
 		switch r.start {
 		case property.Yes:
 			t.True = append(t.True, numbers[a])

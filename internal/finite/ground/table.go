@@ -2,10 +2,12 @@ package ground
 
 import (
 	"encoding/binary"
+	"slices"
 
 	"ken.example/ken/internal/finite/task"
 	"ken.example/ken/internal/lang/property"
 	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/support/seq"
 )
 
 // table holds the tuples of a fluent that have come up.
@@ -15,7 +17,8 @@ type table struct {
 	closed   bool // possible lists every tuple that may hold at the start
 	possible []*row
 	byKey    map[string]*row
-	key      []byte // a buffer for keyOf
+	byPlace  map[string][]*row // those that were possible when a function was closed, by their arguments
+	key      []byte            // a buffer for keyOf
 }
 
 // row is a tuple of a fluent, with its value at the start.
@@ -79,13 +82,32 @@ func (g *grounder) forEachTuple(t *table, visit func(*row)) {
 		}
 		return
 	}
-	args := make([]int, len(t.fluent.Params))
+	g.forEachArgs(t.fluent.Params, func(args []int) { visit(g.find(t, args)) })
+}
+
+// forEachArgs calls visit, in one reused slice, on each tuple of values for some parameters.
+func (g *grounder) forEachArgs(params []*theory.Variable, visit func(args []int)) {
+	args := seq.Map(params, func(p *theory.Variable) int { return p.Sort.Range.Low })
 	for i := 0; i >= 0 && g.running(); {
-		visit(g.find(t, args))
+		visit(args)
 		for i = len(args) - 1; i >= 0; i-- {
-			if args[i] = (args[i] + 1) % len(t.fluent.Params[i].Sort.Constants); args[i] > 0 {
+			if args[i]++; args[i]-params[i].Sort.Range.Low < params[i].Sort.Size() {
 				break
 			}
+			args[i] = params[i].Sort.Range.Low
 		}
 	}
+}
+
+// rowsAt returns the rows of a function at some arguments that may hold, or more.
+func (g *grounder) rowsAt(t *table, place []int) (rows []*row) {
+	if t.closed && t.static {
+		return t.byPlace[string(t.keyOf(place))]
+	}
+	tuple := append(slices.Clip(place), 0)
+	g.forEachArgs(t.fluent.Params[len(place):], func(value []int) {
+		tuple[len(place)] = value[0]
+		rows = append(rows, g.find(t, tuple))
+	})
+	return rows
 }

@@ -28,6 +28,26 @@ type Action struct {
 	// the number of branches of each.
 	Choices []int
 	Senses  []Sense
+	// Readings share out the Senses, in order, among the formulas and terms that the theory's action senses.
+	Readings []Reading
+}
+
+// Reading spells the values of something sensed. Each but the last has a Sense, of which at most one is true, and
+// the last is the value if none is.
+type Reading []string
+
+// Observation spells what an action senses, given the values of its Senses.
+func (a *Action) Observation(sensed []bool) (values []string) {
+	for _, reading := range a.Readings {
+		last := len(reading) - 1
+		if i := slices.Index(sensed[:last], true); i >= 0 {
+			values = append(values, reading[i])
+		} else {
+			values = append(values, reading[last])
+		}
+		sensed = sensed[last:]
+	}
+	return values
 }
 
 // Effect happens if Cond holds and all of Branches are taken.

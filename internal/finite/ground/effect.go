@@ -1,0 +1,168 @@
+package ground
+
+import (
+	"slices"
+
+	"ken.example/ken/internal/finite/task"
+	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/support/seq"
+)
+
+// effects adds ground effects to an action, under an outer effect's condition and branches.
+type effects func(action *task.Action, outer task.Effect)
+
+// rule compiles a rule that runs for every binding of its variables.
+func (g *grounder) rule(r *theory.Rule, bound []*theory.Variable) effects {
+	inner := slices.Concat(bound, r.Vars)
+	cond, body := g.formula(r.Cond, inner), g.body(r, inner)
+	var action *task.Action
+	var outer task.Effect
+	each := g.join(r.Vars, r.Cond, bound, func() {
+		if e := (task.Effect{Cond: task.All(outer.Cond, cond()), Branches: outer.Branches}); !e.Cond.IsFalse() {
+			body(action, e)
+		}
+	})
+	return func(a *task.Action, e task.Effect) {
+		action, outer = a, e
+		each()
+	}
+}
+
+// body compiles what a rule does for one binding.
+func (g *grounder) body(r *theory.Rule, bound []*theory.Variable) effects {
+	rules := func(list []theory.Rule) []effects {
+		return seq.Map(list, func(r theory.Rule) effects { return g.rule(&r, bound) })
+	}
+	parts := append([]effects{g.changes(r, bound)}, rules(r.Nested)...)
+	for _, branches := range r.Choices {
+		parts = append(parts, choice(rules(branches)))
+	}
+	for i := range r.Picks {
+		parts = append(parts, g.pick(&r.Picks[i], bound))
+	}
+	return func(action *task.Action, outer task.Effect) {
+		for _, run := range parts {
+			run(action, outer)
+		}
+	}
+}
+
+func choice(branches []effects) effects {
+	return func(action *task.Action, outer task.Effect) {
+		choice := len(action.Choices)
+		action.Choices = append(action.Choices, len(branches))
+		for number, run := range branches {
+			run(action, task.Effect{Cond: outer.Cond, Branches: append(slices.Clip(outer.Branches), task.Branch{Choice: choice, Number: number})})
+		}
+	}
+}
+
+// pick compiles a rule that runs for one binding that satisfies its condition. A task's choices know no conditions,
+// so there is a branch for each binding, and one whose condition fails stands for the first whose condition holds.
+func (g *grounder) pick(r *theory.Rule, bound []*theory.Variable) effects {
+	type option struct {
+		cond    task.Formula
+		effects []task.Effect
+	}
+	inner := slices.Concat(bound, r.Vars)
+	cond, body := g.formula(r.Cond, inner), g.body(r, inner)
+	var action *task.Action
+	var options []option
+	each := g.join(r.Vars, r.Cond, bound, func() {
+		if c := cond(); !c.IsFalse() {
+			start := len(action.Effects)
+			body(action, task.Effect{})
+			options = append(options, option{cond: c, effects: slices.Clone(action.Effects[start:])})
+			action.Effects = action.Effects[:start]
+		}
+	})
+	return func(a *task.Action, outer task.Effect) {
+		action, options = a, nil
+		each()
+		choice := len(a.Choices)
+		if len(options) > 1 {
+			a.Choices = append(a.Choices, len(options))
+		}
+		run := func(o option, branch int, when task.Formula) {
+			branches := outer.Branches
+			if len(options) > 1 {
+				branches = append(slices.Clip(branches), task.Branch{Choice: choice, Number: branch})
+			}
+			for _, e := range o.effects {
+				e.Cond, e.Branches = g.both(g.both(outer.Cond, when), e.Cond), slices.Concat(branches, e.Branches)
+				g.emit(a, e)
+			}
+		}
+		noEarlier := task.Const(true)
+		for i, o := range options {
+			run(o, i, o.cond)
+			first := g.both(noEarlier, o.cond)
+			for j := 0; j < len(options) && !first.IsFalse() && g.running(); j++ {
+				if j != i {
+					run(o, j, g.both(first, options[j].cond.Not()))
+				}
+			}
+			noEarlier = g.both(noEarlier, o.cond.Not())
+		}
+	}
+}
+
+// changes compiles the adds and dels of a rule. Those whose tuples are sure share one effect, and any other has an
+// effect for each tuple that it may denote.
+func (g *grounder) changes(r *theory.Rule, bound []*theory.Variable) effects {
+	adds := seq.Map(r.Adds, func(atom theory.Atom) targets { return g.targets(atom, bound) })
+	dels := seq.Map(r.Dels, func(atom theory.Atom) targets { return g.deleted(atom, bound) })
+	var action *task.Action
+	var sure task.Effect
+	var adding bool
+	change := func(when task.Formula, rows ...*row) {
+		e := &sure
+		if !when.IsTrue() {
+			e = &task.Effect{Cond: g.both(sure.Cond, when), Branches: sure.Branches}
+		}
+		for _, r := range rows {
+			if adding {
+				e.Adds = append(e.Adds, g.atom(r))
+			} else {
+				e.Dels = append(e.Dels, g.atom(r))
+			}
+		}
+		if e != &sure {
+			g.emit(action, *e)
+		}
+	}
+	return func(a *task.Action, outer task.Effect) {
+		action, sure, adding = a, outer, true
+		for _, add := range adds {
+			add(change)
+		}
+		adding = false
+		for _, del := range dels {
+			del(change)
+		}
+		g.emit(a, sure)
+	}
+}
+
+// deleted compiles a del. That of a function's old value takes all the values at the place, so that it need not ask
+// which one is there.
+func (g *grounder) deleted(atom theory.Atom, bound []*theory.Variable) targets {
+	if !atom.Fluent.IsFunction {
+		return g.targets(atom, bound)
+	}
+	table, places := g.tables[atom.Fluent.Index], g.tuples(atom.Fluent, atom.Args[:len(atom.Args)-1], bound)
+	return func(visit func(task.Formula, ...*row)) {
+		for _, place := range places() {
+			rows := g.rowsAt(table, place.args)
+			g.size += len(rows) / 4
+			visit(place.when, rows...)
+		}
+	}
+}
+
+func (g *grounder) emit(a *task.Action, e task.Effect) {
+	if len(e.Adds)+len(e.Dels) > 0 && !e.Cond.IsFalse() {
+		a.Effects = append(a.Effects, e)
+		g.size++
+	}
+}
