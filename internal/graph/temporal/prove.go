@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"ken.example/ken/internal/graph/space"
+	"ken.example/ken/internal/graph/temporal/rabin"
 	"ken.example/ken/internal/lang/property"
 )
 
@@ -45,6 +46,8 @@ func (r *Result) Prove(ctx context.Context, s space.State, opts Options) (*Proof
 		chooser: chooser{Result: r, side: side, ranks: make([][]uint32, len(r.columns)), lassos: map[*block]*lassos{}},
 		opts:    opts,
 		index:   map[link]int{},
+
+		strategies: map[*equation]*rabin.Strategy{},
 	}
 	whole := &attempt{limit: math.MaxInt}
 	if _, err := b.node(whole, vertex{eq: side.root, state: s}); err != nil {
@@ -64,6 +67,8 @@ type builder struct {
 	nodes   []Node
 	index   map[link]int // a node that shows the vertex
 	indexed []link       // the keys of index, oldest first
+
+	strategies map[*equation]*rabin.Strategy // of each ensures, once it is needed
 }
 
 // link is the target of a step: a vertex, and whether the step enters its scope from outside. Only then may

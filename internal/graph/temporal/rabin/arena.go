@@ -15,6 +15,8 @@ type arena struct {
 	outcomes []int32 // of each step in turn, one for each edge of the graph: a vertex, toWon or toLost
 	// The steps with an outcome at v are entries[firstEntry[v]:firstEntry[v+1]].
 	firstEntry, entries []int32
+	// components has, once it is needed, the number of each vertex's strongly connected one, or none if it is on no cycle.
+	components []int32
 
 	open int // how many vertices are
 	// touched lists the vertices to be looked at again, as an outcome of theirs has been won. Those with many edges
@@ -32,7 +34,7 @@ const none = -1
 
 // What an arena takes at most, and the solver beside it.
 const (
-	bytesPerEdge   = 28
+	bytesPerEdge   = 32
 	bytesPerVertex = 64
 )
 

@@ -120,7 +120,9 @@ func newLabels(g Game) []label {
 // wholeArena returns the game on the states that are neither goals nor in doubt. It adds to the strategy those in doubt
 // that the agent is given.
 func (sv *solver) wholeArena(edges int) *arena {
-	isDoubtful := func(m space.Mark) bool { return m&(space.MayMove|space.MayOutcome) != 0 }
+	isDoubtful := func(m space.Mark) bool {
+		return m&(space.MayMove|space.MayOutcome) != 0 || m&space.EveryPattern == space.EveryPattern
+	}
 	order := sv.breadthFirst()
 	numbers := make([]int32, len(order)) // by state
 	n := 0

@@ -24,7 +24,8 @@ func (sv *solver) starveStrong(a *arena, seeds []int32, requirement, attempt int
 	if attempt < lastAttempt {
 		spread = 1 << (firstSpread + spreadGrowth*attempt)
 	}
-	reached, isCut := sv.reach(a, seeds, spread, func(v int32) bool { return !sv.serves(a, v, requirement) })
+	isNear := sv.withinComponents(a, seeds)
+	reached, isCut := sv.reach(a, seeds, spread, func(v int32) bool { return isNear(v) && !sv.serves(a, v, requirement) })
 	for _, v := range reached {
 		a.vertices[v].suspect = int32(requirement)
 	}
@@ -46,6 +47,24 @@ func (sv *solver) starveStrong(a *arena, seeds []int32, requirement, attempt int
 		}
 	}
 	return isCut
+}
+
+// withinComponents returns a test for the vertices that may share a cycle with some seed. The components that an arena
+// first had will do for that, as they can only split.
+func (sv *solver) withinComponents(a *arena, seeds []int32) func(v int32) bool {
+	if a.components == nil {
+		a.components = slices.Repeat([]int32{none}, len(a.vertices))
+		for number, component := range sv.cyclicComponents(a) {
+			for _, v := range component {
+				a.components[v] = int32(number)
+			}
+		}
+	}
+	isSeeded := map[int32]bool{}
+	for _, v := range seeds {
+		isSeeded[a.components[v]] = a.components[v] != none
+	}
+	return func(v int32) bool { return isSeeded[a.components[v]] }
 }
 
 // recur is one round of Zielonka's algorithm (TCS 1998), as Horn has it for Streett games (GDV 2005). It supposes that
