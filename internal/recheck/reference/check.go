@@ -7,6 +7,7 @@ import (
 
 	"ken.example/ken/internal/lang/property"
 	"ken.example/ken/internal/support/limit"
+	"ken.example/ken/internal/support/seq"
 )
 
 // Check gives the value of a closed formula at each state. A definite value is right however the
@@ -36,7 +37,7 @@ func (m *Model) check(ctx context.Context, f *property.Formula, effort int) (val
 		effort:    effort,
 		Model:     m,
 		ctx:       ctx,
-		states:    append(slices.Clip(m.States), State{}),
+		states:    seq.Map(append(slices.Clip(m.States), State{}), func(s State) State { return s.completed(m.Events) }),
 		beyond:    len(m.States),
 		variables: map[*property.Formula]stateSet{},
 		closed:    map[claim]stateSet{},
@@ -75,6 +76,14 @@ type checker struct {
 	suggestedPaths *suggestedPaths // once a tableau is too large
 	effort         int             // the most steps of one tableau
 	gaveUp         bool            // on some tableau, so that less is sure than could be
+}
+
+// due lists the duties that are known to be due in a state.
+func (c *checker) due(s int) []Duty {
+	if c.Due == nil || s == c.beyond {
+		return nil
+	}
+	return c.Due(s)
 }
 
 func (c *checker) where(test func(state int) bool) stateSet {
@@ -125,6 +134,15 @@ func (c *checker) derive(f *property.Formula, value bool) stateSet {
 	switch f.Op {
 	case property.Atom:
 		return c.where(func(s int) bool { return s != c.beyond && c.Atom(s, f.Index) == property.Definite(value) })
+	case property.Enabled:
+		return c.where(func(s int) bool { return s != c.beyond && c.Enabled(s, f.Index) == value })
+	case property.Expansion, property.Instance:
+		return c.sure(f.Left, value)
+	case property.ForAll, property.Exists:
+		target := c.sure(f.Left, value)
+		return c.where(func(s int) bool {
+			return c.leadsTo(c.states[s].Choices[f.Index], (f.Op == property.ForAll) == value, target)
+		})
 	case property.Var:
 		return c.variables[f.Binder]
 	case property.Not:
@@ -138,15 +156,15 @@ func (c *checker) derive(f *property.Formula, value bool) stateSet {
 			c.join(true, c.sure(f.Left, true), c.sure(f.Right, value)),
 			c.join(true, c.sure(f.Left, false), c.sure(f.Right, !value)))
 	case property.Diamond, property.Box:
-		every := (f.Op == property.Box) == value
-		return c.step(every, f.Index, every, c.sure(f.Left, value))
+		return c.modal((f.Op == property.Box) == value, f.Index, c.sure(f.Left, value))
 	case property.Force:
-		return c.step(!value, property.AnyMove, value, c.sure(f.Left, value))
+		return c.force(value, c.sure(f.Left, value))
 	case property.Ensure:
+		if c.Events {
+			return c.ensure(f, value)
+		}
 		goal := c.sure(f.Left, value)
-		return c.fixpoint(f, value, func(z stateSet) stateSet {
-			return c.join(!value, goal, c.step(!value, property.AnyMove, value, z))
-		})
+		return c.fixpoint(f, value, func(z stateSet) stateSet { return c.join(!value, goal, c.force(value, z)) })
 	case property.Mu, property.Nu:
 		return c.fixpoint(f, value, func(z stateSet) stateSet {
 			c.variables[f] = z
@@ -155,7 +173,7 @@ func (c *checker) derive(f *property.Formula, value bool) stateSet {
 	case property.SomePath, property.AllPaths:
 		if (f.Op == property.SomePath) == value {
 			goal := claim{formula: f.Left, value: value}
-			if found, ok := c.somePath(goal, func(l claim) stateSet { return c.sure(l.formula, l.value) }); ok {
+			if found, ok := c.somePath(goal, surely); ok {
 				return found
 			}
 			if c.suggestedPaths == nil {
@@ -163,12 +181,12 @@ func (c *checker) derive(f *property.Formula, value bool) stateSet {
 			}
 			return c.suggestedPaths.starts(goal)
 		}
-		possibly := func(l claim) stateSet { return c.complement(c.sure(l.formula, !l.value)) }
 		found, ok := c.somePath(claim{formula: f.Left, value: !value}, possibly)
 		return c.where(func(s int) bool { return ok && !found[s] })
 	case property.True, property.False:
 		return c.where(func(int) bool { return (f.Op == property.True) == value })
-	case property.Next, property.Finally, property.Globally, property.Until, property.Release: // only under E or A
+	case property.Next, property.Finally, property.Globally, property.Until, property.Release, property.WeakUntil, property.Does:
+		// only under E or A
 	}
 	return c.where(func(int) bool { return false }) // sure nowhere
 }
@@ -198,21 +216,34 @@ func (c *checker) fixpoint(f *property.Formula, value bool, body func(stateSet) 
 	return z
 }
 
-// step is the set of states at which surely every (or some) matching move has every (or some)
-// outcome in the target.
-func (c *checker) step(everyMove bool, pattern int, everyOutcome bool, target stateSet) stateSet {
-	leadsThere := func(m Move) bool {
-		if everyOutcome {
-			return (m.AllOutcomes || target[c.beyond]) && !slices.ContainsFunc(m.Outcomes, func(o int) bool { return !target[o] })
-		}
-		return target[c.beyond] || slices.ContainsFunc(m.Outcomes, func(o int) bool { return target[o] })
+// leadsTo reports whether surely every (or some) outcome of a move is in the target.
+func (c *checker) leadsTo(m Move, every bool, target stateSet) bool {
+	if every {
+		return (m.AllOutcomes || target[c.beyond]) && !slices.ContainsFunc(m.Outcomes, func(o int) bool { return !target[o] })
 	}
+	return target[c.beyond] || slices.ContainsFunc(m.Outcomes, func(o int) bool { return target[o] })
+}
+
+// modal is the set of states at which surely every (or some) outcome of the matching moves and events is in the target.
+func (c *checker) modal(every bool, pattern int, target stateSet) stateSet {
 	return c.where(func(s int) bool {
 		for i, m := range c.states[s].Moves {
-			if (pattern == property.AnyMove || c.Matches(s, i, pattern)) && leadsThere(m) != everyMove {
-				return !everyMove
+			if c.matches(s, i, pattern) && c.leadsTo(m, every, target) != every {
+				return !every
 			}
 		}
-		return everyMove && (c.states[s].lists(pattern) || target[c.beyond])
+		return every && (c.states[s].lists(pattern) || target[c.beyond])
+	})
+}
+
+// force is the set of states at which surely some move has every outcome in the target or, unless some, every move has
+// some outcome there. Events do not count.
+func (c *checker) force(some bool, target stateSet) stateSet {
+	return c.where(func(s int) bool {
+		state := c.states[s]
+		if slices.ContainsFunc(state.Moves, func(m Move) bool { return !m.Event && c.leadsTo(m, some, target) == some }) {
+			return some
+		}
+		return !some && (state.AllMoves || state.Stuck || target[c.beyond])
 	})
 }

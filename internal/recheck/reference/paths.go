@@ -4,12 +4,14 @@ import (
 	"slices"
 
 	"ken.example/ken/internal/lang/property"
+	"ken.example/ken/internal/support/seq"
 )
 
 // Position is a place on a suggested path. Many positions may be in one state.
 type Position struct {
 	State int
 	Next  int // in Model.Positions, or Anywhere
+	Move  int // among those of the state, if several lead there
 }
 
 // Anywhere is the Next of a position after which the path may go on in any way.
@@ -20,23 +22,53 @@ const Anywhere = -1
 type suggestedPaths struct {
 	*checker
 	positions []Position // the last is beyond, and repeats
+	taken     []step     // by position
 	previous  [][]int
 	known     map[claim][]bool // by position
 }
 
-// newSuggestedPaths ends a path, by sending it to the unknown state, at any step that the graph does not have.
+// newSuggestedPaths ends a path, by sending it to the unknown state, at any step that the graph does not have, and
+// where it enters a cycle that is not fair.
 func newSuggestedPaths(c *checker) *suggestedPaths {
 	last := len(c.Positions)
 	t := &suggestedPaths{checker: c, previous: make([][]int, last+1), known: map[claim][]bool{}}
-	t.positions = append(slices.Clone(c.Positions), Position{State: c.beyond, Next: last})
+	t.positions = append(slices.Clone(c.Positions), Position{State: c.beyond, Next: Anywhere})
+	t.taken = seq.Map(t.positions, t.stepAt)
+	nodes := seq.Map(t.positions, func(p Position) *node { return &node{state: p.State} })
+	for i, p := range t.positions {
+		if t.taken[i].move != unlisted {
+			nodes[i].arcs = []arc{{step: t.taken[i], target: nodes[p.Next]}}
+		}
+	}
+	for _, cycle := range components(nodes) {
+		if len(arcsWithin(cycle)[cycle[0]]) > 0 && !c.hasFairCycle(cycle, c.due) {
+			for _, n := range cycle {
+				n.arcs = nil
+			}
+		}
+	}
 	for i := range t.positions {
 		p := &t.positions[i]
-		if p.Next == Anywhere || !slices.Contains(c.following(p.State), t.positions[p.Next].State) {
-			p.Next = last
+		if nodes[i].arcs == nil {
+			p.Next, t.taken[i].move = last, unlisted
 		}
 		t.previous[p.Next] = append(t.previous[p.Next], i)
 	}
 	return t
+}
+
+// stepAt finds the step of the graph that a position suggests. If there is none, it is unlisted.
+func (t *suggestedPaths) stepAt(p Position) step {
+	found := step{move: unlisted}
+	if p.Next == Anywhere {
+		return found
+	}
+	for _, s := range t.steps(p.State) {
+		if s.to == t.positions[p.Next].State && (found.move == unlisted || s.move == p.Move) {
+			found = s
+		}
+	}
+	return found
 }
 
 // starts is the set of states from which a suggested path surely makes the claim good.
@@ -84,6 +116,13 @@ func (t *suggestedPaths) evaluate(f *property.Formula, value bool) []bool {
 		return join(false,
 			join(true, t.along(f.Left, true), t.along(f.Right, value)),
 			join(true, t.along(f.Left, false), t.along(f.Right, !value)))
+	case property.Expansion, property.Instance:
+		return t.along(f.Left, value)
+	case property.Does:
+		return t.at(func(i int) bool { return t.does(t.taken[i], f.Index) == property.Definite(value) })
+	case property.WeakUntil: // a W b is b R (a | b)
+		left, right := t.along(f.Left, value), t.along(f.Right, value)
+		return t.untilOrRelease(!value, right, join(!value, left, right))
 	case property.Next:
 		then := t.along(f.Left, value)
 		return t.at(func(i int) bool { return then[t.positions[i].Next] })

@@ -6,64 +6,78 @@ import (
 
 	"ken.example/ken/internal/lang/property"
 	"ken.example/ken/internal/support/meter"
+	"ken.example/ken/internal/support/seq"
 )
 
 // tableau is the product of the graph with the obligations of a path: the claims that it has yet to make
 // good. A path exists if it leads to a fair cycle, on which no eventuality (F or U) is postponed for ever.
 type tableau struct {
 	*checker
-	judge    func(claim) stateSet // where a claim about a state is accepted
+	standard standard
 	accepted map[claim]stateSet
 	claims   []claim
 	numbers  map[claim]int
-	nodes    map[nodeKey]*node
-	stack    []*node
+	nodes    []*node
+	owed     [][]int // by node
+	places   map[nodeKey]*node
 	meter    meter.Meter
 }
+
+// standard says when a claim about a state or a step is accepted.
+type standard bool
+
+const surely, possibly standard = true, false
 
 type nodeKey struct {
 	state int
 	owed  string
 }
 
-// node is a vertex of the product. Its components are found here and not by package components, since a
-// recheck shares no graph algorithm with what it checks.
-type node struct {
-	order, low int // as in Tarjan's algorithm
-	done       bool
-	arcs       []arc
-	fairAhead  bool // some path from here postpones no eventuality for ever
-}
+// branch is one way to meet claims at a state: what the next state owes, the eventualities among that, and what
+// the step there must match or not. All are claims by number.
+type branch struct{ owed, postponed, does []int }
 
-type arc struct {
-	to        *node
-	postponed []int
-}
-
-// branch is one way to meet claims at a state: what the next state owes, and the eventualities
-// among that. Both are claims by number.
-type branch struct{ owed, postponed []int }
-
-// somePath is the set of states from which some path makes the claim good, unless finding it takes too much effort.
-func (c *checker) somePath(goal claim, judge func(claim) stateSet) (found stateSet, ok bool) {
-	t := tableau{checker: c, judge: judge, accepted: map[claim]stateSet{}, numbers: map[claim]int{}, nodes: map[nodeKey]*node{}}
+// somePath is the set of states from which some fair path makes the claim good, unless finding it takes too much effort.
+func (c *checker) somePath(goal claim, standard standard) (found stateSet, ok bool) {
+	t := tableau{checker: c, standard: standard, accepted: map[claim]stateSet{}, numbers: map[claim]int{}, places: map[nodeKey]*node{}}
 	t.meter = meter.New(c.ctx, meter.Options{Interval: 64, PollFirst: true, Limit: int64(max(1, c.effort))})
-	found = c.where(func(s int) bool { return t.visit(s, t.including(nil, goal)).fairAhead })
-	ok = t.meter.Spent() <= int64(c.effort)
-	c.gaveUp = c.gaveUp || !ok
-	return found, ok
+	for s := range c.states {
+		t.node(s, t.including(nil, goal))
+	}
+	for i := 0; i < len(t.nodes) && t.meter.Spend(1); i++ {
+		t.link(t.nodes[i], t.owed[i])
+	}
+	if t.meter.Spent() > int64(c.effort) {
+		c.gaveUp = true
+		return nil, false
+	}
+	c.markFair(t.nodes, c.due)
+	return c.where(func(s int) bool { return t.nodes[s].fairAhead }), true
 }
 
-// following lists the states that come next on a path. Every state has one, since a dead end repeats.
-func (c *checker) following(s int) []int {
-	next := c.states[s].successors()
-	if !c.states[s].complete() {
-		return append(next, c.beyond)
+// node returns a vertex of the product. One that owes nothing is settled, since every state has a fair path.
+func (t *tableau) node(state int, owed []int) *node {
+	key := nodeKey{state: state, owed: fmt.Sprint(owed)}
+	if t.places[key] == nil {
+		t.places[key] = &node{state: state, fairAhead: len(owed) == 0}
+		t.nodes, t.owed = append(t.nodes, t.places[key]), append(t.owed, owed)
 	}
-	if len(next) == 0 {
-		return []int{s}
+	return t.places[key]
+}
+
+// link gives a vertex its arcs.
+func (t *tableau) link(n *node, owed []int) {
+	if n.fairAhead {
+		return
 	}
-	return next
+	steps := t.steps(n.state)
+	for _, b := range t.expand(n.state, seq.Map(owed, func(number int) claim { return t.claims[number] }), nil, branch{}) {
+		for _, next := range steps {
+			if !slices.ContainsFunc(b.does, func(number int) bool { return !t.acceptsStep(next, t.claims[number]) }) {
+				n.arcs = append(n.arcs, arc{step: next, target: t.node(next.to, b.owed), postponed: b.postponed})
+			}
+		}
+	}
 }
 
 // including returns a sorted set of claims with one more.
@@ -85,9 +99,9 @@ func isPathFormula(f *property.Formula) bool {
 		return false
 	}
 	switch f.Op {
-	case property.Next, property.Finally, property.Globally, property.Until, property.Release:
+	case property.Next, property.Finally, property.Globally, property.Until, property.Release, property.WeakUntil, property.Does:
 		return true
-	case property.Not, property.And, property.Or, property.Implies, property.Iff:
+	case property.Not, property.And, property.Or, property.Implies, property.Iff, property.Expansion, property.Instance:
 		return isPathFormula(f.Left) || isPathFormula(f.Right)
 	}
 	return false
@@ -95,10 +109,20 @@ func isPathFormula(f *property.Formula) bool {
 
 // accepts judges a claim that has no path operator of its own.
 func (t *tableau) accepts(state int, c claim) bool {
-	if t.accepted[c] == nil {
-		t.accepted[c] = t.judge(c)
+	if t.accepted[c] == nil && t.standard == surely {
+		t.accepted[c] = t.sure(c.formula, c.value)
+	} else if t.accepted[c] == nil {
+		t.accepted[c] = t.complement(t.sure(c.formula, !c.value))
 	}
 	return t.accepted[c][state]
+}
+
+// acceptsStep judges a claim about a Does.
+func (t *tableau) acceptsStep(s step, c claim) bool {
+	if does := t.does(s, c.formula.Index); does != property.Unknown {
+		return does == property.Definite(c.value)
+	}
+	return t.standard == possibly && (!c.value || !t.states[s.from].lists(c.formula.Index))
 }
 
 // expand lists the ways to extend a branch so that it meets the claims at a state. Those in met are
@@ -126,16 +150,23 @@ func (t *tableau) expand(state int, claims, met []claim, b branch) []branch {
 	}
 	left, notLeft := claim{formula: f.Left, value: c.value}, claim{formula: f.Left, value: !c.value}
 	right := claim{formula: f.Right, value: c.value}
-	again := func() branch { return branch{owed: t.including(b.owed, c), postponed: b.postponed} }
-	later := func() branch { return branch{owed: t.including(b.owed, c), postponed: t.including(b.postponed, c)} }
+	again := func() branch { return branch{owed: t.including(b.owed, c), postponed: b.postponed, does: b.does} }
+	later := func() branch {
+		return branch{owed: t.including(b.owed, c), postponed: t.including(b.postponed, c), does: b.does}
+	}
 	is := func(op, dual property.Op) bool { return c.value && f.Op == op || !c.value && f.Op == dual }
 	metHere := func(part claim) bool { return !isPathFormula(part.formula) && t.accepts(state, part) }
 	switch {
 	// If the state itself meets a disjunct, the other only adds obligations, and trying both would be exponential.
 	case is(property.Or, property.And) && (metHere(left) || metHere(right)),
 		is(property.Finally, property.Globally) && metHere(left),
-		is(property.Until, property.Release) && metHere(right):
+		is(property.Until, property.Release) && metHere(right),
+		f.Op == property.WeakUntil && c.value && metHere(right):
 		return meet(b)
+	case f.Op == property.Does:
+		return meet(branch{owed: b.owed, postponed: b.postponed, does: t.including(b.does, c)})
+	case f.Op == property.Expansion, f.Op == property.Instance:
+		return meet(b, left)
 	case f.Op == property.Not:
 		return meet(b, notLeft)
 	case is(property.And, property.Or):
@@ -157,63 +188,10 @@ func (t *tableau) expand(state int, claims, met []claim, b branch) []branch {
 		return append(meet(b, right), meet(later(), left)...)
 	case is(property.Release, property.Until):
 		return append(meet(b, left, right), meet(again(), right)...)
+	case f.Op == property.WeakUntil && c.value:
+		return append(meet(b, right), meet(again(), left)...)
+	case f.Op == property.WeakUntil:
+		return append(meet(b, left, right), meet(later(), right)...)
 	}
-	return meet(branch{owed: t.including(b.owed, left), postponed: b.postponed}) // X
-}
-
-// visit builds the product depth first, and judges each strongly connected component as it ends.
-func (t *tableau) visit(state int, owed []int) *node {
-	key := nodeKey{state: state, owed: fmt.Sprint(owed)}
-	if n, ok := t.nodes[key]; ok {
-		return n
-	}
-	n := &node{order: len(t.nodes), low: len(t.nodes)}
-	if t.nodes[key] = n; !t.meter.Spend(1) {
-		return n
-	}
-	bottom := len(t.stack)
-	t.stack = append(t.stack, n)
-	var claims []claim
-	for _, number := range owed {
-		claims = append(claims, t.claims[number])
-	}
-	following := t.following(state)
-	for _, b := range t.expand(state, claims, nil, branch{}) {
-		for _, next := range following {
-			to := t.visit(next, b.owed)
-			n.arcs = append(n.arcs, arc{to: to, postponed: b.postponed})
-			if !to.done {
-				n.low = min(n.low, to.low)
-			}
-		}
-	}
-	if n.low == n.order {
-		component := t.stack[bottom:]
-		fair := leadsToFairCycle(component)
-		for _, member := range component {
-			member.done, member.fairAhead, member.arcs = true, fair, nil
-		}
-		t.stack = t.stack[:bottom]
-	}
-	return n
-}
-
-// leadsToFairCycle judges a component whose arcs stay inside it or go to nodes that are done.
-func leadsToFairCycle(component []*node) bool {
-	cyclic := false
-	var alwaysPostponed []int
-	for _, n := range component {
-		for _, a := range n.arcs {
-			switch {
-			case a.to.fairAhead:
-				return true
-			case a.to.done:
-			case !cyclic:
-				cyclic, alwaysPostponed = true, slices.Clone(a.postponed)
-			default:
-				alwaysPostponed = slices.DeleteFunc(alwaysPostponed, func(c int) bool { return !slices.Contains(a.postponed, c) })
-			}
-		}
-	}
-	return cyclic && len(alwaysPostponed) == 0
+	return meet(branch{owed: t.including(b.owed, left), postponed: b.postponed, does: b.does}) // X
 }
