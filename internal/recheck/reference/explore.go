@@ -2,6 +2,7 @@ package reference
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"ken.example/ken/internal/lang/property"
@@ -17,7 +18,8 @@ type Graph struct {
 	Starts   []int
 	Complete bool
 
-	semantics *Semantics
+	view      *View
+	maxStates int
 }
 
 // Starts lists the beliefs at which a property is judged: the initial one or, offline, each of its
@@ -29,47 +31,76 @@ func Starts(initial theory.Belief, offline bool) []theory.Belief {
 	return seq.Map(initial.Worlds, Name)
 }
 
-// Explore searches breadth first, until it would exceed maxStates; the starts are always states.
-// Offline, each start must be one world with all its individuals named.
+// Explore searches breadth first, until it would exceed maxStates; the starts are always states. Online, it closes
+// them under hidden actions. Offline, each must be one world with all its individuals named.
 func (s *Semantics) Explore(ctx context.Context, starts []theory.Belief, offline bool, maxStates int) (*Graph, error) {
-	g := &Graph{Complete: true, semantics: s}
-	var table Table
+	return s.explore(ctx, starts, &theory.Property{Offline: offline}, maxStates)
+}
+
+// explore builds the graph for the quantifiers of a property.
+func (s *Semantics) explore(ctx context.Context, starts []theory.Belief, p *theory.Property, maxStates int) (*Graph, error) {
+	v, err := s.View(p)
+	if err != nil {
+		return nil, err
+	}
+	g := &Graph{Complete: true, view: v, maxStates: maxStates}
 	for _, b := range starts {
-		g.Starts = append(g.Starts, table.Intern(b))
-	}
-	for i := 0; i < len(table.Beliefs); i++ {
-		state := State{AllMoves: g.Complete}
-		var moves []theory.Move
-		if g.Complete {
-			moves = s.Moves(table.Beliefs[i], offline)
-		}
-		for _, m := range moves {
-			if err := ctx.Err(); err != nil {
+		if !p.Offline {
+			if b, err = s.Close(b); err != nil {
 				return nil, err
 			}
-			move := Move{AllOutcomes: true}
-			successors, err := s.Successors(table.Beliefs[i], m, offline)
-			if err != nil {
-				return nil, err
-			}
-			for _, b := range successors {
-				if len(table.Beliefs) < maxStates {
-					move.Outcomes = append(move.Outcomes, table.Intern(b))
-				} else if known, found := table.Find(b); found {
-					move.Outcomes = append(move.Outcomes, known)
-				} else {
-					move.AllOutcomes, g.Complete = false, false
-				}
-			}
-			state.Moves = append(state.Moves, move)
 		}
-		g.States, g.Moves = append(g.States, state), append(g.Moves, moves)
+		g.Starts = append(g.Starts, v.Locate(v.Start(b)).State)
 	}
-	g.Beliefs = table.Beliefs
+	for i := 0; i < len(v.Points); i++ {
+		g.Beliefs, g.States, g.Moves = append(g.Beliefs, v.Points[i].Belief), append(g.States, State{}), append(g.Moves, nil)
+		if !g.Complete {
+			continue
+		} else if err := g.expand(ctx, i); err != nil {
+			return nil, err
+		}
+	}
 	return g, nil
 }
 
-// Transitions counts the pairs of states joined by an outcome of a move.
+func (g *Graph) expand(ctx context.Context, number int) error {
+	v, at := g.view, g.view.Points[number]
+	state := State{AllMoves: true, Choices: map[int]Move{}}
+	g.Moves[number] = v.Moves(at.Belief, v.Property.Offline)
+	for _, m := range g.Moves[number] {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		arrivals, _, err := v.Take(at, m)
+		if err != nil {
+			return err
+		}
+		state.Moves = append(state.Moves, g.reach(number, v.Link(Place{State: number}, m), arrivals))
+	}
+	for q := range at.Chosen {
+		if !slices.ContainsFunc(v.around[q], func(outer int) bool { return at.Chosen[outer] == theory.Nothing }) {
+			state.Choices[q] = g.reach(number, Move{AllOutcomes: true}, v.AllChoices(at, q))
+		}
+	}
+	g.States[number] = state
+	return nil
+}
+
+// reach gives a move those of its outcomes for which the graph has room.
+func (g *Graph) reach(from int, m Move, arrivals []Arrival) Move {
+	for _, a := range arrivals {
+		if len(g.view.Points) >= g.maxStates {
+			if _, found := g.view.table.FindWith(a.Belief, a.Chosen); !found {
+				m.AllOutcomes, g.Complete = false, false
+				continue
+			}
+		}
+		g.view.AddOutcome(&m, Place{State: from}, g.view.Locate(a.Point), a.Carry)
+	}
+	return m
+}
+
+// Transitions counts the pairs of states joined by an outcome of a move or an event.
 func (g *Graph) Transitions() int {
 	n := 0
 	for _, state := range g.States {
@@ -80,10 +111,10 @@ func (g *Graph) Transitions() int {
 
 // Bounds gives, by Fluent.Index, the most tuples that each fluent has in a world of the graph.
 func (g *Graph) Bounds() []int {
-	bounds := make([]int, len(g.semantics.theory.Fluents))
+	bounds := make([]int, len(g.view.theory.Fluents))
 	for _, b := range g.Beliefs {
 		for _, w := range b.Worlds {
-			for _, f := range g.semantics.theory.Fluents {
+			for _, f := range g.view.theory.Fluents {
 				bounds[f.Index] = max(bounds[f.Index], len(factsOf(w, f)))
 			}
 		}
@@ -93,22 +124,32 @@ func (g *Graph) Bounds() []int {
 
 // Model reads the atoms and patterns of a property on the graph. It fails if they are not kept.
 func (g *Graph) Model(p *theory.Property) (*Model, error) {
-	for _, q := range p.Atoms {
-		if err := g.semantics.Covers(q.Formula); err != nil {
-			return nil, err
-		}
+	asked := *p
+	asked.Offline = g.view.Property.Offline
+	v, err := g.view.View(&asked)
+	if err != nil {
+		return nil, err
 	}
-	return &Model{
-		States: g.States,
-		Atom: func(state, atom int) property.Truth {
-			return property.Definite(g.semantics.Answer(g.Beliefs[state], p.Atoms[atom], nil))
-		},
-		Matches: func(state, move, pattern int) bool { return Matches(p.Patterns[pattern], g.Moves[state][move], nil) },
-	}, nil
+	v.Points, v.duties = g.view.Points, g.view.duties
+	m := &Model{States: g.States}
+	m.Matches = func(state, move, pattern int) bool { return v.Matches(v.Points[state], g.Moves[state][move], pattern) }
+	v.Describe(m)
+	return m, nil
 }
 
-// Verdict says whether a property is true at every start.
-func (g *Graph) Verdict(ctx context.Context, p *theory.Property) (property.Truth, error) {
+// Verdict says whether a property is true at every start. For quantifiers across states it explores again, with the
+// chosen objects in the states, and without a limit if the graph is complete.
+func (g *Graph) Verdict(ctx context.Context, p *theory.Property) (verdict property.Truth, err error) {
+	if len(p.Variables) > 0 {
+		most := g.maxStates
+		if g.Complete {
+			most = math.MaxInt
+		}
+		starts := seq.Map(g.Starts, func(s int) theory.Belief { return g.Beliefs[s] })
+		if g, err = g.view.explore(ctx, starts, p, most); err != nil {
+			return property.Unknown, err
+		}
+	}
 	model, err := g.Model(p)
 	if err != nil {
 		return property.Unknown, err
@@ -123,4 +164,10 @@ func (g *Graph) Verdict(ctx context.Context, p *theory.Property) (property.Truth
 		}
 	}
 	return property.Yes, nil
+}
+
+// HasPlan says whether the agent of an online graph can ensure that it comes to know a goal.
+func (g *Graph) HasPlan(ctx context.Context, goal theory.Formula) (property.Truth, error) {
+	known := &property.Formula{Op: property.Atom}
+	return g.Verdict(ctx, &theory.Property{Formula: property.Apply(known, property.Ensure), Atoms: []theory.Query{{Formula: goal}}})
 }

@@ -7,37 +7,6 @@ import (
 	"ken.example/ken/internal/lang/theory"
 )
 
-// Duty is a requirement of fairness, with a value for each of its variables. It is due where its pattern is enabled,
-// and fulfilled by a step that matches.
-type Duty struct {
-	Requirement     int
-	Values          []theory.Object
-	Strong, OfEvent bool
-}
-
-// Equal reports whether d and e are the same duty.
-func (d Duty) Equal(e Duty) bool {
-	return d.Requirement == e.Requirement && slices.Equal(d.Values, e.Values)
-}
-
-// In reports whether the duty is among some.
-func (d Duty) In(duties []Duty) bool { return slices.ContainsFunc(duties, d.Equal) }
-
-// Carried returns the duty under the names that a step gives its objects. If one of them is not carried, it has left
-// the state. It need never return, so that ends the duty. A nil Renaming carries every object.
-func (d Duty) Carried(carry Renaming) (next Duty, lasts bool) {
-	if carry == nil {
-		return d, true
-	}
-	for _, o := range d.Values {
-		if _, isCarried := carry[o]; o.Kind == theory.Named && !isCarried {
-			return d, false
-		}
-	}
-	d.Values = carry.Apply(d.Values)
-	return d, true
-}
-
 // node is a vertex of a graph in which fair paths are sought. Many may be in one state.
 type node struct {
 	state     int

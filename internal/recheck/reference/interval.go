@@ -10,7 +10,9 @@ import (
 const mostTuples = 1 << 32
 
 // isAlwaysIn reports whether a term is in a sort whatever the world and the variables are.
-func isAlwaysIn(t theory.Term, sort *theory.Sort) bool { return !mayBeNone(t) && isNeverOutside(t, sort) }
+func isAlwaysIn(t theory.Term, sort *theory.Sort) bool {
+	return !mayBeNone(t) && isNeverOutside(t, sort)
+}
 
 // isNeverOutside is isAlwaysIn, but allows none.
 func isNeverOutside(t theory.Term, sort *theory.Sort) bool {

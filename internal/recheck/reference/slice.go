@@ -17,7 +17,7 @@ type slicedAction struct {
 type write struct {
 	theory.Atom // of a :=, the last argument is the value
 	loopVars    []*theory.Variable
-	arms    []arm // outermost first, up to the first forall
+	arms        []arm // outermost first, up to the first forall
 }
 
 // arm is a block of a when or an either. The statement is identified by its address.

@@ -11,12 +11,12 @@ import (
 // world reads facts as results spell them.
 func (t *Theory) world(facts []string) (w theory.World, ok bool) {
 	for _, text := range facts {
-		words := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune("(, )", r) })
+		words := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune("(, )=", r) })
 		if len(words) == 0 {
 			return nil, false
 		}
 		fluent, args := t.module.Fluent(words[0]), words[1:]
-		if fluent == nil || len(fluent.Params) != len(args) {
+		if fluent == nil || len(fluent.Params) != len(args) || fluent.IsFunction != strings.Contains(text, "=") {
 			return nil, false
 		}
 		fact := theory.Fact{Fluent: fluent, Args: make([]theory.Object, len(args))}
@@ -32,6 +32,10 @@ func (t *Theory) world(facts []string) (w theory.World, ok bool) {
 }
 
 func (t *Theory) object(text string, sort *theory.Sort) (theory.Object, bool) {
+	if sort.Numeric {
+		n, err := strconv.Atoi(text)
+		return theory.Integer(n), err == nil && sort.Range.Has(n)
+	}
 	if c := t.module.Constant(text); c != nil {
 		return c.Object(), c.Sort == sort
 	}

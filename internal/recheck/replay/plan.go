@@ -6,22 +6,28 @@ import (
 	"fmt"
 	"slices"
 
+	"ken.example/ken/internal/lang/property"
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/recheck/reference"
-	"ken.example/ken/result"
+	"ken.example/ken/internal/show/describe"
 )
 
-// Plan checks that each action is a move whatever was sensed before, and that the goal is then known.
-// After an action that picks an outcome, as ask(Ada)=true does, it follows only that one.
+// Plan checks that each action is a move whatever was sensed before, that no event can come before one, and that the
+// goal is then known. After an action that picks an outcome, as ask(Ada)=true does, it follows only that one. Likewise
+// if there are events among the actions, it takes them to be the only ones that happen.
 func (t *Theory) Plan(ctx context.Context, actions []string, goal theory.Formula) error {
-	beliefs := []*belief{t.start()}
+	start, err := t.startOnline(new(theory.Property))
+	if err != nil {
+		return err
+	}
+	s := &sequence{run: start.run, beliefs: []*belief{start}, isScenario: slices.ContainsFunc(actions, t.IsEvent)}
+	s.use(start.Names)
 	for i, action := range actions {
-		var err error
-		if beliefs, err = t.after(ctx, beliefs, action); err != nil {
+		if err := s.take(ctx, action); err != nil {
 			return atStep(i+1, err)
 		}
 	}
-	for _, b := range beliefs {
+	for _, b := range s.beliefs {
 		if err := b.reaches(goal); err != nil {
 			return err
 		}
@@ -29,33 +35,79 @@ func (t *Theory) Plan(ctx context.Context, actions []string, goal theory.Formula
 	return nil
 }
 
-func (t *Theory) after(ctx context.Context, beliefs []*belief, action string) (next []*belief, err error) {
-	move, picked, err := t.module.Move(action)
-	if err != nil {
-		return nil, errNoAction(action)
-	}
-	for _, b := range beliefs {
-		if ctx.Err() != nil {
-			return nil, context.Cause(ctx)
+// IsEvent reports whether a step of a plan is an event.
+func (t *Theory) IsEvent(action string) bool {
+	move, _, err := t.module.Step(action)
+	return err == nil && move.Action.Kind == theory.Exogenous
+}
+
+// sequence is a plan that is being run.
+type sequence struct {
+	*run
+	beliefs    []*belief // all that the agent may have by now
+	isScenario bool
+	lastName   int // the highest so far
+}
+
+func (s *sequence) use(objects []theory.Object) {
+	for _, o := range objects {
+		if o.Kind == theory.Named {
+			s.lastName = max(s.lastName, o.Index)
 		}
-		outcomes, err := b.do(move, action)
+	}
+}
+
+func (s *sequence) take(ctx context.Context, action string) error {
+	move, picked, err := s.module.Step(action)
+	if err != nil {
+		return errNoAction(action)
+	}
+	s.use(move.Args)
+	var next []*belief
+	for _, b := range s.beliefs {
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+		outcomes, err := s.outcomes(b, move, action)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		for _, o := range outcomes {
-			if picked == nil || slices.Equal(picked, o.Sensed) {
-				next, _ = addNew(next, o.State.(*belief))
+			if picked == nil {
+				next = addNew(next, s.withUnusedNames(o))
+			} else if o, ok := o.sensing(describe.Strings(picked)); ok {
+				next = addNew(next, o)
 			}
 		}
 	}
 	if next == nil {
-		return nil, invalidf("%s senses that in no world", action)
+		return invalidf("%s senses that in no world", action)
 	}
-	return next, nil
+	for _, b := range next {
+		s.use(b.Sensed)
+	}
+	s.beliefs = next
+	return nil
 }
 
-func (t *Theory) start() *belief {
-	return &belief{run: &run{Theory: t, property: new(theory.Property)}, Belief: t.initial}
+func (s *sequence) outcomes(b *belief, move theory.Move, action string) ([]*belief, error) {
+	if !s.isScenario {
+		if events := b.steps(property.AnyEvent); len(events) > 0 {
+			return nil, invalidf("the event %s can come before %s, and the plan does not say what to do then", events[0], action)
+		}
+	}
+	return b.do(move, action)
+}
+
+// withUnusedNames numbers the new names that an outcome sensed on from the highest so far, as Ken does in its plans.
+func (s *sequence) withUnusedNames(o *belief) *belief {
+	names := reference.Renaming{}
+	for _, name := range o.Sensed {
+		if _, isNamed := names[name]; o.isNew(name) && !isNamed {
+			names[name] = theory.Object{Sort: name.Sort, Kind: theory.Named, Index: s.lastName + 1 + len(names)}
+		}
+	}
+	return o.withSensedNames(names)
 }
 
 func atStep(step int, err error) error {
@@ -65,13 +117,15 @@ func atStep(step int, err error) error {
 	return err
 }
 
-// addNew appends a belief unless an equal one is there, and reports whether it did.
-func addNew(beliefs []*belief, b *belief) ([]*belief, bool) {
-	if slices.ContainsFunc(beliefs, func(c *belief) bool { return reference.Equal(b.Belief, c.Belief) }) {
-		return beliefs, false
+// addNew appends a belief unless an equal one is there.
+func addNew(beliefs []*belief, b *belief) []*belief {
+	if slices.ContainsFunc(beliefs, b.equals) {
+		return beliefs
 	}
-	return append(beliefs, b), true
+	return append(beliefs, b)
 }
+
+func (b *belief) equals(c *belief) bool { return reference.Equal(b.Belief, c.Belief) }
 
 func (b *belief) reaches(goal theory.Formula) error {
 	if err := b.semantics.Covers(goal); err != nil {
@@ -84,117 +138,3 @@ func (b *belief) reaches(goal theory.Formula) error {
 	}
 	return nil
 }
-
-// Policy checks that every branch that can arise is there, and ends with the goal known.
-func (t *Theory) Policy(ctx context.Context, policy []result.PolicyNode, goal theory.Formula) error {
-	if _, err := Depth(policy); err != nil {
-		return err
-	}
-	visits := make([][]*belief, len(policy))
-	var visit func(node, step int, b *belief) error
-	visit = func(node, step int, b *belief) error {
-		switch {
-		case ctx.Err() != nil:
-			return context.Cause(ctx)
-		case policy[node].Action == "":
-			return b.reaches(goal)
-		}
-		var isNew bool
-		if visits[node], isNew = addNew(visits[node], b); !isNew {
-			return nil
-		}
-		branches, err := b.branches(policy[node])
-		if err != nil {
-			return atStep(step, err)
-		}
-		for _, next := range branches {
-			if err := visit(next.node, step+1, next.belief); err != nil {
-				return err
-			}
-		}
-		return nil
-	}
-	return visit(0, 1, t.start())
-}
-
-type branch struct {
-	node   int
-	belief *belief
-}
-
-func (b *belief) branches(node result.PolicyNode) (branches []branch, err error) {
-	outcomes, err := b.Do(node.Action)
-	if err != nil {
-		return nil, err
-	}
-	for _, o := range outcomes {
-		next, found := node.After(o.Sensed)
-		if !found {
-			return nil, invalidf("no branch follows %s when it senses %v", node.Action, o.Sensed)
-		}
-		renamed, err := o.State.Renamed(next.Renaming)
-		if err != nil {
-			return nil, err
-		}
-		branches = append(branches, branch{node: next.To, belief: renamed.(*belief)})
-	}
-	return branches, nil
-}
-
-// Depth returns the steps of the longest branch of a policy. It is an Invalid if a branch, even one that is
-// never taken, leaves the policy or closes a cycle.
-func Depth(policy []result.PolicyNode) (int, error) {
-	depths := map[int]int{}
-	onPath := map[int]bool{}
-	var visit func(node int) error
-	visit = func(node int) error {
-		switch _, isDone := depths[node]; {
-		case node < 0 || node >= len(policy):
-			return invalidf("the policy has no node %d", node)
-		case onPath[node]:
-			return Invalid("the policy has a cycle")
-		case isDone || policy[node].Action == "":
-			return nil
-		}
-		onPath[node] = true
-		defer delete(onPath, node)
-		for _, o := range policy[node].Outcomes {
-			if err := visit(o.To); err != nil {
-				return err
-			}
-			depths[node] = max(depths[node], 1+depths[o.To])
-		}
-		return nil
-	}
-	err := visit(0)
-	return depths[0], err
-}
-
-// Follows checks that evidence, which has passed Steps, takes the actions of a valid policy.
-func Follows(e *result.Evidence, policy []result.PolicyNode) error {
-	type pair struct{ shown, planned int }
-	seen := map[pair]bool{}
-	for queue := []pair{{shown: e.Starts[0]}}; len(queue) > 0; queue = queue[1:] {
-		at := queue[0]
-		if seen[at] {
-			continue
-		}
-		seen[at] = true
-		moves, step := e.Nodes[at.shown].Moves, policy[at.planned]
-		if len(moves) == 0 && step.Action == "" {
-			continue
-		} else if len(moves) != 1 || moves[0].Action != step.Action {
-			return errOtherSteps
-		}
-		for _, o := range moves[0].Outcomes {
-			next, found := step.After(o.Sensed)
-			if !found {
-				return errOtherSteps
-			}
-			queue = append(queue, pair{shown: o.To, planned: next.To})
-		}
-	}
-	return nil
-}
-
-const errOtherSteps = Invalid("they lie along other steps than those of the plan")

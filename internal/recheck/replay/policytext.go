@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,11 +11,16 @@ import (
 	"ken.example/ken/result"
 )
 
-const sensedValues = `((?:true|false)(?:,(?:true|false))*)`
+const (
+	sensedValue  = `[^\s,;:=]+`
+	sensedValues = `(` + sensedValue + `(?:,` + sensedValue + `)*)`
+	destination  = `(?:done|go to (\d+)(, with .*)?)$`
+)
 
 var (
 	blockLabel = regexp.MustCompile(`^\s*(\d+):`)
-	jump       = regexp.MustCompile(`^(?:if ` + sensedValues + `, )?(?:done|go to (\d+)(, with .*)?)$`)
+	jump       = regexp.MustCompile(`^(?:if (?:([^=]+)=)?` + sensedValues + `, )?` + destination)
+	eventLine  = regexp.MustCompile(`^(on +)([^=:]+?)(?:=` + sensedValues + `)?: ` + destination)
 	stepLine   = regexp.MustCompile(`^([│ ]*([├└]─ )?)(\d+)\. (.*?)(?:=` + sensedValues + `)?$`)
 	sameBelief = regexp.MustCompile(`^[│ ]*the same belief as (?:at the start|after step (\d+))(.*); go on from there$`)
 	inPlaceOf  = regexp.MustCompile(`(#\d+) in place of (#\d+)`)
@@ -29,37 +35,38 @@ func (s *Saved) readPolicy(lines []source.Excerpt) error {
 	return s.readTree(lines)
 }
 
-// readBlocks reads numbered blocks of actions, each of which ends in a line of jumps.
+// block is some actions and then a line of jumps, or else `wait`. Lines for events may follow either. They belong to
+// the last action.
+type block struct{ steps, events []source.Excerpt }
+
+func (b block) waits() bool {
+	return len(b.steps) == 1 && bare(b.steps[0]).Text == "wait" && len(b.events) > 0
+}
+
+// readBlocks reads numbered blocks.
 func (s *Saved) readBlocks(lines []source.Excerpt) error {
-	var blocks [][]source.Excerpt
-	starts := map[string]int{} // the first node of each block, by its label
-	nodes := 0
+	var blocks []block
+	var labels []string
 	for _, line := range lines {
 		if label := blockLabel.FindStringSubmatch(line.Text); label != nil {
-			if _, taken := starts[label[1]]; taken {
+			if slices.Contains(labels, label[1]) {
 				return line.Pos.Errorf("there is already a block %s", label[1]).Alone()
 			}
-			starts[label[1]] = nodes
-			blocks = append(blocks, nil)
-			line = line.From(len(label[0]))
-			nodes-- // its last line is no action
+			blocks, labels = append(blocks, block{steps: []source.Excerpt{line.From(len(label[0]))}}), append(labels, label[1])
+		} else if last := &blocks[len(blocks)-1]; last.events != nil || eventLine.MatchString(bare(line).Text) {
+			last.events = append(last.events, bare(line))
+		} else {
+			last.steps = append(last.steps, line)
 		}
-		blocks[len(blocks)-1] = append(blocks[len(blocks)-1], line)
-		nodes++
 	}
-	starts[""] = nodes // where `done` leads
-	for _, block := range blocks {
-		last := block[len(block)-1]
-		if len(block) == 1 {
-			return errNoJump(last)
-		}
-		for _, line := range block[:len(block)-1] {
-			action := bare(line)
-			s.Actions = append(s.Actions, action)
-			s.Plan.Policy = append(s.Plan.Policy, result.PolicyNode{Action: action.Text, Outcomes: []result.Outcome{{To: len(s.Plan.Policy) + 1}}})
-		}
-		var err error
-		if s.Plan.Policy[len(s.Plan.Policy)-1].Outcomes, err = readJumps(last, starts); err != nil {
+	starts, nodes := blockStarts{}, 0
+	for i, b := range blocks {
+		starts[labels[i]] = nodes
+		nodes += max(len(b.steps)-1, 1)
+	}
+	starts[""] = nodes
+	for _, b := range blocks {
+		if err := cmp.Or(s.readSteps(b, starts), s.readEvents(b, starts)); err != nil {
 			return err
 		}
 	}
@@ -67,7 +74,39 @@ func (s *Saved) readBlocks(lines []source.Excerpt) error {
 	return nil
 }
 
-func readJumps(line source.Excerpt, starts map[string]int) (outcomes []result.Outcome, err error) {
+// blockStarts has the first node of each block by its label, and where `done` leads by the empty one.
+type blockStarts map[string]int
+
+// outcome reads a branch from its values, its label and its renaming.
+func (starts blockStarts) outcome(line source.Excerpt, words []string) (result.Outcome, error) {
+	to, exists := starts[words[1]]
+	if !exists {
+		return result.Outcome{}, bare(line).Pos.Errorf("there is no block %s", words[1]).Alone()
+	}
+	o := outcomeOn(words[0], to)
+	o.Renaming = readRenaming(words[2])
+	return o, nil
+}
+
+// readSteps adds the nodes of a block, of which there is at least one.
+func (s *Saved) readSteps(b block, starts blockStarts) error {
+	actions, jumps := b.steps[:len(b.steps)-1], b.steps[len(b.steps)-1]
+	if len(actions) == 0 {
+		if s.Plan.Policy = append(s.Plan.Policy, result.PolicyNode{}); b.waits() {
+			return nil
+		}
+		return errNoJump(jumps)
+	}
+	for _, line := range actions {
+		action := bare(line)
+		s.Actions = append(s.Actions, action)
+		s.Plan.Policy = append(s.Plan.Policy, result.PolicyNode{Action: action.Text, Outcomes: []result.Outcome{{To: len(s.Plan.Policy) + 1}}})
+	}
+	return readJumps(&s.Plan.Policy[len(s.Plan.Policy)-1], jumps, starts)
+}
+
+func readJumps(node *result.PolicyNode, line source.Excerpt, starts blockStarts) error {
+	node.Outcomes = nil
 	text, _, _ := strings.Cut(line.Text, "//")
 	for i, part := range strings.Split(text, ";") {
 		part = strings.TrimSpace(part)
@@ -76,15 +115,39 @@ func readJumps(line source.Excerpt, starts map[string]int) (outcomes []result.Ou
 		}
 		match := jump.FindStringSubmatch(part)
 		if match == nil {
-			return nil, errNoJump(line)
+			return errNoJump(line)
+		} else if match[1] != "" && match[1] != node.Action {
+			return bare(line).Pos.Errorf("this branches on %s, but comes after %s", match[1], node.Action).Alone()
 		}
-		to, exists := starts[match[2]]
-		if !exists {
-			return nil, bare(line).Pos.Errorf("there is no block %s", match[2]).Alone()
+		o, err := starts.outcome(line, match[2:])
+		if err != nil {
+			return err
 		}
-		outcomes = append(outcomes, result.Outcome{Sensed: readSensed(match[1]), To: to, Renaming: readRenaming(match[3])})
+		node.Outcomes = append(node.Outcomes, o)
 	}
-	return outcomes, nil
+	return nil
+}
+
+// readEvents gives the last node the events of a block, which have a line for each outcome.
+func (s *Saved) readEvents(b block, starts blockStarts) error {
+	node := &s.Plan.Policy[len(s.Plan.Policy)-1]
+	for _, line := range b.events {
+		match := eventLine.FindStringSubmatch(line.Text)
+		if match == nil {
+			return line.Pos.Errorf("a block ends with its events, each on a line such as `on lose: go to 1`").Alone()
+		}
+		o, err := starts.outcome(line, match[3:])
+		if err != nil {
+			return err
+		}
+		i := slices.IndexFunc(node.Events, func(m result.Move) bool { return m.Action == match[2] })
+		if i < 0 {
+			i, node.Events = len(node.Events), append(node.Events, result.Move{Action: match[2], Event: true})
+			s.Actions = append(s.Actions, source.Excerpt{Text: match[2], Pos: line.From(len(match[1])).Pos})
+		}
+		node.Events[i].Outcomes = append(node.Events[i].Outcomes, o)
+	}
+	return nil
 }
 
 func errNoJump(line source.Excerpt) error {
@@ -123,7 +186,7 @@ func (s *Saved) readTree(lines []source.Excerpt) error {
 		}
 		node, next := &policy[reached[from]], len(policy)
 		node.Action = step.action.Text
-		node.Outcomes = append(node.Outcomes, result.Outcome{Sensed: step.sensed, To: next})
+		node.Outcomes = append(node.Outcomes, outcomeOn(step.sensed, next))
 		last = &node.Outcomes[len(node.Outcomes)-1]
 		after[step.number] = next
 		reached = append(reached[:step.column], next)
@@ -143,7 +206,7 @@ type treeStep struct {
 	startsBranch bool
 	number       string
 	action       source.Excerpt
-	sensed       []bool
+	sensed       string
 }
 
 func readTreeStep(line source.Excerpt) (step treeStep, ok bool) {
@@ -158,15 +221,15 @@ func readTreeStep(line source.Excerpt) (step treeStep, ok bool) {
 		startsBranch: match[2] != "",
 		number:       number,
 		action:       source.Excerpt{Text: match[4], Pos: line.From(len(margin + number + ". ")).Pos},
-		sensed:       readSensed(match[5]),
+		sensed:       match[5],
 	}, true
 }
 
-func readSensed(text string) (values []bool) {
-	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ',' }) {
-		values = append(values, word == "true")
-	}
-	return values
+// outcomeOn returns the branch for some values, which are separated by commas.
+func outcomeOn(values string, to int) result.Outcome {
+	o := result.Outcome{To: to}
+	o.Sensed, o.Values = result.Observation(strings.FieldsFunc(values, func(r rune) bool { return r == ',' })).Fields()
+	return o
 }
 
 func readRenaming(text string) map[string]string {

@@ -64,7 +64,9 @@ func (s *reasonerState) Number() int {
 }
 
 // Renamed has nothing to do, as formulas have no names to swap.
-func (s *reasonerState) Renamed(map[string]string) (State, error) { return s, nil }
+func (s *reasonerState) As(branch result.Outcome, described result.Belief) (State, bool) {
+	return s, len(branch.Observation()) == 0 && s.Is(described)
+}
 
 // Matches is never true: a reasoner's properties have no action patterns.
 func (s *reasonerState) Matches(string, int) bool { return false }

@@ -2,11 +2,12 @@
 // nothing of the engines, and nothing of the evidence but the claims that it lists as not shown. Every
 // check returns nil, an Invalid that says what is wrong, or the error of a limit.
 //
-// Evidence is a small graph of beliefs and moves. Its steps are taken anew (walk.go), and the property is
+// Evidence is a small graph of beliefs and steps. Its steps are taken anew (walk.go), and the property is
 // model-checked on the part of the true graph that they reveal (verdict.go). That works for any agent that
-// is a State: a theory, run by package reference (theory.go, facts.go), or a memory-bounded reasoner, whose
-// rules are applied here (reasoner.go). Plans and policies are run on beliefs (plan.go), and derivations on
-// a table of the formulas held (derivation.go).
+// is a State: a theory, run by package reference (theory.go, belief.go, naming.go, facts.go), or a memory-bounded
+// reasoner, whose rules are applied here (reasoner.go). Plans and policies are run on beliefs (plan.go, policy.go),
+// and derivations on a table of the formulas held (derivation.go). Evidence that has passed can be given notes on what
+// its steps do not show (explain.go, lasso.go).
 //
 // A saved result is read from JSON (saved.go), or from a printed plan (text.go) or policy (policytext.go).
 // A Report has a line for each of its claims, or lists the claim as not checked (report.go). A claim about
@@ -30,11 +31,12 @@ type State interface {
 	Number() int
 	// Is reports whether the state is the belief described.
 	Is(result.Belief) bool
-	// Renamed returns the same state under other names, or an Invalid.
-	Renamed(map[string]string) (State, error)
-	// Do returns all the outcomes of an action, or an Invalid if it is no move.
+	// As returns an outcome under the names that a branch of evidence gives it, if it is the belief described and
+	// was reached by sensing what the branch says.
+	As(branch result.Outcome, described result.Belief) (State, bool)
+	// Do returns all the outcomes of an action, or an Invalid if it is no move or event.
 	Do(action string) ([]Outcome, error)
-	// Moves lists the moves that match a pattern, which may be property.AnyMove.
+	// Moves lists the moves and events that match a pattern, which may be property.AnyMove or property.AnyEvent.
 	Moves(pattern int) []string
 	// Matches reports whether a move is an instance of one of the property's patterns.
 	Matches(action string, pattern int) bool
@@ -45,11 +47,8 @@ type State interface {
 	Decides(described result.Belief, world []string, atom int) bool
 }
 
-// Outcome is a State after a move.
-type Outcome struct {
-	Sensed []bool
-	State  State
-}
+// Outcome is a State after a step.
+type Outcome struct{ State State }
 
 // Invalid is the error that says what is wrong with evidence.
 type Invalid string

@@ -55,6 +55,12 @@ func (r *Report) Count(name string, stated *int64, counted int) {
 
 // Length adds an invalid item for each thing that a plan or a policy wrongly says of its own steps.
 func (r *Report) Length(counted int) {
+	_, isCyclic, _ := longestBranch(r.saved.Plan.AsPolicy())
+	if r.saved.Plan.Cyclic && !isCyclic {
+		r.Add("steps", "", Invalid("it says that it has a cycle, and has none"))
+	} else if isCyclic && len(r.saved.lengths) > 0 {
+		r.Add("steps", "", Invalid("it gives a length, and has a cycle"))
+	}
 	r.Count("steps", r.saved.Stated.Steps, counted)
 	for _, said := range r.saved.lengths {
 		if !said.atMost {
@@ -111,7 +117,11 @@ func (r *Report) skipRemarks(e *result.Evidence) {
 		return
 	}
 	r.Skip("remarks at nodes", slices.ContainsFunc(e.Nodes, func(n result.Node) bool {
-		return n.Shows != "" || len(n.Claims) > 0 || len(n.Exhausts) > 0 || n.Stays != nil
+		return n.Shows != "" || len(n.Claims) > 0 || len(n.Instances) > 0 || len(n.Exhausts) > 0 || n.Stays != nil
+	}))
+	r.Skip("notes", len(e.Notes) > 0)
+	r.Skip("the hidden actions behind a world", slices.ContainsFunc(e.Nodes, func(n result.Node) bool {
+		return slices.ContainsFunc(n.Atoms, func(atom result.Claim) bool { return len(atom.Unseen) > 0 })
 	}))
 	r.Skip("nodes that no step leads to", countReachable(e) < len(e.Nodes))
 }

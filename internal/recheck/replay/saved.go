@@ -23,6 +23,8 @@ type Saved struct {
 	Derivation *result.Derivation
 	Tradeoff   *result.Tradeoff
 	Stated     Stated
+	// Params has the values of the theory's params that the result was found with, if it says.
+	Params map[string]int
 	// IsText says that the file is not JSON.
 	IsText bool
 	// Actions lists those of the plan, or of the policy if it is text, with their places.
@@ -81,6 +83,7 @@ func Read(file *source.File) (*Saved, error) {
 	}
 	var fields struct {
 		Format                                                       int
+		Params                                                       map[string]int
 		Command                                                      string
 		Result                                                       *result.Found
 		Minimized                                                    *string
@@ -93,6 +96,7 @@ func Read(file *source.File) (*Saved, error) {
 	} else if err := decode(file, &s.Stated); err != nil {
 		return nil, err
 	}
+	s.Params = fields.Params
 	found := *cmp.Or(fields.Result, new(result.Found))
 	switch {
 	case fields.Properties != nil:

@@ -25,6 +25,9 @@ func (s *Saved) readText() error {
 		return nil
 	case len(lines) > 0 && strings.HasPrefix(lines[0].Text, "a policy of "):
 		return s.readPolicy(lines[1:])
+	case len(lines) > 0 && strings.HasPrefix(lines[0].Text, "a policy with cycles"):
+		s.Plan.Cyclic = true
+		return s.readPolicy(lines[1:])
 	}
 	s.Plan.Plan = []string{}
 	for _, line := range lines {

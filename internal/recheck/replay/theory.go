@@ -2,14 +2,12 @@ package replay
 
 import (
 	"context"
-	"slices"
-	"strings"
+	"errors"
 
-	"ken.example/ken/internal/lang/property"
 	"ken.example/ken/internal/lang/resolve"
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/recheck/reference"
-	"ken.example/ken/internal/show/describe"
+	"ken.example/ken/internal/support/limit"
 	"ken.example/ken/result"
 )
 
@@ -17,7 +15,7 @@ import (
 type Theory struct {
 	module    *resolve.Module
 	semantics *reference.Semantics
-	initial   theory.Belief
+	initial   theory.Belief // before any hidden action
 }
 
 // NewTheory lists the initial worlds, from an init that all the slices of the theory may share.
@@ -41,18 +39,20 @@ func (t *Theory) RunUntilCancelled(ctx context.Context, replay func(*Theory) err
 // Starts returns the states at which a property is judged. Offline, an initial world may be named
 // in any way, so the evidence, if there is any, decides.
 func (t *Theory) Starts(p *theory.Property, e *result.Evidence) ([]State, error) {
-	for _, atom := range p.Atoms {
-		if err := t.semantics.Covers(atom.Formula); err != nil {
-			return nil, Invalid(err.Error())
+	if !p.Offline {
+		start, err := t.startOnline(p)
+		if err != nil {
+			return nil, err
 		}
+		return []State{start}, nil
 	}
-	run := &run{Theory: t, property: p}
+	r, err := t.newRun(p)
+	if err != nil {
+		return nil, err
+	}
 	var starts []State
-	for _, b := range reference.Starts(t.initial, p.Offline) {
-		if p.Offline {
-			b = t.namedAsIn(e, b)
-		}
-		starts = append(starts, run.with(b))
+	for _, b := range reference.Starts(t.initial, true) {
+		starts = append(starts, r.start(t.namedAsIn(e, b)))
 	}
 	return starts, nil
 }
@@ -88,137 +88,47 @@ func (t *Theory) Steps(ctx context.Context, e *result.Evidence, offline bool) (r
 	return reached, nil
 }
 
-// StartsAs reports whether the initial belief is the one described.
-func (t *Theory) StartsAs(described result.Belief) bool { return t.start().Is(described) }
+// StartsAs reports whether the initial belief, before any hidden action, is the one described.
+func (t *Theory) StartsAs(described result.Belief) bool {
+	r, err := t.newRun(new(theory.Property))
+	return err == nil && r.start(t.initial).Is(described)
+}
 
-// run is what the beliefs of one replay share: the property, and the table that numbers them.
+// run is what the beliefs of one replay share.
 type run struct {
 	*Theory
-	property *theory.Property
-	table    reference.Table
+	view *reference.View
 }
 
-// belief is the State of a theory.
-type belief struct {
-	*run
-	theory.Belief
-}
-
-func (r *run) with(b theory.Belief) *belief { return &belief{run: r, Belief: b} }
-
-func (b *belief) Number() int { return b.table.Intern(b.Belief) }
-
-func (b *belief) Atom(index int) property.Truth {
-	return property.Definite(b.semantics.Answer(b.Belief, b.property.Atoms[index], nil))
-}
-
-func (b *belief) Decides(described result.Belief, rest []string, atom int) bool {
-	w, ok := b.world(slices.Concat(described.Known, rest))
-	if query := b.property.Atoms[atom]; !ok || reference.Holds(w, query.Formula) != query.Possible {
-		return false
-	}
-	return slices.ContainsFunc(described.Alternatives, func(facts []string) bool { return slices.Equal(facts, rest) }) ||
-		reference.Equal(b.Belief, theory.Belief{Names: b.Names, Worlds: append(slices.Clip(b.Worlds), w)})
-}
-
-func (b *belief) Moves(pattern int) []string {
-	moves := b.semantics.DistinctMoves(b.Belief, b.property.Patterns, b.property.Offline)
-	if pattern != property.AnyMove {
-		moves = slices.DeleteFunc(moves, func(m theory.Move) bool { return !reference.Matches(b.property.Patterns[pattern], m, nil) })
-	}
-	return describe.Strings(moves)
-}
-
-func (b *belief) Matches(action string, pattern int) bool {
-	move, _, err := b.module.Move(action)
-	return err == nil && reference.Matches(b.property.Patterns[pattern], move, nil)
-}
-
-func (b *belief) Do(action string) ([]Outcome, error) {
-	move, picked, err := b.module.Move(action)
+func (t *Theory) newRun(p *theory.Property) (*run, error) {
+	view, err := t.semantics.View(p)
 	if err != nil {
-		return nil, errNoAction(action)
-	} else if picked != nil {
-		return nil, invalidf("%s picks an outcome, which the agent cannot", action)
+		return nil, Invalid(err.Error())
 	}
-	return b.do(move, action)
+	return &run{Theory: t, view: view}, nil
 }
 
-func errNoAction(action string) error { return invalidf("%s is not an action of the theory", action) }
+func (r *run) start(b theory.Belief) *belief {
+	return &belief{run: r, Arrival: reference.Arrival{Point: r.view.Start(b)}}
+}
 
-// do returns all the outcomes of a move, whose text is for messages.
-func (b *belief) do(move theory.Move, action string) ([]Outcome, error) {
-	for _, arg := range move.Args {
-		clashes := func(o theory.Object) bool {
-			return arg.Kind == theory.Named && o.Index == arg.Index && o.Sort != arg.Sort
-		}
-		if slices.ContainsFunc(b.Names, clashes) {
-			return nil, invalidf("%s uses %s with a second sort", action, arg)
-		}
-	}
-	results, refusal, err := b.semantics.Do(b.Belief, move)
+// startOnline returns the agent's first belief, which is closed under hidden actions.
+func (t *Theory) startOnline(p *theory.Property) (*belief, error) {
+	r, err := t.newRun(p)
 	if err != nil {
 		return nil, err
-	} else if refusal != nil {
-		return nil, invalidf("%s is not known to be executable: its precondition fails in %s", action, describeWorld(*refusal))
 	}
-	var outcomes []Outcome
-	if b.property.Offline {
-		successors, err := b.semantics.Successors(b.Belief, move, true)
-		for _, next := range successors {
-			outcomes = append(outcomes, Outcome{State: b.with(next)})
-		}
-		return outcomes, err
+	closed, err := t.semantics.Close(t.initial)
+	if err != nil {
+		return nil, asLimit(err)
 	}
-	for _, r := range results {
-		sensed, _ := result.Observation(describe.Strings(r.Sensed)).Fields()
-		outcomes = append(outcomes, Outcome{Sensed: sensed, State: b.with(r.Belief)})
-	}
-	return outcomes, nil
+	return r.start(closed), nil
 }
 
-func describeWorld(w theory.World) string {
-	return "the world {" + strings.Join(describe.Strings(w), ", ") + "}"
-}
-
-func (b *belief) Renamed(names map[string]string) (State, error) {
-	renaming, taken := reference.Renaming{}, map[int]bool{}
-	for _, name := range b.Names {
-		to, ok := name, true
-		if text, renamed := names[name.String()]; renamed {
-			to, ok = b.object(text, name.Sort)
-		}
-		if !ok || to.Kind != theory.Named || taken[to.Index] {
-			return nil, Invalid("a renaming is not one-to-one")
-		}
-		renaming[name], taken[to.Index] = to, true
+// asLimit turns a limit of the plain semantics into the error of one.
+func asLimit(err error) error {
+	if reason, ok := errors.AsType[reference.TooLarge](err); ok {
+		return limit.Reached(reason)
 	}
-	return b.with(reference.Rename(b.Belief, renaming)), nil
-}
-
-func (b *belief) Is(described result.Belief) bool {
-	other := theory.Belief{Names: b.Names}
-	alternatives := described.Alternatives
-	if len(alternatives) == 0 {
-		alternatives = [][]string{nil}
-	}
-	for _, rest := range alternatives {
-		w, ok := b.world(slices.Concat(described.Known, rest))
-		if !ok {
-			return false
-		}
-		other.Worlds = append(other.Worlds, w)
-	}
-	if !slices.Equal(slices.Sorted(slices.Values(described.Names)), slices.Sorted(slices.Values(describe.Strings(b.Names)))) {
-		return false
-	}
-	if described.Unsure != nil && !b.hasExactly(slices.Concat(described.Known, described.Unsure)) {
-		return false
-	}
-	if described.Omitted > 0 { // what is listed must be among the worlds
-		other.Worlds = append(other.Worlds, b.Worlds...)
-		return len(b.Worlds) == len(alternatives)+described.Omitted && len(reference.Reduce(other).Worlds) == len(b.Worlds) &&
-			b.knows(described.Known)
-	}
-	return reference.Equal(b.Belief, other)
+	return err
 }

@@ -32,7 +32,13 @@ func Verdict(ctx context.Context, e *result.Evidence, starts []State, formula *p
 		}
 	}
 	w.model.Atom = func(state, atom int) property.Truth { return w.states[state].Atom(atom) }
-	w.model.Matches = func(state, move, pattern int) bool { return w.states[state].Matches(w.actions[state][move], pattern) }
+	w.model.Matches = func(state, move, pattern int) bool {
+		step := w.taken[state][move]
+		return step.from.Matches(step.action, pattern)
+	}
+	if b, ok := starts[0].(*belief); ok {
+		b.view.Describe(&w.model)
+	}
 	w.model.Positions = w.positions()
 	return w.confirm(ctx, formula, numbers, holds)
 }
@@ -50,6 +56,14 @@ func (w *walker) confirm(ctx context.Context, formula *property.Formula, numbers
 			return nil
 		}
 		refuted := slices.ContainsFunc(numbers, func(n int) bool { return truths[n] == property.Definite(!holds) })
+		if !refuted && expanded == 0 && w.mayNeedSymmetricMoves(formula) {
+			for shown := len(w.states); expanded < shown; expanded++ {
+				if err := w.exhaust(ctx, w.states[expanded], property.AnyMove); err != nil {
+					return err
+				}
+			}
+			continue
+		}
 		if refuted || !mayHideTautology(formula) || expanded == len(w.states) {
 			return invalidf("its steps are possible, but do not show that the property is %t", holds)
 		} else if expanded == most {
@@ -61,6 +75,24 @@ func (w *walker) confirm(ctx context.Context, formula *property.Formula, numbers
 			}
 		}
 	}
+}
+
+// mayNeedSymmetricMoves reports whether the formula has a game in which the agent may have to tell objects apart that
+// its state does not. A strategy then has several nodes for one state, and the model needs each of their moves under
+// every naming of that state.
+func (w *walker) mayNeedSymmetricMoves(formula *property.Formula) bool {
+	b, ok := w.states[0].(*belief)
+	return ok && b.view.FollowsObjects() && uses(formula, property.Ensure)
+}
+
+// uses reports whether a formula, which may be nil, has one of the operators.
+func uses(formula *property.Formula, ops ...property.Op) bool {
+	for f := range formula.Subformulas() {
+		if slices.Contains(ops, f.Op) {
+			return true
+		}
+	}
+	return false
 }
 
 // maxExtraStates is how many more states a replay explores, where evidence may lean on a tautology.
@@ -83,13 +115,8 @@ func mayHideTautology(formula *property.Formula) bool {
 func (w *walker) examine(ctx context.Context, node *result.Node, at State, parts *parts) error {
 	n := w.number(at)
 	for _, atom := range node.Atoms {
-		switch index, ok := parts.atoms[atom.Formula]; {
-		case !ok:
-			return invalidf("%s is no atom of the property", atom.Formula)
-		case at.Atom(index) != property.Definite(atom.Holds):
-			return invalidf("%s is not %t where it says", atom.Formula, atom.Holds)
-		case atom.World != nil && !at.Decides(node.Belief, atom.World, index):
-			return invalidf("the world that it names does not make %s %t", atom.Formula, atom.Holds)
+		if err := checkAtom(at, node.Belief, atom, parts.atoms[atom.Formula]); err != nil {
+			return err
 		}
 	}
 	for _, claim := range node.Claims {
@@ -98,11 +125,29 @@ func (w *walker) examine(ctx context.Context, node *result.Node, at State, parts
 		}
 	}
 	for _, text := range node.Exhausts {
-		if pattern, ok := parts.patterns[text]; ok {
+		for _, pattern := range parts.patterns[text] {
 			if err := w.exhaust(ctx, at, pattern); err != nil {
 				return err
 			}
 		}
+		if quantifier, ok := parts.quantifiers[text]; ok {
+			w.exhaustChoices(at, quantifier)
+		}
+	}
+	return nil
+}
+
+// checkAtom checks that a claim is right of one of the atoms with its text. Those differ in what their variables are.
+func checkAtom(at State, described result.Belief, claim result.Claim, atoms []int) error {
+	hasValue := func(atom int) bool { return at.Atom(atom) == property.Definite(claim.Holds) }
+	isDecided := func(atom int) bool { return hasValue(atom) && at.Decides(described, claim.World, atom) }
+	switch {
+	case atoms == nil:
+		return invalidf("%s is no atom of the property", claim.Formula)
+	case !slices.ContainsFunc(atoms, hasValue):
+		return invalidf("%s is not %t where it says", claim.Formula, claim.Holds)
+	case claim.World != nil && !slices.ContainsFunc(atoms, isDecided):
+		return invalidf("the world that it names does not make %s %t", claim.Formula, claim.Holds)
 	}
 	return nil
 }
@@ -110,17 +155,27 @@ func (w *walker) examine(ctx context.Context, node *result.Node, at State, parts
 // parts finds the parts of a formula by the text that evidence gives them.
 type parts struct {
 	whole           *property.Formula
-	atoms, patterns map[string]int
+	atoms, patterns map[string][]int
+	quantifiers     map[string]int
 	subformulas     map[string][]*property.Formula // once one is asked for
 }
 
 func partsOf(formula *property.Formula) *parts {
-	p := &parts{whole: formula, atoms: map[string]int{}, patterns: map[string]int{"-": property.AnyMove}}
+	p := &parts{whole: formula, atoms: map[string][]int{}, quantifiers: map[string]int{}}
+	p.patterns = map[string][]int{result.AnyStep: {property.AnyMove}, result.AnyEvent: {property.AnyEvent}}
+	add := func(indices map[string][]int, f *property.Formula) {
+		if !slices.Contains(indices[f.Text], f.Index) {
+			indices[f.Text] = append(indices[f.Text], f.Index)
+		}
+	}
 	for f := range formula.Subformulas() {
-		if f.Op == property.Atom {
-			p.atoms[f.Text] = f.Index
-		} else if f.HasPattern() {
-			p.patterns[f.Text] = f.Index
+		switch {
+		case f.Op == property.Atom:
+			add(p.atoms, f)
+		case f.HasPattern():
+			add(p.patterns, f)
+		case f.Op == property.ForAll || f.Op == property.Exists:
+			p.quantifiers[result.AnyChoice(f.Index)] = f.Index
 		}
 	}
 	return p

@@ -2,6 +2,7 @@ package replay
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"ken.example/ken/internal/lang/property"
@@ -9,17 +10,33 @@ import (
 	"ken.example/ken/result"
 )
 
-// walker takes the steps of evidence. Its model is the part of the true graph that it has seen: a move
+// walker takes the steps of evidence. Its model is the part of the true graph that it has seen: a move or an event
 // enters with all its real outcomes, whichever of them the evidence lists.
 type walker struct {
 	evidence *result.Evidence
-	nodes    []State // the state of each node, or nil if no step leads there
-	reached  []int   // the nodes, in breadth-first order
+	nodes    []State  // the state of each node, or nil if no step leads there
+	reached  []int    // the nodes, in breadth-first order
+	links    [][]link // by node: the branches that leave it
 
-	model   reference.Model
-	states  []State        // by number
-	actions [][]string     // by number, then by move
-	places  map[moveAt]int // among the moves of the state
+	model  reference.Model
+	states []State          // by number
+	taken  [][]taken        // by number, then by move
+	places map[moveAt][]int // among the moves of the state
+}
+
+// link is a branch of the evidence.
+type link struct {
+	to      int
+	move    int   // among those of the state in the model; or stays, or chooses
+	outcome State // under the names of the node that it leads to
+}
+
+const stays, chooses = -1, -2
+
+// taken is a move or an event, under the names of the State in which it was taken.
+type taken struct {
+	from   State
+	action string
 }
 
 type moveAt struct {
@@ -29,80 +46,192 @@ type moveAt struct {
 
 // walk checks that the evidence begins at some of the starts, and that each step leads to the belief shown.
 func walk(ctx context.Context, e *result.Evidence, starts []State) (*walker, error) {
-	w := &walker{evidence: e, nodes: make([]State, len(e.Nodes)), places: map[moveAt]int{}}
+	w := &walker{evidence: e, nodes: make([]State, len(e.Nodes)), links: make([][]link, len(e.Nodes)), places: map[moveAt][]int{}}
 	if len(e.Starts) == 0 {
 		return nil, Invalid("it has no start")
 	}
 	for _, node := range e.Starts {
-		if !slices.ContainsFunc(starts, func(s State) bool { return w.arrive(node, s) }) {
+		i := slices.IndexFunc(starts, func(s State) bool { return w.describes(node, s) })
+		if i < 0 {
 			return nil, Invalid("it does not start from the initial belief")
 		}
+		w.arrive(node, starts[i])
 	}
 	for i := 0; i < len(w.reached); i++ {
 		if ctx.Err() != nil {
 			return nil, context.Cause(ctx)
-		}
-		node, at := &e.Nodes[w.reached[i]], w.nodes[w.reached[i]]
-		if node.Stays != nil && !w.arrive(*node.Stays, at) {
-			return nil, Invalid("a belief changes at a dead end")
-		}
-		for _, move := range node.Moves {
-			if err := w.follow(at, move); err != nil {
-				return nil, err
-			}
+		} else if err := w.leave(w.reached[i]); err != nil {
+			return nil, err
 		}
 	}
 	return w, nil
 }
 
-// arrive reports whether the state is the one that a node describes, and if so marks the node as reached.
-func (w *walker) arrive(node int, at State) bool {
-	if node < 0 || node >= len(w.nodes) || !at.Is(w.evidence.Nodes[node].Belief) {
-		return false
-	}
+func (w *walker) describes(node int, at State) bool {
+	return node >= 0 && node < len(w.nodes) && at.Is(w.evidence.Nodes[node].Belief)
+}
+
+// arrive marks a node as reached, in a state that it describes.
+func (w *walker) arrive(node int, at State) {
 	if w.nodes[node] == nil {
 		w.nodes[node] = at
 		w.reached = append(w.reached, node)
 	}
-	return true
 }
 
-func (w *walker) follow(at State, move result.Move) error {
-	outcomes, err := w.do(at, move.Action)
-	if err != nil {
-		return err
-	}
-	for _, said := range move.Outcomes {
-		happens := func(o Outcome) bool {
-			renamed, err := o.State.Renamed(said.Renaming)
-			return err == nil && slices.Equal(o.Sensed, said.Sensed) && w.arrive(said.To, renamed)
+// leave takes all the steps from a node.
+func (w *walker) leave(node int) error {
+	at := w.nodes[node]
+	for _, move := range w.evidence.Nodes[node].Moves {
+		follow := w.follow
+		if move.Chooses != nil {
+			follow = w.choose
 		}
-		if !slices.ContainsFunc(outcomes, happens) {
-			return invalidf("%s does not lead to the belief shown after it", move.Action)
+		links, err := follow(at, move)
+		if err != nil {
+			return err
+		}
+		w.links[node] = append(w.links[node], links...)
+	}
+	if to := w.evidence.Nodes[node].Stays; to != nil {
+		if !w.describes(*to, at) {
+			return Invalid("a belief changes at a dead end")
+		}
+		w.arrive(*to, at)
+		w.links[node] = append(w.links[node], link{to: *to, move: stays, outcome: at})
+		if b, ok := at.(*belief); ok {
+			_, hasMove := b.someMove()
+			w.state(at).Stuck = !hasMove
 		}
 	}
 	return nil
 }
 
-// do makes a move, and adds it to the graph with all its outcomes.
-func (w *walker) do(at State, action string) ([]Outcome, error) {
-	outcomes, err := at.Do(action)
+// match finds the real outcome for each that a move lists. It also returns the others.
+func (w *walker) match(move result.Move, outcomes []Outcome) (links []link, unlisted []Outcome, err error) {
+	unlisted = slices.Clone(outcomes)
+	for _, said := range move.Outcomes {
+		var named State
+		i := slices.IndexFunc(outcomes, func(o Outcome) (ok bool) {
+			if said.To >= 0 && said.To < len(w.nodes) {
+				named, ok = o.State.As(said, w.evidence.Nodes[said.To].Belief)
+			}
+			return ok
+		})
+		if i < 0 {
+			return nil, nil, invalidf("%s does not lead to the belief shown after it", move.Action)
+		}
+		w.arrive(said.To, named)
+		links = append(links, link{to: said.To, outcome: named})
+		unlisted = slices.DeleteFunc(unlisted, func(o Outcome) bool { return o == outcomes[i] })
+	}
+	return links, unlisted, nil
+}
+
+// follow takes a move or an event, and adds it to the model with all its outcomes.
+func (w *walker) follow(at State, move result.Move) ([]link, error) {
+	outcomes, err := at.Do(move.Action)
 	if err != nil {
 		return nil, err
 	}
-	move := reference.Move{AllOutcomes: true}
-	for _, o := range outcomes {
-		move.Outcomes = append(move.Outcomes, w.number(o.State))
+	links, unlisted, err := w.match(move, outcomes)
+	if err != nil {
+		return nil, err
 	}
-	from := w.number(at)
-	state, key := &w.model.States[from], moveAt{state: from, action: action}
-	// Many nodes may be in one state, and make the same move.
-	if known, ok := w.places[key]; !ok || !slices.Equal(state.Moves[known].Outcomes, move.Outcomes) {
-		w.places[key] = len(state.Moves)
-		state.Moves = append(state.Moves, move)
-		w.actions[from] = append(w.actions[from], action)
+	edge := w.newMove(at, outcomes[0].State)
+	if len(links) > 0 && move.Event != edge.Event {
+		return nil, invalidf("it is wrong about whether %s is an event", move.Action)
 	}
-	return outcomes, nil
+	for _, l := range links {
+		w.addOutcome(&edge, at, l.outcome, w.nodes[l.to])
+	}
+	for _, o := range unlisted {
+		w.addOutcome(&edge, at, o.State, o.State)
+	}
+	place := w.add(taken{from: at, action: move.Action}, edge)
+	for i := range links {
+		links[i].move = place
+	}
+	return links, nil
+}
+
+// newMove returns the model's move, as yet without outcomes, for the step that has some outcome.
+func (w *walker) newMove(from, outcome State) reference.Move {
+	if b, ok := from.(*belief); ok {
+		w.number(b)
+		return b.view.Link(b.locate(), outcome.(*belief).via.Move)
+	}
+	return reference.Move{AllOutcomes: true}
+}
+
+// addOutcome adds an outcome to a move. It is placed in the model as target is, which is the same belief, so that an
+// object keeps its identity through a node.
+func (w *walker) addOutcome(move *reference.Move, from, outcome, target State) {
+	to := w.number(target)
+	if b, ok := from.(*belief); ok {
+		b.view.AddOutcome(move, b.locate(), target.(*belief).locate(), outcome.(*belief).Carry)
+	} else {
+		move.Outcomes = append(move.Outcomes, to)
+	}
+}
+
+// add gives a state a move, and returns its place there. Many nodes may be in one state, and make the same move.
+func (w *walker) add(step taken, move reference.Move) int {
+	from := w.number(step.from)
+	state, key := &w.model.States[from], moveAt{state: from, action: step.action}
+	for _, place := range w.places[key] {
+		known := state.Moves[place]
+		if slices.Equal(known.Outcomes, move.Outcomes) && slices.EqualFunc(known.Carries, move.Carries, maps.Equal) &&
+			slices.EqualFunc(known.Fulfils, move.Fulfils, reference.Duty.Equal) && choseAlike(w.taken[from][place].from, step.from) {
+			return place
+		}
+	}
+	w.places[key] = append(w.places[key], len(state.Moves))
+	state.Moves, w.taken[from] = append(state.Moves, move), append(w.taken[from], step)
+	return len(state.Moves) - 1
+}
+
+// choseAlike reports whether an action matches the same patterns in two States.
+func choseAlike(s, t State) bool {
+	b, ok := s.(*belief)
+	return !ok || slices.Equal(b.Chosen, t.(*belief).Chosen)
+}
+
+// choose takes the choice of a quantifier, and adds it to the model.
+func (w *walker) choose(at State, move result.Move) ([]link, error) {
+	b, ok := at.(*belief)
+	if !ok {
+		return nil, Invalid("a reasoner has no objects to choose")
+	}
+	next, err := b.choose(*move.Chooses)
+	if err != nil {
+		return nil, err
+	}
+	links, _, err := w.match(move, []Outcome{{State: next}})
+	for i := range links {
+		links[i].move = chooses
+	}
+	w.addChoice(b, move.Chooses.Quantifier, next, false)
+	return links, err
+}
+
+// exhaustChoices adds every choice of a quantifier.
+func (w *walker) exhaustChoices(at State, quantifier int) {
+	if b, ok := at.(*belief); ok {
+		for _, a := range b.view.AllChoices(b.Point, quantifier) {
+			w.addChoice(b, quantifier, &belief{run: b.run, Arrival: a}, true)
+		}
+	}
+}
+
+func (w *walker) addChoice(from *belief, quantifier int, to *belief, isOfAll bool) {
+	w.number(from)
+	outcome, state := w.number(to), w.state(from)
+	if state.Choices == nil {
+		state.Choices = map[int]reference.Move{}
+	}
+	known := state.Choices[quantifier]
+	state.Choices[quantifier] = reference.Move{Outcomes: append(known.Outcomes, outcome), AllOutcomes: known.AllOutcomes || isOfAll}
 }
 
 // number returns that of a state, and adds the state to the model, as unexplored, if it is new.
@@ -110,25 +239,33 @@ func (w *walker) number(s State) int {
 	n := s.Number()
 	for n >= len(w.states) {
 		w.states = append(w.states, s)
-		w.actions = append(w.actions, nil)
+		w.taken = append(w.taken, nil)
 		w.model.States = append(w.model.States, reference.State{})
 	}
 	return n
 }
 
-// exhaust adds every move of a state that matches a pattern.
+// state returns what the model has of a state. The pointer lasts until another state is added.
+func (w *walker) state(s State) *reference.State {
+	n := w.number(s)
+	return &w.model.States[n]
+}
+
+// exhaust adds every move and event of a state that matches a pattern.
 func (w *walker) exhaust(ctx context.Context, at State, pattern int) error {
 	for _, action := range at.Moves(pattern) {
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
-		}
-		if _, err := w.do(at, action); err != nil {
+		} else if _, err := w.follow(at, result.Move{Action: action}); err != nil {
 			return err
 		}
 	}
-	if state := &w.model.States[w.number(at)]; pattern == property.AnyMove {
+	switch state := w.state(at); pattern {
+	case property.AnyMove:
 		state.AllMoves = true
-	} else {
+	case property.AnyEvent:
+		state.AllEvents = true
+	default:
 		state.AllMatching = append(state.AllMatching, pattern)
 	}
 	return nil
@@ -144,16 +281,13 @@ func (w *walker) positions() []reference.Position {
 		positions = append(positions, reference.Position{State: w.number(w.nodes[node]), Next: reference.Anywhere})
 	}
 	for place, node := range w.reached {
-		if w.evidence.Nodes[node].Stays != nil {
-			positions[place].Next = place
-		}
-		for i, move := range w.evidence.Nodes[node].Moves {
-			for j, outcome := range move.Outcomes {
-				if i == 0 && j == 0 {
-					positions[place].Next = places[outcome.To]
-				} else {
-					positions = append(positions, reference.Position{State: positions[place].State, Next: places[outcome.To]})
-				}
+		for _, l := range w.links[node] {
+			switch next := (reference.Position{State: positions[place].State, Next: places[l.to], Move: l.move}); {
+			case l.move == chooses:
+			case positions[place].Next == reference.Anywhere:
+				positions[place] = next
+			default:
+				positions = append(positions, next)
 			}
 		}
 	}

@@ -23,6 +23,9 @@ func (p *page) plan(plan *result.Plan) {
 	case plan.Result == result.Unsettled:
 		p.line("%s %s", p.paint(yellow, "unknown:"), plan.Reason)
 		p.growthOfBeliefs(plan.Growth)
+	case plan.Cyclic:
+		p.line("a policy with cycles, which no fair path stays in for ever")
+		p.policy(plan)
 	case plan.Policy != nil:
 		p.line("a policy of at most %s, %s", plural.Count(plan.Steps, "step"), optimality(plan))
 		p.policy(plan)
@@ -52,9 +55,10 @@ func optimality(plan *result.Plan) string {
 	return "not proved shortest"
 }
 
-// policy shows the beliefs on the way if the policy is small, and otherwise only the actions.
+// policy shows the beliefs on the way if the policy is small and has no events, and otherwise only the actions.
 func (p *page) policy(plan *result.Plan) {
-	if plan.Evidence != nil && len(plan.Policy) <= maxSteps/2 && isToldInFull(plan.Evidence) {
+	hasEvents := slices.ContainsFunc(plan.Policy, func(n result.PolicyNode) bool { return len(n.Events) > 0 })
+	if plan.Evidence != nil && !hasEvents && len(plan.Policy) <= maxSteps/2 && isToldInFull(plan.Evidence) {
 		p.story(plan.Evidence, true, "the goal is known")
 	} else {
 		p.program(plan.Policy)

@@ -2,53 +2,90 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"ken.example/ken/result"
 )
 
-// program writes a policy as numbered blocks of actions, so that a shared branch is written once.
+// listing writes a policy as numbered blocks of actions, so that a shared branch is written once. A node with events
+// has a block to itself, which ends with them.
+type listing struct {
+	*page
+	nodes   []result.PolicyNode
+	entries []int       // by node: how many ways lead there
+	blocks  []int       // the first node of each
+	numbers map[int]int // of the blocks, by first node
+}
+
 func (p *page) program(policy []result.PolicyNode) {
-	// A node continues a block only if its weight is 1: one edge leads to it, and that is not one of several outcomes.
-	weight := make([]int, len(policy))
+	l := &listing{page: p, nodes: policy, entries: make([]int, len(policy)), blocks: []int{0}, numbers: map[int]int{0: 1}}
+	l.entries[0]++
 	for _, node := range policy {
-		for _, o := range node.Outcomes {
-			weight[o.To] += len(node.Outcomes)
+		for _, o := range node.Branches() {
+			l.entries[o.To]++
 		}
 	}
-	blocks := []int{0}           // the first node of each
-	numbers := map[int]int{0: 1} // of the blocks, by first node
-	target := func(o result.Outcome) string {
-		node := o.To
-		if policy[node].Action == "" {
-			return "done"
-		}
-		if numbers[node] == 0 {
-			blocks = append(blocks, node)
-			numbers[node] = len(blocks)
-		}
-		return fmt.Sprint("go to ", numbers[node]) + renamed(o.Renaming)
-	}
-	fallsThrough := func(outcomes []result.Outcome) bool {
-		return len(outcomes) == 1 && len(outcomes[0].Renaming) == 0 && weight[outcomes[0].To] == 1 && policy[outcomes[0].To].Action != ""
-	}
-	for i := 0; i < len(blocks); i++ {
+	for i := 0; i < len(l.blocks); i++ {
 		p.hanging = p.margin + fmt.Sprintf("%-6s", fmt.Sprint(i+1, ":"))
-		p.indented("      ", func() {
-			node := policy[blocks[i]]
-			for ; fallsThrough(node.Outcomes); node = policy[node.Outcomes[0].To] {
-				p.line("%s", node.Action)
-			}
-			p.line("%s", node.Action)
-			var jumps []string
-			for _, o := range node.Outcomes {
-				if jump := target(o); len(node.Outcomes) == 1 {
-					jumps = append(jumps, jump)
-				} else {
-					jumps = append(jumps, "if "+strings.TrimPrefix(result.Step("", o.Sensed), "=")+", "+jump)
-				}
-			}
-			p.line("%s", p.paint(cyan, strings.Join(jumps, "; ")))
-		})
+		p.indented("      ", func() { l.block(policy[l.blocks[i]]) })
 	}
+}
+
+func (l *listing) block(node result.PolicyNode) {
+	for ; l.fallsThrough(node); node = l.nodes[node.Outcomes[0].To] {
+		l.line("%s", node.Action)
+	}
+	if node.Action == "" {
+		l.line("wait")
+	} else {
+		l.line("%s", node.Action)
+		l.line("%s", l.paint(cyan, l.jumps(node)))
+	}
+	for _, event := range node.Events {
+		for _, o := range event.Outcomes {
+			l.line("%s", l.paint(yellow, "on "+o.Observation().After(event.Action)+": "+l.target(o)))
+		}
+	}
+}
+
+// fallsThrough reports whether the next action can go on the next line, with no jump.
+func (l *listing) fallsThrough(node result.PolicyNode) bool {
+	if branches(node) || len(node.Events) > 0 {
+		return false
+	}
+	o := node.Outcomes[0]
+	return len(o.Renaming) == 0 && l.entries[o.To] == 1 && l.nodes[o.To].Action != "" && len(l.nodes[o.To].Events) == 0
+}
+
+// branches reports whether what an action senses matters: it picks the outcome, or is a name that may be used later.
+func branches(node result.PolicyNode) bool {
+	return len(node.Outcomes) != 1 || slices.ContainsFunc(node.Outcomes[0].Values, func(v string) bool { return strings.HasPrefix(v, "#") })
+}
+
+func (l *listing) jumps(node result.PolicyNode) string {
+	if !branches(node) {
+		return l.target(node.Outcomes[0])
+	}
+	var jumps []string
+	for _, o := range node.Outcomes {
+		condition := strings.Join(o.Observation(), ",")
+		if o.Values != nil {
+			condition = o.Observation().After(node.Action)
+		}
+		jumps = append(jumps, "if "+condition+", "+l.target(o))
+	}
+	return strings.Join(jumps, "; ")
+}
+
+// target says where a branch leads, and numbers that block if it is new.
+func (l *listing) target(o result.Outcome) string {
+	if node := l.nodes[o.To]; node.Action == "" && len(node.Events) == 0 {
+		return "done"
+	}
+	if l.numbers[o.To] == 0 {
+		l.blocks = append(l.blocks, o.To)
+		l.numbers[o.To] = len(l.blocks)
+	}
+	return fmt.Sprint("go to ", l.numbers[o.To]) + renamed(o.Renaming)
 }

@@ -1,0 +1,232 @@
+package reference
+
+import (
+	"slices"
+
+	"ken.example/ken/internal/lang/property"
+	"ken.example/ken/internal/lang/theory"
+)
+
+// View is a theory as one property sees it: online or offline, and with the objects that its quantifiers across
+// states have chosen. It numbers states up to renaming, and turns real steps into the moves of a Model.
+type View struct {
+	*Semantics
+	Property *theory.Property
+	Points   []Point // the first that was met of each state
+
+	around  map[int][]int // by quantifier: those that it is in the scope of
+	follows bool          // some duty can have a name among its values
+	table   Table
+	duties  map[int][]Duty // by state, once asked for
+}
+
+// Point is a state, with real names. Offline its belief has one world, with no unknown individual.
+type Point struct {
+	theory.Belief
+	Chosen []theory.Object // by quantifier; theory.Nothing where there is none
+}
+
+// Arrival is a Point after a step.
+type Arrival struct {
+	Point
+	Sensed []theory.Object
+	// Carry gives its names for the objects of the point before that are still there.
+	Carry Renaming
+}
+
+// Place is the state that a Point is in.
+type Place struct {
+	State int
+	names Renaming // from those of the point to those of the state; only if duties need them
+}
+
+// View fails if the property, whose Formula may be nil, reads a fluent that is not kept.
+func (s *Semantics) View(p *theory.Property) (*View, error) {
+	for _, q := range p.Atoms {
+		if q.WellDefined {
+			continue
+		} else if err := s.Covers(q.Formula); err != nil {
+			return nil, err
+		}
+	}
+	v := &View{Semantics: s, Property: p, around: map[int][]int{}, duties: map[int][]Duty{}}
+	for outer := range p.Formula.Subformulas() {
+		if outer.Op != property.ForAll && outer.Op != property.Exists {
+			continue
+		}
+		for inner := range outer.Left.Subformulas() {
+			if inner.Op == property.ForAll || inner.Op == property.Exists {
+				v.around[inner.Index] = append(v.around[inner.Index], outer.Index)
+			}
+		}
+	}
+	for _, f := range v.Fairness() {
+		v.follows = v.follows || slices.ContainsFunc(VariablesOf(f.Pattern), func(x *theory.Variable) bool { return !x.Sort.Finite })
+	}
+	return v, nil
+}
+
+// Start is the point of a belief at which nothing is chosen yet.
+func (v *View) Start(b theory.Belief) Point {
+	return Point{Belief: b, Chosen: slices.Repeat([]theory.Object{theory.Nothing}, len(v.Property.Variables))}
+}
+
+// kept lists the chosen names, which stay in the belief even if they are in no fact.
+func (p Point) kept() []theory.Object {
+	return slices.DeleteFunc(slices.Clone(p.Chosen), func(o theory.Object) bool { return o.Kind != theory.Named })
+}
+
+func (v *View) bindings(p Point) Bindings {
+	bound := Bindings{}
+	for q, o := range p.Chosen {
+		if o != theory.Nothing {
+			bound[v.Property.Variables[q]] = o
+		}
+	}
+	return bound
+}
+
+// Renamed applies a renaming that is one-to-one on the names of the point.
+func (a Arrival) Renamed(r Renaming) Arrival {
+	carry := Renaming{}
+	for before, now := range a.Carry {
+		carry[before] = r.image(now)
+	}
+	return Arrival{Point: Point{Belief: Rename(a.Belief, r), Chosen: r.Apply(a.Chosen)}, Sensed: r.Apply(a.Sensed), Carry: carry}
+}
+
+func (r Renaming) image(o theory.Object) theory.Object {
+	if image, ok := r[o]; ok {
+		return image
+	}
+	return o
+}
+
+// Locate numbers the state of a point, from 0.
+func (v *View) Locate(p Point) Place {
+	place := Place{State: v.table.InternWith(p.Belief, p.Chosen)}
+	if place.State == len(v.Points) {
+		v.Points = append(v.Points, p)
+	} else if first := v.Points[place.State]; v.follows {
+		place.names, _ = IsomorphismWith(p.Belief, p.Chosen, first.Belief, first.Chosen)
+	}
+	return place
+}
+
+// Atom is the value of one of the property's atoms. It is unknown if one of its variables has no object yet.
+func (v *View) Atom(p Point, atom int) property.Truth {
+	q, bound := v.Property.Atoms[atom], v.bindings(p)
+	if len(bound) < len(p.Chosen) && slices.ContainsFunc(theory.FreeVariables(q.Formula), func(x *theory.Variable) bool {
+		_, isBound := bound[x]
+		return !isBound
+	}) {
+		return property.Unknown
+	}
+	return property.Definite(v.Answer(p.Belief, q, bound))
+}
+
+// Matches reports whether a step from a point is an instance of one of the property's patterns.
+func (v *View) Matches(p Point, m theory.Move, pattern int) bool {
+	return Matches(v.Property.Patterns[pattern], m, v.bindings(p))
+}
+
+// Steps lists the moves and events of a point, or enough of them for the property and for fairness.
+func (v *View) Steps(p Point) []theory.Move {
+	if v.follows || len(p.Chosen) > 0 {
+		return v.Moves(p.Belief, v.Property.Offline)
+	}
+	return v.DistinctMoves(p.Belief, v.Property.Patterns, v.Property.Offline)
+}
+
+// FollowsObjects reports whether fairness is owed to objects that are no constants.
+func (v *View) FollowsObjects() bool { return v.follows }
+
+// HasEvents reports whether the environment has actions that are steps.
+func (v *View) HasEvents() bool { return slices.ContainsFunc(v.theory.Actions, v.IsEvent) }
+
+// IsEvent reports whether the environment takes an action, as a step of its own.
+func (v *View) IsEvent(a *theory.Action) bool {
+	return a.Kind == theory.Exogenous || a.Kind == theory.Hidden && v.Property.Offline
+}
+
+// Take returns all the outcomes of a move or an event or, if it is not possible, a world that shows that.
+func (v *View) Take(p Point, m theory.Move) (arrivals []Arrival, refusal *theory.World, err error) {
+	var outcomes []Outcome
+	if v.Property.Offline {
+		var beliefs []theory.Belief
+		if beliefs, err = v.Successors(p.Belief, m, true, p.kept()...); len(beliefs) == 0 {
+			refusal = &p.Worlds[0]
+		}
+		for _, b := range beliefs {
+			outcomes = append(outcomes, Outcome{Belief: b})
+		}
+	} else {
+		outcomes, refusal, err = v.Do(p.Belief, m, p.kept()...)
+	}
+	for _, o := range outcomes {
+		arrivals = append(arrivals, p.arrive(Point{Belief: o.Belief, Chosen: p.Chosen}, o.Sensed))
+	}
+	return arrivals, refusal, err
+}
+
+func (p Point) arrive(at Point, sensed []theory.Object) Arrival {
+	carry := Renaming{}
+	for _, name := range p.Names {
+		if slices.Contains(at.Names, name) {
+			carry[name] = name
+		}
+	}
+	return Arrival{Point: at, Sensed: sensed, Carry: carry}
+}
+
+// Choose gives a quantifier its object. The quantifiers around it keep theirs, and the others have no more use for one.
+func (v *View) Choose(p Point, quantifier int, o theory.Object) Arrival {
+	next := v.Start(Split(p.Belief, []theory.Object{o}))
+	for _, outer := range v.around[quantifier] {
+		next.Chosen[outer] = p.Chosen[outer]
+	}
+	next.Chosen[quantifier] = o
+	next.Belief = Reduce(next.Belief, next.kept()...)
+	return p.arrive(next, nil)
+}
+
+// AllChoices lists the points to which a quantifier can lead.
+func (v *View) AllChoices(p Point, quantifier int) (arrivals []Arrival) {
+	for _, o := range Choices(p.Belief, v.Property.Variables[quantifier].Sort) {
+		arrivals = append(arrivals, v.Choose(p, quantifier, o))
+	}
+	return arrivals
+}
+
+// Link returns the Move of a real step from a point at some place. It has no outcomes yet.
+func (v *View) Link(from Place, m theory.Move) Move {
+	m.Args = from.names.Apply(m.Args)
+	return Move{AllOutcomes: true, Event: v.IsEvent(m.Action), Fulfils: v.Fulfils(m)}
+}
+
+// AddOutcome adds to such a Move an outcome, given the Carry of its Arrival.
+func (v *View) AddOutcome(m *Move, from, to Place, carry Renaming) {
+	if m.Outcomes = append(m.Outcomes, to.State); !v.follows {
+		return
+	}
+	betweenStates := Renaming{}
+	for before, after := range carry {
+		betweenStates[from.names.image(before)] = to.names.image(after)
+	}
+	m.Carries = append(m.Carries, betweenStates)
+}
+
+// Describe gives a model of the numbered states all that can be read off a state by itself.
+func (v *View) Describe(m *Model) {
+	m.Events = v.HasEvents()
+	m.Atom = func(state, atom int) property.Truth { return v.Atom(v.Points[state], atom) }
+	m.Enabled = func(state, pattern int) bool {
+		return v.Enabled(v.Points[state].Belief, v.Property.Patterns[pattern], v.bindings(v.Points[state]))
+	}
+	m.Due = func(state int) []Duty {
+		if _, isKnown := v.duties[state]; !isKnown {
+			v.duties[state] = v.Due(v.Points[state])
+		}
+		return v.duties[state]
+	}
+}

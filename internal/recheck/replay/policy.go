@@ -1,0 +1,312 @@
+package replay
+
+import (
+	"context"
+	"slices"
+
+	"ken.example/ken/internal/lang/property"
+	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/recheck/reference"
+	"ken.example/ken/internal/support/limit"
+	"ken.example/ken/result"
+)
+
+// Policy checks that a policy has a branch for every outcome and event that can arise, names a move wherever there
+// is one, and ends only with the goal known, and that no fair path stays in it for ever.
+func (t *Theory) Policy(ctx context.Context, policy []result.PolicyNode, goal theory.Formula) error {
+	if _, err := Depth(policy); err != nil {
+		return err
+	}
+	start, err := t.startOnline(new(theory.Property))
+	if err != nil {
+		return err
+	}
+	x := &execution{run: start.run, policy: policy, visitsOf: make([][]int, len(policy))}
+	x.reach(0, start, 1)
+	for i := 0; i < len(x.visits); i++ {
+		switch v := x.visits[i]; {
+		case ctx.Err() != nil:
+			return context.Cause(ctx)
+		case len(x.visitsOf[v.node]) > maxVisits && x.view.HasEvents():
+			return limit.Reached("a node of the policy is reached with too many beliefs")
+		case isEnd(policy[v.node]):
+			err = v.reaches(goal)
+		default:
+			err = atStep(v.step, x.leave(i))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return x.ends(ctx)
+}
+
+// maxVisits is the most beliefs at one node of a policy with events, whose cycles could bring new ones for ever.
+const maxVisits = 1000
+
+func isEnd(node result.PolicyNode) bool { return node.Action == "" && len(node.Events) == 0 }
+
+// execution is the graph of all that can happen under a policy. Its states have real names.
+type execution struct {
+	*run
+	policy   []result.PolicyNode
+	visits   []visit
+	visitsOf [][]int           // by node
+	states   []reference.State // by visit
+}
+
+// visit is a belief at a node of the policy.
+type visit struct {
+	*belief
+	node int
+	step int // the number of the next, on a shortest way here
+}
+
+// branch is an outcome under the names of the node that it leads to.
+type branch struct {
+	*belief
+	node int
+}
+
+// reach returns the number of a visit.
+func (x *execution) reach(node int, b *belief, step int) int {
+	for _, i := range x.visitsOf[node] {
+		if b.equals(x.visits[i].belief) {
+			return i
+		}
+	}
+	x.visitsOf[node] = append(x.visitsOf[node], len(x.visits))
+	x.visits, x.states = append(x.visits, visit{belief: b, node: node, step: step}), append(x.states, reference.State{AllMoves: true})
+	return len(x.visits) - 1
+}
+
+// leave takes the action of a visit, and every event.
+func (x *execution) leave(number int) error {
+	v, node := x.visits[number], x.policy[x.visits[number].node]
+	if node.Action == "" {
+		if move, hasMove := v.someMove(); hasMove {
+			return invalidf("it waits, but the agent has a move, such as %s, and must make one", move)
+		}
+	} else if _, _, err := x.take(number, result.Move{Action: node.Action, Outcomes: node.Outcomes}); err != nil {
+		return err
+	}
+	var listed []theory.Move
+	var branches [][]branch
+	for _, event := range node.Events {
+		event.Event = true
+		move, own, err := x.take(number, event)
+		if err != nil {
+			return err
+		}
+		listed, branches = append(listed, move), append(branches, own)
+	}
+	for _, event := range v.steps(property.AnyEvent) {
+		if slices.ContainsFunc(listed, func(m theory.Move) bool { return v.sameButForNewNames(m, event) }) {
+			continue
+		} else if err := x.takeLike(number, event, branches); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// take takes a step that the policy lists.
+func (x *execution) take(number int, step result.Move) (move theory.Move, branches []branch, err error) {
+	if move, err = x.read(step.Action); err != nil {
+		return move, nil, err
+	} else if isEvent := x.view.IsEvent(move.Action); isEvent && !step.Event {
+		return move, nil, invalidf("%s is an event, which the agent cannot choose", step.Action)
+	} else if !isEvent && step.Event {
+		return move, nil, invalidf("%s is no event", step.Action)
+	}
+	outcomes, err := x.visits[number].do(move, step.Action)
+	if err != nil {
+		return move, nil, err
+	}
+	for _, o := range outcomes {
+		next, err := o.branchOf(step)
+		if err != nil {
+			return move, nil, err
+		}
+		branches = append(branches, next)
+	}
+	x.link(number, move, branches)
+	return move, branches, nil
+}
+
+// branchOf finds the first branch of a step that is for this outcome. One that names no values is for any.
+func (b *belief) branchOf(step result.Move) (branch, error) {
+	for _, said := range step.Outcomes {
+		next, ok := b, true
+		if values := said.Observation(); len(values) > 0 {
+			next, ok = b.sensing(values)
+		}
+		if ok {
+			next, err := next.renamed(said.Renaming)
+			return branch{belief: next, node: said.To}, err
+		}
+	}
+	return branch{}, invalidf("no branch follows %s when it senses %v", step.Action, b.Sensed)
+}
+
+// sameButForNewNames reports whether two steps from a belief differ only in how they spell the names that it lacks.
+func (b *belief) sameButForNewNames(m, n theory.Move) bool {
+	if m.Action != n.Action {
+		return false
+	}
+	isNew := func(o theory.Object) bool { return o.Kind == theory.Named && !slices.Contains(b.Names, o) }
+	for i, o := range m.Args {
+		p := n.Args[i]
+		if o != p && !(isNew(o) && isNew(p)) || slices.Index(m.Args, o) != slices.Index(n.Args, p) {
+			return false
+		}
+	}
+	return true
+}
+
+// takeLike takes an event that the policy does not list, by the branches of one whose outcomes are the same up to
+// renaming. It tries those of the same action first.
+func (x *execution) takeLike(number int, event theory.Move, listed [][]branch) error {
+	outcomes, err := x.visits[number].do(event, event.String())
+	if err != nil {
+		return err
+	}
+	sameAction := slices.DeleteFunc(slices.Clone(listed), func(like []branch) bool { return like[0].via.Move.Action != event.Action })
+	for _, like := range slices.Concat(sameAction, listed) {
+		if branches := branchesLike(outcomes, like); len(branches) == len(outcomes) {
+			x.link(number, event, branches)
+			return nil
+		}
+	}
+	return invalidf("no branch follows the event %s", event)
+}
+
+// branchesLike sends each outcome, if it can, along a branch whose belief is the same up to renaming.
+func branchesLike(outcomes []*belief, like []branch) (branches []branch) {
+	for _, o := range outcomes {
+		for _, other := range like {
+			if renaming, found := reference.Isomorphism(o.Belief, other.Belief); found {
+				branches = append(branches, branch{belief: o.under(renaming), node: other.node})
+				break
+			}
+		}
+	}
+	return branches
+}
+
+func (x *execution) link(number int, move theory.Move, branches []branch) {
+	from := reference.Place{State: number}
+	edge := x.view.Link(from, move)
+	for _, next := range branches {
+		x.view.AddOutcome(&edge, from, reference.Place{State: x.reach(next.node, next.belief, x.visits[number].step+1)}, next.Carry)
+	}
+	x.states[number].Moves = append(x.states[number].Moves, edge)
+}
+
+// ends checks that every fair path comes to an end of the policy. Only the fairness of events counts.
+func (x *execution) ends(ctx context.Context) error {
+	if !x.view.HasEvents() { // then there is no cycle, and nowhere to wait
+		return nil
+	}
+	atEnd := func(state, _ int) property.Truth { return property.Definite(isEnd(x.policy[x.visits[state].node])) }
+	duties := make([][]reference.Duty, len(x.visits))
+	for i, v := range x.visits {
+		duties[i] = slices.DeleteFunc(x.view.Due(v.Point), func(d reference.Duty) bool { return !d.OfEvent })
+	}
+	model := reference.Model{States: x.states, Events: true, Atom: atEnd, Due: func(state int) []reference.Duty { return duties[state] }}
+	values, err := model.Check(ctx, property.Apply(&property.Formula{Op: property.Atom}, property.AllPaths, property.Finally))
+	if err != nil {
+		return limit.Cause(ctx, err)
+	} else if values[0] != property.Yes {
+		return Invalid("a fair path can follow the policy for ever, and never reach the goal")
+	}
+	return nil
+}
+
+// Depth returns the steps of the longest branch of a policy, or 0 if it has a cycle. It is an Invalid if a branch, even
+// one that is never taken, leaves the policy or, where there are no events, closes a cycle.
+func Depth(policy []result.PolicyNode) (int, error) {
+	steps, isCyclic, err := longestBranch(policy)
+	if err != nil || !isCyclic {
+		return steps, err
+	} else if !slices.ContainsFunc(policy, func(n result.PolicyNode) bool { return len(n.Events) > 0 }) {
+		return 0, Invalid("the policy has a cycle")
+	}
+	return 0, nil
+}
+
+func longestBranch(policy []result.PolicyNode) (steps int, isCyclic bool, err error) {
+	depths := map[int]int{}
+	onPath := map[int]bool{}
+	var visit func(node int) error
+	visit = func(node int) error {
+		switch _, isDone := depths[node]; {
+		case node < 0 || node >= len(policy):
+			return invalidf("the policy has no node %d", node)
+		case onPath[node]:
+			isCyclic = true
+			return nil
+		case isDone || isEnd(policy[node]):
+			return nil
+		}
+		onPath[node] = true
+		defer delete(onPath, node)
+		for _, o := range policy[node].Branches() {
+			if err := visit(o.To); err != nil {
+				return err
+			}
+			depths[node] = max(depths[node], 1+depths[o.To])
+		}
+		return nil
+	}
+	err = visit(0)
+	return depths[0], isCyclic, err
+}
+
+// Follows checks that evidence, which has passed Steps, takes the actions of a valid policy, and no event but its own.
+func Follows(e *result.Evidence, policy []result.PolicyNode) error {
+	type pair struct{ shown, planned int }
+	seen := map[pair]bool{}
+	for queue := []pair{{shown: e.Starts[0]}}; len(queue) > 0; queue = queue[1:] {
+		at := queue[0]
+		if seen[at] {
+			continue
+		}
+		seen[at] = true
+		node, own := policy[at.planned], 0
+		for _, move := range e.Nodes[at.shown].Moves {
+			step, found := stepFor(node, move)
+			if !found {
+				return errOtherSteps
+			} else if !move.Event {
+				own++
+			}
+			for _, o := range move.Outcomes {
+				next, found := step.On(o.Observation())
+				if !found {
+					return errOtherSteps
+				}
+				queue = append(queue, pair{shown: o.To, planned: next.To})
+			}
+		}
+		if own > 1 || own == 0 && node.Action != "" {
+			return errOtherSteps
+		}
+	}
+	return nil
+}
+
+// stepFor returns the part of a node that is about a move or an event.
+func stepFor(node result.PolicyNode, move result.Move) (result.PolicyNode, bool) {
+	if !move.Event {
+		return node, move.Action == node.Action
+	}
+	for _, event := range node.Events {
+		if event.Action == move.Action {
+			return result.PolicyNode{Outcomes: event.Outcomes}, true
+		}
+	}
+	return node, false
+}
+
+const errOtherSteps = Invalid("they lie along other steps than those of the plan")
