@@ -95,7 +95,7 @@ func (in *Init) prove(ctx context.Context, p *part, steps func(loose []column) [
 // so.
 func (pr *proof) tryBound(next []column, more int) bool {
 	bound := pr.raised(pr.bound, next[0].fluent, more)
-	if pr.mayExceed(next, bound) {
+	if !hasAtMost(next[0].fluent, more) && pr.mayExceed(next, bound) {
 		return false
 	}
 	for sort := range bound { // some may have been raised only for the sake of another
@@ -108,6 +108,11 @@ func (pr *proof) tryBound(next []column, more int) bool {
 	}
 	pr.bound, pr.loose = bound, without(pr.loose, next)
 	return true
+}
+
+// hasAtMost reports whether a fluent is a function with no more than n places, and so no more values.
+func hasAtMost(f *theory.Fluent, n int) bool {
+	return f.IsFunction && allFinite(f.Params[:len(f.Params)-1]) && tuplesOf(f.Params[:len(f.Params)-1]) <= n
 }
 
 func without(columns, others []column) []column {
@@ -210,7 +215,8 @@ func (in *Init) witnesses(f theory.Formula) []int {
 				counts[sort] = max(counts[sort], n)
 			}
 		}
-	case theory.Bool, theory.Atom, theory.Equal, theory.Extension, theory.Does, theory.Not, theory.Iff, theory.Forall, theory.AtLeast:
+	case theory.Bool, theory.Atom, theory.Equal, theory.Less, theory.Extension, theory.Does, theory.Not, theory.Iff,
+		theory.Forall, theory.AtLeast:
 	}
 	return counts
 }

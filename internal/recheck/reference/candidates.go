@@ -1,7 +1,6 @@
 package reference
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -14,6 +13,15 @@ import (
 // maxFacts is the most facts that the work limit pays for.
 const maxFacts = workLimit / atomCost
 
+// narrow is the size of a range that is cheap to go through.
+const narrow = 256
+
+func isWide(v *theory.Variable) bool { return v.Sort.Numeric && v.Sort.Size() > narrow }
+
+func hasWideVariable(terms []theory.Term) bool {
+	return slices.ContainsFunc(theory.FreeVariables(theory.Reading(terms...)), isWide)
+}
+
 // listFacts finds the facts about the constants and the pool that a part may make true. A fluent is sparse
 // if the part lists its tuples, as P = {A, B} does, or confines them, as forall x. P(x) -> Q(x) does once Q
 // is sparse. Any other fluent gets every tuple.
@@ -23,17 +31,24 @@ func (g *grounder) listFacts(p *part) {
 	listed := listings(p.sentence)
 	for _, f := range p.fluents {
 		tuples, ok := listed[f]
-		for _, tuple := range tuples {
-			g.addInstances(theory.Atom{Fluent: f, Args: tuple})
+		if sparse[f] = ok && !slices.ContainsFunc(tuples, hasWideVariable); sparse[f] {
+			for _, tuple := range tuples {
+				g.addInstances(theory.Atom{Fluent: f, Args: tuple})
+			}
 		}
-		sparse[f] = ok
 	}
 	g.facts = worldOf(g.facts)
-	for progress := true; progress; {
-		progress = false
-		for _, f := range p.fluents {
-			if !sparse[f] && g.confine(f, p.sentence) {
-				sparse[f], progress = true, true
+	// A fluent that waits for another to be sparse should not go through a wide range meanwhile.
+	for _, patient := range []bool{false, true} {
+		if patient && !slices.ContainsFunc(p.fluents, func(f *theory.Fluent) bool { return slices.ContainsFunc(f.Params, isWide) }) {
+			break
+		}
+		for progress := true; progress; {
+			progress = false
+			for _, f := range p.fluents {
+				if !sparse[f] && g.confine(f, p.sentence, patient) {
+					sparse[f], progress = true, true
+				}
 			}
 		}
 	}
@@ -49,7 +64,9 @@ func (g *grounder) listFacts(p *part) {
 func (g *grounder) addInstances(a theory.Atom) {
 	vars := theory.FreeVariables(a)
 	tuples := g.tuples(vars)
-	if len(g.facts)+tuples > maxFacts {
+	if len(g.facts)+tuples > maxFacts && a.Fluent.IsFunction {
+		g.work.Stop(TooLarge(a.Fluent.Name + " may have too many values for the self-check to list; in init, give it fewer"))
+	} else if len(g.facts)+tuples > maxFacts {
 		g.work.Stop(TooLarge(fmt.Sprintf("%[1]s may hold of too many tuples for the self-check to list; in init, write %[1]s = {…}, "+
 			"or confine every argument to a few constants, as in forall x. %[1]s(x%[2]s) -> x = A | x = B",
 			a.Fluent.Name, strings.Repeat(", _", max(len(a.Args)-1, 0)))))
@@ -58,7 +75,7 @@ func (g *grounder) addInstances(a theory.Atom) {
 		return
 	}
 	g.each(vars, theory.Bool(true), func() {
-		if f := g.fact(a); !hasSpare(f) {
+		if f := g.fact(a); !hasSpare(f) && strayArgument(f.Fluent, f.Args) == "" {
 			g.facts = append(g.facts, f)
 		}
 	})
@@ -68,7 +85,11 @@ func (g *grounder) addInstances(a theory.Atom) {
 func (g *grounder) tuples(vars []*theory.Variable) int {
 	n := 1
 	for _, v := range vars {
-		n = min(n*len(membersOf(v.Sort, g.present)), maxFacts+1)
+		members := min(v.Sort.Size(), maxFacts+1)
+		if !v.Sort.Finite {
+			members = len(membersOf(v.Sort, g.present))
+		}
+		n = min(n*members, maxFacts+1)
 	}
 	return n
 }
@@ -76,8 +97,8 @@ func (g *grounder) tuples(vars []*theory.Variable) int {
 func hasSpare(f theory.Fact) bool { return slices.ContainsFunc(f.Args, isSpare) }
 
 // confine reports whether the sentences leave a fluent no facts outside the pool, and at most half of
-// those within it. If so, it adds them.
-func (g *grounder) confine(f *theory.Fluent, sentences theory.And) bool {
+// those within it. If so, it adds them. Unless it is patient, it gives up early on a wide range.
+func (g *grounder) confine(f *theory.Fluent, sentences theory.And, patient bool) bool {
 	params := seq.Map(f.Params, func(v *theory.Variable) *theory.Variable { return new(*v) }) // in no sentence
 	head := theory.Atom{Fluent: f, Args: theory.Terms(params)}
 	condition := necessaryFor(head, sentences)
@@ -86,6 +107,9 @@ func (g *grounder) confine(f *theory.Fluent, sentences theory.And) bool {
 	}
 	var found []theory.Fact
 	most := g.tuples(params) / 2
+	if !patient && slices.ContainsFunc(params, isWide) {
+		most = min(most, narrow*g.tuples(slices.DeleteFunc(slices.Clone(params), isWide)))
+	}
 	failed := g.some(params, condition, func() bool {
 		if !g.work.Spend(1) {
 			return true
@@ -103,102 +127,15 @@ func (g *grounder) confine(f *theory.Fluent, sentences theory.And) bool {
 	return true
 }
 
-// necessaryFor returns conditions that the arguments of head meet whenever it and the sentences are true.
-// There is one for each place where a sentence applies its fluent to variables alone.
-func necessaryFor(head theory.Atom, sentences theory.And) (conditions theory.And) {
-	for _, sentence := range sentences {
-		for f := range theory.Subformulas(sentence) {
-			a, ok := f.(theory.Atom)
-			if !ok || a.Fluent != head.Fluent {
-				continue
-			}
-			in := instantiation{head: head, terms: map[theory.Term]theory.Term{}}
-			for place, arg := range a.Args {
-				if _, isVariable := arg.(*theory.Variable); isVariable {
-					in.terms[arg] = head.Args[place]
-				}
-			}
-			if len(a.Args) > 0 && len(in.terms) == len(a.Args) {
-				conditions = append(conditions, in.consequence(sentence, true))
-			}
-		}
-	}
-	return conditions
-}
-
-// instantiation puts the arguments of an atom, which is supposed true, for some universal variables.
-type instantiation struct {
-	head  theory.Atom
-	terms map[theory.Term]theory.Term // by variable
-}
-
-// consequence returns a formula without quantifiers that is true whenever f has the value. Its
-// variables that are not in the head stand for some object or other, as they do for support.
-func (in instantiation) consequence(f theory.Formula, value bool) theory.Formula {
-	same := func(f theory.Formula) theory.Formula { return in.consequence(f, value) }
-	switch f := f.(type) {
-	case theory.Bool:
-		return theory.Bool(bool(f) == value)
-	case theory.Atom:
-		a := theory.Atom{Fluent: f.Fluent, Args: seq.Map(f.Args, in.term)}
-		if a.Fluent == in.head.Fluent && slices.Equal(a.Args, in.head.Args) {
-			return theory.Bool(value)
-		} else if value {
-			return a
-		}
-	case theory.Equal:
-		equal := theory.Equal{Left: in.term(f.Left), Right: in.term(f.Right)}
-		if value {
-			return equal
-		}
-		return theory.Not{Body: equal}
-	case theory.Not:
-		return in.consequence(f.Body, !value)
-	case theory.And:
-		return connect(value, seq.Map(f, same))
-	case theory.Or:
-		return connect(!value, seq.Map(f, same))
-	case theory.Iff:
-		return theory.Or{
-			theory.And{in.consequence(f.Left, true), same(f.Right)},
-			theory.And{in.consequence(f.Left, false), in.consequence(f.Right, !value)},
-		}
-	case theory.Forall:
-		return in.under(f.Vars, value).consequence(f.Body, value)
-	case theory.Exists:
-		return in.under(f.Vars, !value).consequence(f.Body, value)
-	case theory.Extension, theory.Does, theory.AtLeast:
-	}
-	return theory.Bool(true)
-}
-
-// under returns the instantiation for the body of a quantifier. Only a universal one may be instantiated.
-func (in instantiation) under(vars []*theory.Variable, isUniversal bool) instantiation {
-	if !isUniversal {
-		in.terms = maps.Clone(in.terms)
-		for _, v := range vars {
-			delete(in.terms, v)
-		}
-	}
-	return in
-}
-
-func (in instantiation) term(t theory.Term) theory.Term { return cmp.Or(in.terms[t], t) }
-
-func connect(all bool, parts []theory.Formula) theory.Formula {
-	if all {
-		return theory.And(parts)
-	}
-	return theory.Or(parts)
-}
-
 // listings gives, for each fluent that has an extension however f is satisfied, the tuples of those
 // extensions. Every fact of the fluent is an instance of one.
 func listings(f theory.Formula) map[*theory.Fluent][][]theory.Term {
 	listed := map[*theory.Fluent][][]theory.Term{}
 	switch f := f.(type) {
 	case theory.Extension:
-		listed[f.Fluent] = slices.Clip(f.Tuples)
+		if countsIn(theory.Arguments(f)...) == nil {
+			listed[f.Fluent] = slices.Clip(f.Tuples)
+		}
 	case theory.Exists:
 		return listings(f.Body)
 	case theory.And:
@@ -220,7 +157,7 @@ func listings(f theory.Formula) map[*theory.Fluent][][]theory.Term {
 				}
 			}
 		}
-	case theory.Bool, theory.Atom, theory.Equal, theory.Does, theory.Not, theory.Iff, theory.Forall, theory.AtLeast:
+	case theory.Bool, theory.Atom, theory.Equal, theory.Less, theory.Does, theory.Not, theory.Iff, theory.Forall, theory.AtLeast:
 	}
 	return listed
 }

@@ -32,7 +32,7 @@ func withCounts(f theory.Formula) theory.Formula {
 			return theory.Not{Body: count}
 		}
 		return theory.Forall{Vars: f.Vars, Body: withCounts(f.Body)}
-	case theory.Bool, theory.Atom, theory.Equal, theory.Extension, theory.Does, theory.AtLeast:
+	case theory.Bool, theory.Atom, theory.Equal, theory.Less, theory.Extension, theory.Does, theory.AtLeast:
 	}
 	return f
 }
@@ -44,7 +44,11 @@ func asCount(f theory.Formula) (theory.Formula, bool) {
 	vars, parts := prenex(nil, f)
 	var counted []*theory.Variable
 	for sub := range theory.Subformulas(theory.And(parts)) {
-		if slices.ContainsFunc(theory.BoundBy(sub), func(v *theory.Variable) bool { return slices.Contains(vars, v) }) {
+		bound := theory.BoundBy(sub)
+		for _, count := range countsIn(theory.Arguments(sub)...) {
+			bound = slices.Concat(bound, count.(*theory.Count).Vars)
+		}
+		if slices.ContainsFunc(bound, func(v *theory.Variable) bool { return slices.Contains(vars, v) }) {
 			return nil, false // a binder would come into the scope of another of the same variable
 		}
 	}
@@ -121,7 +125,8 @@ func prenex(vars []*theory.Variable, f theory.Formula) ([]*theory.Variable, []th
 		if !clashes && slices.ContainsFunc(parts, func(part theory.Formula) bool { return equations(part, wider) != nil }) {
 			return wider, parts
 		}
-	case theory.Bool, theory.Atom, theory.Equal, theory.Extension, theory.Does, theory.Not, theory.Or, theory.Iff, theory.Forall, theory.AtLeast:
+	case theory.Bool, theory.Atom, theory.Equal, theory.Less, theory.Extension, theory.Does, theory.Not, theory.Or, theory.Iff,
+		theory.Forall, theory.AtLeast:
 	}
 	return vars, []theory.Formula{f}
 }
@@ -139,7 +144,7 @@ func pushNot(f theory.Formula) theory.Formula {
 		return theory.And(seq.Map(body, negate))
 	case theory.Forall:
 		return theory.Exists{Vars: body.Vars, Body: negate(body.Body)}
-	case theory.Bool, theory.Atom, theory.Equal, theory.Extension, theory.Does, theory.Iff, theory.Exists, theory.AtLeast:
+	case theory.Bool, theory.Atom, theory.Equal, theory.Less, theory.Extension, theory.Does, theory.Iff, theory.Exists, theory.AtLeast:
 	}
 	return f
 }
@@ -159,7 +164,8 @@ func equations(f theory.Formula, vars []*theory.Variable) (all []theory.Formula)
 			}
 			all = append(all, more...)
 		}
-	case theory.Bool, theory.Atom, theory.Equal, theory.Extension, theory.Does, theory.And, theory.Iff, theory.Exists, theory.Forall, theory.AtLeast:
+	case theory.Bool, theory.Atom, theory.Equal, theory.Less, theory.Extension, theory.Does, theory.And, theory.Iff,
+		theory.Exists, theory.Forall, theory.AtLeast:
 	}
 	return all
 }
@@ -190,7 +196,7 @@ func guessTuples(parts []theory.Formula, counted []*theory.Variable) (tuples [][
 	return tuples
 }
 
-// spell gives two formulas the same text only if they mean the same. A free variable is written as its
+// spell gives two flat formulas the same text only if they mean the same. A free variable is written as its
 // name in names, or else as its address.
 func spell(f theory.Formula, names map[*theory.Variable]string) string {
 	return speller{names: names}.formula(f)
@@ -212,6 +218,8 @@ func (s speller) formula(f theory.Formula) string {
 		head = fmt.Sprint(slices.Sorted(slices.Values(s.terms([]theory.Term{f.Left, f.Right}))))
 	case theory.Extension:
 		head = fmt.Sprint(f.Fluent.Index, seq.Map(f.Tuples, s.terms))
+	case theory.Less:
+		head = fmt.Sprint(f.OrEqual, s.terms([]theory.Term{f.Left, f.Right}))
 	case theory.AtLeast:
 		head = fmt.Sprint(f.N)
 	case theory.Or:
@@ -222,7 +230,7 @@ func (s speller) formula(f theory.Formula) string {
 	}
 	f = pushNot(f)
 	s.bound = slices.Concat(s.bound, theory.BoundBy(f))
-	sorts := seq.Map(theory.BoundBy(f), func(v *theory.Variable) int { return v.Sort.Index })
+	sorts := seq.Map(theory.BoundBy(f), func(v *theory.Variable) string { return fmt.Sprint(v.Sort.Index, v.Sort.Range) })
 	operands := seq.Map(theory.Operands(f), s.formula)
 	slices.Sort(operands) // every connective is commutative
 	return fmt.Sprintf("%T%v%v(%s)", f, head, sorts, strings.Join(operands, ","))
@@ -230,6 +238,13 @@ func (s speller) formula(f theory.Formula) string {
 
 func (s speller) terms(terms []theory.Term) []string {
 	return seq.Map(terms, func(t theory.Term) string {
+		if a, ok := t.(*theory.Arithmetic); ok {
+			return fmt.Sprint("op", a.Op, s.terms(theory.Subterms(a)))
+		} else if count, ok := t.(*theory.Count); ok {
+			return s.formula(reaches(count, 0))
+		} else if o, ok := theory.Literal(t); ok {
+			return fmt.Sprint("object", o.Sort.Index, ".", o.Index)
+		}
 		v, _ := t.(*theory.Variable)
 		if depth := slices.Index(s.bound, v); depth >= 0 {
 			return fmt.Sprint("bound", depth)

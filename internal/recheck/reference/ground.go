@@ -7,8 +7,8 @@ import (
 	"ken.example/ken/internal/support/seq"
 )
 
-// grounder turns a sentence into a gate. The gate's atoms are indexes in the scope's facts, which are about
-// the constants and the pool: the anonymous objects present in the scope. Any other fact is false, unless
+// grounder turns a flat sentence into a gate. The gate's atoms are indexes in the scope's facts, which are
+// about the constants and the pool: the anonymous objects present in the scope. Any other fact is false, unless
 // it has an object from outside the pool in a loose column, which is an argument place for which no bound is
 // proved yet (see bound.go). Such a fact may have either value.
 type grounder struct {
@@ -41,14 +41,17 @@ func (g *grounder) ground(f theory.Formula, value bool) gate {
 	if !g.work.Spend(groundingCost) {
 		return constant(false)
 	}
+	if counts := countsIn(theory.Arguments(f)...); counts != nil {
+		return g.groundCounting(f, counts, value)
+	}
 	same := func(f theory.Formula) gate { return g.ground(f, value) }
 	switch f := f.(type) {
 	case theory.Bool:
 		return constant(bool(f) == value)
 	case theory.Atom:
 		return g.has(g.fact(f), value)
-	case theory.Equal:
-		return constant((g.value(f.Left) == g.value(f.Right)) == value)
+	case theory.Equal, theory.Less:
+		return constant(g.holds(f) == value)
 	case theory.Not:
 		return g.ground(f.Body, !value)
 	case theory.And:
@@ -181,6 +184,13 @@ func (g *grounder) groundUpToRenaming(f theory.Formula) gate {
 		parts = append(parts, junction(false, f, alternative))
 	case theory.Exists:
 		v := f.Vars[0] // the only one, after miniscope
+		if v.Sort.Numeric {
+			g.some(f.Vars, f.Body, func() bool {
+				parts = append(parts, alternative(f.Body))
+				return !g.work.Spend(groundingCost)
+			})
+			break
+		}
 		for _, o := range g.cases(v.Sort) {
 			rank := g.rank(o)
 			if rank > start[v.Sort.Index] || !g.work.Spend(groundingCost) {
@@ -191,7 +201,8 @@ func (g *grounder) groundUpToRenaming(f theory.Formula) gate {
 			parts = append(parts, alternative(f.Body))
 			g.unbind()
 		}
-	case theory.Bool, theory.Atom, theory.Equal, theory.Extension, theory.Does, theory.Not, theory.Iff, theory.Forall, theory.AtLeast:
+	case theory.Bool, theory.Atom, theory.Equal, theory.Less, theory.Extension, theory.Does, theory.Not, theory.Iff,
+		theory.Forall, theory.AtLeast:
 		return g.ground(f, true)
 	}
 	copy(g.pinned, most)
@@ -228,7 +239,8 @@ func miniscope(f theory.Formula) theory.Formula {
 			body = append(outer, theory.Exists{Vars: []*theory.Variable{v}, Body: inner})
 		}
 		return body
-	case theory.Bool, theory.Atom, theory.Equal, theory.Extension, theory.Does, theory.Not, theory.Iff, theory.Forall, theory.AtLeast:
+	case theory.Bool, theory.Atom, theory.Equal, theory.Less, theory.Extension, theory.Does, theory.Not, theory.Iff,
+		theory.Forall, theory.AtLeast:
 	}
 	return f
 }

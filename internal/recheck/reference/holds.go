@@ -72,7 +72,7 @@ func (s *scope) holds(f theory.Formula) bool {
 	case theory.Forall:
 		return !s.some(f.Vars, theory.Not{Body: f.Body}, func() bool { return s.fails(f.Body) })
 	case theory.AtLeast:
-		return f.N <= 0 || s.count(f.Vars, f.Body, f.N) >= f.N
+		return f.N <= 0 || s.howMany(f.Vars, f.Body, f.N) >= f.N
 	case theory.Extension:
 		return sameFacts(s.listed(f), factsOf(s.facts, f.Fluent))
 	case theory.Bool:

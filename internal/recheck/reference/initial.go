@@ -104,7 +104,12 @@ func (in *Init) satisfiable(ctx context.Context, p *part) (bool, error) {
 func partition(t *theory.Theory) []*part {
 	var sentences []theory.Formula
 	for _, conjunct := range t.Init {
-		sentences = append(sentences, conjuncts(miniscope(withCounts(conjunct.Formula)))...)
+		sentences = append(sentences, conjuncts(miniscope(withCounts(flatten(conjunct.Formula))))...)
+	}
+	for _, f := range t.Fluents {
+		if f.IsFunction {
+			sentences = append(sentences, functionality(f))
+		}
 	}
 	partOf := seq.Map(t.Fluents, func(f *theory.Fluent) *part { return &part{fluents: []*theory.Fluent{f}} })
 	parts, homes := slices.Clone(partOf), make([]*theory.Fluent, len(sentences))

@@ -19,7 +19,7 @@ func (s *scope) value(t theory.Term) theory.Object {
 	case *theory.Arithmetic:
 		return Compute(t.Op, s.value(t.Left), s.value(t.Right))
 	case *theory.Count:
-		return theory.Integer(s.count(t.Vars, t.Body, theory.Infinity))
+		return theory.Integer(s.howMany(t.Vars, t.Body, theory.Infinity))
 	case *theory.Sum:
 		sum := 0
 		s.each(t.Vars, hasValue(t.Body), func() {
@@ -38,8 +38,8 @@ func hasValue(t theory.Term) theory.Formula {
 	return theory.Not{Body: theory.Equal{Left: t, Right: theory.None{}}}
 }
 
-// count is how many tuples satisfy the body, which may be theory.Infinity. It stops counting at enough.
-func (s *scope) count(vars []*theory.Variable, body theory.Formula, enough int) int {
+// howMany is how many tuples satisfy the body, which may be theory.Infinity. It stops counting at enough.
+func (s *scope) howMany(vars []*theory.Variable, body theory.Formula, enough int) int {
 	n := 0
 	s.some(vars, body, func() bool {
 		if s.fails(body) {
