@@ -114,12 +114,16 @@ func (c *climber) visit(key []byte, from origin) {
 
 // isFull reports whether so many tuples are all that f can have.
 func isFull(f *theory.Fluent, size int) bool {
-	room := 1
-	for _, p := range f.Params {
+	keys := f.Params
+	if f.IsFunction {
+		keys = keys[:len(keys)-1]
+	}
+	room := 1 // the layout has shown that it fits in a word
+	for _, p := range keys {
 		if !p.Sort.Finite {
 			return false
 		}
-		room *= len(p.Sort.Constants)
+		room *= p.Sort.Size()
 	}
 	return size == room
 }

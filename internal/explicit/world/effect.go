@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"ken.example/ken/internal/lang/theory"
-	"ken.example/ken/internal/support/seq"
 )
 
 // delta is a change to a world. A fact that is both added and deleted holds afterwards.
@@ -20,14 +19,36 @@ func (c *changes) reset() { c.adds, c.dels, c.choices = c.adds[:0], c.dels[:0], 
 
 // rule compiles a rule to a function that records its changes in the machine. Its result means nothing.
 func (c *compiler) rule(r *theory.Rule, bound scope) test {
-	m, inner := c.Machine, bound.with(r.Vars...)
-	adds, dels := c.facts(r.Adds, inner), c.facts(r.Dels, inner)
-	nested := c.rules(r.Nested, inner)
-	for _, choice := range r.Choices {
-		branches := c.rules(choice, inner)
-		nested = append(nested, func() bool { return m.choose(branches) })
+	switch atom, isAtom := r.Cond.(theory.Atom); {
+	case isAtom && isWildcardDelete(r, atom):
+		return c.deleteMatches(atom, bound)
+	case len(r.Vars) > 0 && len(r.Choices)+len(r.Picks) > 0:
+		return c.choosingLoop(r, bound)
+	case len(r.Vars) == 0 && r.Cond == theory.Bool(true):
+		return c.body(r, bound)
 	}
-	body := func() bool {
+	return c.search(r.Cond, r.Vars, bound, c.body(r, bound.with(r.Vars...)))
+}
+
+// body compiles what a rule does for one binding. The result is always false.
+func (c *compiler) body(r *theory.Rule, bound scope) test {
+	m := c.Machine
+	adds, computedAdds := c.facts(r.Adds, bound, &m.changes.adds)
+	dels, computedDels := c.facts(slices.DeleteFunc(slices.Clone(r.Dels), isClearing), bound, &m.changes.dels)
+	nested := slices.Concat(computedAdds, computedDels, c.rules(r.Nested, bound))
+	for _, del := range r.Dels {
+		if place, ok := clearedPlace(del); ok {
+			atom, bound, ready := c.evaluateArgs(anyValue(place), bound)
+			nested = append(nested, sequence(ready, c.deleteMatches(atom, bound)))
+		}
+	}
+	for _, choice := range r.Choices {
+		nested = append(nested, c.either(choice, bound))
+	}
+	for i := range r.Picks {
+		nested = append(nested, c.pick(&r.Picks[i], bound))
+	}
+	return func() bool {
 		for _, add := range adds {
 			m.changes.adds = append(m.changes.adds, add.fill())
 		}
@@ -39,26 +60,43 @@ func (c *compiler) rule(r *theory.Rule, bound scope) test {
 		}
 		return false
 	}
-	if atom, isAtom := r.Cond.(theory.Atom); isAtom && len(adds)+len(nested) == 0 && len(dels) == 1 && isWildcardDelete(r, atom) {
-		return c.deleteMatches(atom, bound)
+}
+
+// facts compiles the plain atoms to templates, and the others to steps that append them to a list.
+func (c *compiler) facts(atoms []theory.Atom, bound scope, list *[]Tuple) (plain []*template, computed []test) {
+	for _, atom := range atoms {
+		atom, bound, ready := c.evaluateArgs(atom, bound)
+		if fact := c.fact(atom, bound); ready == nil {
+			plain = append(plain, fact)
+		} else {
+			computed = append(computed, func() bool {
+				if ready() {
+					*list = append(*list, fact.fill())
+				}
+				return false
+			})
+		}
 	}
-	if always, _ := r.Cond.(theory.Bool); bool(always) && len(r.Vars) == 0 {
-		return body
-	} else if len(r.Choices) > 0 {
-		return c.distinct(r.Cond, r.Vars, bound, body) // a repeat would choose again
-	}
-	return c.search(r.Cond, r.Vars, bound, body)
+	return plain, computed
+}
+
+func isClearing(del theory.Atom) bool {
+	_, ok := clearedPlace(del)
+	return ok
 }
 
 // isWildcardDelete recognises `del At(x, _)`.
 func isWildcardDelete(r *theory.Rule, cond theory.Atom) bool {
+	if len(r.Dels) != 1 || len(r.Adds)+len(r.Nested)+len(r.Choices)+len(r.Picks) > 0 || !isPlainAtom(cond) {
+		return false
+	}
 	wildcards := slices.DeleteFunc(slices.Clone(cond.Args), func(t theory.Term) bool { return !slices.Contains(theory.Terms(r.Vars), t) })
 	return r.Dels[0].Fluent == cond.Fluent && slices.Equal(r.Dels[0].Args, cond.Args) && len(wildcards) == len(r.Vars)
 }
 
 // deleteMatches deletes facts as it finds them, without taking them apart.
 func (c *compiler) deleteMatches(atom theory.Atom, bound scope) test {
-	m, table, pattern, prefix := c.Machine, c.table(atom.Fluent), c.fact(atom.Fluent, atom.Args, bound), c.prefix(atom, bound)
+	m, table, pattern, prefix := c.Machine, c.table(atom.Fluent), c.fact(atom, bound), c.prefix(atom, bound)
 	return func() bool {
 		key := pattern.fill()
 		for _, fact := range narrow(*table, key, prefix) {
@@ -76,61 +114,6 @@ func (c *compiler) rules(rules []theory.Rule, bound scope) []test {
 		compiled = append(compiled, c.rule(&rules[i], bound))
 	}
 	return compiled
-}
-
-func (c *compiler) facts(atoms []theory.Atom, bound scope) []*template {
-	return seq.Map(atoms, func(atom theory.Atom) *template { return c.fact(atom.Fluent, atom.Args, bound) })
-}
-
-// choose records a choice among everything that the branches may do.
-func (m *Machine) choose(branches []test) bool {
-	outer := m.changes
-	var options []delta
-	for _, run := range branches {
-		m.changes = changes{}
-		run()
-		options = append(options, m.resolve(&m.changes)...)
-	}
-	m.changes = outer
-	m.changes.choices = append(m.changes.choices, options)
-	return false
-}
-
-// resolve multiplies the choices out. It drops repeats after each, since many choices often have
-// few results.
-func (m *Machine) resolve(c *changes) []delta {
-	results := []delta{c.delta}
-	for _, options := range c.choices {
-		if len(results)*len(options) > MaxWorlds {
-			m.meter.Stop(ErrManyWorlds)
-			return nil
-		}
-		var next []delta
-		for _, result := range results {
-			for _, option := range options {
-				if !m.meter.Spend(1) {
-					return nil
-				}
-				next = append(next, delta{adds: union(result.adds, option.adds), dels: union(result.dels, option.dels)})
-			}
-		}
-		slices.SortFunc(next, compareDeltas)
-		results = slices.CompactFunc(next, func(a, b delta) bool { return compareDeltas(a, b) == 0 })
-	}
-	return results
-}
-
-func union(a, b []Tuple) []Tuple {
-	both := slices.Concat(a, b)
-	slices.Sort(both)
-	return slices.Compact(both)
-}
-
-func compareDeltas(a, b delta) int {
-	if order := slices.Compare(a.adds, b.adds); order != 0 {
-		return order
-	}
-	return slices.Compare(a.dels, b.dels)
 }
 
 // applyTo appends the sorted facts after the change.

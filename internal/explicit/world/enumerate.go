@@ -29,7 +29,10 @@ func (c *compiler) enumerator(a *theory.Action, active theory.Formula) enumerato
 		move := c.template(&c.program.Moves.relations[a.Index], theory.Terms(a.Params), group.params)
 		f.search = c.join(group.goals, group.params, nil, func() bool {
 			f.found = append(f.found, move.fill())
-			return false
+			if len(f.found) > 2*maxMoves { // repeats included
+				c.meter.Stop(errManyMoves)
+			}
+			return len(f.found) > 2*maxMoves
 		})
 		e.factors = append(e.factors, f)
 	}

@@ -14,9 +14,19 @@ type test = func() bool
 // scope lists the variables that have a value.
 type scope []*theory.Variable
 
+// has reports whether all the free variables of a term do.
 func (s scope) has(t theory.Term) bool {
+	if v, ok := t.(*theory.Variable); ok {
+		return slices.Contains(s, v)
+	}
+	_, isLiteral := theory.Literal(t)
+	return isLiteral || len(s.missing(theory.FreeVariables(theory.Reading(t)))) == 0
+}
+
+// lacks reports whether t is a variable that has none.
+func (s scope) lacks(t theory.Term) bool {
 	v, ok := t.(*theory.Variable)
-	return !ok || slices.Contains(s, v)
+	return ok && !slices.Contains(s, v)
 }
 
 func (s scope) with(vars ...*theory.Variable) scope { return slices.Concat(s, vars) }
@@ -38,12 +48,8 @@ func (m *Machine) newCompiler() *compiler {
 	return &compiler{Machine: m, cells: map[*theory.Variable]*uint64{}}
 }
 
-// cell returns where a term's value is kept, in the form of a Tuple's field.
-func (c *compiler) cell(t theory.Term) *uint64 {
-	v, ok := t.(*theory.Variable)
-	if !ok {
-		return new(uint64(t.(*theory.Constant).Index))
-	}
+// cell returns where a variable's value is kept, in the form of a Tuple's field.
+func (c *compiler) cell(v *theory.Variable) *uint64 {
 	if c.cells[v] == nil {
 		c.cells[v] = c.newCell()
 	}
@@ -71,16 +77,16 @@ type hole struct {
 	shift uint8
 }
 
-// template compiles an atom to a template, which leaves out the arguments that are not in scope.
+// template compiles an atom with plain arguments to a template, which leaves out the arguments that are not in scope.
 func (c *compiler) template(r *relation, args []theory.Term, bound scope) *template {
 	t := &template{fixed: r.tag, known: ^Tuple(0)}
 	var holes []hole
 	for i, arg := range args {
 		field := &r.fields[i]
-		if constant, ok := arg.(*theory.Constant); ok {
-			t.fixed |= field.place(uint64(constant.Index))
-		} else if bound.has(arg) {
-			holes = append(holes, hole{cell: c.cell(arg), shift: field.shift})
+		if v, isVariable := arg.(*theory.Variable); !isVariable {
+			t.fixed |= field.place(uint64(literalValue(arg) - field.Sort.Range.Low))
+		} else if bound.has(v) {
+			holes = append(holes, hole{cell: c.cell(v), shift: field.shift})
 		} else {
 			t.known = field.without(t.known)
 		}
@@ -100,18 +106,21 @@ func (t *template) fill() Tuple {
 	return tuple
 }
 
-func (c *compiler) fact(fluent *theory.Fluent, args []theory.Term, bound scope) *template {
-	return c.template(&c.program.Facts.relations[fluent.Index], args, bound)
+func (c *compiler) fact(atom theory.Atom, bound scope) *template {
+	return c.template(&c.program.Facts.relations[atom.Fluent.Index], atom.Args, bound)
 }
 
 // test compiles a normal formula whose free variables are all in scope.
 func (c *compiler) test(f theory.Formula, bound scope) test {
 	switch f := f.(type) {
 	case theory.Atom:
-		return c.scan(f, bound, nil)
+		atom, bound, ready := c.evaluateArgs(f, bound)
+		return sequence(ready, c.scan(atom, bound, nil))
 	case theory.Equal:
-		left, right := c.cell(f.Left), c.cell(f.Right)
-		return func() bool { return *left == *right }
+		return c.equal(f, bound)
+	case theory.Less:
+		left, right := c.value(f.Left, bound), c.value(f.Right, bound)
+		return func() bool { return isLess(left(), right(), f.OrEqual) }
 	case theory.Not:
 		return not(c.test(f.Body, bound))
 	case theory.And:
@@ -126,7 +135,8 @@ func (c *compiler) test(f theory.Formula, bound scope) test {
 	case theory.Forall:
 		return not(c.exists(theory.Negation(f.Body), bound))
 	case theory.AtLeast:
-		return c.atLeast(f, bound)
+		count := c.count(f.Vars, f.Body, f.N, bound)
+		return func() bool { return count() >= f.N }
 	case theory.Extension:
 		return c.extension(f, bound)
 	case theory.Bool:
@@ -144,6 +154,14 @@ func (c *compiler) tests(fs []theory.Formula, bound scope) []test {
 }
 
 func not(t test) test { return func() bool { return !t() } }
+
+// sequence is all for steps that may be nil, and so always succeed. It is nil if every one is.
+func sequence(steps ...test) test {
+	if steps = slices.DeleteFunc(steps, func(t test) bool { return t == nil }); len(steps) == 0 {
+		return nil
+	}
+	return all(steps)
+}
 
 func all(tests []test) test {
 	switch len(tests) {
@@ -180,41 +198,37 @@ func (c *compiler) exists(body theory.Formula, bound scope) test {
 	return c.search(body, nil, bound, nil)
 }
 
-func (c *compiler) atLeast(f theory.AtLeast, bound scope) test {
-	if atom, ok := f.Body.(theory.Atom); ok && slices.Equal(atom.Args, theory.Terms(f.Vars)) {
-		table := c.table(atom.Fluent)
-		return func() bool { return len(*table) >= f.N }
+func (c *compiler) equal(f theory.Equal, bound scope) test {
+	if left, right, ok := c.alikeCells(f.Left, f.Right); ok {
+		return func() bool { return *left == *right }
 	}
-	m, count, inUse := c.Machine, c.newCell(), c.newCell()
-	var open []Field
-	var cells []*uint64
-	for _, v := range f.Vars {
-		if !v.Sort.Finite {
-			open, cells = append(open, Field{constants: uint64(len(v.Sort.Constants))}), append(cells, c.cell(v))
-		}
+	left, right := c.value(f.Left, bound), c.value(f.Right, bound)
+	return func() bool { return left() == right() }
+}
+
+// alikeCells returns the cells of a variable and of a term that is plain in its sort.
+func (c *compiler) alikeCells(a, b theory.Term) (_, _ *uint64, ok bool) {
+	if _, isVariable := a.(*theory.Variable); !isVariable {
+		a, b = b, a
 	}
-	each := c.distinct(f.Body, f.Vars, bound, func() bool {
-		for i, cell := range cells {
-			if *cell >= open[i].constants+*inUse {
-				return true // an object that nothing mentions stands for infinitely many
-			}
-		}
-		*count++
-		return *count >= uint64(f.N)
-	})
-	return func() bool {
-		*count, *inUse = 0, uint64(len(m.objects))
-		return each()
+	v, isVariable := a.(*theory.Variable)
+	if !isVariable || !isPlain(b, v.Sort) {
+		return nil, nil, false
+	} else if other, ok := b.(*theory.Variable); ok {
+		return c.cell(v), c.cell(other), true
 	}
+	return c.cell(v), new(uint64(literalValue(b) - v.Sort.Range.Low)), true
 }
 
 func (c *compiler) extension(f theory.Extension, bound scope) test {
 	table := c.table(f.Fluent)
 	templates, listed := make([]*template, len(f.Tuples)), make([]Tuple, len(f.Tuples))
+	var steps []test
 	for i, tuple := range f.Tuples {
-		templates[i] = c.fact(f.Fluent, tuple, bound)
+		atom, bound, ready := c.evaluateArgs(theory.Atom{Fluent: f.Fluent, Args: tuple}, bound)
+		templates[i], steps = c.fact(atom, bound), append(steps, ready)
 	}
-	return func() bool {
+	return sequence(append(steps, func() bool {
 		if len(*table) > len(templates) {
 			return false
 		}
@@ -223,5 +237,5 @@ func (c *compiler) extension(f theory.Extension, bound scope) test {
 		}
 		slices.Sort(listed)
 		return slices.Equal(slices.Compact(listed), *table)
-	}
+	})...)
 }

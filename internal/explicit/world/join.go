@@ -1,6 +1,7 @@
 package world
 
 import (
+	"cmp"
 	"slices"
 
 	"ken.example/ken/internal/lang/theory"
@@ -27,13 +28,7 @@ func (c *compiler) join(goals []theory.Formula, wanted []*theory.Variable, bound
 			waiting = append(waiting, goal)
 		}
 	}
-	if last := c.generate(waiting, wanted, bound, then); last != nil {
-		steps = append(steps, last)
-	}
-	if len(steps) == 0 {
-		return nil
-	}
-	return all(steps)
+	return sequence(append(steps, c.generate(waiting, wanted, bound, then))...)
 }
 
 // generate compiles the next loop of a join, and the rest inside it. It takes values from the most selective goal
@@ -50,33 +45,41 @@ func (c *compiler) generate(goals []theory.Formula, wanted []*theory.Variable, b
 		if len(missing) == 0 {
 			return then
 		}
-		return c.everyObject(missing[0], c.join(goals, wanted, bound.with(missing[0]), then))
+		v := missing[0]
+		if v.Sort.Numeric { // an equation may yet supply a larger range
+			v = slices.MinFunc(missing, func(a, b *theory.Variable) int { return cmp.Compare(a.Sort.Size(), b.Sort.Size()) })
+		}
+		next := c.join(goals, wanted, bound.with(v), then)
+		if next == nil {
+			return nil
+		} else if v.Sort.Numeric {
+			return c.everyNumber(v, goals, bound, next)
+		}
+		return c.everyObject(v, next)
 	}
 
 	rest := slices.Delete(slices.Clone(goals), best, best+1)
-	fresh := bound.missing(theory.FreeVariables(goals[best]))
-	switch goal := goals[best].(type) {
-	case theory.Equal:
-		to, from := c.cell(goal.Left), c.cell(goal.Right)
-		if bound.has(goal.Left) {
-			to, from = from, to
+	if v, t := solve(goals[best], bound); v != nil {
+		next := c.join(rest, wanted, bound.with(v), then)
+		if to, from, ok := c.alikeCells(v, t); ok {
+			return func() bool {
+				*to = *from
+				return next == nil || next()
+			}
 		}
-		next := c.join(rest, wanted, bound.with(fresh...), then)
-		return func() bool {
-			*to = *from
-			return next == nil || next()
+		return sequence(c.assign(v, t, bound), next)
+	}
+	if atom, ok := factsOf(goals[best], bound); ok {
+		if _, isGoal := goals[best].(theory.Atom); !isGoal {
+			rest = goals
 		}
-	case theory.Atom:
-		if atom, same := withoutRepeats(goal, bound); same != nil {
-			return c.join(append(rest, atom, same), wanted, bound, then)
-		}
-		return c.scan(goal, bound, c.join(rest, wanted, bound.with(fresh...), then))
-	case theory.Exists:
-		c.mayRepeat = true
-		return c.join(append(rest, theory.Conjuncts(renameApart(goal))...), wanted, bound, then)
-	case theory.Bool, theory.Extension, theory.Does, theory.Not, theory.And, theory.Or, theory.Iff, theory.Forall, theory.AtLeast:
+		return c.joinFacts(atom, rest, wanted, bound, then)
 	}
 	c.mayRepeat = true
+	if goal, ok := goals[best].(theory.Exists); ok {
+		return c.join(append(rest, theory.Conjuncts(renameApart(goal))...), wanted, bound, then)
+	}
+	fresh := bound.missing(theory.FreeVariables(goals[best]))
 	next := c.join(rest, wanted, bound.with(fresh...), then)
 	var cases []test
 	for _, each := range theory.Operands(goals[best]) {
@@ -85,57 +88,18 @@ func (c *compiler) generate(goals []theory.Formula, wanted []*theory.Variable, b
 	return some(cases)
 }
 
-// selectivity ranks a goal as a source of values: the higher, the fewer it is likely to give. It is
-// 0 for a goal that cannot supply any.
-func selectivity(goal theory.Formula, bound scope) int {
-	const equation, atom, compound = 1000, 100, 50
-	switch goal := goal.(type) {
-	case theory.Equal:
-		if bound.has(goal.Left) != bound.has(goal.Right) {
-			return equation
-		}
-	case theory.Atom:
-		if missing := len(bound.missing(theory.FreeVariables(goal))); missing > 0 {
-			return atom + len(goal.Args) - 2*missing
-		}
-	case theory.Exists, theory.Or:
-		supplied := func(v *theory.Variable) bool { return supplies(goal, v, bound) }
-		if slices.ContainsFunc(bound.missing(theory.FreeVariables(goal)), supplied) {
-			return compound
-		}
-	case theory.Bool, theory.Extension, theory.Does, theory.Not, theory.And, theory.Iff, theory.Forall, theory.AtLeast:
-	}
-	return 0
-}
-
-// supplies reports whether v is range-restricted in f: confined to the facts, or equal to a term in scope.
-func supplies(f theory.Formula, v *theory.Variable, bound scope) bool {
-	switch f := f.(type) {
-	case theory.Atom:
-		return slices.Contains(f.Args, theory.Term(v))
-	case theory.Equal:
-		return f.Left == v && bound.has(f.Right) || f.Right == v && bound.has(f.Left)
-	case theory.Exists:
-		return supplies(f.Body, v, bound)
-	case theory.And:
-		return slices.ContainsFunc(f, func(g theory.Formula) bool { return supplies(g, v, bound) })
-	case theory.Or:
-		return !slices.ContainsFunc(f, func(g theory.Formula) bool { return !supplies(g, v, bound) })
-	case theory.Bool, theory.Extension, theory.Does, theory.Not, theory.Iff, theory.Forall, theory.AtLeast:
-	}
-	return false
-}
-
-// withoutRepeats turns P(x, x) into P(x, y) and x = y, if x has no value yet.
-func withoutRepeats(atom theory.Atom, bound scope) (theory.Atom, theory.Formula) {
+// joinFacts compiles a loop over the facts that match an atom, and the rest of a join inside it. An argument that a
+// fact cannot simply give a value, as in P(x + 1) or P(x, x), becomes a new variable and an equation.
+func (c *compiler) joinFacts(atom theory.Atom, rest []theory.Formula, wanted []*theory.Variable, bound scope, then test) test {
+	atom, bound, ready := c.evaluateArgs(atom, bound)
 	for i, arg := range atom.Args {
-		if !bound.has(arg) && slices.Contains(atom.Args[:i], arg) {
-			args := slices.Clone(atom.Args)
-			args[i] = &theory.Variable{Sort: theory.SortOf(arg)}
-			return theory.Atom{Fluent: atom.Fluent, Args: args}, theory.Equal{Left: arg, Right: args[i]}
+		if sort := atom.Fluent.Params[i].Sort; !isPlain(arg, sort) || bound.lacks(arg) && slices.Contains(atom.Args[:i], arg) {
+			atom.Args[i] = &theory.Variable{Sort: sort}
+			rest = append(slices.Clip(rest), theory.Equal{Left: arg, Right: atom.Args[i]})
 		}
 	}
-	return atom, nil
+	inner := bound.with(bound.missing(theory.FreeVariables(atom))...)
+	return sequence(ready, c.scan(atom, bound, c.join(rest, wanted, inner, then)))
 }
 
 // renameApart returns the body with new variables, since a sibling goal may bind the same ones.
@@ -147,112 +111,10 @@ func renameApart(f theory.Exists) theory.Formula {
 	return theory.Substitute(f.Body, fresh)
 }
 
-// scan goes through the facts that match an atom, binding its other variables for then.
-func (c *compiler) scan(atom theory.Atom, bound scope, then test) test {
-	m, table, pattern := c.Machine, c.table(atom.Fluent), c.fact(atom.Fluent, atom.Args, bound)
-	known, prefix := pattern.known, c.prefix(atom, bound)
-	var outputs []Field
-	var cells []*uint64
-	for i, field := range c.program.Facts.relations[atom.Fluent.Index].fields {
-		if !bound.has(atom.Args[i]) {
-			outputs, cells = append(outputs, field), append(cells, c.cell(atom.Args[i]))
-		}
-	}
-	if then == nil {
-		return func() bool {
-			key := pattern.fill()
-			for _, fact := range narrow(*table, key, prefix) {
-				if fact&known == key {
-					return true
-				}
-			}
-			return false
-		}
-	}
-	return func() bool {
-		if !m.meter.Spend(1) {
-			return true
-		}
-		key := pattern.fill()
-		for _, fact := range narrow(*table, key, prefix) {
-			if fact&known != key {
-				continue
-			}
-			for i, cell := range cells {
-				*cell = outputs[i].value(fact)
-			}
-			if then() {
-				return true
-			}
-		}
-		return false
-	}
-}
-
-// prefix returns the bits of an atom's facts before its first argument that has no value.
-func (c *compiler) prefix(atom theory.Atom, bound scope) Tuple {
-	for i, field := range c.program.Facts.relations[atom.Fluent.Index].fields {
-		if !bound.has(atom.Args[i]) {
-			return ^(field.place(field.mask+1) - 1)
-		}
-	}
-	return ^Tuple(0)
-}
-
-// narrow cuts a long table down to the facts that agree with key on the leading bits in prefix.
-func narrow(table []Tuple, key, prefix Tuple) []Tuple {
-	if len(table) <= 16 {
-		return table
-	}
-	return narrowLong(table, key&prefix, key|^prefix)
-}
-
-func narrowLong(table []Tuple, least, greatest Tuple) []Tuple {
-	from, _ := slices.BinarySearch(table, least)
-	to, _ := slices.BinarySearch(table, greatest+1)
-	return table[from:to]
-}
-
-// everyObject tries the active domain, which is the constants and the objects in use, and then one new object,
-// which stands for all the others.
-func (c *compiler) everyObject(v *theory.Variable, then test) test {
-	if then == nil {
-		return nil
-	}
-	m, cell, sort, constants := c.Machine, c.cell(v), v.Sort, uint64(len(v.Sort.Constants))
-	return func() bool {
-		if !m.meter.Spend(1) {
-			return true
-		}
-		for value := range constants {
-			*cell = value
-			if then() {
-				return true
-			}
-		}
-		if sort.Finite {
-			return false
-		}
-		inUse := len(m.objects)
-		for slot := range inUse {
-			if m.objects[slot] == sort {
-				*cell = constants + uint64(slot)
-				if then() {
-					return true
-				}
-			}
-		}
-		*cell = constants + uint64(inUse)
-		done := !m.push(sort) || then()
-		m.objects = m.objects[:inUse]
-		return done
-	}
-}
-
 // distinct is like search, but calls then only once for each tuple of vars.
 func (c *compiler) distinct(f theory.Formula, vars []*theory.Variable, bound scope, then test) test {
 	defer func(outer bool) { c.mayRepeat = outer }(c.mayRepeat)
-	cells := seq.Map(theory.Terms(vars), c.cell)
+	cells := seq.Map(vars, c.cell)
 	var seen []uint64
 	var mayRepeat bool
 	c.mayRepeat = false

@@ -11,8 +11,8 @@ import (
 )
 
 // Tuple is a fact or a ground action in one word: the fluent's or action's number, then a field for
-// each argument. A field holds a constant's index in its sort or, above those, a Slot. Sorting
-// tuples as numbers sorts them by relation and then by argument.
+// each argument. A field holds a declared object's place in its sort or, above those, a Slot.
+// Sorting tuples as numbers sorts them by relation and then by argument.
 type Tuple uint64
 
 // Slot numbers an object that is no constant, within one world.
@@ -29,7 +29,7 @@ type Field struct {
 	Sort      *theory.Sort
 	shift     uint8
 	mask      uint64
-	constants uint64 // how many the sort has; values from here on are slots
+	constants uint64 // the Size of the sort; values from here on are slots
 }
 
 func (f *Field) value(t Tuple) uint64  { return uint64(t) >> (f.shift & 63) & f.mask }
@@ -79,7 +79,7 @@ func (l *Layout) add(name string, pos source.Pos, params []*theory.Variable) err
 	spare, open := int(l.tagShift), 0
 	for _, p := range params {
 		if p.Sort.Finite {
-			spare -= bits.Len(uint(len(p.Sort.Constants) - 1))
+			spare -= bits.Len(uint(p.Sort.Size() - 1))
 		} else {
 			open++
 		}
@@ -87,7 +87,7 @@ func (l *Layout) add(name string, pos source.Pos, params []*theory.Variable) err
 	r := relation{tag: Tuple(len(l.relations)) << l.tagShift}
 	shift := int(l.tagShift)
 	for _, p := range params {
-		constants := len(p.Sort.Constants)
+		constants := p.Sort.Size()
 		width := bits.Len(uint(max(constants, 1) - 1))
 		if !p.Sort.Finite {
 			width = min(max(spare, 0)/open, 30)
@@ -115,6 +115,11 @@ func (l *Layout) add(name string, pos source.Pos, params []*theory.Variable) err
 	return nil
 }
 
+// value returns the last field of a function.
+func (l *Layout) value(function *theory.Fluent) *Field {
+	return &l.relations[function.Index].fields[len(function.Params)-1]
+}
+
 // Index returns the number of a tuple's fluent or action.
 func (l *Layout) Index(t Tuple) int { return int(t >> (l.tagShift & 63)) }
 
@@ -133,7 +138,7 @@ func (l *Layout) Pack(index int, args []theory.Object, slot func(theory.Object) 
 	t := r.tag
 	for i, arg := range args {
 		if field := &r.fields[i]; arg.Kind == theory.Declared {
-			t |= field.place(uint64(arg.Index))
+			t |= field.place(uint64(field.Sort.Place(arg)))
 		} else {
 			t = field.WithSlot(t, slot(arg))
 		}
@@ -148,7 +153,7 @@ func (l *Layout) Args(t Tuple, object func(*theory.Sort, Slot) theory.Object) []
 		if slot, ok := field.Slot(t); ok {
 			args = append(args, object(field.Sort, slot))
 		} else {
-			args = append(args, field.Sort.Constants[field.value(t)].Object())
+			args = append(args, field.Sort.Member(int(field.value(t))))
 		}
 	}
 	return args

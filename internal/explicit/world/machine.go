@@ -25,10 +25,11 @@ type Machine struct {
 	slots   int
 	cells   []uint64 // the values of variables are handed out from here
 
-	changes changes
-	after   []Tuple
-	only    [1]delta
-	visit   func(Tuple) bool
+	changes   changes
+	newcomers []newcomer
+	after     []Tuple
+	only      [1]delta
+	visit     func(Tuple) bool
 
 	meter meter.Meter // every loop of a join spends on it, since a join may be long
 	_     scratch.Pad
@@ -39,8 +40,10 @@ type compiledAction struct {
 	pre    test
 	active enumerator
 	idle   test
-	senses []test
+	senses []func() theory.Object
 	run    test
+	// Both are nil unless the action may misfire. The first is about the parameters, and the second about all instances.
+	misfires, someMisfires test
 }
 
 // NewMachine compiles the program.
@@ -65,7 +68,11 @@ func (m *Machine) compileAction(a *theory.Action, lowered *action) *compiledActi
 		compiled.params = append(compiled.params, c.cell(p))
 	}
 	for _, sense := range a.Senses {
-		compiled.senses = append(compiled.senses, c.test(theory.Normal(sense.Formula), a.Params))
+		compiled.senses = append(compiled.senses, c.sense(sense, a.Params))
+	}
+	if lowered.misfire != theory.Bool(false) {
+		compiled.misfires = c.test(lowered.misfire, a.Params)
+		compiled.someMisfires = c.test(theory.Some(a.Params, theory.Conjoin(lowered.pre, lowered.misfire)), nil)
 	}
 	move := c.template(&moves.relations[a.Index], theory.Terms(a.Params), a.Params)
 	compiled.active = c.enumerator(a, lowered.active)
@@ -77,7 +84,7 @@ func (m *Machine) compileAction(a *theory.Action, lowered *action) *compiledActi
 
 // Compile returns a function that tells whether a sentence is true in the loaded world.
 func (m *Machine) Compile(sentence theory.Formula) func() bool {
-	return m.newCompiler().test(theory.Normal(sentence), nil)
+	return m.newCompiler().test(normal(sentence), nil)
 }
 
 // Load makes w the world that questions are about. The caller must leave it unchanged meanwhile.
@@ -120,7 +127,13 @@ func (m *Machine) push(sort *theory.Sort) bool {
 
 // AppendActive appends the active instances of an action. Slots past the world's own stand for new objects.
 func (m *Machine) AppendActive(moves []Tuple, action int) []Tuple {
-	return m.appendActive(moves, &m.actions[action].active)
+	a := m.actions[action]
+	if a.someMisfires != nil && !m.program.misfired[action].Load() {
+		if m.objects = m.objects[:m.slots]; a.someMisfires() && m.Err() == nil {
+			m.program.noteMisfire(action)
+		}
+	}
+	return m.appendActive(moves, &a.active)
 }
 
 // Idle calls visit on the idle instances of an action, maybe with repeats, until it returns true. Visit must not
@@ -145,11 +158,20 @@ func (m *Machine) bind(move Tuple) *compiledAction {
 	return a
 }
 
-// Executable reports whether the move's precondition holds.
-func (m *Machine) Executable(move Tuple) bool { return m.bind(move).pre() }
+// Executable reports whether the move's precondition holds, and it does not misfire.
+func (m *Machine) Executable(move Tuple) bool {
+	a := m.bind(move)
+	if holds := a.pre(); !holds || a.misfires == nil || !a.misfires() {
+		return holds
+	} else if m.Err() == nil {
+		m.program.noteMisfire(m.program.Moves.Index(move))
+	}
+	return false
+}
 
 // Apply calls yield with the facts of each world that the move may lead to, and the number of slots
-// that they range over. The facts are valid during the call.
+// that they range over. Slots past the world's and the move's are objects that picks brought in. The facts are valid
+// during the call.
 func (m *Machine) Apply(move Tuple, yield func(facts []Tuple, slots int)) {
 	deltas, slots := m.effects(move)
 	for i := 0; i < len(deltas) && m.meter.Spend(1); i++ {
@@ -161,6 +183,7 @@ func (m *Machine) Apply(move Tuple, yield func(facts []Tuple, slots int)) {
 // effects returns each change that a move may make, valid until the next call.
 func (m *Machine) effects(move Tuple) (deltas []delta, slots int) {
 	m.changes.reset()
+	m.newcomers = m.newcomers[:0]
 	m.bind(move).run()
 	if len(m.changes.choices) > 0 {
 		return m.resolve(&m.changes), len(m.objects)
@@ -171,38 +194,74 @@ func (m *Machine) effects(move Tuple) (deltas []delta, slots int) {
 
 // Sensed returns a bit for each formula that the move senses, given the facts that it led to.
 func (m *Machine) Sensed(move Tuple, after []Tuple) (values uint64) {
-	a, before := m.bind(move), m.facts
-	for i, sense := range m.program.Theory.Actions[m.program.Moves.Index(move)].Senses {
-		if sense.After {
-			m.setFacts(after)
-		}
-		if a.senses[i]() {
+	for i, o := range m.AppendSensed(nil, move, after, 0) {
+		if o == theory.True {
 			values |= 1 << i
 		}
-		m.setFacts(before)
 	}
 	return values
 }
 
 // AppendSensed appends the value of each formula and term that the move senses, given the facts that it led to and
 // their number of slots, as Apply yields them. A slot is an Anonymous object with the slot as its Index.
-func (m *Machine) AppendSensed(dst []theory.Object, move Tuple, after []Tuple, _ int) []theory.Object {
-	values := m.Sensed(move, after)
-	for i := range m.program.Theory.Actions[m.program.Moves.Index(move)].Senses {
-		dst = append(dst, theory.Truth(values>>i&1 != 0))
+func (m *Machine) AppendSensed(dst []theory.Object, move Tuple, after []Tuple, slots int) []theory.Object {
+	senses := m.program.Theory.Actions[m.program.Moves.Index(move)].Senses
+	if len(senses) == 0 {
+		return dst
+	}
+	a, before := m.bind(move), m.facts
+	m.admit(after, slots)
+	for i, sense := range senses {
+		if sense.After {
+			m.setFacts(after)
+		}
+		dst = append(dst, a.senses[i]())
+		m.setFacts(before)
 	}
 	return dst
 }
 
-// AppendMatches appends the patterns that a move matches in the loaded world.
-func (m *Machine) AppendMatches(dst []int, move Tuple) []int { return m.program.Matches(dst, move) }
+// admit adds the objects that picks have brought into some facts.
+func (m *Machine) admit(facts []Tuple, slots int) {
+	if slots <= len(m.objects) {
+		return
+	}
+	m.objects = append(m.objects, make([]*theory.Sort, slots-len(m.objects))...)
+	for _, fact := range facts {
+		for _, field := range m.program.Facts.Open(fact) {
+			if slot, ok := field.Slot(fact); ok {
+				m.objects[slot] = field.Sort
+			}
+		}
+	}
+}
+
+func (c *compiler) sense(s theory.Sense, params scope) func() theory.Object {
+	if s.Formula != nil {
+		holds := c.test(normal(s.Formula), params)
+		return func() theory.Object { return theory.Truth(holds()) }
+	}
+	term, sort := c.value(s.Term, params), theory.SortOf(s.Term)
+	return func() theory.Object {
+		switch v := term(); {
+		case v == none:
+			return theory.Nothing
+		case sort.Numeric:
+			return theory.Integer(v)
+		case v < sort.Size():
+			return sort.Member(v)
+		default:
+			return theory.Object{Sort: sort, Kind: theory.Anonymous, Index: v - sort.Size()}
+		}
+	}
+}
 
 // CompileOpen returns a function that tells whether a formula is true in the loaded world, given a
 // slot for each free variable. Slots past the world's own are objects in no fact, and must be
 // numbered in order.
 func (m *Machine) CompileOpen(formula theory.Formula, free []*theory.Variable) func([]Slot) bool {
 	c := m.newCompiler()
-	holds := c.test(theory.Normal(formula), free)
+	holds := c.test(normal(formula), free)
 	return func(slots []Slot) bool {
 		m.objects = m.objects[:m.slots]
 		for i, v := range free {

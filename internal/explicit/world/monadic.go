@@ -61,7 +61,7 @@ func (p *Program) newRoles() *roles {
 		}
 		index, facts := &r.byFluent[f], []Tuple{relation.tag}
 		for _, field := range relation.fields {
-			if len(relation.open) > 1 || len(facts)*len(field.Sort.Constants) > maxGroundFacts {
+			if len(relation.open) > 1 || field.Sort.Size() > maxGroundFacts/len(facts) {
 				return nil
 			} else if field.Sort.Finite {
 				index.digits = append(index.digits, digit{shift: field.shift, mask: field.mask, weight: uint64(len(facts))})

@@ -18,12 +18,24 @@ func (p *Program) isPointwise(r *theory.Rule, read []theory.Atom) bool {
 			return false
 		}
 	}
-	for _, changed := range slices.Concat(r.Adds, r.Dels) {
+	for t := range theory.TermsOf(r.Cond) {
+		if apply, ok := t.(*theory.Apply); ok && p.stored.Has(apply.Function) {
+			return false
+		}
+	}
+	for i, changed := range slices.Concat(r.Adds, r.Dels) {
+		args := changed.Args
+		if place, ok := clearedPlace(changed); ok && i >= len(r.Adds) {
+			args = place.Args // it runs as a wildcard
+		}
+		if p.readsStored(theory.Reading(args...)) {
+			return false
+		}
 		if slices.ContainsFunc(read, func(a theory.Atom) bool { return a.Fluent != changed.Fluent || !slices.Equal(a.Args, changed.Args) }) {
 			return false
 		}
 	}
-	return len(r.Choices) == 0 && !slices.ContainsFunc(r.Nested, func(inner theory.Rule) bool { return !p.isPointwise(&inner, read) })
+	return len(r.Choices)+len(r.Picks) == 0 && !slices.ContainsFunc(r.Nested, func(inner theory.Rule) bool { return !p.isPointwise(&inner, read) })
 }
 
 // patch is the effect of a move of a monadic program as bit masks, which apply to any world, so that its rule need

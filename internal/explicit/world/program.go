@@ -72,7 +72,7 @@ func (k *Packing) NewProgram(ctx context.Context, kept theory.FluentSet, actions
 		}
 		lowered := lower(t, a, kept, naming[a])
 		lowered.rule.Walk(func(r *theory.Rule) {
-			p.Deterministic = p.Deterministic && len(r.Choices) == 0
+			p.Deterministic = p.Deterministic && len(r.Choices)+len(r.Picks) == 0
 			for _, atom := range slices.Concat(r.Adds, r.Dels) {
 				p.Changed[atom.Fluent.Index] = true
 			}
@@ -80,8 +80,10 @@ func (k *Packing) NewProgram(ctx context.Context, kept theory.FluentSet, actions
 		p.actions[a.Index] = &lowered
 	}
 	for i, each := range patterns {
-		a := p.actions[each.Action.Index]
-		a.patterns = append(a.patterns, p.packPattern(i, each))
+		if packed, ok := p.packPattern(i, each); ok {
+			a := p.actions[each.Action.Index]
+			a.patterns = append(a.patterns, packed)
+		}
 	}
 	err = p.distinct(ctx, k.worlds, func(_ theory.World, packed World) bool {
 		p.Initial = append(p.Initial, packed)
@@ -124,26 +126,15 @@ func layOut(t *theory.Theory) (layouts, error) {
 // Stored returns the kept fluents that are not static.
 func (p *Program) Stored() theory.FluentSet { return p.stored }
 
-// HasPins reports whether a pattern reads a pin, so that what a move matches depends on the world.
-func (p *Program) HasPins() bool { return hasArgument[*theory.Apply](p.Patterns) }
-
-// Follows reports whether a pattern has a variable, whose objects must be followed from state to state.
-func (p *Program) Follows() bool { return hasArgument[*theory.Variable](p.Patterns) }
-
-func hasArgument[T theory.Term](patterns []theory.Pattern) bool {
-	for _, p := range patterns {
-		for _, arg := range p.Args {
-			if _, ok := arg.(T); ok {
-				return true
-			}
-		}
-	}
-	return false
-}
-
 // Misfired lists the actions of which some machine has met an instance that misfires where its precondition holds.
 func (p *Program) Misfired() []*theory.Action {
 	return slices.DeleteFunc(slices.Clone(p.Actions), func(a *theory.Action) bool { return !p.misfired[a.Index].Load() })
+}
+
+func (p *Program) noteMisfire(action int) {
+	if noted := &p.misfired[action]; !noted.Load() { // a store would take the cache line from other workers
+		noted.Store(true)
+	}
 }
 
 // Capacity returns how many slots a world and an action's arguments may use together.

@@ -12,7 +12,8 @@ import (
 )
 
 // System is the offline graph: a state is one world up to renaming, and each branch of an either is
-// an outcome. It is the online graph too if the agent always knows the world.
+// an outcome. It is the online graph too if the agent always knows the world. Hidden actions are events in it, and it
+// follows no objects.
 type System struct {
 	Program    *Program
 	Queries    []theory.Query
@@ -90,8 +91,8 @@ func (e *expander) Expand(ctx context.Context, key []byte, out *space.Successors
 		} else if !e.addOutcomes(move, out) {
 			break
 		}
-		e.matches = e.Program.Matches(e.matches[:0], move)
-		out.Match(e.matches)
+		e.matches = e.machine.AppendMatches(e.matches[:0], move)
+		out.Label(space.Label{Kind: e.Program.actions[e.Program.Moves.Index(move)].kind, Patterns: e.matches})
 	}
 	return e.machine.Err()
 }
