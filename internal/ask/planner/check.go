@@ -19,10 +19,11 @@ import (
 func (p *Problem) CheckPlan(ctx context.Context, actions []string) error {
 	steps := make([]certify.Step, len(actions))
 	for i, action := range actions {
-		var err error
-		if steps[i].Move, steps[i].Sensed, err = p.Move(action); err != nil {
+		move, sensed, err := p.Move(action)
+		if err != nil {
 			return replay.Invalid(fmt.Sprintf("step %d: %s is not an action here", i+1, action))
 		}
+		steps[i] = certify.Step{Move: move, Sensed: seq.Map(sensed, theory.Truth)}
 	}
 	failure, err := certify.Plan(ctx, p.Theory, p.Goal, steps)
 	if failure == nil || failure.At == len(actions) {
@@ -44,7 +45,7 @@ func (p *Problem) CheckPolicy(ctx context.Context, policy []result.PolicyNode) e
 		}
 		nodes[i].Move = move
 		for _, o := range node.Outcomes {
-			nodes[i].Next = append(nodes[i].Next, certify.Edge{Sensed: o.Sensed, To: o.To})
+			nodes[i].Next = append(nodes[i].Next, certify.Edge{Sensed: seq.Map(o.Sensed, theory.Truth), To: o.To})
 		}
 	}
 	failure, err := certify.Policy(ctx, p.Theory, p.Goal, nodes)
@@ -63,8 +64,9 @@ func (p *Problem) explain(f *certify.Failure, err error, where, action string) e
 	}
 	what := map[certify.Kind]string{
 		certify.Precondition: action + " is not known to be executable",
+		certify.Misfire:      action + " misfires",
 		certify.Goal:         "the goal is not known",
-		certify.NoBranch:     "no branch follows " + result.Step(action, f.Sensed),
+		certify.NoBranch:     "no branch follows " + result.Observation(seq.Map(f.Sensed, theory.Object.String)).After(action),
 		certify.Impossible:   action + " senses that in no world",
 		certify.BadMove:      action + " has arguments that do not fit",
 		certify.BadIndex:     "has a branch that leads nowhere",

@@ -1,8 +1,11 @@
 package certify
 
 import (
+	"slices"
+
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/recheck/certify/cdcl"
+	"ken.example/ken/internal/support/seq"
 )
 
 // change adds or deletes a row under a condition.
@@ -12,28 +15,53 @@ type change struct {
 	add  bool
 }
 
-// do requires a move's precondition where it is reached, changes the state, and returns what is sensed.
-func (m *machine) do(at int, reached cdcl.Lit, move theory.Move) []cdcl.Lit {
+// update is what an action's statements do.
+type update struct {
+	changes []change
+	strays  []cdcl.Lit // when an argument or a value is outside its sort
+	writes  []write
+}
+
+// write is one := at one place, with the values that it may put there.
+type write struct {
+	cell   *cell
+	values []option
+}
+
+// do requires a move to be possible where it is reached, changes the state, and returns what is sensed.
+func (m *machine) do(at int, reached cdcl.Lit, move theory.Move) []options {
 	action := move.Action
 	m.move, m.bindings = move, m.bindings[:0]
-	axioms := m.axioms()
+	u := update{changes: m.axioms()}
 	for i, v := range action.Params {
 		m.bindings = append(m.bindings, binding{variable: v, object: move.Args[i].Index})
 	}
 	m.require(Precondition, at, reached, action.Pre)
-	sensed := make([]cdcl.Lit, len(action.Senses))
+	sensed := make([]options, len(action.Senses))
 	sense := func(after bool) {
 		for i, s := range action.Senses {
 			if s.After == after {
-				sensed[i] = m.eval(s.Formula)
+				sensed[i] = m.sense(s)
 			}
 		}
 	}
 	sense(false)
-	m.apply(m.effects(axioms, action.Effects, cdcl.True))
+	m.effects(&u, action.Effects, cdcl.True)
+	if misfires := m.circuit.And(reached, m.misfires(u)); misfires != cdcl.False {
+		m.risks = append(m.risks, risk{kind: Misfire, at: at, when: misfires})
+	}
+	m.apply(u.changes)
 	sense(true)
 	m.bindings = m.bindings[:0]
 	return sensed
+}
+
+func (m *machine) sense(s theory.Sense) options {
+	if s.Formula == nil {
+		return m.values(s.Term)
+	}
+	holds := m.eval(s.Formula)
+	return m.merged([]option{{object: theory.True, when: holds}, {object: theory.False, when: holds.Not()}})
 }
 
 // axioms returns the changes that give each fluent with a successor state axiom its next value.
@@ -56,37 +84,111 @@ func (m *machine) axioms() (changes []change) {
 	return changes
 }
 
-// effects appends the changes that the statements make if they are run under a condition.
-func (m *machine) effects(changes []change, effects []theory.Effect, when cdcl.Lit) []change {
+// effects adds what the statements do if they are run under a condition.
+func (m *machine) effects(u *update, effects []theory.Effect, when cdcl.Lit) {
 	if when == cdcl.False {
-		return changes
+		return
 	}
 	for _, e := range effects {
 		switch e := e.(type) {
 		case theory.Add:
-			changes = append(changes, change{row: m.row(theory.Atom(e)), when: when, add: true})
+			m.ground(e.Args, when, func(args []theory.Term, when cdcl.Lit) { m.add(u, theory.Atom{Fluent: e.Fluent, Args: args}, when) })
 		case theory.Del:
-			if r := m.find(theory.Atom(e)); r != nil {
-				changes = append(changes, change{row: r, when: when, add: false})
-			}
+			m.ground(e.Args, when, func(args []theory.Term, when cdcl.Lit) {
+				if r := m.find(theory.Atom{Fluent: e.Fluent, Args: args}); r != nil {
+					u.changes = append(u.changes, change{row: r, when: when, add: false})
+				}
+			})
+		case theory.Assign:
+			values := m.values(e.Value)
+			m.ground(e.Place.Args, when, func(args []theory.Term, when cdcl.Lit) {
+				m.assign(u, &theory.Apply{Function: e.Place.Function, Args: args}, values, when)
+			})
 		case theory.When:
 			cond := m.eval(e.Cond)
-			changes = m.effects(changes, e.Then, m.circuit.And(when, cond))
+			m.effects(u, e.Then, m.circuit.And(when, cond))
 			if len(e.Else) > 0 {
-				changes = m.effects(changes, e.Else, m.circuit.And(when, cond.Not()))
+				m.effects(u, e.Else, m.circuit.And(when, cond.Not()))
 			}
 		case theory.ForEach:
 			m.each(e.Vars, guardOf(e.Body), true, func() bool {
-				changes = m.effects(changes, e.Body, when)
+				m.effects(u, e.Body, when)
 				return true
 			})
 		case theory.Either:
 			for i, taken := range m.circuit.OneOf(len(e)) {
-				changes = m.effects(changes, e[i], m.circuit.And(when, taken))
+				m.effects(u, e[i], m.circuit.And(when, taken))
 			}
+		case theory.EitherOf:
+			m.choose(u, e, when)
 		}
 	}
-	return changes
+}
+
+func (m *machine) add(u *update, a theory.Atom, when cdcl.Lit) {
+	if m.fit(a.Fluent, a.Args) {
+		u.changes = append(u.changes, change{row: m.row(a), when: when, add: true})
+	} else {
+		u.strays = append(u.strays, when)
+	}
+}
+
+func (m *machine) assign(u *update, place *theory.Apply, values options, when cdcl.Lit) {
+	if !m.fit(place.Function, place.Args) {
+		u.strays = append(u.strays, when)
+		return
+	}
+	w := write{cell: m.cell(place.Function, place.Args)}
+	for _, r := range m.liveRows(w.cell) {
+		u.changes = append(u.changes, change{row: r, when: when, add: false})
+	}
+	for _, o := range values {
+		o.when = m.circuit.And(when, o.when)
+		if w.values = append(w.values, o); o.object != theory.Nothing || !place.Function.IsPartial {
+			m.add(u, place.Tuple(o.object.Term()), o.when)
+		}
+	}
+	u.writes = append(u.writes, w)
+}
+
+// choose runs an `either x`. Each tuple that satisfies the condition may take over from those before it, and does if
+// it is the first.
+func (m *machine) choose(u *update, e theory.EitherOf, when cdcl.Lit) {
+	type choice struct {
+		bindings  []binding
+		takesOver cdcl.Lit
+	}
+	var choices []choice
+	outer, noneYet := slices.Clone(m.bindings), cdcl.True
+	m.each(e.Vars, e.Cond, true, func() bool {
+		if cond := m.eval(e.Cond); cond != cdcl.False {
+			takesOver := m.circuit.And(cond, m.circuit.Or(noneYet, m.circuit.Var()))
+			choices, noneYet = append(choices, choice{bindings: slices.Clone(m.bindings), takesOver: takesOver}), m.circuit.And(noneYet, cond.Not())
+		}
+		return true
+	})
+	for _, c := range slices.Backward(choices) {
+		m.bindings = c.bindings
+		m.effects(u, e.Body, m.circuit.And(when, c.takesOver))
+		when = m.circuit.And(when, c.takesOver.Not())
+	}
+	m.bindings = outer
+}
+
+// misfires returns the condition for something to be outside its sort, or for a place to get two values.
+func (m *machine) misfires(u update) cdcl.Lit {
+	ways, byCell := u.strays, map[*cell][]write{}
+	for _, w := range u.writes {
+		byCell[w.cell] = append(byCell[w.cell], w)
+	}
+	for _, w := range u.writes {
+		if rivals := byCell[w.cell]; len(rivals) > 1 {
+			values := m.merged(slices.Concat(seq.Map(rivals, func(w write) []option { return w.values })...))
+			ways = append(ways, m.circuit.AtLeast(2, seq.Map(values, func(o option) cdcl.Lit { return o.when })...))
+		}
+		delete(byCell, w.cell)
+	}
+	return m.circuit.Or(ways...)
 }
 
 // guardOf returns a formula that is true wherever the statements may change something.
@@ -94,7 +196,7 @@ func guardOf(effects []theory.Effect) theory.Formula {
 	var cases theory.Or
 	for _, e := range effects {
 		switch e := e.(type) {
-		case theory.Add:
+		case theory.Add, theory.Assign:
 			return theory.Bool(true)
 		case theory.Del:
 			cases = append(cases, theory.Atom(e))
@@ -105,6 +207,8 @@ func guardOf(effects []theory.Effect) theory.Formula {
 			}
 		case theory.ForEach:
 			cases = append(cases, theory.Exists{Vars: e.Vars, Body: guardOf(e.Body)})
+		case theory.EitherOf:
+			cases = append(cases, theory.Exists{Vars: e.Vars, Body: e.Cond})
 		case theory.Either:
 			for _, branch := range e {
 				cases = append(cases, guardOf(branch))

@@ -5,7 +5,6 @@ import (
 
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/recheck/certify/cdcl"
-	"ken.example/ken/internal/support/seq"
 )
 
 // each visits the bindings of the variables, once each, skipping only some under which the guard cannot
@@ -16,24 +15,60 @@ func (m *machine) each(vars []*theory.Variable, guard theory.Formula, value bool
 	}
 	v := vars[0]
 	objects, narrowed := m.candidates(v, guard, value)
-	switch {
-	case narrowed:
-		slices.Sort(objects)
-		objects = slices.Compact(objects)
-	case !v.Sort.Finite:
-		m.meter.Stop(ErrInfinite)
-	default:
-		objects = seq.Range(0, len(v.Sort.Constants))
-	}
-	for _, object := range objects {
+	try := func(object int) bool {
 		m.bindings = append(m.bindings, binding{variable: v, object: object})
 		more := m.meter.Spend(1) && m.each(vars[1:], guard, value, visit)
 		m.bindings = m.bindings[:len(m.bindings)-1]
-		if !more {
+		return more
+	}
+	window := theory.Interval{High: v.Sort.Size() - 1}
+	switch {
+	case v.Sort.Numeric && narrowed:
+		window = v.Sort.Range
+	case v.Sort.Numeric:
+		window = m.window(v, v.Sort.Range, guard, value)
+	case !v.Sort.Finite && !narrowed:
+		m.meter.Stop(ErrInfinite)
+		return true
+	}
+	if narrowed {
+		slices.Sort(objects)
+		return !slices.ContainsFunc(slices.Compact(objects), func(object int) bool { return window.Has(object) && !try(object) })
+	}
+	for object := window.Low; object <= window.High; object++ {
+		if !try(object) {
 			return false
 		}
 	}
 	return true
+}
+
+// window shrinks an interval to where the number t must be for f to have a value, going by the conjuncts that compare
+// it with something else.
+func (m *machine) window(t theory.Term, within theory.Interval, f theory.Formula, value bool) theory.Interval {
+	if not, ok := f.(theory.Not); ok {
+		return m.window(t, within, not.Body, !value)
+	} else if isConjunctive(f, value) && theory.BoundBy(f) == nil {
+		for _, part := range theory.Operands(f) {
+			within = m.window(t, within, part, value)
+		}
+	}
+	less, ok := f.(theory.Less)
+	other, isBelow := less.Right, value
+	if less.Right == t {
+		other, isBelow = less.Left, !value
+	}
+	if !ok || less.Left != t && less.Right != t || !m.isClosed(other) {
+		return within
+	}
+	switch limits := m.values(other); { // in order
+	case len(limits) == 0 || limits.is(theory.Nothing) != cdcl.False:
+	case isBelow:
+		within.High = min(within.High, limits[len(limits)-1].object.Index)
+	default:
+		within.Low = max(within.Low, limits[0].object.Index)
+	}
+	return within
 }
 
 // candidates lists, if it can, objects one of which v must be for f to have a value, whatever the other
@@ -65,7 +100,7 @@ func (m *machine) candidates(v *theory.Variable, f theory.Formula, value bool) (
 		if !isConjunctive(f, value) {
 			return m.union(v, theory.Operands(f), value)
 		}
-	case theory.Extension, theory.Iff, theory.AtLeast:
+	case theory.Less, theory.Extension, theory.Iff, theory.AtLeast:
 	}
 	return nil, false
 }
@@ -101,6 +136,27 @@ func (m *machine) equals(v *theory.Variable, f theory.Equal, value bool) (object
 		return []int{left}, true
 	case value && right != unbound && f.Left == v:
 		return []int{right}, true
+	case isSimple(f.Left) && isSimple(f.Right):
+		return nil, false
+	}
+	if objects, narrowed = m.equalsComputed(v, f.Left, f.Right, value); narrowed {
+		return objects, true
+	}
+	return m.equalsComputed(v, f.Right, f.Left, value)
+}
+
+// equalsComputed is equals from what t is.
+func (m *machine) equalsComputed(v *theory.Variable, t, other theory.Term, value bool) (objects []int, narrowed bool) {
+	if value && other == v && m.isClosed(t) {
+		for _, o := range m.values(t) {
+			if o.object != theory.Nothing {
+				objects = append(objects, o.object.Index)
+			}
+		}
+		return objects, true
+	}
+	if apply, ok := t.(*theory.Apply); ok && (value && isSimple(other) || !value && other == theory.None{}) {
+		return m.column(v, apply.Tuple(other))
 	}
 	return nil, false
 }

@@ -4,17 +4,19 @@
 // Each fact is a literal of a circuit whose inputs are the initial facts that init leaves open (init.go) and
 // the choices. The machine holds those literals in a table for each fluent (machine.go), evaluates formulas
 // on them (formula.go), binding variables from the tables where it can (bind.go), and applies actions
-// (action.go). The branches of a policy are merged where they meet (policy.go). Each way in which a
-// precondition or the goal might fail is noted as a risk, and a SAT solver looks for inputs that bring one
-// about (risk.go).
+// (action.go). A function has a fact for each value that it may have (function.go), and a term is the list
+// of its possible values, each with a literal (term.go). The branches of a policy are merged where they
+// meet (policy.go). Each way in which a precondition or the goal might fail, or a step misfire, is noted as
+// a risk, and a SAT solver looks for inputs that bring one about (risk.go).
 //
 // It shares no encoding, circuit builder or solver with the engines, so it is a second opinion on their
-// plans, and judges anyone else's. Sorts must be finite.
+// plans, and judges anyone else's. Sorts must be finite, and all actions plain.
 package certify
 
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/recheck/certify/cdcl"
@@ -25,12 +27,14 @@ var (
 	ErrInfinite = errors.New("a variable ranges over an infinite sort")
 	// ErrTooLarge says that the facts that may hold are too many to list.
 	ErrTooLarge = errors.New("more than 4,000,000 facts may hold")
+	// ErrEnvironment says that a run is not made of the agent's moves alone.
+	ErrEnvironment = errors.New("the theory has events or hidden actions")
 )
 
 // Step is an action of a plan. If Sensed has values, the plan goes on only where they are sensed.
 type Step struct {
 	Move   theory.Move
-	Sensed []bool
+	Sensed []theory.Object
 }
 
 // Node is the action to do next or, if the Move has no Action, the end of a branch.
@@ -41,7 +45,7 @@ type Node struct {
 
 // Edge matches if these values are sensed or, if it has none, always. The first that matches is followed.
 type Edge struct {
-	Sensed []bool
+	Sensed []theory.Object
 	To     int
 }
 
@@ -63,6 +67,8 @@ const (
 	BadIndex
 	// Cycle means that an edge of the node leads back to one before it.
 	Cycle
+	// Misfire means that in some world the precondition holds, but the statements cannot be run.
+	Misfire
 )
 
 // Failure is the first fault of a plan or, of a policy, one with no other on any path to it. Faults of
@@ -71,8 +77,8 @@ type Failure struct {
 	Kind Kind
 	// At is the index of the step or node. A plan's goal is at len(steps).
 	At int
-	// World is an initial world that shows a Precondition, Goal or NoBranch failure, under some unseen
-	// choices. It lists the true facts, but for those that init states outright.
+	// World is an initial world that shows a Precondition, Misfire, Goal or NoBranch failure, under some
+	// unseen choices. It lists the true facts, but for those that init states outright.
 	World []theory.Fact
 	// IsUncertain says that init leaves some fact open. If it does not, there is one world, and World is empty.
 	IsUncertain bool
@@ -80,7 +86,7 @@ type Failure struct {
 	// equivalence, or nested deeper than in a clause.
 	Wrong []Literal
 	// Sensed is what a NoBranch has no edge for.
-	Sensed []bool
+	Sensed []theory.Object
 }
 
 // Literal is a fact with the value that it has.
@@ -100,6 +106,9 @@ func Satisfiable(ctx context.Context, t *theory.Theory) (bool, error) {
 
 // Plan returns nil if each step can be done and the goal then holds, whatever the world. A nil goal is true.
 func Plan(ctx context.Context, t *theory.Theory, goal theory.Formula, steps []Step) (*Failure, error) {
+	if hasEnvironment(t) {
+		return nil, ErrEnvironment
+	}
 	for i, step := range steps {
 		if !fits(step.Move) {
 			return &Failure{Kind: BadMove, At: i}, nil
@@ -121,6 +130,9 @@ func Plan(ctx context.Context, t *theory.Theory, goal theory.Formula, steps []St
 
 // Policy returns nil if every run from the first node ends with the goal true, whatever the world.
 func Policy(ctx context.Context, t *theory.Theory, goal theory.Formula, nodes []Node) (*Failure, error) {
+	if hasEnvironment(t) {
+		return nil, ErrEnvironment
+	}
 	order, failure := topologicalOrder(nodes)
 	if failure != nil {
 		return failure, nil
@@ -130,7 +142,8 @@ func Policy(ctx context.Context, t *theory.Theory, goal theory.Formula, nodes []
 	arrivals[0].when = cdcl.True
 	for _, i := range order {
 		reached := arrivals[i].when
-		m.state, arrivals[i].state = arrivals[i].state, nil
+		m.restore(arrivals[i].state)
+		arrivals[i].state = nil
 		switch {
 		case reached == cdcl.False || !m.meter.Spend(1):
 		case nodes[i].Move.Action == nil:
@@ -142,12 +155,16 @@ func Policy(ctx context.Context, t *theory.Theory, goal theory.Formula, nodes []
 	return m.firstFailure()
 }
 
+func hasEnvironment(t *theory.Theory) bool {
+	return slices.ContainsFunc(t.Actions, func(a *theory.Action) bool { return a.Kind != theory.Plain })
+}
+
 func fits(move theory.Move) bool {
 	if move.Action == nil || len(move.Args) != len(move.Action.Params) {
 		return false
 	}
 	for i, o := range move.Args {
-		if o.Kind != theory.Declared || o.Sort != move.Action.Params[i].Sort || o.Index < 0 || o.Index >= len(o.Sort.Constants) {
+		if sort := move.Action.Params[i].Sort; o.Kind != theory.Declared || !sort.Has(o) || sort.Place(o) < 0 || sort.Place(o) >= sort.Size() {
 			return false
 		}
 	}

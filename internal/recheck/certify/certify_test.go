@@ -47,12 +47,12 @@ func eachSubject(t *testing.T, check func(s subject) error) {
 
 // move is usually one that the belief allows.
 func (s subject) move(b theory.Belief) theory.Move {
-	if moves := s.Moves(b); len(moves) > 0 && s.IntN(8) > 0 {
+	if moves := s.Moves(b, false); len(moves) > 0 && s.IntN(8) > 0 {
 		return moves[s.IntN(len(moves))]
 	}
 	m := theory.Move{Action: s.theory.Actions[s.IntN(len(s.theory.Actions))]}
 	for _, p := range m.Action.Params {
-		m.Args = append(m.Args, p.Sort.Constants[s.IntN(len(p.Sort.Constants))].Object())
+		m.Args = append(m.Args, p.Sort.Member(s.IntN(p.Sort.Size())))
 	}
 	return m
 }
@@ -61,10 +61,14 @@ func (s subject) goal() theory.Formula {
 	return []theory.Formula{s.theory.Goal, theory.Not{Body: s.theory.Goal}}[s.IntN(2)]
 }
 
-func (s subject) sensed(m theory.Move) (values []bool) {
+func (s subject) sensed(m theory.Move) (values []theory.Object) {
 	if s.IntN(3) > 0 {
-		for range m.Action.Senses {
-			values = append(values, s.IntN(2) == 0)
+		for _, sense := range m.Action.Senses {
+			value := theory.Truth(s.IntN(2) == 0)
+			if sense.Term != nil {
+				value = []theory.Object{theory.Nothing, theory.Integer(0), theory.Integer(1), theory.Integer(2)}[s.IntN(4)]
+			}
+			values = append(values, value)
 		}
 	}
 	return values
@@ -72,7 +76,7 @@ func (s subject) sensed(m theory.Move) (values []bool) {
 
 // step returns the worlds after a step, and whether it can be done.
 func (s subject) step(b theory.Belief, step certify.Step) (next theory.Belief, ok bool) {
-	outcomes, refusal := s.Do(b, step.Move)
+	outcomes, refusal, _ := s.Do(b, step.Move)
 	for _, o := range outcomes {
 		if step.Sensed == nil || slices.Equal(step.Sensed, o.Sensed) {
 			next.Worlds = append(next.Worlds, o.Belief.Worlds...)
@@ -81,12 +85,24 @@ func (s subject) step(b theory.Belief, step certify.Step) (next theory.Belief, o
 	return reference.Reduce(next), refusal == nil
 }
 
+// refusalKind says why a move cannot be made.
+func refusalKind(b theory.Belief, m theory.Move) certify.Kind {
+	args := map[*theory.Variable]theory.Term{}
+	for i, o := range m.Args {
+		args[m.Action.Params[i]] = o.Term()
+	}
+	if reference.Knows(b, theory.Substitute(m.Action.Pre, args)) {
+		return certify.Misfire
+	}
+	return certify.Precondition
+}
+
 // judge returns the first failure, and the worlds in which it is met.
 func (s subject) judge(b theory.Belief, goal theory.Formula, steps []certify.Step) (*certify.Failure, theory.Belief) {
 	for i, step := range steps {
 		next, ok := s.step(b, step)
 		if !ok {
-			return &certify.Failure{Kind: certify.Precondition, At: i}, b
+			return &certify.Failure{Kind: refusalKind(b, step.Move), At: i}, b
 		} else if len(next.Worlds) == 0 {
 			return &certify.Failure{Kind: certify.Impossible, At: i}, b
 		}
@@ -156,9 +172,9 @@ func (s subject) faults(b theory.Belief, goal theory.Formula, nodes []certify.No
 		}
 		return all
 	}
-	outcomes, refusal := s.Do(b, nodes[at].Move)
+	outcomes, refusal, _ := s.Do(b, nodes[at].Move)
 	if refusal != nil {
-		return []*certify.Failure{{Kind: certify.Precondition, At: at}}
+		return []*certify.Failure{{Kind: refusalKind(b, nodes[at].Move), At: at}}
 	}
 	for _, o := range outcomes {
 		if i := slices.IndexFunc(nodes[at].Next, func(e certify.Edge) bool { return e.Sensed == nil || slices.Equal(e.Sensed, o.Sensed) }); i < 0 {
@@ -218,7 +234,7 @@ func TestSharedNodesAreNotUnfolded(t *testing.T) {
 	for i, lamp := range th.Fluents[0].Params[0].Sort.Constants {
 		args := []theory.Object{lamp.Object()}
 		nodes = append(nodes,
-			certify.Node{Move: theory.Move{Action: th.Actions[0], Args: args}, Next: []certify.Edge{{Sensed: []bool{true}, To: 2*i + 2}, {To: 2*i + 1}}},
+			certify.Node{Move: theory.Move{Action: th.Actions[0], Args: args}, Next: []certify.Edge{{Sensed: []theory.Object{theory.True}, To: 2*i + 2}, {To: 2*i + 1}}},
 			certify.Node{Move: theory.Move{Action: th.Actions[1], Args: args}, Next: []certify.Edge{{To: 2*i + 2}}})
 	}
 	nodes = append(nodes, certify.Node{})

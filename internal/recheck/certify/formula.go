@@ -5,6 +5,7 @@ import (
 
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/recheck/certify/cdcl"
+	"ken.example/ken/internal/recheck/reference"
 )
 
 // eval returns the present value of a formula whose free variables are bound.
@@ -13,12 +14,24 @@ func (m *machine) eval(f theory.Formula) cdcl.Lit {
 	case theory.Bool:
 		return cdcl.Const(bool(g))
 	case theory.Atom:
-		return m.value(m.find(g))
+		if !slices.ContainsFunc(g.Args, isComputed) {
+			return m.value(m.find(g))
+		}
+		return m.some(g.Args, func(args []theory.Term) cdcl.Lit { return m.value(m.find(theory.Atom{Fluent: g.Fluent, Args: args})) })
 	case theory.Equal:
-		return cdcl.Const(m.object(g.Left) == m.object(g.Right))
+		if isSimple(g.Left) && isSimple(g.Right) {
+			return cdcl.Const(m.object(g.Left) == m.object(g.Right))
+		}
+		return m.compare(g.Left, g.Right, func(l, r theory.Object) bool { return l == r })
+	case theory.Less:
+		return m.compare(g.Left, g.Right, func(l, r theory.Object) bool { return reference.IsLess(l, r, g.OrEqual) })
 	case theory.Does:
-		return cdcl.Const(g.Action == m.move.Action &&
-			slices.EqualFunc(g.Args, m.move.Args, func(t theory.Term, o theory.Object) bool { return m.object(t) == o.Index }))
+		if g.Action != m.move.Action {
+			return cdcl.False
+		}
+		return m.some(g.Args, func(args []theory.Term) cdcl.Lit {
+			return cdcl.Const(slices.EqualFunc(args, m.move.Args, func(t theory.Term, o theory.Object) bool { return m.object(t) == o.Index }))
+		})
 	case theory.Not:
 		return m.eval(g.Body).Not()
 	case theory.Iff:
@@ -33,6 +46,13 @@ func (m *machine) eval(f theory.Formula) cdcl.Lit {
 	case theory.And, theory.Forall:
 	}
 	return m.all(f, true)
+}
+
+// some returns the condition for the terms to be a tuple that passes a test.
+func (m *machine) some(terms []theory.Term, test func([]theory.Term) cdcl.Lit) cdcl.Lit {
+	var ways []cdcl.Lit
+	m.ground(terms, cdcl.True, func(args []theory.Term, when cdcl.Lit) { ways = append(ways, m.circuit.And(when, test(args))) })
+	return m.circuit.Or(ways...)
 }
 
 // all returns the condition for f to have a value, as the conjunction of the parts that split finds.
@@ -73,7 +93,7 @@ func isConjunctive(f theory.Formula, value bool) bool {
 		return value
 	case theory.Or, theory.Exists:
 		return !value
-	case theory.Bool, theory.Atom, theory.Equal, theory.Extension, theory.Does, theory.Not, theory.Iff, theory.AtLeast:
+	case theory.Bool, theory.Atom, theory.Equal, theory.Less, theory.Extension, theory.Does, theory.Not, theory.Iff, theory.AtLeast:
 	}
 	return false
 }
@@ -93,13 +113,16 @@ func (m *machine) atLeast(f theory.AtLeast) cdcl.Lit {
 }
 
 func (m *machine) extension(f theory.Extension) cdcl.Lit {
-	listed := map[*row]bool{}
+	listed := map[*row]cdcl.Lit{}
 	for _, tuple := range f.Tuples {
-		listed[m.find(theory.Atom{Fluent: f.Fluent, Args: tuple})] = true
+		m.ground(tuple, cdcl.True, func(args []theory.Term, when cdcl.Lit) {
+			r := m.find(theory.Atom{Fluent: f.Fluent, Args: args})
+			listed[r] = m.circuit.Or(listed[r], when)
+		})
 	}
-	lits := []cdcl.Lit{cdcl.Const(!listed[nil])}
+	lits := []cdcl.Lit{listed[nil].Not()}
 	for _, r := range m.tables[f.Fluent.Index].rows {
-		lits = append(lits, m.value(r).Is(listed[r]))
+		lits = append(lits, m.circuit.If(listed[r], m.value(r), m.value(r).Not()))
 	}
 	return m.circuit.And(lits...)
 }

@@ -25,20 +25,28 @@ func start(ctx context.Context, t *theory.Theory) *machine {
 		}
 	}
 	for _, f := range t.Fluents {
-		if atom := head(f); !listed[f] {
+		if atom := head(f); !listed[f] && f.IsFunction {
+			m.pending = append(m.pending, f)
+		} else if !listed[f] {
 			m.each(f.Params, theory.Bool(true), true, func() bool { m.open(atom); return true })
 		}
 	}
 	// Plain facts become constants before any gate is built on them. One that contradicts another is left
 	// for the assertions to find.
 	m.split(rest, true, func(f theory.Formula, value bool) bool {
-		if atom, ok := f.(theory.Atom); ok {
+		if atom, ok := asAtom(f); ok {
 			if r := m.find(atom); r != nil && r.isOpen() {
 				r.start = cdcl.Const(value)
 			}
 		}
 		return true
 	})
+	m.startFunctions(rest)
+	for _, f := range t.Fluents {
+		if f.IsFunction {
+			m.assertFunctional(f)
+		}
+	}
 	m.split(rest, true, func(f theory.Formula, value bool) bool {
 		m.circuit.Assert(m.eval(f).Is(value))
 		return true
@@ -71,6 +79,9 @@ func operands(f theory.Formula, conjunctive bool) []theory.Formula {
 // only, and the rest are false. It reports whether it did, in which case the conjunct need not be asserted.
 func (m *machine) restrictTuples(conjunct theory.Formula, listed map[*theory.Fluent]bool) bool {
 	if f, ok := conjunct.(theory.Extension); ok && !listed[f.Fluent] {
+		if slices.ContainsFunc(f.Tuples, func(tuple []theory.Term) bool { return !m.fit(f.Fluent, tuple) }) {
+			return false
+		}
 		listed[f.Fluent] = true
 		for _, tuple := range f.Tuples {
 			m.row(theory.Atom{Fluent: f.Fluent, Args: tuple}).start = cdcl.True
@@ -108,7 +119,8 @@ func closure(f theory.Formula) (vars []*theory.Variable, atom theory.Atom, cases
 	for range theory.FluentsOf(theory.Or(cases[1:])) {
 		return nil, theory.Atom{}, nil
 	}
-	if !slices.Equal(atom.Args, theory.Terms(vars)) {
+	hasSortOf := func(v, param *theory.Variable) bool { return v.Sort.Range == param.Sort.Range }
+	if atom.Fluent == nil || !slices.Equal(atom.Args, theory.Terms(vars)) || !slices.EqualFunc(vars, atom.Fluent.Params, hasSortOf) {
 		return nil, theory.Atom{}, nil
 	}
 	return vars, atom, cases[1:]

@@ -2,6 +2,7 @@ package certify
 
 import (
 	"encoding/binary"
+	"math"
 
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/recheck/certify/cdcl"
@@ -10,11 +11,11 @@ import (
 
 const (
 	maxRows = 4_000_000
-	unbound = -1 // a variable's value
+	unbound = math.MinInt // a variable's value
 	noSlot  = -1
 )
 
-// machine runs a theory in all its worlds at once. Objects are indexes of constants.
+// machine runs a theory in all its worlds at once. Objects are numbers, and indexes of constants.
 type machine struct {
 	meter   meter.Meter // once it stops, no value means anything
 	theory  *theory.Theory
@@ -25,6 +26,7 @@ type machine struct {
 	changed []*row     // by slot
 	state   []cdcl.Lit // by slot; rows past its end are as at the start
 	key     []byte
+	pending []*theory.Fluent // the functions that are yet to get their initial rows
 
 	bindings []binding
 	move     theory.Move
@@ -36,6 +38,7 @@ type table struct {
 	rows   []*row
 	byArgs map[string]*row
 	byArg  map[argument][]*row
+	cells  map[string]*cell // of a function, by its arguments
 }
 
 type argument struct{ place, object int }
@@ -45,7 +48,9 @@ type row struct {
 	fluent *theory.Fluent
 	args   []int
 	start  cdcl.Lit
-	slot   int // given at the first change, so that states hold no rigid facts
+	slot   int   // given at the first change, so that states hold no rigid facts
+	cell   *cell // if the fluent is a function
+	isLive bool  // it is listed there
 }
 
 type binding struct {
@@ -53,9 +58,12 @@ type binding struct {
 	object   int
 }
 
+// object is what a simple term is. Any other counts as unbound.
 func (m *machine) object(t theory.Term) int {
 	if c, ok := t.(*theory.Constant); ok {
 		return c.Index
+	} else if n, ok := t.(theory.Number); ok {
+		return int(n)
 	}
 	variable, _ := t.(*theory.Variable)
 	for _, b := range m.bindings {
@@ -66,13 +74,17 @@ func (m *machine) object(t theory.Term) int {
 	return unbound
 }
 
-// find returns the row of an atom whose variables are bound, or nil.
+// find returns the row of an atom whose terms are simple and bound, or nil. With none among them it is nil.
 func (m *machine) find(a theory.Atom) *row {
+	return m.tables[a.Fluent.Index].byArgs[string(m.keyOf(a.Args))]
+}
+
+func (m *machine) keyOf(args []theory.Term) []byte {
 	m.key = m.key[:0]
-	for _, t := range a.Args {
+	for _, t := range args {
 		m.key = binary.AppendUvarint(m.key, uint64(m.object(t)))
 	}
-	return m.tables[a.Fluent.Index].byArgs[string(m.key)]
+	return m.key
 }
 
 // row is find, but adds the row, as false, if there is none.
@@ -90,6 +102,10 @@ func (m *machine) row(a theory.Atom) *row {
 		t.byArg[arg] = append(t.byArg[arg], r)
 	}
 	t.byArgs[string(m.key)], t.rows, m.rows = r, append(t.rows, r), append(m.rows, r)
+	if a.Fluent.IsFunction {
+		r.cell = m.cell(a.Fluent, a.Args[:len(a.Args)-1])
+		r.wake()
+	}
 	if len(m.rows) > maxRows {
 		m.meter.Stop(ErrTooLarge)
 	}
@@ -112,6 +128,15 @@ func (m *machine) set(r *row, value cdcl.Lit) {
 	}
 	m.state = m.padded(m.state)
 	m.state[r.slot] = value
+	r.wake()
+}
+
+// restore goes on from another state.
+func (m *machine) restore(state []cdcl.Lit) {
+	m.state = state
+	for _, r := range m.changed {
+		r.wake()
+	}
 }
 
 // padded extends a state to all the slots given so far.
@@ -125,9 +150,16 @@ func (m *machine) padded(state []cdcl.Lit) []cdcl.Lit {
 func (r *row) fact() theory.Fact {
 	f := theory.Fact{Fluent: r.fluent}
 	for place, object := range r.args {
-		f.Args = append(f.Args, r.fluent.Params[place].Sort.Constants[object].Object())
+		f.Args = append(f.Args, objectOf(r.fluent.Params[place].Sort, object))
 	}
 	return f
+}
+
+func objectOf(sort *theory.Sort, object int) theory.Object {
+	if sort.Numeric {
+		return theory.Integer(object)
+	}
+	return sort.Member(object)
 }
 
 // head returns the atom of a fluent over its own parameters.

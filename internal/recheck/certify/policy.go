@@ -1,8 +1,10 @@
 package certify
 
 import (
+	"fmt"
 	"slices"
 
+	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/recheck/certify/cdcl"
 )
 
@@ -57,36 +59,33 @@ func (m *machine) branch(at int, reached cdcl.Lit, node Node, arrivals []arrival
 		m.arrive(&arrivals[edge.To], m.circuit.And(left, matches))
 		left = m.circuit.And(left, matches.Not())
 	}
-	if left != cdcl.False && !covers(node.Next, len(sensed)) {
+	if left != cdcl.False && !covers(node.Next, sensed) {
 		m.risks = append(m.risks, risk{kind: NoBranch, at: at, when: left, sensed: sensed})
 	}
 }
 
-// covers reports whether the edges list every combination of so many values.
-func covers(edges []Edge, values int) bool {
-	if values >= 30 {
-		return false
-	}
-	listed := map[int]bool{}
+// covers reports whether the edges list every combination of the values that may be sensed.
+func covers(edges []Edge, sensed []options) bool {
+	listed := map[string]bool{}
 	for _, edge := range edges {
-		if len(edge.Sensed) == values {
-			code := 0
-			for _, value := range edge.Sensed {
-				code = 2*code + int(cdcl.Const(value))
-			}
-			listed[code] = true
+		if slices.EqualFunc(sensed, edge.Sensed, func(os options, o theory.Object) bool { return os.is(o) != cdcl.False }) {
+			listed[fmt.Sprint(edge.Sensed)] = true
 		}
 	}
-	return len(listed) == 1<<values
+	n := len(listed)
+	for _, os := range sensed {
+		n /= max(len(os), 1)
+	}
+	return n > 0
 }
 
-func (m *machine) matches(sensed []cdcl.Lit, values []bool) cdcl.Lit {
+func (m *machine) matches(sensed []options, values []theory.Object) cdcl.Lit {
 	if len(values) != len(sensed) {
 		return cdcl.Const(len(values) == 0)
 	}
 	all := cdcl.True
 	for i, value := range values {
-		all = m.circuit.And(all, sensed[i].Is(value))
+		all = m.circuit.And(all, sensed[i].is(value))
 	}
 	return all
 }

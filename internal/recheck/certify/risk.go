@@ -18,7 +18,7 @@ type risk struct {
 	at     int
 	when   cdcl.Lit
 	wrong  []Literal
-	sensed []cdcl.Lit
+	sensed []options
 }
 
 // require notes a risk for each conjunct of f that may be false where it is reached.
@@ -33,7 +33,7 @@ func (m *machine) require(kind Kind, at int, reached cdcl.Lit, f theory.Formula)
 			return true
 		}
 		m.risks = append(m.risks, risk{kind: kind, at: at, when: when, wrong: m.blame(conjunct, !value)})
-		if atom, ok := conjunct.(theory.Atom); ok {
+		if atom, ok := asAtom(conjunct); ok {
 			if r := m.find(atom); r != nil && r.slot != noSlot {
 				known = append(known, change{row: r, when: cdcl.True, add: value})
 			}
@@ -47,7 +47,7 @@ func (m *machine) require(kind Kind, at int, reached cdcl.Lit, f theory.Formula)
 // blame lists literals that hold wherever f has a value.
 func (m *machine) blame(f theory.Formula, value bool) (literals []Literal) {
 	m.split(f, value, func(part theory.Formula, value bool) bool {
-		if atom, ok := part.(theory.Atom); ok {
+		if atom, ok := asAtom(part); ok && m.fit(atom.Fluent, atom.Args) {
 			literals = append(literals, Literal{Fact: m.row(atom).fact(), Holds: value})
 		}
 		return true
@@ -92,8 +92,12 @@ func (m *machine) failure(risks []risk) *Failure {
 			f.World = append(f.World, r.fact())
 		}
 	}
-	for _, l := range risks[0].sensed {
-		f.Sensed = append(f.Sensed, m.circuit.Value(l))
+	for _, sensed := range risks[0].sensed {
+		for _, o := range sensed {
+			if m.circuit.Value(o.when) {
+				f.Sensed = append(f.Sensed, o.object)
+			}
+		}
 	}
 	for _, r := range risks {
 		if r.at == f.At && m.circuit.Value(r.when) {
