@@ -39,7 +39,7 @@ type Move struct {
 
 // shown returns the move as evidence has it, so far without outcomes.
 func (m Move) shown() result.Move {
-	return result.Move{Action: m.Action, Event: m.Label.Kind == space.Event, Chooses: m.Chooses, Outcomes: []result.Outcome{}}
+	return result.Move{Action: m.Action, Event: m.Label.Kind == space.Event, Chooses: m.Chooses}
 }
 
 // Outcome is a real outcome of a Move.
@@ -111,7 +111,7 @@ func Kind(e *result.Evidence) result.EvidenceKind {
 	kind := result.Trace
 	for i, n := range e.Nodes {
 		switch {
-		case len(e.Starts) > 1 || len(n.Moves) > 1 || len(n.Moves) == 1 && (len(n.Moves[0].Outcomes) != 1 || n.Stays != nil):
+		case len(e.Starts) > 1 || len(n.Moves) > 1 || len(n.Moves) == 1 && (len(n.Moves[0].Outcomes) > 1 || n.Stays != nil):
 			return result.Branching
 		case n.Stays != nil && *n.Stays <= i || len(n.Moves) == 1 && n.Moves[0].Outcomes[0].To <= i:
 			kind = result.Lasso

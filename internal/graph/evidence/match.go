@@ -8,6 +8,7 @@ import (
 	"ken.example/ken/internal/graph/space"
 	"ken.example/ken/internal/graph/temporal"
 	"ken.example/ken/internal/lang/property"
+	"ken.example/ken/internal/support/seq"
 	"ken.example/ken/result"
 )
 
@@ -32,36 +33,26 @@ type arrival struct {
 
 // move finds a real move that does what a move of the proof does.
 func (b *builder) move(ctx context.Context, from space.State, at Position, pattern int, wanted temporal.Move) (out result.Move, err error) {
-	targets, marks := b.Graph.Edges(from)
-	var needed []arrival
-	need := func(edge int) { needed = append(needed, arrival{state: targets[edge], trail: b.Graph.Trail(from, edge)}) }
-	for _, o := range wanted.Outcomes {
-		need(o.Edge)
-	}
-	isOnlyListed := len(needed) == 0 // to exhaust a pattern, for which it must have all the same outcomes
-	if isOnlyListed {
-		need(wanted.Edge)
-		for edge := wanted.Edge + 1; edge < len(marks) && marks[edge]&space.SameMove != 0; edge++ {
-			need(edge)
-		}
-	}
-	label, isFound := b.Graph.Label(wanted.Mark), false
+	targets, _ := b.Graph.Edges(from)
+	label := b.Graph.Label(wanted.Mark)
+	needed := seq.Map(wanted.Outcomes, func(o temporal.Outcome) arrival {
+		return arrival{state: targets[o.Edge], trail: b.Graph.Trail(from, o.Edge)}
+	})
 	err = at.Moves(ctx, func(move Move) bool {
 		if !b.isAlike(move.Label, label, pattern) {
 			return false
 		}
-		var pairs []pair
-		if pairs, isFound = b.pairUp(move.Outcomes, needed, wanted.Every || isOnlyListed); !isFound {
+		pairs, ok := b.pairUp(move.Outcomes, needed, wanted.Every)
+		if !ok {
 			return false
 		}
-		if out = move.shown(); !isOnlyListed {
-			for _, p := range pairs {
-				out.Outcomes = append(out.Outcomes, p.real.shown(b.reach(wanted.Outcomes[p.needed].Node, p.real.To)))
-			}
+		out = move.shown()
+		for _, p := range pairs {
+			out.Outcomes = append(out.Outcomes, p.outcome.shown(b.reach(wanted.Outcomes[p.needed].Node, p.outcome.To)))
 		}
 		return true
 	})
-	if err == nil && !isFound {
+	if err == nil && out.Outcomes == nil {
 		err = errNoRealMove
 	}
 	return out, err
@@ -77,8 +68,8 @@ func (b *builder) isAlike(own, edge space.Label, pattern int) bool {
 
 // pair is a real outcome, and the place of the arrival that it makes.
 type pair struct {
-	real   Outcome
-	needed int
+	outcome Outcome
+	needed  int
 }
 
 // pairUp finds the outcomes of a real move that make the needed arrivals. If every is set there must be no others;
@@ -98,7 +89,7 @@ func (b *builder) pairUp(outcomes []Outcome, needed []arrival, every bool) (pair
 			}
 		}
 		if made >= 0 {
-			pairs = append(pairs, pair{real: o, needed: made})
+			pairs = append(pairs, pair{outcome: o, needed: made})
 		}
 		if (made >= 0) != every {
 			return pairs, !every

@@ -13,8 +13,8 @@ import (
 // Environment returns that in which the formula was checked.
 func (r *Result) Environment() Environment { return r.checker.env }
 
-// game returns the game of reaching a goal. The fairness of moves has no part in it, as the strategy picks them.
-func (env Environment) game(g *space.Graph, goal bitset.Set) rabin.Game {
+// newGame returns the game of reaching a goal. The fairness of moves has no part in it, as the strategy picks them.
+func newGame(env Environment, g *space.Graph, goal bitset.Set) rabin.Game {
 	game := rabin.Game{Graph: g, Goal: goal}
 	for _, r := range env.Fairness {
 		switch {
@@ -41,7 +41,7 @@ func (sv *solver) solveEnsure(ctx context.Context, e *equation) (bitset.Set, err
 		others.RemoveAll(states)
 		return others
 	}
-	game := sv.env.game(&sv.model.graph, complementIfEludes(sv.columns[e.operands[0].id].won[prover]))
+	game := newGame(sv.env, &sv.model.graph, complementIfEludes(sv.columns[e.operands[0].id].won[prover]))
 	game.Optimistic = e.op == eludes
 	solution, err := rabin.Solve(ctx, game)
 	if err != nil {
@@ -68,7 +68,7 @@ func (b *builder) showEnsure(ctx context.Context, in *attempt, d *draft, e *equa
 		return b.show(ctx, in, d, e.operands[0])
 	}
 	if b.strategies[e] == nil {
-		solution, err := rabin.Solve(ctx, b.checker.env.game(&b.model.graph, goal))
+		solution, err := rabin.Solve(ctx, newGame(b.checker.env, &b.model.graph, goal))
 		if err != nil {
 			return err
 		}

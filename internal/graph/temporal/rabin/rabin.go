@@ -41,7 +41,7 @@ type Game struct {
 
 // Rabin games are NP-complete. With several strong requirements, the solver visits no more edges than this.
 const (
-	baseWork    = 1 << 29
+	baseWork    = 1 << 27
 	workPerEdge = 1 << 10
 )
 
@@ -52,7 +52,9 @@ const (
 
 // Solve returns a strategy that wins from every state from which any does. Where the goal can be forced without
 // fairness, it does so in the fewest steps. It does not depend on how the states are numbered.
-func Solve(ctx context.Context, g Game) (*Strategy, error) {
+func Solve(ctx context.Context, g Game) (*Strategy, error) { return solveWithin(ctx, g, baseWork) }
+
+func solveWithin(ctx context.Context, g Game, base int64) (*Strategy, error) {
 	s := &Strategy{Won: slices.Clone(g.Goal), graph: g.Graph}
 	if g.Goal.Count() == 0 { // the environment can always be fair
 		return s, nil
@@ -70,7 +72,7 @@ func Solve(ctx context.Context, g Game) (*Strategy, error) {
 	}
 	options := meter.Options{Interval: 1 << 14, PollFirst: true, OverLimit: func() error { return errTooHard }}
 	if len(g.Strong) > 1 {
-		options.Limit = baseWork + workPerEdge*edges
+		options.Limit = base + workPerEdge*edges
 	}
 	s.moves, s.watches = make([]int32, g.Graph.States), map[space.State]watch{}
 	sv := &solver{Game: g, strategy: s, work: meter.New(ctx, options), labels: newLabels(g)}

@@ -9,6 +9,7 @@ import (
 
 	"ken.example/ken/internal/graph/space"
 	"ken.example/ken/internal/graph/temporal/rabin"
+	"ken.example/ken/internal/support/limit"
 	"ken.example/ken/internal/testkit/must"
 )
 
@@ -77,11 +78,11 @@ func TestSolutionsAgreeWithBruteForce(t *testing.T) {
 	}
 }
 
-// Larger games are past brute force, but what the solver leaves must hold no dominion that it finds in a part.
-func TestLargerGamesAreSolvedAlikeFromAnyRoot(t *testing.T) {
+// Larger games are past brute force. Other roots and goals make the solver go by other ways to the same answer.
+func TestLargerGamesAreSolvedAlikeByOtherWays(t *testing.T) {
 	r := rand.New(rand.NewPCG(2, 2))
-	for range rounds(500) {
-		g := randomGame(r, 20+r.IntN(200))
+	for range rounds(200) {
+		g := randomGame(r, 20+r.IntN(1000))
 		strategy := g.solve(t)
 		g.checkStrategy(t, strategy, starts(strategy))
 		again := g.explored(len(g.states))
@@ -321,6 +322,26 @@ func TestSolvingStopsWithItsContext(t *testing.T) {
 	cancel()
 	g := randomGame(rand.New(rand.NewPCG(5, 5)), 100)
 	if _, err := rabin.Solve(ctx, g.explored(len(g.states))); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}
+
+// In a dense game with no pattern to it, the requirements have to be tried in very many orders.
+func TestAnExponentialGameMeetsTheLimit(t *testing.T) {
+	const states, requirements = 500, 20
+	r, g := rand.New(rand.NewPCG(6, 6)), newGame()
+	g.strong = upTo(requirements)
+	anywhere := func() int { return 2 + r.IntN(states) }
+	for s := range states {
+		g.add(move(anywhere()), move(anywhere(), anywhere()), move(anywhere(), anywhere()))
+		if last := &g.states[2+s]; s%100 == 0 {
+			last.steps = append(last.steps, event(1, 0))
+		} else if s%2 == 0 {
+			last.steps = append(last.steps, event(anywhere(), r.IntN(requirements)))
+		}
+	}
+	_, err := rabin.SolveWithin(t.Context(), g.explored(len(g.states)), 0)
+	if _, isLimit := errors.AsType[limit.Reached](err); !isLimit {
 		t.Errorf("got %v", err)
 	}
 }

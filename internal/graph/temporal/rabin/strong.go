@@ -12,7 +12,9 @@ import (
 const (
 	firstSpread  = 3
 	spreadGrowth = 2
-	lastAttempt  = 10 // which has no bound
+	// A search has no bound once that would let it take this fraction of the arena, or if the arena is small.
+	wholeFraction = 16
+	smallArena    = 256
 )
 
 // starveStrong wins the dominions near some seeds that never serve a strong requirement. It reports whether a later
@@ -20,9 +22,9 @@ const (
 //
 // A least dominion is strongly connected, so the components are tried apart, each after those that it leads to.
 func (sv *solver) starveStrong(a *arena, seeds []int32, requirement, attempt int) (isCut bool) {
-	spread := 0
-	if attempt < lastAttempt {
-		spread = 1 << (firstSpread + spreadGrowth*attempt)
+	spread := 1 << (firstSpread + spreadGrowth*attempt)
+	if a.open <= smallArena || spread >= a.open/wholeFraction/len(seeds) {
+		spread = 0
 	}
 	isNear := sv.withinComponents(a, seeds)
 	reached, isCut := sv.reach(a, seeds, spread, func(v int32) bool { return isNear(v) && !sv.serves(a, v, requirement) })
