@@ -183,7 +183,7 @@ func sortIfMany(states []space.State, n int) {
 // sweep evaluates a modal equation in all its open states.
 func (sv *solver) sweep(ctx context.Context, p player, e *equation) error {
 	m, goal := sv.model, sv.columns[e.operands[0].id].won[p]
-	anyEdge, empty := e.picksAnyEdge(p), goal.Count() == 0
+	anyEdge, empty := m.picksAnyEdge(e, p), goal.Count() == 0
 	work := stateMeter(ctx)
 	for i := range sv.columns[e.id].open.All() {
 		if !work.Spend(1) {
@@ -211,14 +211,14 @@ func (sv *solver) stepBack(ctx context.Context, p player, e *equation, states []
 		return err
 	}
 	open, goal := sv.columns[e.id].open, sv.columns[e.operands[0].id].won[p]
-	anyEdge := e.picksAnyEdge(p)
+	anyEdge := m.picksAnyEdge(e, p)
 	work := stateMeter(ctx)
 	for _, target := range states {
 		if !work.Spend(1) {
 			return work.Err()
 		}
 		if e.op >= someNext && m.mayDeadEnd.Has(int(target)) && open.Has(int(target)) {
-			if t := m.turn(e, target); p == refuter || sv.trapped(p, e, &t, goal) {
+			if t := m.turn(e, target); t.repeats && (p == t.mover || sv.trapped(p, e, &t, goal)) {
 				sv.decide(e, target)
 			}
 		}

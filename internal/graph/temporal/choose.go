@@ -130,14 +130,13 @@ func (t *turn) needs(move int, costOf func(edge int) cost) (from, to int, worst 
 	return move, end, worst
 }
 
-// bestMove returns the move that the prover picks.
-func (t *turn) bestMove(costOf func(edge int) cost) int {
-	best, _ := cheapest(0, len(t.marks), func(edge int) cost {
+// bestMove returns the move that the prover picks, and its cost.
+func (t *turn) bestMove(costOf func(edge int) cost) (int, cost) {
+	return cheapest(0, len(t.marks), func(edge int) cost {
 		if !t.starts(edge) || !t.playable(edge) {
 			return losing
 		}
 		_, _, worst := t.needs(edge, costOf)
 		return worst
 	})
-	return best
 }

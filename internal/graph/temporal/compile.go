@@ -18,8 +18,8 @@ type compiler struct {
 	split     splitter
 }
 
-// splitter returns the cases of the paths on which a formula holds, or of those on which it does not.
-type splitter func(path *property.Formula, holds bool) []ltl.Case
+// splitter returns the cases of some paths.
+type splitter func(ltl.Paths) []ltl.Case
 
 // facts is what the compiler must know of a subformula before it descends.
 type facts struct {
@@ -105,20 +105,27 @@ func (c *compiler) define(e *equation, f *property.Formula, holds bool) {
 	case property.Atom:
 		set(atomHolds)
 		e.index = f.Index
+	case property.Enabled:
+		set(enabled)
+		e.index = f.Index
 	case property.And:
 		set(and, is(f.Left), is(f.Right))
+		e.nameInstances(f)
 	case property.Or:
 		set(or, is(f.Left), is(f.Right))
+		e.nameInstances(f)
+	case property.Expansion, property.Instance:
+		set(or, is(f.Left))
 	case property.Implies:
 		set(or, not(f.Left), is(f.Right))
 	case property.Iff:
 		set(or, aux(and, is(f.Left), is(f.Right)), aux(and, not(f.Left), not(f.Right)))
-	case property.Diamond:
+	case property.Diamond, property.Exists:
 		set(diamond, is(f.Left))
-		e.index = f.Index
-	case property.Box:
+		e.index, e.choice = f.Index, f.Op == property.Exists
+	case property.Box, property.ForAll:
 		set(box, is(f.Left))
-		e.index = f.Index
+		e.index, e.choice = f.Index, f.Op == property.ForAll
 	case property.Force:
 		set(force, is(f.Left))
 	case property.Ensure:
@@ -134,7 +141,17 @@ func (c *compiler) define(e *equation, f *property.Formula, holds bool) {
 	case property.SomePath, property.AllPaths:
 		c.quantify(e, f.Left, f.Op == property.SomePath, holds)
 	case property.Var, property.Not: // compile has resolved them
-	case property.Next, property.Finally, property.Globally, property.Until, property.Release: // only under E or A
+	case property.Next, property.Finally, property.Globally, property.Until, property.Release, property.WeakUntil, property.Does:
+		// These occur only under E or A.
+	}
+}
+
+// nameInstances names the operands of a connective that are instances of a quantifier, if the prover picks one.
+func (e *equation) nameInstances(f *property.Formula) {
+	for i, operand := range [...]*property.Formula{f.Left, f.Right} {
+		if e.op == or && operand.Op == property.Instance {
+			e.operands[i].instance = operand.Text
+		}
 	}
 }
 
@@ -152,7 +169,7 @@ func (c *compiler) quantify(root *equation, path *property.Formula, exists, hold
 	which := Claim{Formula: path, Holds: exists}
 	cases, known := c.cases[which]
 	if !known {
-		cases = c.split(path, exists)
+		cases = c.split(ltl.Paths{Formula: path, Holds: exists, Fair: c.env.Constrains()})
 		c.cases[which] = cases
 	}
 	hasRun, in := exists == holds, root.scope
@@ -162,21 +179,34 @@ func (c *compiler) quantify(root *equation, path *property.Formula, exists, hold
 	}
 	root.op = or.dualUnless(hasRun)
 	for _, part := range cases {
-		e := c.add(somePath.dualUnless(hasRun), in)
-		root.operands = append(root.operands, e)
 		if part.Search != nil {
-			e.search = part.Search
-			e.operands = c.letters(e.search.Letters, hasRun, in)
-		} else {
-			e.shows = quantified(part.Automaton[0], hasRun)
-			c.run(e, part.Automaton, hasRun)
+			root.operands = append(root.operands, c.search(part.Search, hasRun, in))
+			continue
 		}
+		e := c.add(or, in)
+		e.shows = quantified(part.Automaton[0], hasRun)
+		root.operands = append(root.operands, e)
+		c.run(e, part.Automaton, hasRun)
 	}
 }
 
-// letters returns the equations for where each letter surely holds, or for where each surely does not.
-func (c *compiler) letters(letters []ltl.Letter, hold bool, in *scope) []*equation {
-	return seq.Map(letters, func(l ltl.Letter) *equation { return c.compile(l.Formula, l.Holds == hold, in) })
+// search returns the equation for where a search finds a path, or for where it finds none. A letter of a step needs
+// no equation, and gets one that says nothing.
+func (c *compiler) search(s *ltl.Search, finds bool, in *scope) *equation {
+	e := c.add(somePath.dualUnless(finds), in)
+	e.search = s
+	e.operands = seq.Map(s.Letters, func(l ltl.Letter) *equation {
+		if l.OfStep() {
+			return c.add(and, in)
+		}
+		return c.letter(l, finds, in)
+	})
+	return e
+}
+
+// letter returns the equation for where a letter surely holds, or for where it surely does not.
+func (c *compiler) letter(l ltl.Letter, holds bool, in *scope) *equation {
+	return c.compile(l.Formula, l.Holds == holds, in)
 }
 
 // run makes root say that an automaton has an accepting run, or that it has none.
@@ -201,10 +231,25 @@ func (c *compiler) run(root *equation, automaton []ltl.State, hasRun bool) {
 	}
 	for i, state := range automaton {
 		for _, t := range state.Transitions {
-			needs := c.letters(t.Letters, hasRun, in)
-			if t.To != ltl.Done {
+			var needs []*equation
+			var guard []ltl.Letter
+			for _, l := range t.Letters {
+				if l.OfStep() {
+					guard = append(guard, l)
+				} else {
+					needs = append(needs, c.letter(l, hasRun, in))
+				}
+			}
+			switch {
+			case guard != nil && t.To == ltl.Done:
+				done := c.add(and.dualUnless(hasRun), in)
+				done.shows = &property.Formula{Op: property.True}
+				needs = append(needs, c.next(done, guard, hasRun))
+			case guard != nil:
+				needs = append(needs, c.next(states[t.To], guard, hasRun))
+			case t.To != ltl.Done:
 				if successors[t.To] == nil {
-					successors[t.To] = c.add(someNext.dualUnless(hasRun), in, states[t.To])
+					successors[t.To] = c.next(states[t.To], nil, hasRun)
 				}
 				needs = append(needs, successors[t.To])
 			}
@@ -216,7 +261,17 @@ func (c *compiler) run(root *equation, automaton []ltl.State, hasRun bool) {
 			}
 			states[i].operands = append(states[i].operands, needs[0])
 		}
+		if state.Search != nil {
+			states[i].operands = append(states[i].operands, c.search(state.Search, hasRun, in))
+		}
 	}
+}
+
+// next returns the equation that some step that passes a guard leads to another, or that every such step does.
+func (c *compiler) next(then *equation, guard []ltl.Letter, some bool) *equation {
+	e := c.add(someNext.dualUnless(some), then.scope, then)
+	e.guard = guard
+	return e
 }
 
 // quantified says that there is a run from a state, or that there is none.

@@ -1,25 +1,24 @@
 package temporal
 
-import "ken.example/ken/internal/lang/property"
+import (
+	"ken.example/ken/internal/graph/temporal/fair"
+	"ken.example/ken/internal/graph/temporal/ltl"
+	"ken.example/ken/internal/lang/property"
+)
 
-// Environment says which paths of a graph are fair. In the zero Environment, all are.
-type Environment struct {
-	Events   bool // the graph may have events, of which only finitely many may come in a row
-	Fairness []Requirement
-}
+type (
+	// Environment says which paths of a graph are fair.
+	Environment = fair.Environment
+	// Requirement is the weak or strong fairness of one pattern.
+	Requirement = fair.Requirement
+)
 
-// Requirement asks that a step match a pattern infinitely often, if the pattern is enabled from some point on.
-type Requirement struct {
-	Pattern   int
-	Strong    bool // it is enough that the pattern is enabled infinitely often
-	OfEvent   bool // the pattern is of an event
-	PerObject bool // there is one requirement for each thread of the pattern, which appears only in trails
-}
-
-// NeedsFairness reports whether a verdict of a formula can depend on Environment.Fairness.
+// NeedsFairness reports whether a verdict of a formula can depend on Environment.Fairness. Every state has a fair
+// path, so a path quantifier that a finite prefix settles, one way or the other, does not.
 func NeedsFairness(f *property.Formula) bool {
 	for g := range f.Subformulas() {
-		if g.Op == property.Ensure || g.Op == property.SomePath || g.Op == property.AllPaths {
+		isQuantifier := g.Op == property.SomePath || g.Op == property.AllPaths
+		if g.Op == property.Ensure || isQuantifier && !(ltl.Paths{Formula: g.Left, Holds: g.Op == property.SomePath}).HaveFiniteWitnesses() {
 			return true
 		}
 	}

@@ -6,6 +6,6 @@ import (
 )
 
 // CompileToSearches is Compile with no automaton for any path formula that has a transition.
-func CompileToSearches(f *property.Formula) *Checker {
-	return compile(f, Environment{}, func(path *property.Formula, holds bool) []ltl.Case { return ltl.Split(path, holds, ltl.Small{}) })
+func CompileToSearches(f *property.Formula, env Environment) *Checker {
+	return compile(f, env, func(paths ltl.Paths) []ltl.Case { return ltl.Split(paths, ltl.Small{}) })
 }

@@ -17,9 +17,9 @@ import (
 // compileToAutomata returns a checker with one automaton for each path formula, or nil if any is too large.
 func compileToAutomata(f *property.Formula, env Environment) *Checker {
 	fits := true
-	c := compile(f, env, func(path *property.Formula, holds bool) []ltl.Case {
+	c := compile(f, env, func(paths ltl.Paths) []ltl.Case {
 		if fits {
-			if automaton := ltl.Translate(path, holds); automaton != nil {
+			if automaton := ltl.Translate(paths); automaton != nil {
 				return []ltl.Case{{Automaton: automaton}}
 			}
 		}

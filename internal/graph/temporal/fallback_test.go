@@ -47,7 +47,7 @@ func TestAutomataTakeOverFromAProductPastItsLimit(t *testing.T) {
 		later = apply(later, property.Next)
 	}
 	f := apply(implies(atom(0), later), property.SomePath, property.Globally)
-	_, err := temporal.CompileToSearches(f).Check(t.Context(), temporal.NewModel(sys.graph()))
+	_, err := temporal.CompileToSearches(f, temporal.Environment{}).Check(t.Context(), temporal.NewModel(sys.graph()))
 	if _, isLimit := errors.AsType[limit.Reached](err); !isLimit {
 		t.Fatalf("a search alone ends with %v, so the fallback is not tested", err)
 	}

@@ -204,16 +204,21 @@ func (l *lassos) solitaireEdge(v vertex, i int) (vertex, bool) {
 		return vertex{eq: operands[first], state: v.state}, i == 0 && !slices.ContainsFunc(operands[first+1:], inside)
 	default:
 		t := l.model.turn(v.eq, v.state)
-		if t.repeats && len(t.marks) == 0 {
+		if t.repeats && l.model.isDeadEnd(v.state) {
 			return vertex{eq: operands[0], state: v.state}, i == 0
 		}
-		if t.mover != prover || !t.someOutcome || i == len(t.marks) {
+		switch {
+		case t.mover != prover || !t.someOutcome || i > len(t.marks):
 			return vertex{}, false
-		}
-		if !t.playable(i) || !sure(t.marks[i]) {
+		case i == len(t.marks) && t.repeats:
+			w = vertex{eq: operands[0], state: v.state}
+		case i == len(t.marks):
+			return vertex{}, false
+		case !t.playable(i) || !sure(t.marks[i]):
 			return vertex{}, true
+		default:
+			w = vertex{eq: operands[0], state: t.targets[i]}
 		}
-		w = vertex{eq: operands[0], state: t.targets[i]}
 	}
 	if !l.wins(w) {
 		return vertex{}, true

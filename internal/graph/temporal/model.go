@@ -2,6 +2,7 @@ package temporal
 
 import (
 	"context"
+	"slices"
 	"sync"
 
 	"ken.example/ken/internal/graph/space"
@@ -15,8 +16,10 @@ type Model struct {
 	graph space.Graph
 	selections
 	all        bitset.Set
-	mayDeadEnd bitset.Set // states with no sure move; a path repeats a dead end for ever
-	irregular  bitset.Set // those, and states with an uncertain edge, in which a turn is more than picking an edge
+	mayDeadEnd bitset.Set // states in which the agent has no sure move; a path may stay in one that has none
+	stays      bitset.Set // those in which it surely has none
+	eventful   bitset.Set // those of mayDeadEnd that have an event
+	irregular  bitset.Set // all of mayDeadEnd, and states with an uncertain edge, in which a turn is more than picking an edge
 
 	// The edges into t are at first[t]:first[t+1] in sources and, by their places among the edges
 	// of their sources, in places. Each list is built when it is first needed.
@@ -26,25 +29,46 @@ type Model struct {
 
 // NewModel prepares a graph for checking.
 func NewModel(g *space.Graph) *Model {
-	m := &Model{graph: *g, selections: newSelections(g), all: bitset.Full(g.States), mayDeadEnd: bitset.New(g.States), irregular: bitset.New(g.States)}
+	m := &Model{graph: *g, selections: newSelections(g), all: bitset.Full(g.States)}
+	for _, set := range [...]*bitset.Set{&m.mayDeadEnd, &m.stays, &m.eventful, &m.irregular} {
+		*set = bitset.New(g.States)
+	}
 	for s := range g.States {
 		_, marks := g.Edges(space.State(s))
-		if g.Exact && s > 0 && len(marks) > 0 {
-			continue
-		}
-		some, every := space.Mark(0), space.MayMove
-		for _, mark := range marks {
-			some, every = some|mark, every&mark
-		}
-		if every != 0 {
-			m.mayDeadEnd.Add(s)
-		}
-		if (some|every)&(space.MayMove|space.MayOutcome) != 0 {
-			m.irregular.Add(s)
+		if !g.Exact || s == int(space.Chaos) || !slices.ContainsFunc(marks, m.agents.has) {
+			m.survey(s, marks)
 		}
 	}
 	return m
 }
+
+// survey adds a state to the sets that it belongs to.
+func (m *Model) survey(s int, marks []space.Mark) {
+	var some space.Mark
+	mayMove, moves := false, false
+	for _, mark := range marks {
+		some |= mark
+		if m.agents.has(mark) {
+			mayMove, moves = true, moves || mark&space.MayMove == 0
+		}
+	}
+	if !moves || some&(space.MayMove|space.MayOutcome) != 0 {
+		m.irregular.Add(s)
+	}
+	if moves {
+		return
+	}
+	m.mayDeadEnd.Add(s)
+	if !mayMove {
+		m.stays.Add(s)
+	}
+	if slices.ContainsFunc(marks, func(mark space.Mark) bool { return m.events.has(mark) && !m.agents.has(mark) }) {
+		m.eventful.Add(s)
+	}
+}
+
+// isDeadEnd reports whether a stay is surely the only step of a state.
+func (m *Model) isDeadEnd(s space.State) bool { return m.stays.Has(int(s)) && !m.eventful.Has(int(s)) }
 
 // stateMeter returns a meter for a tight loop, which spends one for each state.
 func stateMeter(ctx context.Context) meter.Meter {

@@ -17,10 +17,11 @@ type Node struct {
 	State space.State
 	// Shows is for readers. It is a part of the formula, perhaps negated, perhaps with the variables
 	// of fixpoints around it, or what remains of a path formula.
-	Shows  *property.Formula
-	Atoms  []Claim // each an Atom
-	Claims []Claim // left unexpanded
-	Steps  []Step
+	Shows   *property.Formula
+	Atoms   []Claim // each an Atom
+	Enabled []Claim // each a property.Enabled, which the edges of the state show
+	Claims  []Claim // left unexpanded
+	Steps   []Step
 	// Instances has the Text of each property.Instance that the prover picks here.
 	Instances []string
 }
@@ -34,13 +35,14 @@ type Claim struct {
 // NoNode is the value of Step.Repeats where the state does not repeat.
 const NoNode = -1
 
-// Step is one chosen move, or all the moves that match a pattern.
+// Step is one chosen move or stay, or all the moves that match a pattern. Here an event, and the choice of a
+// quantifier, count as moves.
 type Step struct {
 	Pattern int  // or property.AnyMove, or property.AnyEvent
 	Choice  bool // the moves are a quantifier's choices, and Pattern is its Index
 	Every   bool // the state has no matching move but these, which may be none
 	Moves   []Move
-	// Repeats is the node, in the same state, at which a path goes on if there is no move.
+	// Repeats is the node, in the same state, at which a path goes on if the agent has no move.
 	Repeats int
 }
 

@@ -20,6 +20,7 @@ var (
 
 	errTooLarge   = errors.New("the proof is too large")
 	errUnexplored = errors.New("the proof leaves the explored graph")
+	errNested     = errors.New("the proof has too many lassos within lassos")
 )
 
 // Prove explains the verdict in a state. Paths to a goal are shortest and strategies least deep,
@@ -69,6 +70,7 @@ type builder struct {
 	indexed []link       // the keys of index, oldest first
 
 	strategies map[*equation]*rabin.Strategy // of each ensures, once it is needed
+	inLasso    bool                          // the letters of a search's lasso are being shown
 }
 
 // link is the target of a step: a vertex, and whether the step enters its scope from outside. Only then may
@@ -151,7 +153,7 @@ func (b *builder) show(ctx context.Context, in *attempt, d *draft, e *equation) 
 	if err == nil {
 		err = b.drain(ctx, inner)
 	}
-	if claim := errors.Is(err, errUnexplored) || errors.Is(err, errTooLarge) && e.scope.kind != path; !claim {
+	if claim := errors.Is(err, errUnexplored) || errors.Is(err, errNested) || errors.Is(err, errTooLarge) && e.scope.kind != path; !claim {
 		return err
 	}
 	for _, l := range b.indexed[indexed:] {
@@ -185,11 +187,19 @@ func (b *builder) expand(ctx context.Context, in *attempt, d *draft, e *equation
 	if !e.block.inductive() && e.shows != nil {
 		b.register(link{vertex: v}, d.node) // a loop may close here, where it began
 	}
+	if n := &b.nodes[d.node]; e.instance != "" && !slices.Contains(n.Instances, e.instance) {
+		n.Instances = append(n.Instances, e.instance)
+	}
 	switch {
+	case e.block.iterated:
+		return errTooLarge // iteration leaves no strategy
 	case e.op.literal():
-		n, atom := &b.nodes[d.node], e.scope.claim
-		if !slices.ContainsFunc(n.Atoms, func(c Claim) bool { return c.Formula.Index == atom.Formula.Index }) {
-			n.Atoms = append(n.Atoms, atom)
+		known, atom := &b.nodes[d.node].Atoms, e.scope.claim
+		if atom.Formula.Op == property.Enabled {
+			known = &b.nodes[d.node].Enabled
+		}
+		if !slices.ContainsFunc(*known, func(c Claim) bool { return c.Formula.Index == atom.Formula.Index }) {
+			*known = append(*known, atom)
 		}
 		return nil
 	case e.op == somePath:
@@ -221,7 +231,7 @@ func (b *builder) expand(ctx context.Context, in *attempt, d *draft, e *equation
 // step shows a modal equation, by the prover's best move or by all of the refuter's.
 func (b *builder) step(ctx context.Context, in *attempt, v vertex) (Step, error) {
 	t, then := b.model.turn(v.eq, v.state), v.eq.operands[0]
-	step := Step{Pattern: t.pattern, Every: t.mover == refuter, Repeats: NoNode}
+	step := Step{Pattern: v.eq.index, Choice: v.eq.choice, Every: t.mover == refuter, Repeats: NoNode}
 	var err error
 	costOf := func(vertex) cost { return 0 }
 	if t.mover == prover || t.someOutcome {
@@ -233,11 +243,21 @@ func (b *builder) step(ctx context.Context, in *attempt, v vertex) (Step, error)
 
 	first, last := 0, len(t.marks)-1
 	if t.mover == prover {
-		first = t.bestMove(edgeCost)
-		last = first
+		best, least := t.bestMove(edgeCost)
+		first, last = best, best
+		if t.repeats = t.repeats && costOf(vertex{eq: then, state: v.state}) <= least; t.repeats {
+			last = -1
+		}
 	}
 	for edge := first; edge <= last; edge = t.end(edge) {
 		if !t.playable(edge) {
+			if b.model.matching(step.Pattern).has(t.marks[edge]) {
+				move, err := b.aside(in, &t, edge)
+				if err != nil {
+					return step, err
+				}
+				step.Moves = append(step.Moves, move)
+			}
 			continue
 		}
 		move := Move{Edge: edge, Mark: t.marks[edge], Every: t.picker(edge, t.end(edge)) == refuter}
@@ -251,7 +271,24 @@ func (b *builder) step(ctx context.Context, in *attempt, v vertex) (Step, error)
 		step.Moves = append(step.Moves, move)
 	}
 	if t.repeats {
+		step.Every = step.Every || b.model.isDeadEnd(v.state)
 		step.Repeats, err = b.node(in, vertex{eq: then, state: v.state})
 	}
 	return step, err
+}
+
+// aside lists a move that is not in play, for a step that says that it has them all. Nothing is shown after it.
+func (b *builder) aside(in *attempt, t *turn, first int) (Move, error) {
+	move := Move{Edge: first, Mark: t.marks[first], Every: true}
+	for edge := first; edge < t.end(first); edge++ {
+		switch {
+		case t.targets[edge] == space.Chaos:
+			return move, errUnexplored
+		case len(b.nodes) >= in.limit:
+			return move, errTooLarge
+		}
+		move.Outcomes = append(move.Outcomes, Outcome{Edge: edge, Node: len(b.nodes)})
+		b.nodes = append(b.nodes, Node{State: t.targets[edge], Shows: &property.Formula{Op: property.True}})
+	}
+	return move, nil
 }

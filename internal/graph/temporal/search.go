@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"ken.example/ken/internal/graph/space"
+	"ken.example/ken/internal/graph/temporal/fair"
 	"ken.example/ken/internal/graph/temporal/ltl"
 	"ken.example/ken/internal/lang/property"
 	"ken.example/ken/internal/support/bitset"
@@ -12,10 +13,10 @@ import (
 
 // structure returns the graph that the search of an equation sees. Doubt counts against the prover: somePath
 // sees only the sure steps and letters, and noPath all that are possible.
-func (m *Model) structure(e *equation, columns []column) ltl.Structure {
-	g := ltl.Structure{States: m.graph.States, Successors: m.possibleSuccessors, Optimistic: e.op == noPath}
+func (m *Model) structure(e *equation, env Environment, columns []column) ltl.Structure {
+	g := ltl.Structure{Graph: &m.graph, Environment: env, Steps: m.possibleSteps, Stays: m.mayDeadEnd, Optimistic: true}
 	if e.op == somePath {
-		g.Successors = m.sureSuccessors
+		g.Steps, g.Stays, g.Optimistic = m.sureSteps, m.stays, false
 	}
 	for _, letter := range e.operands {
 		var holds bitset.Set
@@ -30,33 +31,38 @@ func (m *Model) structure(e *equation, columns []column) ltl.Structure {
 	return g
 }
 
-func (m *Model) possibleSuccessors(s space.State, buffer []space.State) []space.State {
+func (m *Model) possibleSteps(s space.State, buffer []ltl.Step) []ltl.Step {
 	if m.mayDeadEnd.Has(int(s)) {
-		buffer = append(buffer, s)
+		buffer = append(buffer, ltl.Step{To: s, Edge: fair.Stay})
 	}
-	targets, _ := m.graph.Edges(s)
-	return append(buffer, targets...)
+	targets, marks := m.graph.Edges(s)
+	for edge, target := range targets {
+		if m.steps.has(marks[edge]) {
+			buffer = append(buffer, ltl.Step{To: target, Mark: marks[edge], Edge: edge})
+		}
+	}
+	return buffer
 }
 
-// sureSuccessors returns the must-successors, plus Chaos, so that a prefix that already satisfies the formula counts
-// as a path. A dead end is its own successor.
-func (m *Model) sureSuccessors(s space.State, buffer []space.State) []space.State {
-	buffer = append(buffer, space.Chaos)
+// sureSteps returns the must-steps, plus one to Chaos, so that a prefix that already satisfies the formula counts
+// as a path.
+func (m *Model) sureSteps(s space.State, buffer []ltl.Step) []ltl.Step {
+	buffer = append(buffer, ltl.Step{To: space.Chaos, Mark: space.EveryPattern, Edge: fair.Stay})
 	t := m.moves(s)
-	if len(t.targets) == 0 {
-		return append(buffer, s)
-	}
 	for edge, target := range t.targets {
 		if t.certain(edge) {
-			buffer = append(buffer, target)
+			buffer = append(buffer, ltl.Step{To: target, Mark: t.marks[edge], Edge: edge})
 		}
+	}
+	if m.stays.Has(int(s)) {
+		buffer = append(buffer, ltl.Step{To: s, Edge: fair.Stay})
 	}
 	return buffer
 }
 
 // moves returns the turn at a state in which the prover may pick any move.
 func (m *Model) moves(s space.State) turn {
-	t := turn{state: s, pattern: property.AnyMove, labels: m.steps, mover: prover, someOutcome: true}
+	t := turn{state: s, model: m, labels: m.steps, mover: prover, someOutcome: true}
 	t.targets, t.marks = m.graph.Edges(s)
 	return t
 }
@@ -68,32 +74,36 @@ func (t *turn) certain(edge int) bool {
 
 // search decides a somePath or a noPath.
 func (sv *solver) search(ctx context.Context, e *equation) error {
-	found, err := e.search.From(ctx, sv.model.structure(e, sv.columns))
+	found, err := e.search.From(ctx, sv.model.structure(e, sv.env, sv.columns))
 	if err != nil {
 		return err
 	}
-	c := &sv.columns[e.id]
-	finder := prover
 	if e.op == noPath {
-		finder = refuter
+		none := slices.Clone(sv.model.all)
+		none.RemoveAll(found)
+		found = none
 	}
-	c.open.RemoveAll(found)
-	c.won[finder].AddAll(found)
-	c.won[finder.opponent()].AddAll(c.open)
-	clear(c.open)
+	sv.settle(e, found)
 	return nil
 }
 
 // showPath adds the lasso of a somePath, or the part of it that matters. After its first node, the path is
 // the first step of each node, which lets a replay follow it without a search.
 func (b *builder) showPath(ctx context.Context, in *attempt, d *draft, e *equation) error {
-	path, loop, err := e.search.Lasso(ctx, b.model.structure(e, b.columns), d.state)
+	if b.inLasso && len(b.nodes) > b.opts.MaxNodes {
+		return errNested
+	}
+	path, loop, err := e.search.Lasso(ctx, b.model.structure(e, b.checker.env, b.columns), d.state)
 	if err != nil {
 		return err
 	}
 	path, loop = b.model.trim(path, loop)
-	if loop == 0 && len(b.nodes[d.node].Steps) > 0 && !b.model.mayDeadEnd.Has(int(d.state)) {
-		path, loop = append(path, path[0]), 1
+	if loop == 0 && len(b.nodes[d.node].Steps) > 0 && !b.model.isDeadEnd(d.state) {
+		loop = 1
+		if b.checker.env.FollowsObjects() { // the loop is fair as written only from its own first state
+			loop = len(path)
+		}
+		path = append(path, path[:loop]...)
 	}
 	drafts := []*draft{d}
 	for _, at := range path[1:] {
@@ -108,8 +118,10 @@ func (b *builder) showPath(ctx context.Context, in *attempt, d *draft, e *equati
 	}
 	for i, next := range drafts[1:] {
 		n := &b.nodes[drafts[i].node]
-		n.Steps = append(n.Steps, b.model.stepTo(n.State, next))
+		n.Steps = append(n.Steps, b.model.stepTo(path[i], next.node))
 	}
+	defer func(outer bool) { b.inLasso = outer }(b.inLasso)
+	b.inLasso = true
 	for i, at := range path {
 		for _, letter := range at.Letters {
 			if err := b.show(ctx, in, drafts[i], e.operands[letter]); err != nil {
@@ -126,7 +138,7 @@ func (m *Model) trim(path []ltl.Position, loop int) ([]ltl.Position, int) {
 		if at.State == space.Chaos {
 			return path[:i], NoNode
 		}
-		if targets, _ := m.graph.Edges(at.State); len(targets) == 0 && i+1 < len(path) && path[i+1].State == at.State {
+		if m.isDeadEnd(at.State) && i+1 < len(path) && path[i+1].State == at.State {
 			for _, later := range path[i+1:] {
 				path[i].Letters = append(path[i].Letters, later.Letters...)
 			}
@@ -136,15 +148,13 @@ func (m *Model) trim(path []ltl.Position, loop int) ([]ltl.Position, int) {
 	return path, loop
 }
 
-// stepTo returns the step from a state to the node of a sure successor.
-func (m *Model) stepTo(s space.State, next *draft) Step {
-	t := m.moves(s)
-	for edge, target := range t.targets {
-		if target == next.state && t.certain(edge) {
-			first := t.start(edge)
-			move := Move{Edge: first, Mark: t.marks[first], Every: !sure(t.marks[edge]), Outcomes: []Outcome{{Edge: edge, Node: next.node}}}
-			return Step{Pattern: property.AnyMove, Moves: []Move{move}, Repeats: NoNode}
-		}
+// stepTo returns the step from a position of a path to the node of the next.
+func (m *Model) stepTo(at ltl.Position, next int) Step {
+	if at.Edge == fair.Stay {
+		return Step{Pattern: property.AnyMove, Every: m.isDeadEnd(at.State), Repeats: next}
 	}
-	return Step{Pattern: property.AnyMove, Every: true, Repeats: next.node}
+	t := m.moves(at.State)
+	first := t.start(at.Edge)
+	move := Move{Edge: first, Mark: t.marks[first], Every: !sure(t.marks[at.Edge]), Outcomes: []Outcome{{Edge: at.Edge, Node: next}}}
+	return Step{Pattern: property.AnyMove, Moves: []Move{move}, Repeats: NoNode}
 }

@@ -98,7 +98,7 @@ func (sys system) plain() *reference.Model {
 
 func search(t *testing.T, f formula, g *space.Graph) *temporal.Result {
 	t.Helper()
-	return must.Get(temporal.CompileToSearches(f).Check(t.Context(), temporal.NewModel(g)))(t)
+	return must.Get(temporal.CompileToSearches(f, temporal.Environment{}).Check(t.Context(), temporal.NewModel(g)))(t)
 }
 
 func TestSearchesAgreeWithTheReference(t *testing.T) {

@@ -1,7 +1,10 @@
 package temporal
 
 import (
+	"slices"
+
 	"ken.example/ken/internal/graph/space"
+	"ken.example/ken/internal/graph/temporal/ltl"
 	"ken.example/ken/internal/lang/property"
 	"ken.example/ken/internal/support/bitset"
 )
@@ -56,6 +59,12 @@ func (s *selections) matching(pattern int) selection {
 		return s.patterns[pattern]
 	}
 	return selection{}
+}
+
+// passes reports whether a step may pass a guard.
+func (s *selections) passes(guard []ltl.Letter, mark space.Mark) bool {
+	return mark&space.EveryPattern == space.EveryPattern ||
+		!slices.ContainsFunc(guard, func(l ltl.Letter) bool { return s.matching(l.Formula.Index).has(mark) != l.Holds })
 }
 
 // selectionOf returns the labels that a modal equation ranges over.

@@ -71,6 +71,10 @@ func (sv *solver) solve(ctx context.Context, b *block, ranked bool) error {
 	byDefault := b.levels[0].winner
 	var err error
 	switch e := b.equations[0]; {
+	case b.iterated:
+		err = sv.iterate(ctx, b, b.levels)
+	case e.op == enabled || e.op == disabled:
+		err = sv.readEnabled(ctx, e)
 	case e.op.literal():
 		sv.read(e)
 	case e.op.searches():
@@ -108,6 +112,29 @@ func (sv *solver) read(literal *equation) {
 	copy(c.won[prover], known[literal.index])
 	c.won[prover].KeepOnly(c.open)
 	c.open.RemoveAll(c.won[prover])
+}
+
+// readEnabled decides that a pattern is enabled, or that it is not, from the labels of the edges.
+func (sv *solver) readEnabled(ctx context.Context, e *equation) error {
+	g := &sv.model.graph
+	enabling := bitset.New(g.Labels())
+	for number := range g.Labels() {
+		if g.Label(space.Mark(number)).Enables(e.index) {
+			enabling.Add(number)
+		}
+	}
+	decides := func(mark space.Mark) bool {
+		return selection(enabling).has(mark) && (e.op == disabled || mark&space.MayMove == 0)
+	}
+	won := bitset.New(g.States)
+	work := stateMeter(ctx)
+	for s := 0; s < g.States && work.Spend(1); s++ {
+		if _, marks := g.Edges(space.State(s)); slices.ContainsFunc(marks, decides) == (e.op == enabled) {
+			won.Add(s)
+		}
+	}
+	sv.settle(e, won)
+	return work.Err()
 }
 
 // solveAlternating decides a block with both least and greatest fixpoints. It first attracts for each player

@@ -34,6 +34,8 @@ type operator uint8
 const (
 	atomHolds operator = iota
 	atomFails
+	enabled // the pattern
+	disabled
 	or       // false if it has no operands
 	and      // true if it has none
 	somePath // that its search finds, given the letters that are its operands
@@ -44,7 +46,7 @@ const (
 	box
 	force    // every outcome of some move
 	evade    // some outcome of every move
-	someNext // as diamond, but a dead end is its own successor
+	someNext // as diamond, but over the steps of a path, of which a stay is one
 	everyNext
 )
 
@@ -56,7 +58,7 @@ func (op operator) dualUnless(holds bool) operator {
 	return op ^ 1
 }
 
-func (op operator) literal() bool    { return op <= atomFails }
+func (op operator) literal() bool    { return op <= disabled }
 func (op operator) connective() bool { return op == or || op == and }
 func (op operator) searches() bool   { return op == somePath || op == noPath }
 func (op operator) plays() bool      { return op == ensures || op == eludes }
@@ -73,11 +75,14 @@ const (
 type equation struct {
 	id       int
 	op       operator
-	index    int // the atom, or the pattern of a modal operator
+	index    int          // the atom, or the pattern
+	guard    []ltl.Letter // what a someNext or an everyNext asks of its steps
+	choice   bool         // a diamond or a box is over the choices of a quantifier
 	operands []*equation
 	users    []*equation
 	priority int
 	search   *ltl.Search
+	instance string // the Text of a property.Instance, if the prover picks among those
 
 	shows *property.Formula // what the equation says, for readers
 	scope *scope
@@ -105,6 +110,9 @@ const (
 )
 
 func (e *equation) scopeKind() scopeKind {
+	if e.block.iterated {
+		return invariant
+	}
 	switch e.op {
 	case diamond, someNext, somePath:
 		return path
@@ -128,6 +136,7 @@ func (e *equation) scopeKind() scopeKind {
 type block struct {
 	equations []*equation
 	levels    []level // highest priority first; the winners alternate
+	iterated  bool    // it has a cycle through an ensures or an eludes
 }
 
 // level is a run of priorities that favour one player.
@@ -137,7 +146,9 @@ type level struct {
 }
 
 // inductive reports whether the prover must leave the block to win.
-func (b *block) inductive() bool { return len(b.levels) == 1 && b.levels[0].winner == refuter }
+func (b *block) inductive() bool {
+	return len(b.levels) == 1 && b.levels[0].winner == refuter && !b.iterated
+}
 
 // number gives the vertices of a block consecutive numbers.
 func (b *block) number(v vertex) int { return int(v.state)*len(b.equations) + v.eq.place }
@@ -165,6 +176,7 @@ func partition(equations []*equation) []*block {
 		}
 		if cyclic {
 			b.levels = levels(b.equations)
+			b.iterated = slices.ContainsFunc(b.equations, func(e *equation) bool { return e.op.plays() })
 		} else if op := b.equations[0].op; op.searches() || op.plays() {
 			b.levels[0].winner = prover // a lasso or a strategy never leaves the block
 		}

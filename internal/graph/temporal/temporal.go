@@ -11,9 +11,14 @@
 // equation, which a search of the graph's components decides. Where that search falls short, the formula
 // is played in the game after all, if its automata fit.
 //
+// In an environment with events or fairness (environment.go), the game still plays the finite part of a path, but
+// searches find all that go on for ever. An ensure is then a game of its own (ensure.go), and a block with a cycle
+// through one is solved by iteration (iterate.go).
+//
 // compile.go writes the equations that system.go defines. solve.go and attract.go solve the game, on the
-// indexes of model.go and by the rules of turn.go; search.go calls the searches, and fallback.go stands in for
-// them. prove.go writes a winning strategy down as a Proof, with the choices that choose.go and lasso.go make.
+// indexes of model.go and selection.go and by the rules of turn.go; search.go calls the searches, and fallback.go
+// stands in for them. prove.go writes a winning strategy down as a Proof, with the choices that choose.go and
+// lasso.go make.
 package temporal
 
 import (
@@ -51,8 +56,8 @@ func Compile(f *property.Formula) *Checker { return CompileIn(f, Environment{}) 
 // CompileIn is Compile for the graphs of an environment.
 func CompileIn(f *property.Formula, env Environment) *Checker {
 	isSplit := false
-	c := compile(f, env, func(path *property.Formula, holds bool) []ltl.Case {
-		cases := ltl.Split(path, holds, small)
+	c := compile(f, env, func(paths ltl.Paths) []ltl.Case {
+		cases := ltl.Split(paths, small)
 		isSplit = isSplit || len(cases) != 1 || cases[0].Automaton == nil
 		return cases
 	})
@@ -81,8 +86,8 @@ func compile(f *property.Formula, env Environment, split splitter) *Checker {
 	}
 }
 
-// Bytes estimates the most memory that a Model and a Check of it need, beyond the graph itself. A search,
-// or the fallback, asks for its own.
+// Bytes estimates the most memory that a Model and a Check of it need, beyond the graph itself. A product,
+// an ensure with events, or the fallback, asks for its own.
 func (c *Checker) Bytes(states, edges int) int64 {
 	const (
 		perEdge     = 4  // the predecessor index
@@ -92,6 +97,9 @@ func (c *Checker) Bytes(states, edges int) int64 {
 	)
 	busiest := 0
 	for _, b := range slices.Concat(c.holds.blocks, c.fails.blocks) {
+		if search := b.equations[0].search; search != nil {
+			busiest = max(busiest, search.BytesPerState())
+		}
 		if len(b.levels) > 1 {
 			busiest = max(busiest, alternating*len(b.equations))
 		} else {

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"ken.example/ken/internal/graph/space"
-	"ken.example/ken/internal/lang/property"
+	"ken.example/ken/internal/graph/temporal/ltl"
 	"ken.example/ken/internal/support/bitset"
 )
 
@@ -16,21 +16,23 @@ type turn struct {
 	targets []space.State
 	marks   []space.Mark
 
-	pattern     int
+	model       *Model
 	labels      selection // of the moves in play
+	guard       []ltl.Letter
 	mover       player
 	someOutcome bool // the prover picks the outcome, if the move has a sure one
-	repeats     bool // the refuter may also stay in the state, as it may be a dead end
+	repeats     bool // the mover may also stay in the state
 }
 
 func (m *Model) turn(e *equation, s space.State) turn {
-	t := turn{state: s, pattern: e.index, labels: m.selectionOf(e), mover: refuter}
+	t := turn{state: s, model: m, labels: m.selectionOf(e), guard: e.guard, mover: refuter}
 	t.targets, t.marks = m.graph.Edges(s)
+	mayStay := e.op >= someNext && m.mayDeadEnd.Has(int(s)) && m.passes(e.guard, 0)
 	switch {
-	case e.op >= someNext && m.mayDeadEnd.Has(int(s)):
-		t.repeats = true
+	case mayStay && (e.op == everyNext || e.guard == nil && !m.eventful.Has(int(s))):
+		t.repeats = true // a path has some next step, so it is enough for someNext that every one will do
 	case e.op == diamond || e.op == someNext:
-		t.mover, t.someOutcome = prover, true
+		t.mover, t.someOutcome, t.repeats = prover, true, mayStay && m.stays.Has(int(s))
 	case e.op == force:
 		t.mover = prover
 	case e.op == evade:
@@ -39,10 +41,10 @@ func (m *Model) turn(e *equation, s space.State) turn {
 	return t
 }
 
-// picksAnyEdge reports whether p's turn, in a regular state, comes to picking any one edge.
-func (e *equation) picksAnyEdge(p player) bool {
+// picksAnyEdge reports whether p's turn at an equation, in a regular state, comes to picking any one edge.
+func (m *Model) picksAnyEdge(e *equation, p player) bool {
 	op := e.op.dualUnless(p == prover)
-	return e.index == property.AnyMove && (op == diamond || op == someNext)
+	return (op == diamond || op == someNext) && e.guard == nil && m.selectionOf(e) == nil
 }
 
 func (t *turn) starts(edge int) bool { return t.marks[edge]&space.SameMove == 0 }
@@ -67,7 +69,7 @@ func (t *turn) end(move int) int {
 // playable reports whether the mover may pick the move that an edge belongs to.
 func (t *turn) playable(edge int) bool {
 	mark := t.marks[edge]
-	return t.labels.has(mark) && (t.mover == refuter || mark&space.MayMove == 0)
+	return t.labels.has(mark) && (t.mover == refuter || mark&space.MayMove == 0) && (t.guard == nil || t.model.passes(t.guard, mark))
 }
 
 func sure(mark space.Mark) bool { return mark&space.MayOutcome == 0 }

@@ -1,113 +1,191 @@
-// Package fair finds the fair paths of a graph on its strongly connected components, with no automaton.
-//
-// Fairness is an Emerson-Lei condition on the vertices (condition.go); to be fair to steps, give each step a
-// vertex of its own. A generic emptiness check finds the fair components (components.go), a backward search
-// finds the paths into them that answer every request (paths.go), and one such path becomes a lasso (lasso.go).
 package fair
 
 import (
 	"context"
+	"iter"
 	"slices"
 
-	"ken.example/ken/internal/support/components"
+	"ken.example/ken/internal/support/bitset"
 	"ken.example/ken/internal/support/limit"
-	"ken.example/ken/internal/support/seq"
+	"ken.example/ken/internal/support/meter"
 )
 
 // ErrTooHard ends a search that has turned exponential, as the problem is NP-complete in general.
 // Weak and strong fairness never cause it.
 const ErrTooHard = limit.Reached("a path formula is too large: its conditions can be combined in too many ways")
 
-// Vertex numbers the vertices of a Graph from 0.
-type Vertex = int32
+// Starts returns the vertices at which some fair path begins that meets a condition.
+func Starts(ctx context.Context, s *System, c *Condition) (bitset.Set, error) {
+	r := newRefiner(ctx, s)
+	r.wantsAll = false
+	visit := func(members []Vertex) {
+		if slices.ContainsFunc(members, func(v Vertex) bool { return r.live.Has(int(v)) }) || r.isCyclic(members) && r.refine(members, c) {
+			for _, v := range members {
+				r.live.Add(int(v))
+			}
+		}
+	}
+	// States are numbered in order of depth, so the last ones reach little, and searches from them stay in the cache.
+	for v := s.Len() - 1; v >= 0 && r.meter.Err() == nil; v-- {
+		r.search(Vertex(v), visit)
+	}
+	return r.live, r.meter.Err()
+}
 
-// Graph lists the successors of each vertex. A path is infinite, so none passes a vertex that has none.
-type Graph [][]Vertex
-
-// Components returns strongly connected sets of vertices, which may overlap. A path that visits all of
-// one for ever meets the condition, and every path that meets it ends up inside one.
-//
-// The algorithm is that of Baier et al., "Generic emptiness check for fun and profit" (ATVA 2019). It
-// takes one pass for weak fairness, and at most one more for each Streett pair.
-func Components(ctx context.Context, g Graph, c *Condition) ([][]Vertex, error) {
-	const fewGuesses, guessesPerVertex = 1 << 20, 1 << 10
-	r := &refiner{graph: g, places: make([]int32, len(g)), allowance: fewGuesses + guessesPerVertex*len(g)}
-	err := r.decompose(ctx, seq.Range(0, Vertex(len(g))), c)
-	return r.found, err
+// components returns strongly connected sets of the vertices that some roots reach, which may overlap. A path that
+// takes all the steps of one for ever, in every way, is fair and meets the condition, and every such path from a
+// root ends up inside one.
+func components(ctx context.Context, s *System, roots iter.Seq[int], c *Condition) ([][]Vertex, error) {
+	r := newRefiner(ctx, s)
+	visit := func(members []Vertex) {
+		if r.isCyclic(members) {
+			r.refine(members, c)
+		}
+	}
+	for root := range roots {
+		if r.search(Vertex(root), visit); r.meter.Err() != nil {
+			break
+		}
+	}
+	return r.found, r.meter.Err()
 }
 
 // refiner breaks components down until each is fair as a whole.
+//
+// The algorithm is that of Baier et al., "Generic emptiness check for fun and profit" (ATVA 2019). It
+// takes one pass for weak fairness, and at most one more for each Streett pair.
 type refiner struct {
-	graph     Graph
-	places    []int32 // from 1, among the vertices being decomposed; 0 for the others
-	allowance int     // of vertices and conditions to look at again after guesses
-	found     [][]Vertex
+	tarjan
+	banks     []*bank
+	threads   *threads   // nil if no requirement follows objects
+	inside    bitset.Set // the component being judged
+	allowance int        // of vertices and conditions to look at again after guesses
+	wantsAll  bool       // else it is enough to know that a component has a fair part
+	found     [][]Vertex // if all are wanted
 }
 
-// decompose refines each component of the subgraph on some vertices.
-func (r *refiner) decompose(ctx context.Context, vertices []Vertex, c *Condition) error {
-	for i, v := range vertices {
-		r.places[v] = int32(i + 1)
+func newRefiner(ctx context.Context, s *System) *refiner {
+	const fewGuesses, guessesPerVertex = 1 << 20, 1 << 10
+	work := new(meter.New(ctx, meter.Options{Interval: 1 << 12, PollFirst: true}))
+	return &refiner{
+		tarjan:    newTarjan(s, work),
+		banks:     s.banks(),
+		threads:   newThreads(newWalker(s, work)),
+		inside:    bitset.New(s.Len()),
+		allowance: fewGuesses + guessesPerVertex*s.Len(),
+		wantsAll:  true,
 	}
-	edges := func(v, i int) (int, bool) {
-		successors := r.graph[vertices[v]]
-		if i == len(successors) {
-			return 0, false
-		}
-		if place := r.places[successors[i]]; place > 0 {
-			return int(place - 1), true
-		}
-		return components.Skip, true
-	}
-	var found [][]Vertex
-	err := components.Walk(ctx, len(vertices), edges, func(members []int32, cyclic bool) {
-		if cyclic {
-			found = append(found, seq.Map(members, func(member int32) Vertex { return vertices[member] }))
-		}
-	})
+}
+
+// isOver reports whether there is no point in refining further.
+func (r *refiner) isOver(found bool) bool { return found && !r.wantsAll || r.meter.Err() != nil }
+
+// decompose refines each component of the subgraph on some vertices, and reports whether any has a fair part.
+func (r *refiner) decompose(vertices []Vertex, c *Condition) (found bool) {
 	for _, v := range vertices {
-		r.places[v] = 0
+		r.open.Add(int(v))
 	}
-	for i := 0; i < len(found) && err == nil; i++ {
-		err = r.refine(ctx, found[i], c)
+	var parts [][]Vertex
+	visit := func(members []Vertex) {
+		if r.isCyclic(members) {
+			parts = append(parts, slices.Clone(members))
+		}
 	}
-	return err
+	for i := 0; i < len(vertices) && r.meter.Err() == nil; i++ {
+		r.search(vertices[i], visit)
+	}
+	for i := 0; i < len(parts) && !r.isOver(found); i++ {
+		part := parts[i]
+		parts[i] = nil // or every level of the recursion would hold on to its own
+		found = r.refine(part, c) || found
+	}
+	return found
 }
 
-// refine keeps a component that is fair as a whole, and otherwise looks for fair parts of it.
-func (r *refiner) refine(ctx context.Context, component []Vertex, c *Condition) error {
-	c = restrictTo(component).of(c)
-	if c.met {
-		r.found = append(r.found, component)
+// refine keeps a component that is fair as a whole, and otherwise looks for fair parts of it. It reports
+// whether it has found any.
+func (r *refiner) refine(component []Vertex, c *Condition) bool {
+	kept := r.prune(component)
+	switch {
+	case len(kept) == 0 || !r.meter.Spend(len(component)):
+		return false
+	case len(kept) < len(component):
+		return r.decompose(kept, c)
 	}
-	if c.met || c == never || ctx.Err() != nil {
-		return ctx.Err()
+	if !c.isTrivial() {
+		c = restrictTo(component).of(c)
 	}
+	if c.met || c.isTrivial() {
+		if r.wantsAll {
+			r.found = append(r.found, slices.Clone(component))
+		}
+		return true
+	}
+	return c != never && r.narrow(component, c)
+}
+
+// prune returns the vertices of a component that a path inside it may pass infinitely often and still be fair to
+// the environment, as far as one look shows. They are all of them just if the component is fair as a whole.
+func (r *refiner) prune(component []Vertex) []Vertex {
+	if r.banks == nil {
+		return component
+	}
+	for _, v := range component {
+		r.inside.Add(int(v))
+	}
+	defer func() {
+		for _, v := range component {
+			r.inside.Remove(int(v))
+		}
+	}()
+	for _, b := range r.banks {
+		switch neglected := b.neglected(component, r.inside); {
+		case neglected&b.weak != 0:
+			return nil
+		case neglected != 0:
+			return without(component, func(v Vertex) bool { return b.enabled(v)&neglected != 0 })
+		}
+	}
+	if r.threads != nil {
+		return r.threads.prune(component, r.inside)
+	}
+	return component
+}
+
+// narrow looks for the fair parts of a component that does not meet a condition as a whole.
+func (r *refiner) narrow(component []Vertex, c *Condition) (found bool) {
 	conjuncts := []*Condition{c}
 	if c.op == all {
 		conjuncts = c.operands
 	}
-	kept := slices.Clone(component)
-	for _, conjunct := range conjuncts {
-		if conjunct.op == eventuallyAlways {
-			kept = slices.DeleteFunc(kept, func(v Vertex) bool { return !conjunct.set(v) })
-		}
-	}
+	kept := without(component, func(v Vertex) bool {
+		return slices.ContainsFunc(conjuncts, func(c *Condition) bool { return c.op == eventuallyAlways && !c.set(v) })
+	})
 	if len(kept) < len(component) {
-		return r.decompose(ctx, kept, c)
+		return r.decompose(kept, c)
 	}
 	// No FG among the conjuncts excludes a vertex, so the unmet one is a disjunction. Try each of its operands.
 	unmet := slices.IndexFunc(conjuncts, func(c *Condition) bool { return !c.met })
 	for _, guess := range conjuncts[unmet].operands {
-		r.allowance -= len(component) + len(conjuncts)
-		if r.allowance < 0 {
-			return ErrTooHard
+		if r.isOver(found) {
+			break
+		}
+		if r.allowance -= len(component) + len(conjuncts); r.allowance < 0 {
+			r.meter.Stop(ErrTooHard)
 		}
 		narrowed := slices.Clone(conjuncts)
 		narrowed[unmet] = guess
-		if err := r.refine(ctx, component, All(narrowed...)); err != nil {
-			return err
+		found = r.refine(component, All(narrowed...)) || found
+	}
+	return found
+}
+
+func without(vertices []Vertex, drop Set) []Vertex {
+	var kept []Vertex
+	for _, v := range vertices {
+		if !drop(v) {
+			kept = append(kept, v)
 		}
 	}
-	return nil
+	return kept
 }

@@ -38,6 +38,9 @@ func Any(cs ...*Condition) *Condition { return &Condition{op: some, operands: cs
 
 var always, never = &Condition{op: all, met: true}, &Condition{op: some}
 
+// isTrivial reports whether a condition asks for nothing.
+func (c *Condition) isTrivial() bool { return c.op == all && len(c.operands) == 0 }
+
 // restriction simplifies conditions for the paths that end up among some vertices.
 type restriction struct {
 	vertices []Vertex

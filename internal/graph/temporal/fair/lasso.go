@@ -5,47 +5,111 @@ import (
 	"slices"
 
 	"ken.example/ken/internal/support/bitset"
+	"ken.example/ken/internal/support/meter"
+	"ken.example/ken/internal/support/seq"
 )
 
-// Lasso returns a short path from a vertex at which one begins: a stem, and then a loop for ever.
-func (p *Paths) Lasso(ctx context.Context, v Vertex) (stem, loop []Vertex, err error) {
+// Lasso is a path: a stem, and then a loop for ever. It does not depend on how the states are numbered.
+//
+// Each thread of the loop's first vertex is discharged on the first turn, or is not enabled on it.
+type Lasso struct{ Stem, Loop []Step }
+
+// LassoFrom returns a short fair path that meets a condition, from one of its Starts.
+func LassoFrom(ctx context.Context, s *System, start Vertex, c *Condition) (Lasso, error) {
+	found, err := components(ctx, s, slices.Values([]int{int(start)}), c)
+	if err != nil {
+		return Lasso{}, err
+	}
+	f := newLoopFinder(ctx, s)
+	ends := bitset.New(s.Len())
+	for _, component := range found {
+		for _, v := range component {
+			ends.Add(int(v))
+		}
+	}
+	var stem []Step
+	if !ends.Has(int(start)) {
+		if !f.search(place{vertex: start}, s.Within, func(_ Step, _ thread, to Vertex) (thread, bool) { return noThread, ends.Has(int(to)) }) {
+			return Lasso{}, f.meter.Err()
+		}
+		stem, start = f.way(), s.target(f.last)
+	}
+	component := found[slices.IndexFunc(found, func(component []Vertex) bool { return slices.Contains(component, start) })]
+	loop, err := f.loop(component, start, c)
+	return Lasso{Stem: stem, Loop: loop}, err
+}
+
+// Lasso returns a short path from a vertex at which one begins.
+func (p *Paths) Lasso(ctx context.Context, v Vertex) (Lasso, error) {
+	var stem []Step
 	r := p.routes[p.shortest(v)]
 	for ; r.next != none; r = p.routes[r.next] {
-		stem = append(stem, r.from)
+		targets, _ := p.system.Edges(r.from)
+		stem = append(stem, Step{From: r.from, Edge: slices.Index(targets, p.routes[r.next].from)})
 	}
 	conditions := []*Condition{p.condition}
 	for _, response := range p.responses {
 		open := response.Initial
-		for _, v := range stem {
-			open = response.openAfter(v, open)
+		for _, step := range stem {
+			open = response.openAfter(step.From, open)
 		}
 		if open {
 			conditions = append(conditions, InfinitelyOften(response.Answer))
 		}
 	}
-	loop, err = Loop(ctx, p.graph, p.components[r.component], r.from, All(conditions...))
-	return stem, loop, err
+	loop, err := newLoopFinder(ctx, p.system).loop(p.components[r.component], r.from, All(conditions...))
+	return Lasso{Stem: stem, Loop: loop}, err
 }
 
-// Loop returns a short cycle from a vertex that meets a condition, in a component that meets it as a
-// whole. It begins with the shortest cycle, and adds only the visits that it finds to be missing.
-func Loop(ctx context.Context, g Graph, component []Vertex, start Vertex, c *Condition) ([]Vertex, error) {
-	f := loopFinder{graph: g, inside: bitset.New(len(g)), parents: make([]Vertex, len(g))}
+// loopFinder finds a loop inside a component.
+type loopFinder struct {
+	*walker
+	banks   []*bank
+	threads *threads
+	inside  bitset.Set
+}
+
+func newLoopFinder(ctx context.Context, s *System) *loopFinder {
+	w := newWalker(s, new(meter.New(ctx, meter.Options{Interval: 1 << 12, PollFirst: true})))
+	return &loopFinder{walker: w, banks: s.banks(), threads: newThreads(w), inside: bitset.New(s.Len())}
+}
+
+// errands are what a loop has to do.
+type errands struct {
+	sets         []Set    // to visit
+	requirements []uint64 // to discharge, by bank
+	threads      []thread // of its first vertex, to discharge
+}
+
+// loop returns a short fair cycle from a vertex that meets a condition, in a component that is fair and meets it
+// as a whole. It begins with the shortest cycle, and adds only the errands that it finds to be missing.
+func (f *loopFinder) loop(component []Vertex, start Vertex, c *Condition) ([]Step, error) {
 	for _, v := range component {
 		f.inside.Add(int(v))
 	}
 	c = restrictTo(component).of(c)
-	var targets []Set
+	todo := errands{requirements: make([]uint64, len(f.banks))}
 	for {
-		loop, err := f.tour(ctx, start, slices.Clone(targets))
-		if err != nil {
-			return nil, err
+		loop := f.tour(start, todo)
+		if f.meter.Err() != nil {
+			return nil, f.meter.Err()
 		}
-		missed := missing(c, restrictTo(loop))
-		if len(missed) == 0 {
+		sets := missing(c, restrictTo(seq.Map(loop, func(step Step) Vertex { return step.From })))
+		isFair := len(sets) == 0
+		todo.sets = append(todo.sets, sets...)
+		for i, b := range f.banks {
+			missed := b.missed(loop)
+			isFair = isFair && missed == 0
+			todo.requirements[i] |= missed
+		}
+		if f.threads != nil {
+			missed := f.threads.missed(loop)
+			isFair = isFair && len(missed) == 0
+			todo.threads = append(todo.threads, missed...)
+		}
+		if isFair {
 			return loop, nil
 		}
-		targets = append(targets, missed...)
 	}
 }
 
@@ -66,47 +130,56 @@ func missing(c *Condition, loop restriction) []Set {
 	return sets
 }
 
-// loopFinder makes breadth-first searches inside a component.
-type loopFinder struct {
-	graph   Graph
-	inside  bitset.Set
-	parents []Vertex
-}
-
-// tour goes to the nearest set that it has not visited, again and again, and then back.
-func (f *loopFinder) tour(ctx context.Context, start Vertex, targets []Set) ([]Vertex, error) {
-	unvisited := func(v Vertex) bool { return slices.ContainsFunc(targets, func(s Set) bool { return s(v) }) }
-	for loop := []Vertex{start}; ctx.Err() == nil; {
-		at := loop[len(loop)-1]
-		targets = slices.DeleteFunc(targets, func(s Set) bool { return s(at) })
-		if len(targets) == 0 {
-			back := f.walk(at, func(v Vertex) bool { return v == start })
-			return append(loop, back[:len(back)-1]...), nil
-		}
-		loop = append(loop, f.walk(at, unvisited)...)
-	}
-	return nil, ctx.Err()
-}
-
-// walk returns a shortest path of at least one edge to a goal in the component, without its first vertex.
-func (f *loopFinder) walk(from Vertex, goal Set) []Vertex {
-	unseen := slices.Clone(f.inside)
-	for queue := []Vertex{from}; ; queue = queue[1:] {
-		for _, w := range f.graph[queue[0]] {
-			if !unseen.Has(int(w)) {
-				continue
+// tour discharges the threads in turn, does the nearest of the other errands again and again, and then goes back.
+// Its result means nothing once the meter has stopped.
+func (f *loopFinder) tour(start Vertex, todo errands) []Step {
+	var walk []Step
+	at := start
+	left := errands{sets: slices.Clone(todo.sets), requirements: slices.Clone(todo.requirements)}
+	f.arrive(&left, start)
+	take := func() {
+		for _, step := range f.way() {
+			walk, at = append(walk, step), f.target(step)
+			for i, b := range f.banks {
+				left.requirements[i] &^= b.taken(step)
 			}
-			if goal(w) {
-				way := []Vertex{w}
-				for v := queue[0]; v != from; v = f.parents[v] {
-					way = append(way, v)
-				}
-				slices.Reverse(way)
-				return way
-			}
-			unseen.Remove(int(w))
-			f.parents[w] = queue[0]
-			queue = append(queue, w)
+			f.arrive(&left, at)
 		}
 	}
+	for _, t := range todo.threads {
+		if t = f.threads.follow(t, walk); t != noThread && f.threads.seek(place{vertex: at, thread: t}, f.inside) {
+			take()
+		}
+	}
+	isLeft := func() bool {
+		return len(left.sets) > 0 || slices.ContainsFunc(left.requirements, func(bits uint64) bool { return bits != 0 })
+	}
+	helps := func(step Step, _ thread, to Vertex) (thread, bool) { return noThread, f.helps(&left, step, to) }
+	for isLeft() && f.search(place{vertex: at}, f.inside, helps) {
+		take()
+	}
+	returns := func(_ Step, _ thread, to Vertex) (thread, bool) { return noThread, to == start }
+	if (at != start || len(walk) == 0) && f.search(place{vertex: at}, f.inside, returns) {
+		take()
+	}
+	return walk
+}
+
+// arrive strikes out the errands that are done by being at a vertex.
+func (f *loopFinder) arrive(left *errands, v Vertex) {
+	left.sets = slices.DeleteFunc(left.sets, func(s Set) bool { return s(v) })
+	for i, b := range f.banks {
+		left.requirements[i] &= b.enabled(v) | b.strong
+	}
+}
+
+// helps reports whether a step does some errand, by itself or by its target.
+func (f *loopFinder) helps(left *errands, step Step, to Vertex) bool {
+	isNew := !f.seen.has(place{vertex: to}) // any other has been tried
+	for i, b := range f.banks {
+		if bits := left.requirements[i]; bits&b.taken(step) != 0 || isNew && bits&b.weak != 0 && bits&b.weak&^b.enabled(to) != 0 {
+			return true
+		}
+	}
+	return isNew && slices.ContainsFunc(left.sets, func(s Set) bool { return s(to) })
 }

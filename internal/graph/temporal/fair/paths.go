@@ -1,6 +1,7 @@
 package fair
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -42,7 +43,7 @@ func (r Response) openAfter(v Vertex, open bool) bool {
 // the search goes backwards from the fair components, and notes which answers lie ahead. More answers
 // are never worse, so each vertex keeps an antichain (De Wulf et al., "Antichains", CAV 2006).
 type Paths struct {
-	graph      Graph
+	system     *System
 	condition  *Condition // the responses' Streett pairs included
 	responses  []Response
 	components [][]Vertex
@@ -63,16 +64,17 @@ type route struct {
 	ahead     bitset.Set // the responses with an answer on the route or in the component; shared
 }
 
-// Find searches the whole graph for the paths that meet a condition and some responses.
-func Find(ctx context.Context, g Graph, c *Condition, responses []Response) (*Paths, error) {
+// Find searches a whole system for the fair paths that meet a condition and some responses. The system must have
+// all its vertices Within, and no Stays or Barred.
+func Find(ctx context.Context, s *System, c *Condition, responses []Response) (*Paths, error) {
 	conditions := []*Condition{c}
 	for _, r := range responses {
 		conditions = append(conditions, Any(EventuallyAlways(func(v Vertex) bool { return !r.Request(v) }), InfinitelyOften(r.Answer)))
 	}
-	p := &Paths{graph: g, condition: All(conditions...), responses: responses, latest: slices.Repeat([]int32{none}, len(g))}
+	p := &Paths{system: s, condition: All(conditions...), responses: responses, latest: slices.Repeat([]int32{none}, s.Len())}
 	p.meter = meter.New(ctx, meter.Options{Interval: 1 << 10, PollFirst: true})
 	var err error
-	if p.components, err = Components(ctx, g, p.condition); err != nil {
+	if p.components, err = components(ctx, s, s.Within.All(), p.condition); err != nil {
 		return nil, err
 	}
 	for i, component := range p.components {
@@ -107,7 +109,7 @@ func (p *Paths) add(r route) bool {
 // answers; so once routes abound, those with the most answers go first and make the others needless.
 func (p *Paths) propagate() error {
 	const fewRoutes, littleWork, workPerEdge = 1 << 10, 1 << 26, 1 << 8
-	predecessors, edges := p.graph.reversed()
+	predecessors, edges := reversed(p.system)
 	queues := make([][]int32, len(p.responses)+1) // by rank; the highest goes first
 	for i := range p.routes {
 		queues[0] = append(queues[0], int32(i))
@@ -132,7 +134,7 @@ func (p *Paths) propagate() error {
 				continue
 			}
 			rank := 0
-			if len(p.routes) > fewRoutes+2*len(p.graph) {
+			if len(p.routes) > fewRoutes+2*p.system.Len() {
 				rank = ahead.Count()
 			}
 			queues[rank] = append(queues[rank], int32(len(p.routes)-1))
@@ -158,22 +160,25 @@ func (p *Paths) before(v Vertex, after bitset.Set) (ahead bitset.Set, answered b
 	return ahead, true
 }
 
-func (g Graph) reversed() (reverse Graph, edges int) {
-	degrees := make([]int32, len(g))
-	for _, successors := range g {
+// reversed lists the predecessors of each vertex.
+func reversed(g Graph) (reverse [][]Vertex, edges int) {
+	degrees := make([]int32, g.Len())
+	for v := range Vertex(g.Len()) {
+		successors, _ := g.Edges(v)
 		edges += len(successors)
 		for _, w := range successors {
 			degrees[w]++
 		}
 	}
-	reverse = make(Graph, len(g))
+	reverse = make([][]Vertex, g.Len())
 	room := make([]Vertex, edges)
 	for v, degree := range degrees {
 		reverse[v], room = room[:0], room[degree:]
 	}
-	for v, successors := range g {
+	for v := range Vertex(g.Len()) {
+		successors, _ := g.Edges(v)
 		for _, w := range successors {
-			reverse[w] = append(reverse[w], Vertex(v))
+			reverse[w] = append(reverse[w], v)
 		}
 	}
 	return reverse, edges
@@ -181,6 +186,14 @@ func (g Graph) reversed() (reverse Graph, edges int) {
 
 // From reports whether a path begins at a vertex.
 func (p *Paths) From(v Vertex) bool { return p.shortest(v) != none }
+
+// Nearest returns the first of some vertices that has the shortest way into a fair component. A path must begin
+// at one of them.
+func (p *Paths) Nearest(vertices []Vertex) Vertex {
+	return slices.MinFunc(without(vertices, func(v Vertex) bool { return !p.From(v) }), func(v, w Vertex) int {
+		return cmp.Compare(p.routes[p.shortest(v)].length, p.routes[p.shortest(w)].length)
+	})
+}
 
 // shortest returns the shortest route from a vertex that answers the initial requests, or none.
 func (p *Paths) shortest(v Vertex) int32 {

@@ -13,13 +13,16 @@ import (
 // Done is the target of a transition after which any path is accepted.
 const Done = -1
 
-// Letter asks that a state formula be true, or be false.
+// Letter asks that a state formula, or a does, be true, or be false.
 type Letter struct {
 	Formula *property.Formula
 	Holds   bool
 }
 
-// Transition reads one state of a path.
+// OfStep reports whether a letter is a does, which is about the step from a state.
+func (l Letter) OfStep() bool { return l.Formula != nil && l.Formula.Op == property.Does }
+
+// Transition reads one state of a path, and the step from it.
 type Transition struct {
 	Letters   []Letter
 	To        int
@@ -34,6 +37,8 @@ type State struct {
 	// Safe says that every run that stays in this state's component is accepted. None of the
 	// component's transitions is then marked as accepting.
 	Safe bool
+	// Search, if set, finds more paths that are accepted from here.
+	Search *Search
 }
 
 // node is a state of the tableau: a conjunction of terms.
@@ -46,6 +51,7 @@ type node struct {
 
 // component is a strongly connected component of nodes.
 type component struct {
+	nodes  int
 	untils []term // postponed by some transition inside
 	fair   bool   // a run can stay inside and postpone none of them for ever
 	live   bool   // some run from here is accepted
@@ -57,12 +63,15 @@ type component struct {
 // The tableau is a generalized Büchi automaton with one acceptance condition for each until, as in Couvreur,
 // "On-the-fly verification of linear temporal logic" (FM 1999), with lists of covers in place of BDDs. Each of
 // its strongly connected components is dropped if it accepts nothing, or else degeneralized by a counter over
-// just the untils that it can postpone.
+// just the untils that it can postpone. Where paths must be fair, a component is handed over to searches instead.
 func (ts *terms) automaton(start term, maxTransitions, work int) []State {
 	tb := &tableau{terms: ts, known: map[term][]cover{}, allowance: work}
 	nodes := tb.unfold(start, maxTransitions)
 	if nodes == nil || partition(nodes) != nil {
 		return nil
+	}
+	if ts.fairly {
+		return tb.handOver(nodes)
 	}
 	return tb.degeneralize(nodes, maxTransitions)
 }
@@ -104,7 +113,7 @@ func partition(nodes []*node) error {
 		return nodes[v].targets[i], true
 	}
 	return components.Walk(context.Background(), len(nodes), edges, func(members []int32, cyclic bool) {
-		p := &component{fair: cyclic}
+		p := &component{nodes: len(members), fair: cyclic}
 		for _, v := range members {
 			nodes[v].component = p
 		}
@@ -179,15 +188,11 @@ func (tb *tableau) degeneralize(nodes []*node, maxTransitions int) []State {
 }
 
 func (tb *tableau) describe(n *node) State {
-	all, lettersOnly := always, true
-	for _, t := range n.terms {
-		all = tb.and(all, t)
-		lettersOnly = lettersOnly && tb.isLetter(t)
-	}
+	all := tb.all(n.terms)
 	return State{
 		Accepts:       tb.formulas[all],
 		Rejects:       tb.formulas[all.not()],
-		Propositional: lettersOnly,
+		Propositional: !slices.ContainsFunc(n.terms, func(t term) bool { return !tb.isLetter(t) || tb.ofStep[t] }),
 		Safe:          n.component.fair && len(n.component.untils) == 0,
 	}
 }

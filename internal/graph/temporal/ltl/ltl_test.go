@@ -120,15 +120,15 @@ func (w word) isAccepted(automaton []ltl.State, state int) bool {
 
 // structure has the positions of a word as its states, with the given successors.
 func (w word) structure(s *ltl.Search, successors func(int) []int) ltl.Structure {
-	g := ltl.Structure{States: len(w.labels), Successors: func(from space.State, buffer []space.State) []space.State {
-		for _, to := range successors(int(from)) {
-			buffer = append(buffer, space.State(to))
+	g := ltl.Structure{Graph: &space.Graph{States: len(w.labels)}, Steps: func(from space.State, buffer []ltl.Step) []ltl.Step {
+		for edge, to := range successors(int(from)) {
+			buffer = append(buffer, ltl.Step{To: space.State(to), Edge: edge})
 		}
 		return buffer
 	}}
 	for _, letter := range s.Letters {
-		holds := bitset.New(g.States)
-		for i := range g.States {
+		holds := bitset.New(len(w.labels))
+		for i := range w.labels {
 			if w.has(letter, i) {
 				holds.Add(i)
 			}
@@ -180,7 +180,7 @@ func eachCase(test func(seed uint64, rng *rand.Rand, f formula, holds bool)) {
 
 func TestAutomataAcceptWhatTheirStatesSay(t *testing.T) {
 	eachCase(func(seed uint64, rng *rand.Rand, f formula, holds bool) {
-		automaton := ltl.Translate(f, holds)
+		automaton := ltl.Translate(ltl.Paths{Formula: f, Holds: holds})
 		for range 8 {
 			w := randomWord(rng)
 			if got := w.isAccepted(automaton, 0); got != (w.satisfies(f, 0) == holds) {
@@ -197,7 +197,7 @@ func TestAutomataAcceptWhatTheirStatesSay(t *testing.T) {
 func TestCasesTogetherAreTheFormula(t *testing.T) {
 	for _, small := range []ltl.Small{{}, {Conditions: 1, Transitions: 6}} {
 		eachCase(func(seed uint64, rng *rand.Rand, f formula, holds bool) {
-			cases := ltl.Split(f, holds, small)
+			cases := ltl.Split(ltl.Paths{Formula: f, Holds: holds}, small)
 			for range 8 {
 				w := randomWord(rng)
 				got := slices.ContainsFunc(cases, func(c ltl.Case) bool {
@@ -221,7 +221,7 @@ func TestLassosArePathsThatSatisfyTheFormula(t *testing.T) {
 		w := randomWord(rng)
 		shortcuts := rng.Perm(len(w.labels))
 		successors := func(i int) []int { return []int{w.next(i), shortcuts[i]} }
-		for _, c := range ltl.Split(f, holds, ltl.Small{}) {
+		for _, c := range ltl.Split(ltl.Paths{Formula: f, Holds: holds}, ltl.Small{}) {
 			if c.Search == nil {
 				continue
 			}
@@ -236,7 +236,7 @@ func TestLassosArePathsThatSatisfyTheFormula(t *testing.T) {
 					found.labels = append(found.labels, w.labels[at.State])
 				}
 				for i, at := range path {
-					if !slices.Contains(successors(int(at.State)), int(path[found.next(i)].State)) || !found.satisfies(at.Accepts, i) {
+					if successors(int(at.State))[at.Edge] != int(path[found.next(i)].State) || !found.satisfies(at.Accepts, i) {
 						t.Fatalf("seed %d: position %d of the lasso %+v for %v is wrong", seed, i, path, f)
 					}
 				}

@@ -11,7 +11,7 @@ type class uint8
 
 const (
 	general       class = iota
-	propositional       // the first state
+	propositional       // the first state, and the step from it
 	fairness            // the states that recur: a Boolean combination of GF and FG of propositional terms
 )
 

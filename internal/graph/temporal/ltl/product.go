@@ -4,12 +4,9 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
 
 	"ken.example/ken/internal/graph/space"
 	"ken.example/ken/internal/graph/temporal/fair"
-	"ken.example/ken/internal/lang/property"
-	"ken.example/ken/internal/support/bitset"
 	"ken.example/ken/internal/support/limit"
 	"ken.example/ken/internal/support/meter"
 )
@@ -24,32 +21,40 @@ const (
 	workAtOnce               = 2_000_000           // between looks at the context
 )
 
-// A vertex is looked up by (obligation, state): in an array for the first obligations, and otherwise in a map, which
-// is slower. As many obligations get an array as fit in densePlaces, but from minDense to maxDense of them.
+// A vertex is looked up by its state and its layer, which is an obligation with a sort: in an array for the first
+// layers, and otherwise in a map, which is slower. As many layers get an array as fit in densePlaces, but from minDense to maxDense of them.
 const minDense, maxDense, densePlaces = 16, 1 << 12, 1 << 22
 
 // product pairs the states of a graph with those of the tableau for the rest of a Search. The tableau is
-// built on the fly, for just the labels that the graph has.
+// built on the fly, for just the labels that the graph has. If the formula has a does, a vertex also fixes the sort
+// of its next step, so that every letter is true or false of a vertex.
 type product struct {
-	*Search
-	Structure
-	truth map[term]bitset.Set // of propositional terms
-	reads []bitset.Set        // the letters of the rest, which make up a label
+	*reader
+	reads []term // the letters of the rest, which make up a label
 
 	obligations       []obligation
 	obligationNumbers map[string]int32
 	untils            []term // that some obligation has postponed
 	allowance         int    // of work on the tableau
 
-	graph  fair.Graph
 	pairs  []pair               // by vertex
-	dense  [][]fair.Vertex      // by obligation and state: one more than the vertex, or 0
+	starts int                  // how many of those a path may begin at
+	dense  [][]fair.Vertex      // by layer and state: one more than the vertex, or 0
 	sparse map[pair]fair.Vertex // likewise
+
+	ends    []int // by vertex, from 1: where its edges end
+	targets []fair.Vertex
+	marks   []space.Mark
+
+	steps  []Step      // a buffer
+	placed fair.Vertex // the vertex whose edges are in places
+	places []int
 }
 
 type pair struct {
 	state      space.State
 	obligation int32
+	sort       sort
 }
 
 // obligation is a state of the tableau: what the path must satisfy from here, and which untils the last step
@@ -66,100 +71,105 @@ type option struct {
 }
 
 func newProduct(s *Search, g Structure) *product {
-	p := &product{
-		Search:            s,
-		Structure:         g,
-		truth:             map[term]bitset.Set{},
+	return &product{
+		reader:            newReader(s, g),
+		reads:             s.terms.subterms(s.rest, s.terms.isLetter),
 		obligationNumbers: map[string]int32{},
-		allowance:         littleWork + workPerState*g.States,
-		dense:             make([][]fair.Vertex, max(minDense, min(maxDense, densePlaces/g.States))),
+		allowance:         littleWork + workPerState*g.Graph.States,
+		dense:             make([][]fair.Vertex, max(minDense, min(maxDense, densePlaces/g.Graph.States))),
 		sparse:            map[pair]fair.Vertex{},
+		ends:              []int{0},
 	}
-	for i, letter := range s.letters {
-		p.truth[letter] = g.Holds[i]
-	}
-	for _, letter := range s.terms.subterms(s.rest, s.terms.isLetter) {
-		p.reads = append(p.reads, p.states(letter))
-	}
-	return p
 }
 
-// states returns where a propositional term holds.
-func (p *product) states(t term) bitset.Set {
-	if set, ok := p.truth[t]; ok {
-		return set
-	}
-	set := bitset.New(p.States)
-	switch s := p.terms.shapes[t]; s.op {
-	case property.True:
-		set = bitset.Full(p.States)
-	case property.And:
-		set.AddAll(p.states(s.left))
-		set.KeepOnly(p.states(s.right))
-	case property.Or:
-		set.AddAll(p.states(s.left))
-		set.AddAll(p.states(s.right))
-	default:
-	}
-	p.truth[t] = set
-	return set
+func (p *product) Len() int                        { return len(p.pairs) }
+func (p *product) State(v fair.Vertex) space.State { return p.pairs[v].state }
+
+func (p *product) Edges(v fair.Vertex) ([]fair.Vertex, []space.Mark) {
+	from, to := p.ends[v], p.ends[v+1]
+	return p.targets[from:to], p.marks[from:to]
 }
 
-// vertices returns the vertices in whose states a propositional term holds.
+// Place finds the steps of a vertex again, as few searches ask for them.
+func (p *product) Place(v fair.Vertex, edge int) int {
+	if v != p.placed || len(p.places) == 0 {
+		p.placed, p.places = v, p.places[:0]
+		p.successors(p.pairs[v], p.options(p.pairs[v]), func(step Step, _ pair) { p.places = append(p.places, step.Edge) })
+	}
+	return p.places[edge]
+}
+
+// vertices returns the vertices at which a propositional term holds.
 func (p *product) vertices(t term) fair.Set {
+	if p.terms.ofStep[t] {
+		return func(v fair.Vertex) bool { return p.holds(t, p.pairs[v].state, p.pairs[v].sort) }
+	}
 	set := p.states(t)
 	return func(v fair.Vertex) bool { return set.Has(int(p.pairs[v].state)) }
 }
 
 // explore builds what the starts reach, breadth first, so that no vertex's number depends on those of states.
 func (p *product) explore(ctx context.Context, starts []space.State) error {
-	const bytesPerPair, bytesPerEdge = 128, 4 // the bytes include those of the later search
+	const bytesPerPair, bytesPerEdge = 128, 10 // the bytes include those of the later search
 	first := p.obligation(cover{next: p.terms.conjuncts(p.rest)})
 	for _, s := range starts {
-		p.vertex(pair{state: s, obligation: first})
+		for _, sort := range p.sortsFrom(s) {
+			p.vertex(pair{state: s, obligation: first, sort: sort})
+		}
 	}
-	var targets []space.State
-	var successors []fair.Vertex
-	edges := 0
+	p.starts = len(p.pairs)
 	work := meter.New(ctx, meter.Options{Interval: 1 << 10, Report: func(_, _ int) error {
-		return limit.Afford(ctx, int64(bytesPerPair*len(p.pairs)+bytesPerEdge*edges))
+		return limit.Afford(ctx, int64(bytesPerPair*len(p.pairs)+bytesPerEdge*len(p.targets)))
 	}})
+	addEdge := func(step Step, to pair) {
+		p.targets, p.marks = append(p.targets, p.vertex(to)), append(p.marks, step.Mark)
+	}
 	for v := 0; v < len(p.pairs); v++ {
-		if len(p.pairs) > min(fewPairs+pairsPerState*p.States, math.MaxInt32/2) {
+		if len(p.pairs) > min(fewPairs+pairsPerState*p.Graph.States, math.MaxInt32/2) {
 			return ErrTooLarge
 		}
 		if !work.Spend(1) {
 			return work.Err()
 		}
-		options, err := p.options(ctx, p.pairs[v])
+		options, err := p.unfold(ctx, p.pairs[v])
 		if err != nil {
 			return err
 		}
-		targets, successors = p.Successors(p.pairs[v].state, targets[:0]), successors[:0]
-		for _, target := range targets {
-			for _, o := range options {
-				successors = append(successors, p.vertex(pair{state: target, obligation: o.to}))
-			}
-		}
-		p.graph = append(p.graph, slices.Clone(successors))
-		edges += len(successors)
+		p.successors(p.pairs[v], options, addEdge)
+		p.ends = append(p.ends, len(p.targets))
 	}
 	return nil
 }
 
+// successors gives the edges of a pair in order, each with its step.
+func (p *product) successors(at pair, options []option, add func(Step, pair)) {
+	p.steps = p.Steps(at.state, p.steps[:0])
+	for _, step := range p.steps {
+		if p.sortOf(step.Mark) != at.sort {
+			continue
+		}
+		for _, sort := range p.sortsFrom(step.To) {
+			for _, o := range options {
+				add(step, pair{state: step.To, obligation: o.to, sort: sort})
+			}
+		}
+	}
+}
+
 // vertex returns the number of a pair, which it adds if it is new.
 func (p *product) vertex(at pair) fair.Vertex {
-	if int(at.obligation) >= len(p.dense) {
+	layer := int(at.obligation)*len(p.samples) + int(at.sort)
+	if layer >= len(p.dense) {
 		if p.sparse[at] == 0 {
 			p.pairs = append(p.pairs, at)
 			p.sparse[at] = fair.Vertex(len(p.pairs))
 		}
 		return p.sparse[at] - 1
 	}
-	if p.dense[at.obligation] == nil {
-		p.dense[at.obligation] = make([]fair.Vertex, p.States)
+	if p.dense[layer] == nil {
+		p.dense[layer] = make([]fair.Vertex, p.Graph.States)
 	}
-	index := p.dense[at.obligation]
+	index := p.dense[layer]
 	if index[at.state] == 0 {
 		p.pairs = append(p.pairs, at)
 		index[at.state] = fair.Vertex(len(p.pairs))
@@ -179,27 +189,43 @@ func (p *product) obligation(c cover) int32 {
 	return p.obligationNumbers[key]
 }
 
-// options returns the transitions of an obligation that a state enables.
-func (p *product) options(ctx context.Context, at pair) ([]option, error) {
-	if err := ctx.Err(); err != nil {
-		return nil, err
+// label returns the values at a pair of the letters that the tableau reads. Where all letters hold, every choice
+// would have to be tried, so an optimistic Chaos has a label of its own.
+func (p *product) label(at pair) (label string, isChaos bool) {
+	if p.Optimistic && at.state == space.Chaos {
+		return "chaos", true
 	}
-	if p.Optimistic && at.state == space.Chaos { // where all letters hold, and every choice would have to be tried
-		return []option{{to: p.obligation(cover{})}}, nil
-	}
-	label := make([]byte, len(p.reads))
-	for i, set := range p.reads {
-		if set.Has(int(at.state)) {
-			label[i] = 1
+	values := make([]byte, len(p.reads))
+	for i, letter := range p.reads {
+		if p.holds(letter, at.state, at.sort) {
+			values[i] = 1
 		}
 	}
+	return string(values), false
+}
+
+// options returns the transitions of the obligation that a pair enables, once it has been unfolded.
+func (p *product) options(at pair) []option {
+	label, _ := p.label(at)
+	return p.obligations[at.obligation].options[label]
+}
+
+// unfold finds the options of a pair.
+func (p *product) unfold(ctx context.Context, at pair) ([]option, error) {
 	d := p.obligations[at.obligation]
-	options, ok := d.options[string(label)]
-	if ok {
+	label, isChaos := p.label(at)
+	options, ok := d.options[label]
+	switch {
+	case ok:
 		return options, nil
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case isChaos:
+		d.options[label] = []option{{to: p.obligation(cover{})}}
+		return d.options[label], nil
 	}
 	granted := min(p.allowance, workAtOnce)
-	given := func(letter term) bool { return p.states(letter).Has(int(at.state)) }
+	given := func(letter term) bool { return p.holds(letter, at.state, at.sort) }
 	tb := &tableau{terms: p.terms, known: map[term][]cover{}, given: given, allowance: granted}
 	covers := tb.coversOfAll(d.terms)
 	if tb.exhausted() {
@@ -209,6 +235,6 @@ func (p *product) options(ctx context.Context, at pair) ([]option, error) {
 	for _, c := range covers {
 		options = append(options, option{letters: c.letters, to: p.obligation(c)})
 	}
-	d.options[string(label)] = options
+	d.options[label] = options
 	return options, nil
 }

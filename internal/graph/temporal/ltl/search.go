@@ -21,6 +21,9 @@ type Search struct {
 	responses    []response
 	rest         term // what is left to the tableau
 	suffixClosed term // the fairness and the responses under G, which hold of every suffix too
+
+	isDirect       bool // it needs no product
+	within, taking term // if so, the rest is that these hold of every state and of every step
 }
 
 // response is a fair.Response in terms, both propositional. Its request is kept negated, as the normal form has it.
@@ -32,10 +35,21 @@ type response struct {
 
 // Structure is a graph as a Search sees it. A letter and its negation may both hold in a state, or neither.
 type Structure struct {
-	States     int
-	Successors func(s space.State, buffer []space.State) []space.State // appends them
-	Optimistic bool                                                    // any formula may hold from Chaos on
-	Holds      []bitset.Set                                            // by place in Search.Letters
+	Graph       *space.Graph
+	Environment fair.Environment
+	// Steps appends those that a path may take from a state. They are the state's moves and events, and a stay if
+	// it is in Stays, but for what doubt adds or takes away.
+	Steps      func(s space.State, buffer []Step) []Step
+	Stays      bitset.Set
+	Optimistic bool         // any formula may hold from Chaos on
+	Holds      []bitset.Set // by place in Search.Letters; not read for a letter of a step
+}
+
+// Step is a step of a path.
+type Step struct {
+	To   space.State
+	Mark space.Mark // 0 for a stay
+	Edge int        // its place among the state's edges, or fair.Stay if it has none
 }
 
 // search sorts the conjuncts of a normal term by how they are decided.
@@ -56,6 +70,7 @@ func (ts *terms) search(t term) *Search {
 			s.rest = ts.and(s.rest, c)
 		}
 	}
+	s.isDirect = ts.fairly && s.findDirect()
 	return s
 }
 
@@ -90,27 +105,29 @@ func (ts *terms) response(t term) (response, bool) {
 
 // From returns the states at which some path that satisfies the formula begins.
 func (s *Search) From(ctx context.Context, g Structure) (bitset.Set, error) {
-	starts := seq.Range(0, space.State(g.States))
-	_, paths, err := s.find(ctx, g, starts)
+	if s.isDirect {
+		return s.fromDirectly(ctx, g)
+	}
+	p, paths, err := s.find(ctx, g, seq.Range(0, space.State(g.Graph.States)))
 	if err != nil {
 		return nil, err
 	}
-	found := bitset.New(g.States)
-	for i := range starts {
-		if paths.From(fair.Vertex(i)) {
-			found.Add(i)
+	found := bitset.New(g.Graph.States)
+	for v, at := range p.pairs[:p.starts] {
+		if paths.From(fair.Vertex(v)) {
+			found.Add(int(at.state))
 		}
 	}
 	return found, nil
 }
 
-// find searches the product, whose first vertices are the starts.
+// find searches the product, whose first vertices are those of the starts.
 func (s *Search) find(ctx context.Context, g Structure, starts []space.State) (*product, *fair.Paths, error) {
 	p := newProduct(s, g)
 	if err := p.explore(ctx, starts); err != nil {
 		return nil, nil, err
 	}
-	conditions := []*fair.Condition{p.condition(s.fairness, map[term]*fair.Condition{})}
+	conditions := []*fair.Condition{s.condition(p.vertices)}
 	for _, until := range p.untils {
 		conditions = append(conditions, fair.InfinitelyOften(func(v fair.Vertex) bool {
 			return !slices.Contains(p.obligations[p.pairs[v].obligation].postponed, until)
@@ -122,28 +139,34 @@ func (s *Search) find(ctx context.Context, g Structure, starts []space.State) (*
 		request := func(v fair.Vertex) bool { return !noRequest(v) }
 		responses = append(responses, fair.Response{Request: request, Answer: p.vertices(r.answer), Timing: r.timing, Initial: r.initial})
 	}
-	paths, err := fair.Find(ctx, p.graph, fair.All(conditions...), responses)
+	system := &fair.System{Graph: p, Space: g.Graph, Environment: g.Environment, Within: bitset.Full(len(p.pairs))}
+	paths, err := fair.Find(ctx, system, fair.All(conditions...), responses)
 	return p, paths, err
 }
 
-// condition translates a term of the class fairness, or always.
-func (p *product) condition(t term, known map[term]*fair.Condition) *fair.Condition {
-	if known[t] != nil {
+// condition translates the fairness of the formula, given the vertices at which each propositional term holds.
+func (s *Search) condition(vertices func(term) fair.Set) *fair.Condition {
+	known := map[term]*fair.Condition{}
+	var translate func(t term) *fair.Condition
+	translate = func(t term) *fair.Condition {
+		if known[t] != nil {
+			return known[t]
+		}
+		switch shape := s.terms.shapes[t]; shape.op {
+		case property.And:
+			known[t] = fair.All(translate(shape.left), translate(shape.right))
+		case property.Or:
+			known[t] = fair.Any(translate(shape.left), translate(shape.right))
+		case property.Release:
+			known[t] = fair.InfinitelyOften(vertices(s.terms.shapes[shape.right].right))
+		case property.Until:
+			known[t] = fair.EventuallyAlways(vertices(s.terms.shapes[shape.right].right))
+		case property.True:
+			known[t] = fair.All()
+		default:
+			known[t] = fair.Any()
+		}
 		return known[t]
 	}
-	switch s := p.terms.shapes[t]; s.op {
-	case property.And:
-		known[t] = fair.All(p.condition(s.left, known), p.condition(s.right, known))
-	case property.Or:
-		known[t] = fair.Any(p.condition(s.left, known), p.condition(s.right, known))
-	case property.Release:
-		known[t] = fair.InfinitelyOften(p.vertices(p.terms.shapes[s.right].right))
-	case property.Until:
-		known[t] = fair.EventuallyAlways(p.vertices(p.terms.shapes[s.right].right))
-	case property.True:
-		known[t] = fair.All()
-	default:
-		known[t] = fair.Any()
-	}
-	return known[t]
+	return translate(s.fairness)
 }

@@ -2,10 +2,14 @@
 // path satisfies it.
 //
 // A small formula becomes a Büchi automaton (automaton.go), by way of a tableau (tableau.go) on hash-consed
-// terms in negation normal form (term.go). A larger one is rewritten to bring its fairness to the top
+// terms in negation normal form (term.go). If some paths are unfair, the automaton leaves its accepting cycles to
+// searches (handover.go).
+//
+// A larger formula is rewritten to bring its fairness to the top
 // (normal.go) and split into disjuncts, called cases (split.go). A case that is still large becomes a Search
 // (search.go), which leaves fairness and responses to package fair, and unfolds the tableau of the rest on
-// the fly, in a product with the graph (product.go). A Search also gives lassos (witness.go).
+// the fly, in a product with the graph (product.go) whose letters letters.go reads. A Search that needs no tableau
+// runs on the graph itself (direct.go). A Search also gives lassos (witness.go).
 package ltl
 
 import (
@@ -13,6 +17,20 @@ import (
 
 	"ken.example/ken/internal/lang/property"
 )
+
+// Paths are those on which a formula holds, or those on which it does not.
+type Paths struct {
+	Formula *property.Formula
+	Holds   bool
+	Fair    bool // they must also be fair to an environment
+}
+
+// HaveFiniteWitnesses reports that each of the paths has a prefix after which any path will do. It goes by the
+// syntax alone.
+func (p Paths) HaveFiniteWitnesses() bool {
+	ts, whole := p.parse()
+	return len(ts.subterms(whole, func(t term) bool { return ts.shapes[t].op == property.Release })) == 0
+}
 
 // Case is one way to satisfy a formula. Just one of its fields is set.
 type Case struct {
@@ -34,27 +52,27 @@ const (
 	mostWork, leastWork = 500_000, 20_000
 )
 
-// Translate returns one automaton for the paths on which a formula holds, or for those on which it does not.
-// It may be large; past the limits, it is nil.
-func Translate(path *property.Formula, holds bool) []State {
+// Translate returns one automaton for some paths. It may be large; past the limits, it is nil.
+func Translate(p Paths) []State {
 	const maxTransitions, maxWork = 20_000, 20_000_000
-	ts, whole := parse(path, holds)
+	ts, whole := p.parse()
 	return ts.automaton(whole, maxTransitions, maxWork)
 }
 
-// parse returns the term for a formula or for its negation, in a new table.
-func parse(path *property.Formula, holds bool) (*terms, term) {
+// parse returns the term for the paths, in a new table.
+func (p Paths) parse() (*terms, term) {
 	ts := newTerms()
-	t, _ := ts.read(path)
-	if !holds {
+	ts.fairly = p.Fair
+	t, _ := ts.read(p.Formula)
+	if !p.Holds {
 		t = t.not()
 	}
 	return ts, t
 }
 
-// Split returns the cases of the paths on which a formula holds, or of those on which it does not.
-func Split(path *property.Formula, holds bool, small Small) []Case {
-	ts, whole := parse(path, holds)
+// Split returns the cases of some paths.
+func Split(p Paths, small Small) []Case {
+	ts, whole := p.parse()
 	var cases []Case
 	work := mostWork
 	for todo := []term{whole}; len(todo) > 0; todo = todo[1:] {

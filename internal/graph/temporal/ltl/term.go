@@ -23,16 +23,24 @@ type shape struct {
 
 // terms is a table of hash-consed terms. Its slices are indexed by term.
 type terms struct {
+	fairly   bool // only the paths count that are fair to an environment
 	shapes   []shape
 	formulas []*property.Formula // for readers
 	classes  []class
+	ofStep   []bool // some letter in the term is a does
 	numbers  map[shape]term
 	normals  map[term]term
-	atoms    map[int]*property.Formula // one occurrence stands for all of an atom
+	atoms    map[atom]*property.Formula // one occurrence stands for all
+}
+
+// atom identifies an Atom, an Enabled or a Does.
+type atom struct {
+	op    property.Op
+	index int
 }
 
 func newTerms() *terms {
-	ts := &terms{numbers: map[shape]term{}, normals: map[term]term{}, atoms: map[int]*property.Formula{}}
+	ts := &terms{numbers: map[shape]term{}, normals: map[term]term{}, atoms: map[atom]*property.Formula{}}
 	ts.intern(shape{op: property.True}, shape{op: property.False})
 	return ts
 }
@@ -45,6 +53,7 @@ func (ts *terms) intern(s, negation shape) term {
 		ts.numbers[s] = term(len(ts.shapes))
 		ts.formulas = append(ts.formulas, ts.formulaOf(s))
 		ts.classes = append(ts.classes, ts.classify(s))
+		ts.ofStep = append(ts.ofStep, s.letter.OfStep() || s.op != property.True && s.op != property.False && (ts.ofStep[s.left] || ts.ofStep[s.right]))
 		ts.shapes = append(ts.shapes, s)
 	}
 	return ts.numbers[s]
@@ -81,6 +90,15 @@ func (ts *terms) and(a, b term) term {
 	return ts.intern(shape{op: property.And, left: a, right: b}, shape{op: property.Or, left: a.not(), right: b.not()})
 }
 
+// all returns the conjunction of some terms.
+func (ts *terms) all(conjuncts []term) term {
+	t := always
+	for _, c := range conjuncts {
+		t = ts.and(t, c)
+	}
+	return t
+}
+
 func (ts *terms) or(a, b term) term { return ts.and(a.not(), b.not()).not() }
 
 func (ts *terms) next(a term) term {
@@ -101,11 +119,12 @@ func (ts *terms) until(a, b term) term {
 func (ts *terms) isLetter(t term) bool { return ts.shapes[t].op == property.Atom }
 
 func (ts *terms) letter(f *property.Formula) term {
-	if f.Op == property.Atom {
-		if ts.atoms[f.Index] == nil {
-			ts.atoms[f.Index] = f
+	if f.Op == property.Atom || f.Op == property.Enabled || f.Op == property.Does {
+		key := atom{op: f.Op, index: f.Index}
+		if ts.atoms[key] == nil {
+			ts.atoms[key] = f
 		}
-		f = ts.atoms[f.Index]
+		f = ts.atoms[key]
 	}
 	return ts.intern(shape{op: property.Atom, letter: Letter{Formula: f, Holds: true}}, shape{op: property.Atom, letter: Letter{Formula: f, Holds: false}})
 }
@@ -122,17 +141,23 @@ func (ts *terms) read(f *property.Formula) (t term, temporal bool) {
 	case property.Not:
 		t, temporal = ts.read(f.Left)
 		return t.not(), temporal
+	case property.Does:
+		return ts.letter(f), true
+	case property.Expansion, property.Instance:
+		if t, temporal = ts.read(f.Left); temporal {
+			return t, true
+		}
 	case property.Next, property.Finally, property.Globally:
 		t, _ = ts.read(f.Left)
 		return ts.apply(f.Op, t, t), true
-	case property.And, property.Or, property.Implies, property.Iff, property.Until, property.Release:
+	case property.And, property.Or, property.Implies, property.Iff, property.Until, property.Release, property.WeakUntil:
 		left, leftTemporal := ts.read(f.Left)
 		right, rightTemporal := ts.read(f.Right)
-		if leftTemporal || rightTemporal || f.Op == property.Until || f.Op == property.Release {
+		if leftTemporal || rightTemporal || f.Op == property.Until || f.Op == property.Release || f.Op == property.WeakUntil {
 			return ts.apply(f.Op, left, right), true
 		}
 	case property.Atom, property.Var, property.Diamond, property.Box, property.Force, property.Ensure, property.Mu, property.Nu,
-		property.SomePath, property.AllPaths:
+		property.SomePath, property.AllPaths, property.Enabled, property.ForAll, property.Exists:
 	}
 	return ts.letter(f), false
 }
@@ -155,6 +180,8 @@ func (ts *terms) apply(op property.Op, a, b term) term {
 		return ts.until(always, a.not()).not()
 	case property.Until:
 		return ts.until(a, b)
+	case property.WeakUntil:
+		return ts.apply(property.Release, b, ts.or(a, b))
 	default:
 		return ts.until(a.not(), b.not()).not()
 	}

@@ -7,11 +7,13 @@ import (
 	"ken.example/ken/internal/graph/space"
 	"ken.example/ken/internal/graph/temporal/fair"
 	"ken.example/ken/internal/lang/property"
+	"ken.example/ken/internal/support/seq"
 )
 
 // Position is a state on a path that satisfies a formula.
 type Position struct {
 	State   space.State
+	Edge    int               // the place of the step from here among the state's edges, or fair.Stay
 	Accepts *property.Formula // true of the path from here
 	Letters []int             // those that the formula relies on here, by place in Search.Letters
 }
@@ -19,57 +21,71 @@ type Position struct {
 // Lasso returns a short path from a state at which one begins. After its last position, it goes on at loop.
 // It does not depend on how the states are numbered.
 func (s *Search) Lasso(ctx context.Context, g Structure, from space.State) (path []Position, loop int, err error) {
-	p, paths, err := s.find(ctx, g, []space.State{from})
-	if err != nil {
-		return nil, 0, err
+	find := s.lassoInProduct
+	if s.isDirect {
+		find = s.lassoDirectly
 	}
-	stem, cycle, err := paths.Lasso(ctx, 0)
-	if err != nil {
-		return nil, 0, err
+	if path, loop, err = find(ctx, g, from); err != nil || g.Environment.FollowsObjects() {
+		return path, loop, err // a loop that began elsewhere might not discharge every thread on its first turn
 	}
-	vertices := slices.Concat(stem, cycle, cycle[:1])
-	recurring := p.recurring(cycle)
-	for i, v := range vertices[:len(vertices)-1] {
-		at := p.pairs[v]
-		options, err := p.options(ctx, at)
-		if err != nil {
-			return nil, 0, err
-		}
-		taken := slices.IndexFunc(options, func(o option) bool { return o.to == p.pairs[vertices[i+1]].obligation })
-		needed := slices.Clone(options[taken].letters)
-		for _, r := range s.responses {
-			needed = append(needed, r.noRequest, r.answer)
-		}
-		if i >= len(stem) {
-			needed = append(needed, recurring...)
-		}
-		path = append(path, Position{State: at.state, Accepts: p.remains(at), Letters: p.reasons(at.state, needed)})
-	}
-	// The states may begin to repeat before the tableau does. The loop then begins earlier.
-	for loop = len(stem); loop > 0 && path[loop-1].State == path[len(path)-1].State; loop-- {
+	// The steps may begin to repeat before the tableau does. The loop then begins earlier.
+	for ; loop > 0 && path[loop-1].State == path[len(path)-1].State && path[loop-1].Edge == path[len(path)-1].Edge; loop-- {
 		path[loop-1].Letters = append(path[loop-1].Letters, path[len(path)-1].Letters...)
 		path = path[:len(path)-1]
 	}
 	return path, loop, nil
 }
 
-// recurring returns the propositional terms under the GF and FG that are true of a cycle.
-func (p *product) recurring(cycle []fair.Vertex) []term {
+func (s *Search) lassoInProduct(ctx context.Context, g Structure, from space.State) (path []Position, loop int, err error) {
+	p, paths, err := s.find(ctx, g, []space.State{from})
+	if err != nil {
+		return nil, 0, err
+	}
+	lasso, err := paths.Lasso(ctx, paths.Nearest(seq.Range(0, fair.Vertex(p.starts))))
+	if err != nil {
+		return nil, 0, err
+	}
+	recurring := s.recurring(lasso.Loop, p.vertices)
+	for i, step := range slices.Concat(lasso.Stem, lasso.Loop) {
+		at := p.pairs[step.From]
+		options := p.options(at)
+		targets, _ := p.Edges(step.From)
+		taken := slices.IndexFunc(options, func(o option) bool { return o.to == p.pairs[targets[step.Edge]].obligation })
+		needed := slices.Clone(options[taken].letters)
+		for _, r := range s.responses {
+			needed = append(needed, r.noRequest, r.answer)
+		}
+		if i >= len(lasso.Stem) {
+			needed = append(needed, recurring...)
+		}
+		path = append(path, Position{
+			State:   at.state,
+			Edge:    p.Place(step.From, step.Edge),
+			Accepts: s.remains(p.obligations[at.obligation].terms),
+			Letters: p.reasons(at.state, at.sort, needed),
+		})
+	}
+	return path, len(lasso.Stem), nil
+}
+
+// recurring returns the propositional terms under the GF and FG that are true of a loop.
+func (s *Search) recurring(loop []fair.Step, vertices func(term) fair.Set) []term {
 	var found []term
-	for _, t := range p.terms.subterms(p.fairness, p.terms.isCondition) {
-		s := p.terms.shapes[t]
-		operand := p.terms.shapes[s.right].right
-		holds := p.vertices(operand)
-		if s.op == property.Release || !slices.ContainsFunc(cycle, func(v fair.Vertex) bool { return !holds(v) }) {
+	for _, t := range s.terms.subterms(s.fairness, s.terms.isCondition) {
+		shape := s.terms.shapes[t]
+		operand := s.terms.shapes[shape.right].right
+		holds := vertices(operand)
+		if shape.op == property.Release || !slices.ContainsFunc(loop, func(step fair.Step) bool { return !holds(step.From) }) {
 			found = append(found, operand)
 		}
 	}
 	return found
 }
 
-// reasons takes the needed terms that hold in a state, and returns the places of letters that make them true.
-func (p *product) reasons(state space.State, needed []term) []int {
-	holds := func(t term) bool { return p.states(t).Has(int(state)) }
+// reasons takes the needed terms that hold of a state and its step, and returns the places of the state's letters
+// that make them true.
+func (r *reader) reasons(state space.State, step sort, needed []term) []int {
+	holds := func(t term) bool { return r.holds(t, state, step) }
 	var places []int
 	for seen := map[term]bool{}; len(needed) > 0; needed = needed[1:] {
 		t := needed[0]
@@ -77,9 +93,9 @@ func (p *product) reasons(state space.State, needed []term) []int {
 			continue
 		}
 		seen[t] = true
-		switch s := p.terms.shapes[t]; {
-		case s.op == property.Atom:
-			places = append(places, slices.Index(p.letters, t))
+		switch s := r.terms.shapes[t]; {
+		case s.op == property.Atom && !r.terms.ofStep[t]:
+			places = append(places, slices.Index(r.letters, t))
 		case s.op == property.Or && holds(s.left):
 			needed = append(needed, s.left)
 		case s.op == property.Or || s.op == property.And:
@@ -89,14 +105,15 @@ func (p *product) reasons(state space.State, needed []term) []int {
 	return places
 }
 
-// remains returns what a path still satisfies. It adds no term, since other checks may be reading the table.
-func (p *product) remains(at pair) *property.Formula {
-	f := p.terms.formulas[p.suffixClosed]
-	for _, t := range p.obligations[at.obligation].terms {
+// remains returns what a path still satisfies, given what is left of the rest. It adds no term, since other checks
+// may be reading the table.
+func (s *Search) remains(rest []term) *property.Formula {
+	f := s.terms.formulas[s.suffixClosed]
+	for _, t := range rest {
 		if f.Op == property.True {
-			f = p.terms.formulas[t]
+			f = s.terms.formulas[t]
 		} else {
-			f = &property.Formula{Op: property.And, Left: f, Right: p.terms.formulas[t]}
+			f = &property.Formula{Op: property.And, Left: f, Right: s.terms.formulas[t]}
 		}
 	}
 	return f
