@@ -16,10 +16,12 @@ type kenNotation struct{ *resolve.Module }
 
 func (kenNotation) Spell(name string, args []theory.Object) string { return theory.Call(name, args) }
 
+func (n kenNotation) Move(text string) (theory.Move, []theory.Object, error) { return n.Step(text) }
+
 // pddlNotation writes (move r1 i1 dock).
 type pddlNotation struct{ *pddl.Task }
 
-func (n pddlNotation) Move(text string) (theory.Move, []bool, error) {
+func (n pddlNotation) Move(text string) (theory.Move, []theory.Object, error) {
 	move, err := n.Task.Move(text)
 	return move, nil, err
 }

@@ -23,7 +23,7 @@ func (p *Problem) CheckPlan(ctx context.Context, actions []string) error {
 		if err != nil {
 			return replay.Invalid(fmt.Sprintf("step %d: %s is not an action here", i+1, action))
 		}
-		steps[i] = certify.Step{Move: move, Sensed: seq.Map(sensed, theory.Truth)}
+		steps[i] = certify.Step{Move: move, Sensed: sensed}
 	}
 	failure, err := certify.Plan(ctx, p.Theory, p.Goal, steps)
 	if failure == nil || failure.At == len(actions) {
@@ -45,7 +45,11 @@ func (p *Problem) CheckPolicy(ctx context.Context, policy []result.PolicyNode) e
 		}
 		nodes[i].Move = move
 		for _, o := range node.Outcomes {
-			nodes[i].Next = append(nodes[i].Next, certify.Edge{Sensed: seq.Map(o.Sensed, theory.Truth), To: o.To})
+			sensed, err := p.sensed(node.Action, o)
+			if err != nil {
+				return replay.Invalid(fmt.Sprintf("node %d: %s is not an outcome here", i, o.Observation().After(node.Action)))
+			}
+			nodes[i].Next = append(nodes[i].Next, certify.Edge{Sensed: sensed, To: o.To})
 		}
 	}
 	failure, err := certify.Policy(ctx, p.Theory, p.Goal, nodes)
@@ -53,6 +57,15 @@ func (p *Problem) CheckPolicy(ctx context.Context, policy []result.PolicyNode) e
 		return p.explain(failure, err, "the policy", "")
 	}
 	return p.explain(failure, err, fmt.Sprintf("node %d:", failure.At), policy[failure.At].Action)
+}
+
+// sensed reads the values on an outcome of an action. Only Ken's own notation has any but truth values.
+func (p *Problem) sensed(action string, o result.Outcome) ([]theory.Object, error) {
+	if len(o.Values) == 0 {
+		return seq.Map(o.Sensed, theory.Truth), nil
+	}
+	_, sensed, err := p.Move(o.Observation().After(action))
+	return sensed, err
 }
 
 // explain turns what certify returned into an error, which is nil if there is no failure.

@@ -23,7 +23,7 @@ import (
 type Notation interface {
 	Spell(name string, args []theory.Object) string
 	// Move also returns what the action is said to sense, if anything.
-	Move(text string) (theory.Move, []bool, error)
+	Move(text string) (theory.Move, []theory.Object, error)
 }
 
 // Problem is a theory for which ground.IsFinite is true, and a goal. Solve is worth calling only if ground.Suits it.
