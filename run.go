@@ -47,16 +47,21 @@ func (t *Theory) Start(ctx context.Context, limits Limits) (*Run, error) {
 	return &Run{run: run, limits: limits}, nil
 }
 
-// Moves lists the actions that are known to be executable, up to the choice of new names.
+// Moves lists the actions that are known to be executable and the events that are possible, up to the choice of new names.
 func (r *Run) Moves(ctx context.Context) (*result.Moves, error) {
 	ctx, _, stop := r.limits.start(ctx)
 	defer stop()
 	return r.run.Moves(ctx)
 }
 
-// Do attempts a ground action, with the value of each formula that it sensed. The values may be left
+// Do attempts a move, or reports an event, with the value of each formula that it sensed. The values may be left
 // out if only one outcome is possible. The attempt's Result says whether the action was done.
 func (r *Run) Do(ctx context.Context, action string, sensed ...bool) (*result.Attempt, error) {
+	return r.Observe(ctx, action, result.Observed(sensed, nil)...)
+}
+
+// Observe is Do with sensed values of any kind, spelt as in "3", "#1", "none" or "true".
+func (r *Run) Observe(ctx context.Context, action string, sensed ...string) (*result.Attempt, error) {
 	ctx, _, stop := r.limits.start(ctx)
 	defer stop()
 	return r.run.Do(ctx, action, sensed)

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"ken.example/ken/internal/ask/agent"
+	"ken.example/ken/internal/lang/resolve"
 	"ken.example/ken/internal/support/limit"
 	"ken.example/ken/internal/support/source"
 	"ken.example/ken/result"
@@ -11,42 +12,46 @@ import (
 
 // Theory is an action theory with no fault in it. It is safe for concurrent use.
 type Theory struct {
-	model *agent.Model
-	file  *source.File
+	model    *agent.Model
+	file     *source.File
+	settings []Setting
 }
 
+// Setting gives the param with a Name another Value than the file does.
+type Setting = resolve.Setting
+
 // Load reads a .ken file.
-func Load(ctx context.Context, path string) (*Theory, error) {
+func Load(ctx context.Context, path string, settings ...Setting) (*Theory, error) {
 	file, err := readKind(path, TheoryKind)
 	if err != nil {
 		return nil, err
 	}
-	return loadTheory(ctx, file)
+	return loadTheory(ctx, file, settings)
 }
 
 // Parse reads the text of a .ken file. The name is for messages and results.
-func Parse(ctx context.Context, name string, text []byte) (*Theory, error) {
+func Parse(ctx context.Context, name string, text []byte, settings ...Setting) (*Theory, error) {
 	file, err := source.Decode(name, text)
 	if err != nil {
 		return nil, err
 	}
-	return loadTheory(ctx, file)
+	return loadTheory(ctx, file, settings)
 }
 
-func loadTheory(ctx context.Context, file *source.File) (*Theory, error) {
+func loadTheory(ctx context.Context, file *source.File, settings []Setting) (*Theory, error) {
 	if err := refuseEmpty(file, TheoryKind); err != nil {
 		return nil, err
 	}
-	m, err := agent.Load(ctx, file)
+	m, err := agent.Load(ctx, file, settings...)
 	if err != nil {
 		return nil, blameKind(err, file, TheoryKind)
 	}
-	return &Theory{model: m, file: file}, nil
+	return &Theory{model: m, file: file, settings: settings}, nil
 }
 
-// Properties returns the names of the file's properties.
+// Properties returns the names of the file's properties, and then well_defined if a step might misfire.
 func (t *Theory) Properties() (names []string) {
-	for _, p := range t.model.Theory.Properties {
+	for _, p := range t.model.Properties() {
 		names = append(names, p.Name)
 	}
 	return names
@@ -114,7 +119,7 @@ type PlanOptions struct {
 }
 
 // Plan finds actions after which the agent knows the goal, whatever the world is: a sequence, or a
-// policy that branches on what is sensed.
+// policy that branches on what is sensed and on events.
 func (t *Theory) Plan(ctx context.Context, options PlanOptions) (*result.Plan, error) {
 	ctx, limits, stop := options.start(ctx)
 	defer stop()

@@ -70,6 +70,7 @@ type Graph struct {
 	Worlds      int      `json:"worlds"`
 	States      int      `json:"states"`
 	Transitions int64    `json:"transitions"`
+	Warnings []Warning `json:"warnings,omitempty"`
 	Drawing     *Drawing `json:"-"`
 }
 

@@ -47,7 +47,7 @@ type Plan struct {
 	Evidence *Evidence `json:"evidence,omitempty"`
 	// Growth may explain an unknown result.
 	Growth *Growth `json:"growth,omitempty"`
-	// Warnings point at what may be the cause, if there is no plan.
+	// Warnings point at misfires and, if there is no plan, at what may be the cause.
 	Warnings []Warning `json:"warnings,omitempty"`
 }
 
@@ -138,6 +138,7 @@ type Bounds struct {
 	Fluents []Bound `json:"fluents"`
 	// Reason names a limit that was reached before the fluents were known. There are then none.
 	Reason string `json:"reason,omitempty"`
+	Warnings []Warning `json:"warnings,omitempty"`
 }
 
 // Bound is what is known of one fluent's size.

@@ -6,7 +6,7 @@ type Status string
 const (
 	// Done means that the action was a move, and that its outcome is settled.
 	Done Status = "done"
-	// Refused means that the precondition fails in some world.
+	// Refused means that a move is not possible in some world, or that an event is possible in none.
 	Refused Status = "refused"
 	// Impossible means that no world gives the values said to be sensed.
 	Impossible Status = "impossible"
@@ -18,16 +18,38 @@ const (
 type Attempt struct {
 	Result Status `json:"result"`
 	Action string `json:"action"`
-	// Senses lists the formulas that the action senses, and Sensed their values, if settled or given.
+	// Event says that the action is the environment's.
+	Event bool `json:"event,omitempty"`
+	// Senses lists what the action senses, and Sensed the values, if settled or given.
 	Senses []string `json:"senses,omitempty"`
 	Sensed []bool   `json:"sensed,omitempty"`
 	// Outcomes lists what may be sensed, if the attempt is Undecided or Impossible.
 	Outcomes [][]bool `json:"outcomes,omitempty"`
-	// World has all the facts of a world in which a Refused action's precondition fails.
+	// Values and ValueOutcomes take the place of Sensed and Outcomes if the action senses a term.
+	Values        []string   `json:"values,omitempty"`
+	ValueOutcomes [][]string `json:"value_outcomes,omitempty"`
+	// World has all the facts of a world in which a Refused move is not possible.
 	World []string `json:"world,omitzero"`
+	// Misfire says how the move misfires in that world. It is empty if the precondition fails there.
+	Misfire  string    `json:"misfire,omitempty"`
+	Warnings []Warning `json:"warnings,omitempty"`
 	// Situation is where the agent is afterwards, and Before where it was.
 	Situation
 	Before Situation `json:"-"`
+}
+
+// Observation returns what was sensed, from whichever field has it.
+func (s *Attempt) Observation() Observation { return Observed(s.Sensed, s.Values) }
+
+// Observations returns what may be sensed, from whichever field has it.
+func (s *Attempt) Observations() (all []Observation) {
+	for _, sensed := range s.Outcomes {
+		all = append(all, Observed(sensed, nil))
+	}
+	for _, values := range s.ValueOutcomes {
+		all = append(all, values)
+	}
+	return all
 }
 
 // Answer is True if the action was done, and Unknown if it waits for what was sensed.
@@ -89,17 +111,19 @@ func (q *Query) Answer() Verdict {
 	return False
 }
 
-// Moves lists all that the agent can do.
+// Moves lists all that the agent can do, and the events that it must reckon with.
 type Moves struct {
 	Moves []Choice `json:"moves"`
-	// New lists the names in Moves that stand for any distinct names that the belief does not have.
+	Events []Choice `json:"events,omitempty"`
+	// New lists the names in these that stand for any distinct names that the belief does not have.
 	New []string `json:"new,omitempty"`
+	Warnings []Warning `json:"warnings,omitempty"`
 }
 
 // Answer is always True.
 func (*Moves) Answer() Verdict { return True }
 
-// Choice is a move.
+// Choice is a move or an event.
 type Choice struct {
 	Action string `json:"action"`
 	// Schema is the name of the action, without its arguments.
@@ -124,6 +148,7 @@ type Progression struct {
 	Constants map[string]string `json:"constants,omitempty"`
 	// Theory, if it was asked for, is the theory's text with Init in place of its own.
 	Theory string `json:"theory,omitempty"`
+	Warnings []Warning `json:"warnings,omitempty"`
 }
 
 // Answer is True if every action was done, and Unknown at a limit.

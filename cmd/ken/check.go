@@ -19,9 +19,12 @@ type agent interface {
 	Graph(context.Context, ken.GraphOptions) (*result.Graph, error)
 }
 
-func loadAgent(ctx context.Context, limits ken.Limits, path string, cells int) (agent, error) {
+func (a *app) loadAgent(ctx context.Context, limits ken.Limits, path string, cells int) (agent, error) {
 	if cells == 0 && ken.KindOf(path) != ken.BaseKind {
-		return loadTheory(ctx, limits, path)
+		return a.loadTheory(ctx, limits, path)
+	}
+	if len(a.settings) > 0 {
+		return nil, errNoParams
 	}
 	base, err := ken.LoadBase(path)
 	if err != nil {
@@ -43,7 +46,7 @@ func (a *app) checkCommand() *cobra.Command {
   ken check business-rules.kb --cells 3`,
 		Args: takes(1, 1),
 		RunE: a.question(func(ctx context.Context, args []string, limits ken.Limits) (result.Result, error) {
-			agent, err := loadAgent(ctx, limits, args[0], cells)
+			agent, err := a.loadAgent(ctx, limits, args[0], cells)
 			if err != nil {
 				return nil, err
 			}
@@ -57,6 +60,7 @@ func (a *app) checkCommand() *cobra.Command {
 			return agent.Check(ctx, options)
 		}),
 	}
+	a.setFlag(command)
 	html = a.htmlFlag(command)
 	command.Flags().StringArrayVar(&options.Properties, "property", nil, "check only the property with this `name`; may repeat")
 	_ = command.RegisterFlagCompletionFunc("property", completeProperty) // the flag exists
@@ -90,7 +94,7 @@ func (a *app) graphCommand() *cobra.Command {
   ken graph shell-game.ken --dot shell-game.dot`,
 		Args: takes(1, 1),
 		RunE: a.question(func(ctx context.Context, args []string, limits ken.Limits) (result.Result, error) {
-			agent, err := loadAgent(ctx, limits, args[0], cells)
+			agent, err := a.loadAgent(ctx, limits, args[0], cells)
 			if err != nil {
 				return nil, err
 			}
@@ -102,6 +106,7 @@ func (a *app) graphCommand() *cobra.Command {
 			return agent.Graph(ctx, options)
 		}),
 	}
+	a.setFlag(command)
 	command.Flags().BoolVar(&options.Offline, "offline", false, "build the graph of worlds in place of that of beliefs")
 	html = a.htmlFlag(command)
 	dot = a.outputFlag(command, "dot", "write the graph for Graphviz to this `file`", func(w io.Writer, r result.Result) error {

@@ -17,11 +17,13 @@ type plannable interface {
 	Plan(context.Context, ken.PlanOptions) (*result.Plan, error)
 }
 
-func loadPlannable(ctx context.Context, paths []string) (plannable, error) {
-	if len(paths) == 2 {
-		return ken.LoadTask(ctx, paths[0], paths[1])
+func (a *app) loadPlannable(ctx context.Context, paths []string) (plannable, error) {
+	if len(paths) == 1 {
+		return ken.Load(ctx, paths[0], a.settings...)
+	} else if len(a.settings) > 0 {
+		return nil, errNoParams
 	}
-	return ken.Load(ctx, paths[0])
+	return ken.LoadTask(ctx, paths[0], paths[1])
 }
 
 func (a *app) planCommand() *cobra.Command {
@@ -35,7 +37,7 @@ func (a *app) planCommand() *cobra.Command {
   ken plan domain.pddl problem.pddl --timeout 10s`,
 		Args: takes(1, 2),
 		RunE: a.question(func(ctx context.Context, args []string, limits ken.Limits) (result.Result, error) {
-			subject, err := load(ctx, limits, func(ctx context.Context) (plannable, error) { return loadPlannable(ctx, args) })
+			subject, err := load(ctx, limits, func(ctx context.Context) (plannable, error) { return a.loadPlannable(ctx, args) })
 			if err != nil {
 				return nil, err
 			}
@@ -43,6 +45,7 @@ func (a *app) planCommand() *cobra.Command {
 			return subject.Plan(ctx, options)
 		}),
 	}
+	a.setFlag(command)
 	html = a.htmlFlag(command)
 	command.Flags().StringVar(&options.Goal, "goal", "", "plan for this `formula` in place of the file's goal")
 	command.Flags().BoolVar(&options.Optimal, "optimal", false, "find a shortest plan")
@@ -83,17 +86,19 @@ func (a *app) convertCommand() *cobra.Command {
 }
 
 func (a *app) boundsCommand() *cobra.Command {
-	return &cobra.Command{
+	command := &cobra.Command{
 		Use:     "bounds FILE",
 		Short:   "Give each fluent's tight bound, or show how it keeps growing",
 		Example: "  ken bounds factory.ken",
 		Args:    takes(1, 1),
 		RunE: a.question(func(ctx context.Context, args []string, limits ken.Limits) (result.Result, error) {
-			theory, err := loadTheory(ctx, limits, args[0])
+			theory, err := a.loadTheory(ctx, limits, args[0])
 			if err != nil {
 				return nil, err
 			}
 			return theory.Bounds(ctx, limits)
 		}),
 	}
+	a.setFlag(command)
+	return command
 }

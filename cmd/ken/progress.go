@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"math"
 
 	"github.com/spf13/cobra"
@@ -19,7 +20,7 @@ func (a *app) progressCommand() *cobra.Command {
   ken progress admissions.ken 'ask(#1)=true' 'welcome(#1)' --theory > later.ken`,
 		Args: takes(1, math.MaxInt),
 		RunE: a.action(func(ctx context.Context, args []string, limits ken.Limits) error {
-			theory, err := loadTheory(ctx, limits, args[0])
+			theory, err := a.loadTheory(ctx, limits, args[0])
 			if err != nil {
 				return err
 			}
@@ -34,9 +35,13 @@ func (a *app) progressCommand() *cobra.Command {
 				nameFlags(&progression.Reason)
 				return writing("standard error", ken.WriteText(a.stderr, progression, ken.TextOptions{}))
 			}
+			for i := 0; i < len(progression.Warnings) && !a.flags.json; i++ {
+				fmt.Fprintln(a.stderr, "warning:", progression.Warnings[i].Message)
+			}
 			return a.print(progression)
 		}),
 	}
+	a.setFlag(command)
 	command.Flags().BoolVar(&options.Theory, "theory", false, "print the whole theory, with these in place of its own init declarations")
 	return command
 }

@@ -18,7 +18,7 @@ func (a *app) replayCommand() *cobra.Command {
   ken replay factory.ken factory.plan`,
 		Args: takes(2, 3),
 		RunE: a.question(func(ctx context.Context, args []string, limits ken.Limits) (result.Result, error) {
-			subject, err := load(ctx, limits, func(ctx context.Context) (subject, error) { return loadSubject(ctx, args[:len(args)-1], &flags) })
+			subject, err := load(ctx, limits, func(ctx context.Context) (subject, error) { return a.loadSubject(ctx, args[:len(args)-1], &flags) })
 			if err != nil {
 				return nil, err
 			}
@@ -29,6 +29,7 @@ func (a *app) replayCommand() *cobra.Command {
 			return subject.Replay(ctx, saved, ken.ReplayOptions{Limits: limits, Goal: flags.goal})
 		}),
 	}
+	a.setFlag(command)
 	flags.define(command)
 	return command
 }
@@ -38,9 +39,12 @@ type subject interface {
 	Replay(context.Context, *ken.Saved, ken.ReplayOptions) (*result.Replay, error)
 }
 
-func loadSubject(ctx context.Context, paths []string, flags *baseFlags) (subject, error) {
+func (a *app) loadSubject(ctx context.Context, paths []string, flags *baseFlags) (subject, error) {
 	if kind := ken.KindOf(paths[0]); len(paths) == 1 && (kind == ken.BaseKind || kind == ken.DatalogKind) {
+		if len(a.settings) > 0 {
+			return nil, errNoParams
+		}
 		return flags.load(paths[0])
 	}
-	return loadPlannable(ctx, paths)
+	return a.loadPlannable(ctx, paths)
 }

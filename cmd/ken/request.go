@@ -15,7 +15,7 @@ import (
 // request is one line of a run. It asks for one thing, though Sensed may go with Do.
 type request struct {
 	Do     string  `json:"do,omitempty"`
-	Sensed []*bool `json:"sensed,omitempty"` // pointers, or null would read as false
+	Sensed []value `json:"sensed,omitempty"`
 	Ask    string  `json:"ask,omitempty"`
 	Moves  bool    `json:"moves,omitempty"`
 	Belief bool    `json:"belief,omitempty"`
@@ -23,6 +23,20 @@ type request struct {
 	Undo   bool    `json:"undo,omitempty"`
 	Help   bool    `json:"help,omitempty"`
 	Quit   bool    `json:"quit,omitempty"`
+}
+
+// value spells what was sensed. In JSON it is a string, a number or a truth value.
+type value string
+
+func (v *value) UnmarshalJSON(text []byte) error {
+	switch text[0] {
+	case '"':
+		return json.Unmarshal(text, (*string)(v))
+	case 'n', '[', '{':
+		return fmt.Errorf(`"sensed" cannot take %s`, text)
+	}
+	*v = value(text)
+	return nil
 }
 
 var commandWords = []string{"moves", "do", "sensed", "ask", "belief", "goal", "undo", "help", "quit"}
@@ -58,9 +72,9 @@ func parseRequest(line string, actions []string) (request, error) {
 	case word == "ask":
 		return request{Ask: operand}, nil
 	case word == "sensed":
-		return parseSensed(operand)
-	case word == "true" || word == "false":
-		return parseSensed(line)
+		return parseSensed(operand), nil
+	case word == "true" || word == "false" || word == "none" || strings.ContainsAny(line[:1], "#-0123456789"):
+		return parseSensed(line), nil
 	case !isAction && slices.Contains(commandWords, word):
 		return request{}, badLine(fmt.Sprintf("`%s` takes nothing after it", word), seeHelp)
 	case !isAction && word != "" && rest == "" && source.Suggest(word, commandWords) != "":
@@ -73,14 +87,11 @@ func inName(r rune) bool {
 	return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) || r == '_' || r == '#'
 }
 
-func parseSensed(text string) (r request, _ error) {
+func parseSensed(text string) (r request) {
 	for word := range strings.SplitSeq(text, ",") {
-		if word = strings.TrimSpace(word); word != "true" && word != "false" {
-			return r, badLine("what was sensed must be `true` or `false`", "put commas between several values")
-		}
-		r.Sensed = append(r.Sensed, new(word == "true"))
+		r.Sensed = append(r.Sensed, value(strings.TrimSpace(word)))
 	}
-	return r, nil
+	return r
 }
 
 func decodeRequest(line string) (r request, _ error) {
@@ -97,8 +108,6 @@ func decodeRequest(line string) (r request, _ error) {
 	switch {
 	case decoder.InputOffset() < int64(len(line)):
 		return r, badLine("there is text after the object", hint)
-	case slices.Contains(r.Sensed, nil):
-		return r, badLine(`"sensed" cannot take null`, hint)
 	case len(slices.DeleteFunc(asked, func(is bool) bool { return !is })) != 1:
 		return r, badLine("a request must ask for exactly one thing", hint)
 	}

@@ -15,9 +15,9 @@ import (
 	"ken.example/ken/result"
 )
 
-const runHelp = `moves           list the actions that are known to be executable
-do ACTION       do one, as in arrive(#1) or ask(Ada)=true; the word do may be left out
-sensed VALUES   say what the action that is waiting sensed, as in true or true,false
+const runHelp = `moves           list the actions that are known to be executable, and the possible events
+do ACTION       do one, or report an event, as in arrive(#1) or ask(Ada)=true; the word do may be left out
+sensed VALUES   say what the action that is waiting sensed, as in true, #1 or 3,false
 ask FORMULA     say whether a first-order formula is known
 belief          show what is known, and the alternatives
 goal            say whether the goal is known
@@ -26,7 +26,7 @@ help            show this list
 quit            end the run`
 
 func (a *app) runCommand() *cobra.Command {
-	return &cobra.Command{
+	command := &cobra.Command{
 		Use:   "run FILE",
 		Short: "Act step by step, at a prompt or on a pipe",
 		Long: "Act step by step, at a prompt or on a pipe. Each line of input is one of:\n\n" + runHelp + `
@@ -36,7 +36,7 @@ With --json, each line gets one line of JSON in reply, and may itself be JSON.`,
   echo '{"do": "ask(Ada)", "sensed": [true]}' | ken run admissions.ken --json`,
 		Args: takes(1, 1),
 		RunE: a.action(func(ctx context.Context, args []string, limits ken.Limits) error {
-			theory, err := loadTheory(ctx, limits, args[0])
+			theory, err := a.loadTheory(ctx, limits, args[0])
 			if err != nil {
 				return err
 			}
@@ -51,6 +51,8 @@ With --json, each line gets one line of JSON in reply, and may itself be JSON.`,
 			return l.converse(ctx)
 		}),
 	}
+	a.setFlag(command)
+	return command
 }
 
 // loop answers the requests of one run.
@@ -135,9 +137,8 @@ func (l *loop) carryOut(ctx context.Context, r request) (result.Result, error) {
 	return nil, badLine("no action is waiting for what it sensed", "do the action first")
 }
 
-func (l *loop) do(ctx context.Context, action string, sensed []*bool) (result.Result, error) {
-	values := seq.Map(sensed, func(value *bool) bool { return *value })
-	step, err := l.run.Do(ctx, action, values...)
+func (l *loop) do(ctx context.Context, action string, sensed []value) (result.Result, error) {
+	step, err := l.run.Observe(ctx, action, seq.Map(sensed, func(v value) string { return string(v) })...)
 	switch {
 	case err != nil:
 		return nil, err

@@ -77,8 +77,8 @@ func load[T any](ctx context.Context, limits ken.Limits, read func(context.Conte
 	return await(ctx, waitForLoad, func() (T, error) { return read(ctx) })
 }
 
-func loadTheory(ctx context.Context, limits ken.Limits, path string) (*ken.Theory, error) {
-	return load(ctx, limits, func(ctx context.Context) (*ken.Theory, error) { return ken.Load(ctx, path) })
+func (a *app) loadTheory(ctx context.Context, limits ken.Limits, path string) (*ken.Theory, error) {
+	return load(ctx, limits, func(ctx context.Context) (*ken.Theory, error) { return ken.Load(ctx, path, a.settings...) })
 }
 
 // unsettled returns the result of a command that met a limit before it had anything to say. It is nil for a

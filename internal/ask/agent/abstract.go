@@ -75,19 +75,19 @@ func (g *group) abstract() []*verify.Search {
 
 // isMoot reports whether a question has no use for an abstraction: it is settled, or its graph is finite anyway.
 func (a *abstractions) isMoot(q *question) bool {
-	if q.goal.Checker == nil || q.proof != nil || q.goal.Verdict != property.Unknown {
+	if q.goal.Checker == nil || q.isAboutSteps || q.proof != nil || q.goal.Verdict != property.Unknown {
 		return true
 	} else if a.system == nil {
 		return a.search.Ended() // before it could begin
 	}
-	return !a.system.MayGrow()
+	return !a.system.MayGrow() || !a.system.CanAbstract()
 }
 
 func (a *abstractions) searches() []*verify.Search {
 	var plain, advised []*temporal.Checker
 	for _, q := range a.questions {
 		checker := q.goal.Checker
-		if checker != nil {
+		if checker != nil && !q.isAboutSteps {
 			checker = temporal.Compile(a.advise(q.formula))
 		}
 		plain, advised = append(plain, q.goal.Checker), append(advised, checker)

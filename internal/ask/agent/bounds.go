@@ -20,12 +20,13 @@ func (m *Model) Bounds(ctx context.Context, limits limit.Limits) (*result.Bounds
 	for _, f := range m.Theory.Fluents {
 		out.Fluents = append(out.Fluents, result.Bound{Fluent: f.Name})
 	}
+	var met misfires
 	defer limit.SuspendWatch(ctx)()
 	for _, f := range m.Theory.Fluents {
 		bound := &out.Fluents[f.Index]
 		if !bound.Tight {
 			var err error
-			if bound.Reason, err = limit.Stop(ctx, m.bound(ctx, f, out.Fluents, limits)); err != nil {
+			if bound.Reason, err = limit.Stop(ctx, m.bound(ctx, f, out.Fluents, &met, limits)); err != nil {
 				return nil, err
 			}
 		}
@@ -36,11 +37,12 @@ func (m *Model) Bounds(ctx context.Context, limits limit.Limits) (*result.Bounds
 			out.Bounds[bound.Fluent], out.Fluents[i].Reason = bound.Most, ""
 		}
 	}
+	out.Warnings = met.warnings()
 	return out, nil
 }
 
 // bound searches the slice of one fluent. That may also settle the bounds of other fluents in the slice.
-func (m *Model) bound(ctx context.Context, f *theory.Fluent, bounds []result.Bound, limits limit.Limits) error {
+func (m *Model) bound(ctx context.Context, f *theory.Fluent, bounds []result.Bound, met *misfires, limits limit.Limits) error {
 	ctx, stop := limits.Watch(ctx) // the next fluent may need less memory
 	defer stop()
 	v := &view{kept: m.Theory.Slice(theory.Extension{Fluent: f}), offline: true}
@@ -52,6 +54,7 @@ func (m *Model) bound(ctx context.Context, f *theory.Fluent, bounds []result.Bou
 	climb, err := world.Climb(ctx, system.Program(), f, limits.MaxObjects, func(states, queue int) error {
 		return limits.Report(states, queue, 0)
 	})
+	met.note(system)
 	for i, g := range m.Theory.Fluents {
 		bounds[i].Most = max(bounds[i].Most, climb.Most[i])
 		bounds[i].Tight = bounds[i].Tight || v.kept.Has(g) && climb.Tight[i]
@@ -86,11 +89,11 @@ func (m *Model) growth(ctx context.Context, system *belief.System, path []world.
 		if err != nil {
 			return nil, err
 		}
-		step := result.Move{Action: move.String(), Outcomes: []result.Outcome{{To: len(trace.Nodes) + 1}}}
+		step := result.Move{Action: move.String(), Event: move.Action.Kind != theory.Plain, Outcomes: []result.Outcome{{To: len(trace.Nodes) + 1}}}
 		trace.Nodes = append(trace.Nodes, result.Node{Belief: describe.Belief(agent.Belief(state)), Moves: []result.Move{step}})
 		for _, o := range outcomes {
 			if key, _ := agent.Key(o.State); bytes.Equal(key, next.Key) {
-				state = o.State
+				state, fresh = o.State, freshAfter(fresh, o.State.Names())
 			}
 		}
 	}

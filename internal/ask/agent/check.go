@@ -3,6 +3,7 @@ package agent
 import (
 	"cmp"
 	"context"
+	"slices"
 	"sync"
 
 	"ken.example/ken/internal/ask/modelcheck"
@@ -18,7 +19,7 @@ import (
 // Select returns the properties with the given names, and then the formulas. With neither, it returns
 // all that the file has.
 func (m *Model) Select(names, formulas []string) ([]*theory.Property, error) {
-	declared := m.Theory.Properties
+	declared := m.Properties()
 	if len(names)+len(formulas) == 0 {
 		if len(declared) == 0 {
 			return nil, modelcheck.ErrNoProperty(m.file.Name, "property safe: AG holds(…)")
@@ -50,6 +51,8 @@ func (m *Model) Check(ctx context.Context, properties []*theory.Property, limits
 	type groupKey struct {
 		kept    string
 		offline bool
+		follows bool             // objects, for the sake of fairness
+		only    *theory.Property // one with quantifiers across states has pins, and so a graph, of its own
 	}
 	shared := map[groupKey]*group{}
 	var groups []*group
@@ -57,7 +60,10 @@ func (m *Model) Check(ctx context.Context, properties []*theory.Property, limits
 	chores := modelcheck.NewChores(ctx)
 	for _, p := range properties {
 		kept := m.slice(p)
-		key := groupKey{kept: kept.Key(), offline: p.Offline}
+		key := groupKey{kept: kept.Key(), offline: p.Offline, follows: slices.ContainsFunc(m.fairnessFor(p), followsObjects)}
+		if len(p.Variables) > 0 {
+			key.only = p
+		}
 		if shared[key] == nil {
 			shared[key] = m.newGroup(kept, p.Offline, limits)
 			groups = append(groups, shared[key])
@@ -105,16 +111,21 @@ type check struct {
 	*question
 	modelcheck.Support
 	chores *modelcheck.Chores
+	notes  []string
 }
 
 func (c *check) settled(ctx context.Context, s *verify.Settlement) error {
 	e, err := c.explain(ctx, s, c.formula, evidence.Readable)
+	c.notes = c.passedOver(s.Graph)
 	return c.Keep(ctx, c.chores, c.property.Name, e, err, func(ctx context.Context) error {
 		plain, err := c.plainSemantics(ctx)
 		if err != nil {
 			return err
 		}
-		return replayVerdict(ctx, plain, c.property, e, c.goal.Verdict == property.Yes)
+		if err := replayVerdict(ctx, plain, c.property, e, c.goal.Verdict == property.Yes); err != nil {
+			return err
+		}
+		return plain.Explain(ctx, c.property, e)
 	})
 }
 
@@ -126,6 +137,8 @@ func (c *check) result() result.Property {
 		out.Evidence = &result.Evidence{Kind: result.WholeGraph}
 	} else if out.Verdict == result.Unknown {
 		out.Growth = c.growth
+	} else if out.Evidence != nil {
+		out.Evidence.Notes = append(out.Evidence.Notes, c.notes...)
 	}
 	return out
 }

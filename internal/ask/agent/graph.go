@@ -20,7 +20,11 @@ func (m *Model) Graph(ctx context.Context, offline bool, drawn int, limits limit
 		return out, err
 	}
 	out.Worlds = len(system.Program().Initial)
-	return out, modelcheck.Graph(ctx, out, drawable{System: system, agent: system.NewAgent(), view: whole}, drawn, limits)
+	err = modelcheck.Graph(ctx, out, drawable{System: system, agent: system.NewAgent(), view: whole}, drawn, limits)
+	var met misfires
+	met.note(system)
+	out.Warnings = met.warnings()
+	return out, err
 }
 
 // drawable numbers the names of each state from #1.

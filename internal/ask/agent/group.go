@@ -23,7 +23,7 @@ import (
 type group struct {
 	*Model
 	view
-	atomTexts []string
+	atoms     map[string]int // the numbers of the queries, by texts that determine them
 	questions []*question
 	search    verify.Search
 	system    *belief.System      // once the search has begun
@@ -34,7 +34,7 @@ type group struct {
 }
 
 func (m *Model) newGroup(kept theory.FluentSet, offline bool, limits limit.Limits) *group {
-	g := &group{Model: m, view: view{kept: kept, offline: offline}}
+	g := &group{Model: m, view: view{kept: kept, offline: offline}, atoms: map[string]int{}}
 	g.search.Open = func(ctx context.Context) (_ space.System, err error) {
 		g.system, err = m.system(ctx, &g.view, limits)
 		return g.system, err
@@ -55,11 +55,13 @@ func (m *Model) slice(p *theory.Property) theory.FluentSet {
 // question is a property whose atoms and patterns have been renumbered as those of its group.
 type question struct {
 	*group
-	property *theory.Property
-	formula  *property.Formula
-	goal     verify.Goal
-	proof    *proof                    // from an abstraction
-	accepts  func(property.Truth) bool // if set, which proofs are of use
+	property     *theory.Property
+	formula      *property.Formula
+	env          temporal.Environment
+	goal         verify.Goal
+	isAboutSteps bool                      // it has does or enabled, which the abstractions do not cover
+	proof        *proof                    // from an abstraction
+	accepts      func(property.Truth) bool // if set, which proofs are of use
 }
 
 const errManyPatterns = limit.Reached("the properties have too many different action patterns")
@@ -67,22 +69,30 @@ const errManyPatterns = limit.Reached("the properties have too many different ac
 // ask makes a property a goal of the group. If it is past a limit, it alone stays unknown.
 func (g *group) ask(p *theory.Property) *question {
 	patterns := len(g.patterns)
-	q := &question{group: g, property: p, formula: g.adopt(p)}
+	q := &question{group: g, property: p, formula: g.adopt(p), isAboutSteps: p.Formula.Has(property.Does, property.Enabled)}
+	q.env, q.goal.Limit = g.environment(g.fairnessFor(p))
 	g.search.Goals, g.questions = append(g.search.Goals, &q.goal), append(g.questions, q)
 	if len(g.patterns) > space.MaxPatterns {
-		g.patterns, q.goal.Limit = g.patterns[:patterns], errManyPatterns
+		q.goal.Limit = errManyPatterns
+	}
+	if q.goal.Limit != nil {
+		g.patterns = g.patterns[:patterns]
 		return q
 	}
-	q.goal.Checker = temporal.Compile(q.formula)
+	q.goal.Checker = temporal.CompileIn(q.formula, q.env)
 	return q
 }
 
 // adopt restates a property over the group's atoms and patterns, adding those that are new.
 func (g *group) adopt(p *theory.Property) *property.Formula {
+	if len(p.Variables) > 0 { // it is alone in the group, and its atoms may be spelt alike
+		g.pinned = g.Theory.WithPins(p)
+		p, g.queries = g.pinned.Property, g.pinned.Property.Atoms
+	}
 	return p.Formula.Copy(func(f *property.Formula) {
-		if f.Op == property.Atom {
+		if f.Op == property.Atom && g.pinned == nil {
 			f.Index = g.atom(f.Text, p.Atoms[f.Index]).Index
-		} else if f.HasPattern() {
+		} else if f.HasPattern() || f.IsQuantifier() {
 			f.Index = g.pattern(p.Patterns[f.Index])
 		}
 	})
@@ -90,10 +100,10 @@ func (g *group) adopt(p *theory.Property) *property.Formula {
 
 // atom returns the atom with a text, which must determine the query.
 func (g *group) atom(text string, query theory.Query) *property.Formula {
-	if !slices.Contains(g.atomTexts, text) {
-		g.atomTexts, g.queries = append(g.atomTexts, text), append(g.queries, query)
+	if _, known := g.atoms[text]; !known {
+		g.atoms[text], g.queries = len(g.queries), append(g.queries, query)
 	}
-	return &property.Formula{Op: property.Atom, Index: slices.Index(g.atomTexts, text), Text: text}
+	return &property.Formula{Op: property.Atom, Index: g.atoms[text], Text: text}
 }
 
 func (g *group) pattern(p theory.Pattern) int {
@@ -136,9 +146,12 @@ func (q *question) isProved() bool { return q.goal.Verdict == property.Unknown &
 // review the graph.
 func (g *group) searches(w *warner) []*verify.Search {
 	g.actions = g.neededActions(g.kept, g.patterns)
-	g.search.Release = func() { g.system, g.starts, g.plain = nil, nil, nil }
+	g.search.Release = func() {
+		w.misfires.note(g.system)
+		g.system, g.starts, g.plain = nil, nil, nil
+	}
 	w.watch(g)
-	if g.offline {
+	if g.offline || g.Theory.Has(theory.Exogenous) || len(g.Theory.Fairness) > 0 || g.pinned != nil {
 		return []*verify.Search{&g.search}
 	}
 	return append([]*verify.Search{&g.search}, g.abstract()...)

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -19,7 +20,7 @@ const surplusNames = 3
 
 // explainGrowth looks, in a graph that was given up on, for why it may have no end.
 func (g *group) explainGrowth(ctx context.Context, explorer *space.Explorer, graph *space.Graph) error {
-	if !g.system.MayGrow() {
+	if !g.system.MayGrow() || g.pinned != nil {
 		if _, crowded := errors.AsType[world.Crowded](explorer.Stats().SkipReason); crowded {
 			g.growth = &result.Growth{
 				Why:    "single worlds keep gaining objects, so the theory may not be bounded",
@@ -63,7 +64,7 @@ func (g *group) diagnose(trace *result.Evidence) *result.Growth {
 	var sorts []string
 	for _, node := range trace.Nodes {
 		for _, step := range node.Moves {
-			move, _, _ := g.Move(step.Action) // it has been replayed
+			move, _, _ := g.Step(step.Action) // it has been replayed
 			for _, arg := range move.Args {
 				if arg.Kind == theory.Named && !slices.Contains(sorts, arg.Sort.Name) {
 					sorts = append(sorts, arg.Sort.Name)
@@ -71,7 +72,7 @@ func (g *group) diagnose(trace *result.Evidence) *result.Growth {
 			}
 		}
 	}
-	finite := "list the members of " + strings.Join(sorts, " and ") + " in a finite sort"
+	finite := "list the members of " + cmp.Or(strings.Join(sorts, " and "), "each infinite sort") + " in a finite sort"
 	last := trace.Nodes[len(trace.Nodes)-1].Belief
 	if facts := slices.Concat(last.Known, slices.Concat(last.Alternatives...)); strings.Contains(strings.Join(facts, ""), "?") {
 		return &result.Growth{

@@ -71,7 +71,12 @@ func (il *illustrator) reach(place int, state *belief.State) int {
 		b.Worlds[i] = slices.DeleteFunc(w, func(f theory.Fact) bool { return !il.program.Stored().Has(f.Fluent) })
 		il.facts += 1 + len(w)
 	}
-	spell := func(f theory.Fact) string { return il.notation.Spell(f.Fluent.Name, f.Args) }
+	spell := func(f theory.Fact) string {
+		if f.Fluent.IsFunction { // which only a .ken file has
+			return f.String()
+		}
+		return il.notation.Spell(f.Fluent.Name, f.Args)
+	}
 	il.numbers[visit{place: place, key: string(key)}] = len(il.Nodes)
 	il.Nodes, il.states, il.places = append(il.Nodes, result.Node{Belief: describe.BeliefAs(b, spell)}), append(il.states, state), append(il.places, place)
 	return len(il.Nodes) - 1
@@ -89,8 +94,11 @@ func (il *illustrator) follow(ctx context.Context, node int) error {
 	outcomes, err := il.agent.Do(ctx, il.states[node], move, 1)
 	taken := result.Move{Action: step.Action}
 	for _, o := range outcomes {
-		next, _ := step.After(truths(o.Sensed)) // the policy has been proved
-		taken.Outcomes = append(taken.Outcomes, result.Outcome{Sensed: truths(o.Sensed), To: il.reach(next.To, o.State)})
+		seen := describe.Observation(o.Sensed)
+		next, _ := step.On(seen) // the policy has been proved
+		outcome := result.Outcome{To: il.reach(next.To, o.State)}
+		outcome.Sensed, outcome.Values = seen.Fields()
+		taken.Outcomes = append(taken.Outcomes, outcome)
 	}
 	il.Nodes[node].Moves = []result.Move{taken}
 	return err

@@ -38,7 +38,7 @@ func (m *Model) Plan(ctx context.Context, goalText string, optimal bool, limits 
 		return nil, err
 	}
 	out := &result.Plan{Header: m.header("plan"), Goal: goalText, Result: result.Unsettled}
-	if !ground.IsFinite(m.Theory, goal) {
+	if !ground.Suits(m.Theory, goal) {
 		return out, m.planOnGraph(ctx, out, goal, optimal, limits, math.MaxInt64)
 	}
 	var onGraph result.Plan
@@ -46,7 +46,7 @@ func (m *Model) Plan(ctx context.Context, goalText string, optimal bool, limits 
 		if err := m.planOnGraph(ctx, out, goal, true, limits, smallWork); err != nil || out.Result == result.None || out.Optimal {
 			return out, err
 		}
-		onGraph, *out = *out, result.Plan{Header: out.Header, Goal: goalText, Result: result.Unsettled}
+		onGraph, *out = *out, result.Plan{Header: out.Header, Goal: goalText, Result: result.Unsettled, Warnings: out.Warnings}
 	}
 	if err := m.problem(goal).Solve(ctx, out, optimal, limits); err != nil {
 		return nil, err
@@ -121,7 +121,7 @@ func (m *Model) shortenPolicy(ctx context.Context, out *result.Plan, goal theory
 		return nil
 	}
 	respell := func(text *string) {
-		if move, _, err := m.Move(*text); err == nil {
+		if move, _, err := m.Step(*text); err == nil {
 			*text = m.notation.Spell(move.Action.Name, move.Args)
 		}
 	}
@@ -141,9 +141,10 @@ func (m *Model) planOnGraph(ctx context.Context, out *result.Plan, goal theory.F
 	known := &property.Formula{Op: property.Atom, Text: "the goal"}
 	p := &theory.Property{Name: "goal", Formula: property.Apply(known, property.Ensure), Atoms: []theory.Query{{Formula: goal}}}
 	q := m.newGroup(m.slice(p), false, limits).ask(p)
+	var notes []string
 	q.goal.Settled = func(ctx context.Context, s *verify.Settlement) error {
 		if q.goal.Verdict == property.No {
-			out.Result = result.None
+			out.Result, notes = result.None, q.passedOver(s.Graph)
 			return nil
 		}
 		q.search.Review = nil // warnings only explain why there is no plan
@@ -152,9 +153,10 @@ func (m *Model) planOnGraph(ctx context.Context, out *result.Plan, goal theory.F
 			return err
 		}
 		stats := s.Explorer.Stats()
-		out.Optimal = out.Steps <= stats.Depth+1 || s.Graph.Exact
-		out.AtLeast = 0
-		if optimal && !out.Optimal {
+		out.Optimal, out.AtLeast = out.Steps <= stats.Depth+1 || s.Graph.Exact, 0
+		if q.env.Events { // a policy may then rest on fairness, and have no longest branch
+			out.Optimal = out.Steps == 0 && !out.Cyclic
+		} else if optimal && !out.Optimal {
 			out.AtLeast = stats.Depth + 1
 			return verify.ErrGoOn
 		}
@@ -175,7 +177,9 @@ func (m *Model) planOnGraph(ctx context.Context, out *result.Plan, goal theory.F
 		out.Growth = q.growth
 	}
 	if out.Result == result.None {
-		out.Warnings = warner.warnings(m.notation)
+		out.Warnings = append(warner.warnings(m.notation), asWarnings(notes)...)
+	} else {
+		out.Warnings = warner.misfires.warnings()
 	}
 	return nil
 }
@@ -188,8 +192,12 @@ func (q *question) extractPlan(ctx context.Context, s *verify.Settlement, goal t
 	policy := make([]result.PolicyNode, len(e.Nodes))
 	for i, node := range e.Nodes {
 		e.Nodes[i].Shows, e.Nodes[i].Atoms = "", nil
-		if len(node.Moves) > 0 {
-			policy[i] = result.PolicyNode{Action: node.Moves[0].Action, Outcomes: node.Moves[0].Outcomes}
+		for _, step := range node.Moves {
+			if step.Event {
+				policy[i].Events = append(policy[i].Events, step)
+			} else {
+				policy[i].Action, policy[i].Outcomes = step.Action, step.Outcomes
+			}
 		}
 	}
 	plain, err := q.plainSemantics(ctx)

@@ -8,7 +8,6 @@ import (
 	"ken.example/ken/internal/explicit/belief"
 	"ken.example/ken/internal/graph/evidence"
 	"ken.example/ken/internal/lang/theory"
-	"ken.example/ken/internal/recheck/reference"
 	"ken.example/ken/internal/show/describe"
 	"ken.example/ken/result"
 )
@@ -67,7 +66,7 @@ func (p *position) Key() ([]byte, []string) {
 	return p.key, p.names
 }
 
-func (p *position) Belief() result.Belief { return describe.Belief(p.agent.Belief(p.state)) }
+func (p *position) Belief() result.Belief { return p.view.describe(p.agent.Belief(p.state)) }
 
 func (p *position) Witness(ctx context.Context, atom int) ([]string, error) {
 	query := p.view.queries[atom]
@@ -75,7 +74,8 @@ func (p *position) Witness(ctx context.Context, atom int) ([]string, error) {
 	if err != nil || len(deciding) == 0 || len(deciding) == p.state.Worlds() { // no world is special
 		return nil, err
 	}
-	return describe.Witness(p.agent.Belief(p.state), deciding), nil
+	b, _ := p.view.pinned.Unpin(p.agent.Belief(p.state))
+	return describe.Witness(b, deciding), nil
 }
 
 func (p *position) Moves(ctx context.Context, try func(evidence.Move) bool) (err error) {
@@ -106,36 +106,28 @@ func (p *position) Moves(ctx context.Context, try func(evidence.Move) bool) (err
 	return nil
 }
 
-func (p *position) do(ctx context.Context, move theory.Move) (evidence.Move, error) {
-	outcomes, err := p.agent.Do(ctx, p.state, move, p.fresh)
-	fresh := freshAfter(p.fresh, move)
-	found := evidence.Move{Action: move.String()}
-	for i, pattern := range p.view.patterns {
-		if reference.Matches(pattern, move, nil) {
-			found.Label.Patterns = append(found.Label.Patterns, i)
-		}
+func (p *position) do(ctx context.Context, move theory.Move) (found evidence.Move, err error) {
+	if found.Label, err = p.agent.Label(ctx, p.state, move); err != nil {
+		return found, err
 	}
+	if found.Action, found.Chooses = move.String(), p.view.choice(move); found.Chooses != nil {
+		found.Action = found.Chooses.String()
+	}
+	fresh := freshAfter(p.fresh, move.Args)
+	outcomes, err := p.agent.Do(ctx, p.state, move, fresh)
 	for _, o := range outcomes {
 		p.worlds += o.State.Worlds()
-		to := &position{agent: p.agent, view: p.view, state: o.State, fresh: fresh}
-		found.Outcomes = append(found.Outcomes, evidence.Outcome{Sensed: result.Observed(truths(o.Sensed), nil), To: to})
+		to := &position{agent: p.agent, view: p.view, state: o.State, fresh: freshAfter(fresh, o.Sensed, o.State.Names())}
+		found.Outcomes = append(found.Outcomes, evidence.Outcome{Sensed: describe.Observation(o.Sensed), Trail: o.Trail, To: to})
 	}
 	return found, cmp.Or(err, context.Cause(ctx))
 }
 
-// truths converts what was sensed of formulas.
-func truths(sensed []theory.Object) (values []bool) {
-	for _, o := range sensed {
-		values = append(values, o == theory.True)
-	}
-	return values
-}
-
-// freshAfter returns the first number above every name used so far, given what that was before a move.
-func freshAfter(fresh int, move theory.Move) int {
-	for _, arg := range move.Args {
-		if arg.Kind == theory.Named {
-			fresh = max(fresh, arg.Index+1)
+// freshAfter returns the first number above every name used so far, given what that was before some more objects.
+func freshAfter(fresh int, used ...[]theory.Object) int {
+	for _, o := range slices.Concat(used...) {
+		if o.Kind == theory.Named {
+			fresh = max(fresh, o.Index+1)
 		}
 	}
 	return fresh

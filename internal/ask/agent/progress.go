@@ -32,13 +32,14 @@ func (m *Model) progress(ctx context.Context, out *result.Progression, actions [
 	if err != nil {
 		return err
 	}
+	defer func() { out.Warnings = run.warnings() }()
 	for i, move := range moves {
 		step, next, err := run.attempt(ctx, move, sensed[i])
 		switch {
 		case err != nil:
 			return err
 		case step.Result == result.Undecided:
-			return undecided(i+1, move, step.Outcomes)
+			return undecided(i+1, move, step.Observations())
 		case step.Result != result.Done:
 			if step.Situation, err = run.Situation(ctx); err == nil {
 				out.Failure = step
@@ -62,10 +63,10 @@ func (m *Model) progress(ctx context.Context, out *result.Progression, actions [
 }
 
 // readActions reports the faults of all the actions at once.
-func (m *Model) readActions(actions []string) (moves []theory.Move, sensed [][]bool, _ error) {
+func (m *Model) readActions(actions []string) (moves []theory.Move, sensed [][]theory.Object, _ error) {
 	var faults source.Errors
 	for _, text := range actions {
-		move, values, err := m.Move(text)
+		move, values, err := m.readStep(text)
 		more, _ := errors.AsType[source.Errors](err)
 		moves, sensed = append(moves, move), append(sensed, values)
 		faults = append(faults, more...)
@@ -76,10 +77,10 @@ func (m *Model) readActions(actions []string) (moves []theory.Move, sensed [][]b
 	return moves, sensed, nil
 }
 
-func undecided(place int, move theory.Move, outcomes [][]bool) error {
+func undecided(place int, move theory.Move, outcomes []result.Observation) error {
 	choices := make([]string, len(outcomes))
 	for i, sensed := range outcomes {
-		choices[i] = "`" + describe.Step(move, sensed) + "`"
+		choices[i] = "`" + sensed.After(move.String()) + "`"
 	}
 	return badRequest("say what was sensed: "+strings.Join(choices, " or "),
 		"action %d, %s, has %d outcomes", place, move, len(outcomes))

@@ -12,14 +12,14 @@ import (
 	"ken.example/ken/internal/lang/syntax"
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/recheck/reference"
+	"ken.example/ken/internal/show/describe"
 	"ken.example/ken/internal/support/source"
 	"ken.example/ken/internal/testkit/must"
-	"ken.example/ken/result"
 )
 
 // wander takes a few random steps by the plain semantics.
-func (s *sample) wander() (actions []string, b theory.Belief) {
-	b = s.initial
+func (s *sample) wander(t *testing.T) (actions []string, b theory.Belief) {
+	b = must.Get(s.semantics.Close(s.initial))(t)
 	for range s.random.IntN(6) {
 		moves := s.semantics.Moves(b, false)
 		if len(moves) == 0 || len(b.Worlds) > 20 {
@@ -28,7 +28,7 @@ func (s *sample) wander() (actions []string, b theory.Belief) {
 		move := moves[s.random.IntN(len(moves))]
 		outcomes, _, _ := s.semantics.Do(b, move)
 		outcome := outcomes[s.random.IntN(len(outcomes))]
-		actions, b = append(actions, result.Step(move.String(), truths(outcome.Sensed))), outcome.Belief
+		actions, b = append(actions, describe.Step(move, outcome.Sensed)), outcome.Belief
 	}
 	return actions, b
 }
@@ -40,6 +40,10 @@ func restate(b theory.Belief, to *theory.Theory, constants map[string]string) (o
 		for _, f := range w {
 			fact := theory.Fact{Fluent: to.Fluents[f.Fluent.Index]}
 			for _, o := range f.Args {
+				if o.Sort == theory.Integers {
+					fact.Args = append(fact.Args, o)
+					continue
+				}
 				word, sort := o.String(), to.Sorts[o.Sort.Index]
 				if o.Kind == theory.Named {
 					word = constants[word]
@@ -71,7 +75,7 @@ func expectFormatted(t *testing.T, text string) {
 
 func TestProgressKeepsTheMeaning(t *testing.T) {
 	eachSample(t, func(t *testing.T, s *sample) {
-		actions, reached := s.wander()
+		actions, reached := s.wander(t)
 		progression := must.Get(s.Progress(t.Context(), actions, true, upTo(0)))(t)
 		expectFormatted(t, progression.Init)
 		later := load(t, progression.Theory)

@@ -36,6 +36,7 @@ func replayVerdict(ctx context.Context, plain *replay.Theory, p *theory.Property
 // Replay rechecks what was saved. A plan is for the goal with the given text, if that is not empty.
 func (m *Model) Replay(ctx context.Context, saved *replay.Saved, goalText string, limits limit.Limits) (*result.Replay, error) {
 	out := replay.NewReport(m.file.Name, saved)
+	out.Params = m.header("replay").Params
 	switch {
 	case saved.Check != nil && saved.Check.Cells == 0:
 		m.replayCheck(ctx, out, saved, limits)

@@ -34,8 +34,9 @@ func (m *Model) replayCheck(ctx context.Context, out *replay.Report, saved *repl
 
 // savedProperty returns the property that a saved verdict is about.
 func (m *Model) savedProperty(saved *result.Property, stated replay.StatedProperty) (*theory.Property, error) {
-	if i := slices.IndexFunc(m.Theory.Properties, func(p *theory.Property) bool { return p.Name == saved.Name }); i >= 0 {
-		p := m.Theory.Properties[i]
+	declared := m.Properties()
+	if i := slices.IndexFunc(declared, func(p *theory.Property) bool { return p.Name == saved.Name }); i >= 0 {
+		p := declared[i]
 		if saved.Formula != "" && (p.Formula.String() != saved.Formula || p.Offline != saved.Offline) || replay.Contradicts(stated.Offline, p.Offline) {
 			return nil, replay.Invalid("the property has changed since")
 		}
@@ -66,7 +67,7 @@ func (m *Model) replayProperty(ctx context.Context, saved *result.Property, stat
 	}, func() (*result.Check, error) {
 		return m.Check(ctx, []*theory.Property{p}, limits)
 	})
-	if !slices.Contains(m.Theory.Properties, p) && saved.Name != saved.Formula {
+	if !slices.Contains(m.Properties(), p) && saved.Name != saved.Formula {
 		how += "; it is no property of the file, and stands for " + saved.Formula
 	}
 	return how, err

@@ -95,7 +95,7 @@ func (m *Model) replayActions(ctx context.Context, out *replay.Report, plan *res
 		return out.Add("policy", "every branch is executable and ends with the goal known", m.checkPlan(ctx, plan, goal))
 	}
 	for _, action := range plan.Plan {
-		if _, picked, _ := m.notation.Move(action); picked != nil {
+		if move, picked, err := m.notation.Move(action); picked != nil || err == nil && move.Action.Kind == theory.Exogenous {
 			out.Assumes = append(out.Assumes, action)
 		}
 	}
@@ -156,7 +156,7 @@ func (m *Model) replayLength(ctx context.Context, out *replay.Report, plan *resu
 
 // checkPlan uses the plain semantics, or SAT where the worlds are too many for that.
 func (m *Model) checkPlan(ctx context.Context, plan *result.Plan, goal theory.Formula) error {
-	if ground.IsFinite(m.Theory, goal) && (!m.hasFewWorlds(ctx, goal) || m.hasEither()) {
+	if ground.Suits(m.Theory, goal) && (!m.hasFewWorlds(ctx, goal) || m.hasEither()) {
 		if plan.Policy != nil {
 			return m.problem(goal).CheckPolicy(ctx, plan.Policy)
 		}
@@ -177,7 +177,7 @@ func (m *Model) checkPlan(ctx context.Context, plan *result.Plan, goal theory.Fo
 // hasEither reports whether an action has an either, which can make many worlds of few.
 func (m *Model) hasEither() (found bool) {
 	for _, a := range m.Theory.Actions {
-		new(m.Theory.Rule(a, m.Theory.AllFluents())).Walk(func(r *theory.Rule) { found = found || len(r.Choices) > 0 })
+		new(m.Theory.Rule(a, m.Theory.AllFluents())).Walk(func(r *theory.Rule) { found = found || len(r.Choices)+len(r.Picks) > 0 })
 	}
 	return found
 }

@@ -11,6 +11,7 @@ import (
 	"ken.example/ken/internal/explicit/belief"
 	"ken.example/ken/internal/lang/resolve"
 	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/recheck/reference"
 	"ken.example/ken/internal/show/describe"
 	"ken.example/ken/internal/support/limit"
 	"ken.example/ken/internal/support/source"
@@ -27,6 +28,9 @@ type Run struct {
 	now   moment
 	shown *result.Situation // of now, once it has been described
 	past  []moment
+
+	system   *belief.System
+	misfires misfires
 }
 
 // moment is a point of a run.
@@ -48,7 +52,7 @@ func (m *Model) Start(ctx context.Context, limits limit.Limits) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Run{model: m, agent: agent, now: moment{state: starts[0], fresh: 1}}, nil
+	return &Run{model: m, system: system, agent: agent, now: moment{state: starts[0], fresh: 1}}, nil
 }
 
 func badRequest(hint, format string, args ...any) error {
@@ -77,19 +81,44 @@ func (r *Run) situation(ctx context.Context, at moment) (*result.Situation, erro
 	return s, nil
 }
 
-// Do attempts an action. What it sensed may be in its text or given apart.
-func (r *Run) Do(ctx context.Context, action string, sensed []bool) (*result.Attempt, error) {
-	move, written, err := r.model.Move(action)
-	switch {
-	case err != nil:
-		return nil, err
-	case len(sensed) == 0:
-		sensed = written
-	case written != nil && !slices.Equal(written, sensed):
-		return nil, badRequest("give it once", "what %s sensed is given twice, and differently", move)
-	case len(sensed) != len(move.Action.Senses):
+// warnings returns those of the misfires that have been met since it was last called.
+func (r *Run) warnings() []result.Warning {
+	r.misfires.note(r.system)
+	return r.misfires.warnings()
+}
+
+// readStep reads a move or an event, with what it sensed if that is written.
+func (m *Model) readStep(text string) (theory.Move, []theory.Object, error) {
+	move, sensed, err := m.Step(text)
+	if err == nil && move.Action.Kind == theory.Hidden {
+		err = badRequest("every belief allows for it already; declare it `exogenous` if the agent sees it", "`%s` is hidden, so it is no step of the agent's", move.Action.Name)
+	}
+	return move, sensed, err
+}
+
+// readSensed reads values that are given apart from their action, and which must agree with any written in it.
+func (m *Model) readSensed(move theory.Move, written []theory.Object, given result.Observation) ([]theory.Object, error) {
+	if len(given) == 0 {
+		return written, nil
+	} else if len(given) != len(move.Action.Senses) {
 		return nil, badRequest("give one value for each `senses` of the action",
-			"the number of values that `%s` senses is %d, not %d", move.Action.Name, len(move.Action.Senses), len(sensed))
+			"the number of values that `%s` senses is %d, not %d", move.Action.Name, len(move.Action.Senses), len(given))
+	}
+	_, sensed, err := m.Step(given.After(move.String()))
+	if err == nil && written != nil && !slices.Equal(written, sensed) {
+		return nil, badRequest("give it once", "what %s sensed is given twice, and differently", move)
+	}
+	return sensed, err
+}
+
+// Do attempts an action. What it sensed may be in its text or given apart.
+func (r *Run) Do(ctx context.Context, action string, given result.Observation) (*result.Attempt, error) {
+	move, sensed, err := r.model.readStep(action)
+	if err != nil {
+		return nil, err
+	}
+	if sensed, err = r.model.readSensed(move, sensed, given); err != nil {
+		return nil, err
 	}
 	step, next, err := r.attempt(ctx, move, sensed)
 	if err != nil {
@@ -108,38 +137,74 @@ func (r *Run) Do(ctx context.Context, action string, sensed []bool) (*result.Att
 		}
 		r.past, r.now, r.shown = append(r.past, r.now), next, shown
 	}
-	step.Situation = *r.shown
+	step.Situation, step.Warnings = *r.shown, r.warnings()
 	return step, nil
 }
 
 // attempt finds where a move leads, if it is Done. It leaves the step's situations to the caller.
-func (r *Run) attempt(ctx context.Context, move theory.Move, sensed []bool) (*result.Attempt, moment, error) {
-	step := &result.Attempt{Action: move.String(), Sensed: sensed}
+func (r *Run) attempt(ctx context.Context, move theory.Move, sensed []theory.Object) (*result.Attempt, moment, error) {
+	step := &result.Attempt{Action: move.String(), Event: move.Action.Kind != theory.Plain}
+	step.Sensed, step.Values = describe.Observation(sensed).Fields()
 	for _, sense := range move.Action.Senses {
 		step.Senses = append(step.Senses, sense.Text)
 	}
-	outcomes, err := r.agent.Do(ctx, r.now.state, move, r.now.fresh)
+	outcome, others, err := r.outcome(ctx, move, sensed)
 	if refusal, ok := errors.AsType[*belief.Refusal](err); ok {
-		step.Result, step.World = result.Refused, describe.Strings(refusal.World)
-		return step, r.now, nil
+		step.Result = result.Refused
+		return step, r.now, r.explain(step, refusal)
 	} else if clash, ok := errors.AsType[*belief.SortError](err); ok {
 		return nil, r.now, badRequest("use another number", "%v", clash)
 	} else if err != nil {
 		return nil, r.now, limit.Cause(ctx, err)
 	}
-	for _, o := range outcomes {
-		if slices.Equal(truths(o.Sensed), sensed) || sensed == nil && len(outcomes) == 1 {
-			step.Result, step.Sensed, step.Outcomes = result.Done, truths(o.Sensed), nil
-			next := moment{state: o.State, steps: r.now.steps + 1, last: describe.Step(move, truths(o.Sensed)), fresh: freshAfter(r.now.fresh, move)}
-			return step, next, nil
+	if outcome.State != nil {
+		step.Result = result.Done
+		step.Sensed, step.Values = describe.Observation(outcome.Sensed).Fields()
+		fresh := freshAfter(r.now.fresh, move.Args, outcome.Sensed)
+		return step, moment{state: outcome.State, steps: r.now.steps + 1, last: describe.Step(move, outcome.Sensed), fresh: fresh}, nil
+	}
+	for _, o := range others {
+		if truths, values := describe.Observation(o.Sensed).Fields(); values == nil {
+			step.Outcomes = append(step.Outcomes, truths)
+		} else {
+			step.ValueOutcomes = append(step.ValueOutcomes, values)
 		}
-		step.Outcomes = append(step.Outcomes, truths(o.Sensed))
 	}
 	step.Result = result.Impossible
 	if sensed == nil {
 		step.Result = result.Undecided
 	}
 	return step, r.now, nil
+}
+
+// outcome returns the one that has the sensed values or, if none are given, the only one. Failing that, it lists all.
+func (r *Run) outcome(ctx context.Context, move theory.Move, sensed []theory.Object) (belief.Outcome, []belief.Outcome, error) {
+	if sensed != nil {
+		if state, err := r.agent.Observe(ctx, r.now.state, move, sensed); state != nil || err != nil {
+			return belief.Outcome{Sensed: sensed, State: state}, nil, err
+		}
+	}
+	all, err := r.agent.Do(ctx, r.now.state, move, freshAfter(r.now.fresh, move.Args))
+	if sensed == nil && len(all) == 1 {
+		return all[0], nil, err
+	}
+	return belief.Outcome{}, all, err
+}
+
+// explain adds to a refused move the world that stands in its way, and how it misfires there if it does.
+func (r *Run) explain(step *result.Attempt, refusal *belief.Refusal) error {
+	if step.Event {
+		return nil
+	}
+	step.World = describe.Strings(refusal.World)
+	plain, err := reference.New(r.model.Theory, r.model.Theory.AllFluents())
+	if err != nil {
+		return err
+	}
+	if misfire := plain.MisfireOf(refusal.World, refusal.Move); misfire != nil {
+		step.Misfire = misfire.String()
+	}
+	return nil
 }
 
 // Undo takes the last step back.
@@ -205,7 +270,7 @@ func (r *Run) answer(ctx context.Context, s *belief.State, q resolve.Question) (
 	return answer, limit.Cause(ctx, err)
 }
 
-// Moves lists every move, up to the choice of new names.
+// Moves lists every move and event, up to the choice of new names.
 func (r *Run) Moves(ctx context.Context) (*result.Moves, error) {
 	moves, err := r.agent.Moves(ctx, r.now.state, r.now.fresh, true)
 	if err != nil {
@@ -213,18 +278,24 @@ func (r *Run) Moves(ctx context.Context) (*result.Moves, error) {
 	}
 	out, fresh := &result.Moves{Moves: []result.Choice{}}, map[theory.Object]bool{}
 	for _, move := range moves {
-		outcomes, err := r.agent.Do(ctx, r.now.state, move, r.now.fresh)
+		outcomes, err := r.agent.Do(ctx, r.now.state, move, freshAfter(r.now.fresh, move.Args))
 		if err = cmp.Or(err, context.Cause(ctx)); err != nil {
 			return nil, limit.Cause(ctx, err)
 		}
 		idle := len(outcomes) == 1 && r.agent.Same(r.now.state, outcomes[0].State)
-		out.Moves = append(out.Moves, result.Choice{Action: move.String(), Schema: move.Action.Name, Outcomes: len(outcomes), Idle: idle})
+		choice := result.Choice{Action: move.String(), Schema: move.Action.Name, Outcomes: len(outcomes), Idle: idle}
+		if move.Action.Kind == theory.Plain {
+			out.Moves = append(out.Moves, choice)
+		} else {
+			out.Events = append(out.Events, choice)
+		}
 		for _, arg := range move.Args {
 			if arg.Kind == theory.Named && arg.Index >= r.now.fresh {
 				fresh[arg] = true
 			}
 		}
 	}
+	out.Warnings = r.warnings()
 	out.New = slices.Compact(describe.Strings(slices.SortedFunc(maps.Keys(fresh), theory.Object.Compare)))
 	return out, nil
 }
@@ -233,7 +304,9 @@ func (r *Run) Moves(ctx context.Context) (*result.Moves, error) {
 func (r *Run) Vocabulary() (actions, objects, fluents []string) {
 	t := r.model.Theory
 	for _, a := range t.Actions {
-		actions = append(actions, a.Name)
+		if a.Kind != theory.Hidden {
+			actions = append(actions, a.Name)
+		}
 	}
 	for _, sort := range t.Sorts {
 		for _, c := range sort.Constants {

@@ -15,7 +15,7 @@ import (
 
 func TestRunAgreesWithReference(t *testing.T) {
 	eachSample(t, func(t *testing.T, s *sample) {
-		actions, want := s.wander()
+		actions, want := s.wander(t)
 		run := must.Get(s.Start(t.Context(), upTo(0)))(t)
 		start := must.Get(run.Situation(t.Context()))(t)
 		for _, action := range actions {
@@ -23,8 +23,9 @@ func TestRunAgreesWithReference(t *testing.T) {
 				t.Fatalf("%s is %s", action, got.Result)
 			}
 		}
-		for _, choice := range must.Get(run.Moves(t.Context()))(t).Moves {
-			move, _, _ := s.Move(choice.Action)
+		moves := must.Get(run.Moves(t.Context()))(t)
+		for _, choice := range slices.Concat(moves.Moves, moves.Events) {
+			move, _, _ := s.Step(choice.Action)
 			outcomes, _, _ := s.semantics.Do(want, move)
 			if idle := len(outcomes) == 1 && reference.Equal(outcomes[0].Belief, want); idle != choice.Idle || len(outcomes) != choice.Outcomes {
 				t.Errorf("after %v: got %+v, want %d outcomes, idle %v", actions, choice, len(outcomes), idle)
@@ -47,8 +48,8 @@ func (s *sample) askAtom(t *testing.T, run *Run, b theory.Belief, f *theory.Flue
 	fact := theory.Fact{Fluent: f}
 	for _, p := range f.Params {
 		objects := slices.DeleteFunc(slices.Clone(b.Names), func(o theory.Object) bool { return o.Sort != p.Sort })
-		if len(p.Sort.Constants) > 0 {
-			objects = append(objects, p.Sort.Constants[0].Object())
+		if p.Sort.Size() > 0 {
+			objects = append(objects, p.Sort.Member(0))
 		}
 		if !p.Sort.Finite {
 			objects = append(objects, theory.Object{Sort: p.Sort, Kind: theory.Named, Index: 100 + 2*p.Sort.Index + s.random.IntN(2)})

@@ -170,8 +170,9 @@ func (s *simulation) movesAgree(p statePair) bool {
 }
 
 func (s *simulation) standsFor(abstract, exact graphMove) bool {
-	pattern := abstract[0].mark & space.EveryPattern
-	return (pattern == space.EveryPattern || pattern == exact[0].mark&space.EveryPattern) && every(exact, func(e edge) bool {
+	matchesAlike := abstract[0].mark&space.EveryPattern == space.EveryPattern ||
+		slices.Equal(s.abstract.Label(abstract[0].mark).Patterns, s.exact.Label(exact[0].mark).Patterns)
+	return matchesAlike && every(exact, func(e edge) bool {
 		return slices.ContainsFunc(abstract, func(a edge) bool { return s.relates(e.to, a.to) })
 	}) && every(abstract, func(a edge) bool {
 		return a.mark&space.MayOutcome != 0 || slices.ContainsFunc(exact, func(e edge) bool { return s.relates(e.to, a.to) })

@@ -27,6 +27,7 @@ import (
 type warner struct {
 	online, offline findings
 	specific        []result.Warning
+	misfires        misfires
 	onlyMoves       bool // and not dead ends
 }
 
@@ -51,16 +52,16 @@ func (w *warner) watch(g *group) {
 		probes[i] = append(modelcheck.Antecedents(q.formula), q.invariantProbes(q.formula)...)
 	}
 	asked, wholeActions := len(g.patterns), map[*theory.Action]int{}
-	if asked+len(g.actions) <= space.MaxPatterns {
+	if asked+len(g.actions) <= space.MaxPatterns && g.pinned == nil {
 		for i, p := range g.patterns {
 			if !isSpecific(p) {
 				wholeActions[p.Action] = i
 			}
 		}
 		for _, a := range g.actions {
-			if _, known := wholeActions[a]; !known {
+			if _, known := wholeActions[a]; !known && (a.Kind != theory.Hidden || g.offline) {
 				wholeActions[a] = len(g.patterns)
-				g.patterns = append(g.patterns, theory.Pattern{Action: a, Args: make([]theory.Term, len(a.Params))})
+				g.patterns = append(g.patterns, a.Whole())
 			}
 		}
 	}
@@ -84,7 +85,7 @@ func (q *question) invariantProbes(f *property.Formula) []modelcheck.Probe {
 	if f.Op == property.And {
 		return append(q.invariantProbes(f.Left), q.invariantProbes(f.Right)...)
 	}
-	if f.Op != property.AllPaths || f.Left.Op != property.Globally {
+	if q.pinned != nil || f.Op != property.AllPaths || f.Left.Op != property.Globally {
 		return nil
 	}
 	switch body := f.Left.Left; {
@@ -140,7 +141,7 @@ func (w *warner) warnOfVacuity(ctx context.Context, r *review, probes [][]modelc
 			continue
 		}
 		passed = true
-		messages, err := modelcheck.TryProbes(ctx, r.graph, r.model, probes[i])
+		messages, err := modelcheck.TryProbes(ctx, r.graph, r.model, q.env, probes[i])
 		for _, message := range messages {
 			w.warn(q, message)
 		}
@@ -148,7 +149,7 @@ func (w *warner) warnOfVacuity(ctx context.Context, r *review, probes [][]modelc
 			return err
 		}
 	}
-	if !passed || w.onlyMoves {
+	if !passed || w.onlyMoves || r.pinned != nil {
 		return nil
 	}
 	return w.findings(r.group).findDeadEnd(ctx, r)
@@ -167,7 +168,7 @@ func (f *findings) findNeverMoves(g *group, asked []theory.Pattern, wholeActions
 	}
 	f.movesKnown = true
 	for i, standIn := range g.standIns.On(g.kept, asked) {
-		if !used.Has(wholeActions[standIn]) {
+		if pattern, isWatched := wholeActions[standIn]; isWatched && !used.Has(pattern) {
 			f.neverMoves = append(f.neverMoves, g.Theory.Actions[i])
 		}
 	}
@@ -176,8 +177,12 @@ func (f *findings) findNeverMoves(g *group, asked []theory.Pattern, wholeActions
 func (w *warner) findUnmatchedPatterns(g *group, used bitset.Set) {
 	for _, q := range g.questions {
 		for f := range q.formula.Subformulas() {
-			if q.goal.Checker != nil && f.HasPattern() && !used.Has(f.Index) && !slices.Contains(w.findings(g).neverMoves, g.patterns[f.Index].Action) {
-				w.warn(q, fmt.Sprintf("no move ever matches %[1]s, so [%[1]s] is always true and <%[1]s> always false", f.Text))
+			if q.goal.Checker != nil && f.HasPattern() && g.pinned == nil && !used.Has(f.Index) && !slices.Contains(w.findings(g).neverMoves, g.patterns[f.Index].Action) {
+				message := "no move ever matches %[1]s, so [%[1]s] is always true and <%[1]s> always false"
+				if f.Op == property.Does || f.Op == property.Enabled {
+					message = "no step ever matches %[1]s, so `does %[1]s` and `enabled %[1]s` are always false"
+				}
+				w.warn(q, fmt.Sprintf(message, f.Text))
 			}
 		}
 	}
@@ -188,7 +193,8 @@ func (f *findings) findDeadEnd(ctx context.Context, r *review) error {
 		return nil
 	}
 	live := property.Apply(&property.Formula{Op: property.True}, property.AllPaths, property.Globally, property.Diamond)
-	truths, err := temporal.Compile(live).Check(ctx, r.model)
+	env, _ := r.environment(nil)
+	truths, err := temporal.CompileIn(live, env).Check(ctx, r.model)
 	if err != nil || verify.AtAll(truths, r.graph.Roots) != property.No {
 		return err
 	}
@@ -222,11 +228,19 @@ func (w *warner) warnings(notation planner.Notation) (warnings []result.Warning)
 		warnings = append(warnings, result.Warning{Message: fmt.Sprintf(format, args...)})
 	}
 	for _, action := range w.online.neverMoves {
-		add("action %s is never a move: the agent never knows that its precondition holds", name(action))
+		if action.Kind == theory.Plain {
+			add("action %s is never a move: the agent never knows that its precondition holds", name(action))
+		} else {
+			add("action %s never happens: it is possible in no world of any belief", name(action))
+		}
 	}
 	for _, action := range w.offline.neverMoves {
-		if !slices.Contains(w.online.neverMoves, action) {
+		switch {
+		case slices.Contains(w.online.neverMoves, action):
+		case action.Kind == theory.Plain:
 			add("action %s is never a move: its precondition holds in no reachable world", name(action))
+		default:
+			add("action %s never happens: it is possible in no reachable world", name(action))
 		}
 	}
 	if where := w.online.deadEnd; where != "" {
@@ -234,5 +248,5 @@ func (w *warner) warnings(notation planner.Notation) (warnings []result.Warning)
 	} else if where := w.offline.deadEnd; where != "" {
 		add("offline, there is a dead end %s: with no move, every [-] is true there and paths stand still", where)
 	}
-	return append(warnings, w.specific...)
+	return slices.Concat(w.misfires.warnings(), warnings, w.specific)
 }

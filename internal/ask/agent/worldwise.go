@@ -20,6 +20,8 @@ func (w worldwise) translate(f *property.Formula, value bool) *property.Formula 
 	switch {
 	case f.Op == property.Not:
 		return w.translate(f.Left, !value)
+	case f.Op == property.Expansion || f.Op == property.Instance:
+		return w.translate(f.Left, value)
 	case is(property.True, property.False):
 		return &property.Formula{Op: property.True}
 	case f.Op == property.Atom && value:
@@ -94,6 +96,8 @@ func (w worldwise) oneWorldDecides(f *property.Formula, value bool) bool {
 	switch f.Op {
 	case property.Not:
 		return w.oneWorldDecides(f.Left, !value)
+	case property.Expansion, property.Instance:
+		return w.oneWorldDecides(f.Left, value)
 	case property.Atom:
 		return w.queries[f.Index].Possible == value
 	case property.Or, property.And:

@@ -36,8 +36,8 @@ func Antecedents(f *property.Formula) []Probe { return antecedents(f, TrueAtNoRo
 
 func antecedents(f *property.Formula, unmet Finding) []Probe {
 	f = asImplication(f)
-	if f == nil || f.Op == property.Not || f.Op == property.Iff {
-		return nil
+	if f == nil || f.Op == property.Not || f.Op == property.Iff || f.Op == property.Expansion || f.Op == property.Exists {
+		return nil // under a quantifier, an implication is often meant to rule some instances out
 	}
 	if f.Op != property.Implies {
 		if !slices.Contains([]property.Op{property.And, property.Or, property.AllPaths, property.SomePath}, f.Op) {
@@ -82,19 +82,19 @@ func isAboutPaths(f *property.Formula) bool {
 	if slices.Contains([]property.Op{property.Not, property.And, property.Or, property.Implies, property.Iff}, f.Op) {
 		return isAboutPaths(f.Left) || isAboutPaths(f.Right)
 	}
-	return slices.Contains([]property.Op{property.Next, property.Finally, property.Globally, property.Until, property.Release}, f.Op)
+	return slices.Contains([]property.Op{property.Next, property.Finally, property.Globally, property.Until, property.Release, property.WeakUntil, property.Does}, f.Op)
 }
 
 // TryProbes returns the messages of the probes whose finding the graph leaves in no doubt.
-func TryProbes(ctx context.Context, graph *space.Graph, model *temporal.Model, probes []Probe) (messages []string, err error) {
+func TryProbes(ctx context.Context, graph *space.Graph, model *temporal.Model, env temporal.Environment, probes []Probe) (messages []string, err error) {
 	for _, p := range probes {
-		found, err := p.try(ctx, graph, model)
+		found, err := p.try(ctx, graph, model, env)
 		if _, fault := limit.Stop(ctx, err); fault != nil || ctx.Err() != nil {
 			return messages, err
 		}
 		more := []string{p.Message}
 		if !found {
-			more, err = TryProbes(ctx, graph, model, p.Otherwise)
+			more, err = TryProbes(ctx, graph, model, env, p.Otherwise)
 			if err != nil {
 				return append(messages, more...), err
 			}
@@ -104,8 +104,8 @@ func TryProbes(ctx context.Context, graph *space.Graph, model *temporal.Model, p
 	return messages, nil
 }
 
-func (p *Probe) try(ctx context.Context, graph *space.Graph, model *temporal.Model) (bool, error) {
-	truths, err := temporal.Compile(p.Formula).Check(ctx, model)
+func (p *Probe) try(ctx context.Context, graph *space.Graph, model *temporal.Model, env temporal.Environment) (bool, error) {
+	truths, err := temporal.CompileIn(p.Formula, env).Check(ctx, model)
 	if err != nil {
 		return false, err
 	}

@@ -30,7 +30,7 @@ func (g *group) reviewVacuity(ctx context.Context, _ *space.Explorer, graph *spa
 		if model == nil {
 			model = temporal.NewModel(graph)
 		}
-		c.vacuity, err = modelcheck.TryProbes(ctx, graph, model, c.probes)
+		c.vacuity, err = modelcheck.TryProbes(ctx, graph, model, temporal.Environment{}, c.probes)
 		if err != nil {
 			return err
 		}

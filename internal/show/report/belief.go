@@ -138,6 +138,35 @@ func certainties(b result.Belief) (order []string, status map[string]certainty) 
 	return order, status
 }
 
+// placeOf returns Level(Small) for the fact Level(Small) = 3, and "" for a fact of a relation.
+func placeOf(fact string) string {
+	if place, _, isValue := strings.Cut(fact, " = "); isValue {
+		return place
+	}
+	return ""
+}
+
+// assignments tidies the facts gained and lost, given all that may hold now. The old values of a function go without
+// saying beside a new one, and one that has no value left becomes none.
+func assignments(gained, lost, now []string) (stillGained, stillLost []string) {
+	isAssigned, hasValue := map[string]bool{}, map[string]bool{}
+	for _, fact := range gained {
+		isAssigned[placeOf(fact)] = true
+	}
+	for _, fact := range now {
+		hasValue[placeOf(fact)] = true
+	}
+	for _, fact := range lost {
+		switch place := placeOf(fact); {
+		case place == "" || hasValue[place] && !isAssigned[place]:
+			stillLost = append(stillLost, fact)
+		case !isAssigned[place]:
+			gained, isAssigned[place] = append(gained, place+" = none"), true
+		}
+	}
+	return gained, stillLost
+}
+
 // change writes only how a belief differs from the one before.
 func (p *page) change(before, after result.Belief) {
 	earlier, was := certainties(before)
@@ -149,6 +178,7 @@ func (p *page) change(before, after result.Belief) {
 		}
 	}
 	became[inNone] = slices.DeleteFunc(earlier, func(fact string) bool { return is[role(fact)] != inNone })
+	became[inAll], became[inNone] = assignments(became[inAll], became[inNone], later)
 	p.facts("now true", green, became[inAll])
 	p.facts("now false", red, became[inNone])
 	p.facts("now unsure", yellow, became[inSome])

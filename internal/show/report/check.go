@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -18,7 +19,7 @@ func (p *page) check(c *result.Check) {
 		return
 	}
 	if c.Initial != nil {
-		p.line("%s: %s", c.File, initialSummary(c.Initial))
+		p.line("%s: %s", subject(c.Header), initialSummary(c.Initial))
 		if c.Initial.Belief != nil {
 			p.indented("  ", func() { p.belief(*c.Initial.Belief) })
 		}
@@ -105,6 +106,7 @@ func (p *page) property(property *result.Property, warnings []result.Warning) {
 			p.line("%s", p.paint(dim, property.Reason+"; "+heading(e, property.Verdict)))
 			p.story(e, property.Offline, "")
 		}
+		p.notes(property.Evidence)
 		p.growthOfBeliefs(property.Growth)
 		p.warnings(warnings, property.Name)
 	})
@@ -125,6 +127,24 @@ func (p *page) growthOfBeliefs(g *result.Growth) {
 		p.story(g.Trace, false, "and so on")
 	}
 	p.line("%s %s", p.paint(yellow, "to settle it,"), g.Advice)
+}
+
+func (p *page) notes(e *result.Evidence) {
+	for i := 0; e != nil && i < len(e.Notes); i++ {
+		p.line("%s", p.paint(cyan, e.Notes[i]))
+	}
+}
+
+// subject names the file of a result, and the values of its params.
+func subject(h result.Header) string {
+	var values []string
+	for _, name := range slices.Sorted(maps.Keys(h.Params)) {
+		values = append(values, fmt.Sprint(name, " = ", h.Params[name]))
+	}
+	if values == nil {
+		return h.File
+	}
+	return h.File + ", with " + listed(values)
 }
 
 func (p *page) warnings(warnings []result.Warning, property string) {
@@ -153,9 +173,10 @@ func (p *page) graph(g *result.Graph) {
 		size += ", with " + plural.Count(g.Cells, "cell")
 	}
 	if g.Complete {
-		p.line("%s: %s", g.File, size)
-		return
+		p.line("%s: %s", subject(g.Header), size)
+	} else {
+		p.line("%s: at least %s", subject(g.Header), size)
+		p.line("%s %s", p.paint(yellow, "incomplete:"), g.Reason)
 	}
-	p.line("%s: at least %s", g.File, size)
-	p.line("%s %s", p.paint(yellow, "incomplete:"), g.Reason)
+	p.warnings(g.Warnings, "")
 }

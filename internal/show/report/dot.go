@@ -46,7 +46,11 @@ func DOT(w io.Writer, drawing *result.Drawing) error {
 	}
 	for i, state := range drawing.States {
 		for _, edge := range state.Edges {
-			fmt.Fprintf(out, "  s%d -> s%d [label=%s];\n", i, edge.To, dotLabel(clipped(edge.Actions, maxDrawnActions)))
+			extra := ""
+			if edge.Event {
+				extra = ", style=dashed"
+			}
+			fmt.Fprintf(out, "  s%d -> s%d [label=%s%s];\n", i, edge.To, dotLabel(clipped(edge.Actions, maxDrawnActions)), extra)
 		}
 	}
 	fmt.Fprintln(out, "}")

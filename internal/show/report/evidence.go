@@ -8,6 +8,7 @@ import (
 
 	"ken.example/ken/internal/show/describe"
 	"ken.example/ken/internal/support/plural"
+	"ken.example/ken/internal/support/seq"
 	"ken.example/ken/result"
 )
 
@@ -78,7 +79,7 @@ func (s *story) tell(at int) {
 		case len(node.Moves) == 0:
 			at, isNew = s.stay(at)
 		case len(node.Moves) == 1 && len(node.Moves[0].Outcomes) == 1:
-			at, isNew = s.step(node, node.Moves[0].Action, node.Moves[0].Outcomes[0])
+			at, isNew = s.step(node, node.Moves[0], node.Moves[0].Outcomes[0])
 		default:
 			s.branch(node)
 			return
@@ -102,7 +103,7 @@ func (s *story) stay(at int) (next int, isNew bool) {
 }
 
 func (s *story) branch(node *result.Node) {
-	if len(node.Moves) == 1 && node.Moves[0].Outcomes[0].Sensed == nil {
+	if len(node.Moves) == 1 && len(node.Moves[0].Outcomes[0].Observation()) == 0 {
 		s.line("%s has %s:", node.Moves[0].Action, plural.Count(len(node.Moves[0].Outcomes), "outcome"))
 	}
 	showing := s.showing
@@ -110,7 +111,7 @@ func (s *story) branch(node *result.Node) {
 		for j, outcome := range move.Outcomes {
 			s.showing = showing
 			s.subtree(i == len(node.Moves)-1 && j == len(move.Outcomes)-1, " ", func() {
-				if next, isNew := s.step(node, move.Action, outcome); isNew {
+				if next, isNew := s.step(node, move, outcome); isNew {
 					s.tell(next)
 				}
 			})
@@ -119,14 +120,18 @@ func (s *story) branch(node *result.Node) {
 }
 
 // step writes one outcome of a move, and reports whether the node that it reaches has yet to be told.
-func (s *story) step(from *result.Node, action string, o result.Outcome) (next int, isNew bool) {
+func (s *story) step(from *result.Node, move result.Move, o result.Outcome) (next int, isNew bool) {
 	if s.steps == maxSteps {
 		s.isCut = true
 		return 0, false
 	}
 	s.steps++
 	number := fmt.Sprintf("%d. ", s.steps)
-	s.line("%s%s", number, s.paint(bold, result.Step(action, o.Sensed)))
+	if move.Chooses != nil {
+		s.line("%s%s %s", number, s.paint(dim, "let"), s.paint(bold, move.Action))
+	} else {
+		s.line("%s%s", number, s.stepText(move.Event, o.Observation().After(move.Action)))
+	}
 	earlier, told := s.stepOf[o.To]
 	s.indented(strings.Repeat(" ", len(number)), func() {
 		if told {
@@ -136,22 +141,28 @@ func (s *story) step(from *result.Node, action string, o result.Outcome) (next i
 		s.stepOf[o.To] = s.steps
 		if to := s.evidence.Nodes[o.To].Belief; s.reasoner {
 			s.memoryChange(from.Belief, to)
-		} else {
+		} else if move.Chooses == nil {
 			s.change(from.Belief, to)
+		} else if !slices.Contains(from.Belief.Names, move.Chooses.Object) && strings.HasPrefix(move.Chooses.Object, "#") {
+			s.line("%s", s.paint(dim, move.Chooses.Object+" is any new name"))
 		}
 		s.remark(o.To)
 	})
 	return o.To, !told
 }
 
-func (s *story) reference(step int, renaming map[string]string) string {
-	where := fmt.Sprintf("after step %d", step)
-	if step == 0 {
-		where = "at the start"
+// stepText tells an event from a move.
+func (p *page) stepText(isEvent bool, step string) string {
+	if isEvent {
+		return p.paint(yellow, "event") + " " + p.paint(bold, step)
 	}
-	text := "the same belief as " + where
+	return p.paint(bold, step)
+}
+
+func (s *story) reference(step int, renaming map[string]string) string {
+	text := "the same belief as " + after(step)
 	if s.reasoner {
-		text = "the same memory as " + where
+		text = "the same memory as " + after(step)
 	}
 	text += renamed(renaming)
 	if s.evidence.Kind == result.Lasso {
@@ -180,6 +191,9 @@ func (s *story) remark(at int) {
 		say("to show: %s", node.Shows)
 		s.showing = node.Shows
 	}
+	if len(node.Instances) > 0 {
+		say("let %s", listed(node.Instances))
+	}
 	for _, atom := range node.Atoms {
 		if s.covered[occurrence{node: at, formula: atom.Formula}] {
 			continue
@@ -188,6 +202,9 @@ func (s *story) remark(at int) {
 			say("here and for the next %s, %s is %t%s", plural.Count(lasts, "step"), atom.Formula, atom.Holds, s.because(", at first ", atom))
 		} else {
 			say("here %s is %t%s", atom.Formula, atom.Holds, s.because(", ", atom))
+		}
+		if len(atom.Unseen) > 0 {
+			say("that world comes about by %s, unseen", listed(clipped(seq.Map(atom.Unseen, s.unseen), maxAlternatives)))
 		}
 	}
 	for _, claim := range node.Claims {
@@ -201,6 +218,17 @@ func (s *story) remark(at int) {
 	if len(node.Moves) == 0 && s.ending != "" {
 		say("%s", s.ending)
 	}
+}
+
+// unseen says when a hidden action is taken.
+func (s *story) unseen(u result.Unseen) string { return u.Action + " " + after(s.stepOf[u.Node]) }
+
+// after names the point that a step leads to.
+func after(step int) string {
+	if step == 0 {
+		return "at the start"
+	}
+	return fmt.Sprintf("after step %d", step)
 }
 
 // because names the world that decides an atom, if one does, after some leading words.
@@ -242,9 +270,15 @@ func exhaustion(pattern string, node *result.Node) string {
 		return slices.ContainsFunc(node.Moves, func(m result.Move) bool { return test(m.Action) })
 	}
 	switch {
-	case pattern == "-" && len(node.Moves) == 0:
+	case pattern == result.AnyEvent && !slices.ContainsFunc(node.Moves, func(m result.Move) bool { return m.Event }):
+		return "" // none is possible
+	case pattern == result.AnyEvent:
+		return "any other event from here leads where one below does"
+	case strings.HasPrefix(pattern, "("):
+		return "any other object is like one below"
+	case pattern == result.AnyStep && len(node.Moves) == 0:
 		return "here there is no move"
-	case pattern == "-":
+	case pattern == result.AnyStep:
 		return "any other move from here leads where one below does"
 	case has(func(move string) bool { return move == pattern }):
 		return "" // there is no other

@@ -30,13 +30,21 @@ func (p *page) progression(r *result.Progression) {
 }
 
 func (p *page) attempt(s *result.Attempt) {
+	defer p.warnings(s.Warnings, "")
 	switch s.Result {
 	case result.Done:
-		p.line("%d. %s", s.Steps, p.paint(bold, result.Step(s.Action, s.Sensed)))
+		p.line("%d. %s", s.Steps, p.stepText(s.Event, s.Observation().After(s.Action)))
 		p.transition(s.Before, s.Situation)
 		return
 	case result.Refused:
-		p.line("%s is not known to be executable: its precondition fails in this world", p.paint(red, s.Action))
+		if s.Event {
+			p.line("%s cannot happen: it is possible in no world", p.paint(red, s.Action))
+			return
+		} else if s.Misfire != "" {
+			p.line("%s is not known to be executable: in this world, %s", p.paint(red, s.Action), s.Misfire)
+		} else {
+			p.line("%s is not known to be executable: its precondition fails in this world", p.paint(red, s.Action))
+		}
 		p.indented("   ", func() {
 			if len(s.World) == 0 {
 				p.facts("facts", dim, []string{"none"})
@@ -47,13 +55,13 @@ func (p *page) attempt(s *result.Attempt) {
 		})
 		return
 	case result.Impossible:
-		p.line("%s cannot happen: no world gives that", p.paint(red, result.Step(s.Action, s.Sensed)))
+		p.line("%s cannot happen: no world gives that", p.paint(red, s.Observation().After(s.Action)))
 	case result.Undecided:
-		p.line("%s has %s: what was sensed?", p.paint(yellow, s.Action), plural.Count(len(s.Outcomes), "outcome"))
+		p.line("%s has %s: what was sensed?", p.paint(yellow, s.Action), plural.Count(len(s.Observations()), "outcome"))
 	}
 	p.indented("   ", func() {
 		p.facts("senses", dim, s.Senses)
-		outcomes := seq.Map(s.Outcomes, func(sensed []bool) string { return result.Step(s.Action, sensed) })
+		outcomes := seq.Map(s.Observations(), func(o result.Observation) string { return o.After(s.Action) })
 		p.facts("possible", dim, outcomes)
 	})
 }
@@ -91,7 +99,18 @@ func (p *page) choices(m *result.Moves) {
 	if len(m.Moves) == 0 {
 		p.line("no action is known to be executable")
 	}
-	for rest := m.Moves; len(rest) > 0; {
+	p.bySchema(m.Moves, "move", "can do")
+	p.bySchema(m.Events, "event", "may happen")
+	if len(m.New) == 1 {
+		p.line("%s is any new name", m.New[0])
+	} else if len(m.New) > 1 {
+		p.line("%s are any distinct new names", listed(m.New))
+	}
+	p.warnings(m.Warnings, "")
+}
+
+func (p *page) bySchema(choices []result.Choice, noun, label string) {
+	for rest := choices; len(rest) > 0; {
 		var active, idle []string
 		schema := rest[0].Schema
 		for ; len(rest) > 0 && rest[0].Schema == schema; rest = rest[1:] {
@@ -101,18 +120,13 @@ func (p *page) choices(m *result.Moves) {
 				active = append(active, rest[0].Action)
 			}
 		}
-		p.line("%s: %s", p.paint(bold, schema), plural.Count(len(active)+len(idle), "move"))
+		p.line("%s: %s", p.paint(bold, schema), plural.Count(len(active)+len(idle), noun))
 		idle = clipped(idle, maxIdle)
 		p.indented("   ", func() {
 			for some := range slices.Chunk(active, maxFacts) {
-				p.facts("can do", dim, some)
+				p.facts(label, dim, some)
 			}
 			p.facts("no change", dim, idle)
 		})
-	}
-	if len(m.New) == 1 {
-		p.line("%s is any new name", m.New[0])
-	} else if len(m.New) > 1 {
-		p.line("%s are any distinct new names", listed(m.New))
 	}
 }

@@ -6,6 +6,9 @@ const worldCount = belief => Math.max(1, (belief.alternatives ?? []).length + (b
 // The numbers of unknown individuals do not carry over from one belief to the next.
 const role = fact => fact.replace(/\?\d+/g, "?");
 
+// placeOf gives Level(Small) for the fact Level(Small) = 3, and nothing for a fact of a relation.
+const placeOf = fact => fact.match(/^(.*) = [^ )]+$/)?.[1];
+
 function standings(belief) {
   const status = new Map();
   for (const facts of [belief.unsure ?? [], ...belief.alternatives ?? []]) {
@@ -18,10 +21,12 @@ function standings(belief) {
 function changes(before, after) {
   const [was, is] = [standings(before), standings(after)];
   const changed = [...is].filter(([key, now]) => was.get(key)?.sure !== now.sure).map(([, now]) => now);
+  const gained = changed.filter(c => c.sure).map(c => c.fact);
+  const assigned = new Set(gained.map(placeOf).filter(Boolean)); // their old values go without saying
   return {
-    gained: changed.filter(c => c.sure).map(c => c.fact),
+    gained,
     doubted: changed.filter(c => !c.sure).map(c => c.fact),
-    lost: [...was].filter(([key]) => !is.has(key)).map(([, then]) => then.fact),
+    lost: [...was].filter(([key]) => !is.has(key) && !assigned.has(placeOf(key))).map(([, then]) => then.fact),
   };
 }
 

@@ -35,6 +35,7 @@ function graphStyle(scale) {
     }},
     {selector: "edge[label != '']", style: {label: "data(label)", "text-rotation": "autorotate", "text-margin-y": -9 * scale, opacity: 1, ...text}},
     {selector: "edge.evidence", style: {width: 2.5 * scale, opacity: 1, "z-index": 1, "line-color": colour("--accent"), "target-arrow-color": colour("--accent")}},
+    {selector: "edge[?event]", style: {"line-style": "dashed"}},
     {selector: "edge.back", style: {"curve-style": "unbundled-bezier", "control-point-distances": 70 * scale}},
     {selector: "edge.leaving", style: {opacity: 1, "z-index": 2, "line-color": colour("--second"), "target-arrow-color": colour("--second")}},
   ];
@@ -55,7 +56,7 @@ function graphView(drawing, evidence, words, total) {
   const elements = states.flatMap((state, i) => [
     {data: {id: `s${i}`, index: i}, classes: [state.initial && "initial", state.open && "open", shown.has(i) && "evidence"].filter(Boolean)},
     ...(state.edges ?? []).filter(edge => edge.to !== i || taken.has(`${i}>${i}`) || states.length <= 20).map(edge =>
-      ({data: {source: `s${i}`, target: `s${edge.to}`, label: label(i, edge)}, classes: kindOf(i, edge.to)})),
+      ({data: {source: `s${i}`, target: `s${edge.to}`, label: label(i, edge), event: edge.event}, classes: kindOf(i, edge.to)})),
   ]);
 
   const canvas = el("div.canvas"), detail = el("div.stack.picked", el("p.soft", `Click a ${words.state} to see it. Drag to move, and scroll to zoom.`));
@@ -76,7 +77,7 @@ function graphView(drawing, evidence, words, total) {
     const state = states[node.data("index")];
     graph.edges().removeClass("leaving");
     node.outgoers("edge").addClass("leaving");
-    replace(detail, beliefView(state.belief, words), state.edges && labelled("Moves drawn", factList(state.edges.flatMap(edge => edge.actions))));
+    replace(detail, beliefView(state.belief, words), state.edges && labelled("Moves drawn", factList(state.edges.flatMap(edge => edge.actions.map(action => edge.event ? `event ${action}` : action)))));
   };
   // Cytoscape needs the canvas to be on the page.
   queueMicrotask(() => {

@@ -1,11 +1,22 @@
 const STEPS_IN_VIEW = 60;
 
-const spellStep = (action, sensed) => sensed?.length ? `${action}=${sensed.join(",")}` : action;
+function spellStep(move, outcome) {
+  const sensed = outcome.values ?? outcome.sensed;
+  return `${move.event ? "event " : move.chooses ? "let " : ""}${move.action}${sensed?.length ? `=${sensed.join(",")}` : ""}`;
+}
+
+// exhaustion says that the branches of a node cover all the steps that match a pattern.
+function exhaustion(pattern, node) {
+  if (pattern === "(events)") return node.moves?.some(move => move.event) ? "Any other event leads where one of the branches does." : "No event is possible here.";
+  if (pattern.startsWith("(")) return "Any other object is like one of the branches.";
+  if (node.moves) return `Any other ${pattern === "-" ? "move" : pattern} leads where one of the branches does.`;
+  return pattern === "-" ? "There is no move here." : `${pattern} is not a move here.`;
+}
 
 // branchesOf lists the ways on from a node of the evidence.
 function branchesOf(node) {
   const branches = (node.moves ?? []).flatMap(move =>
-    move.outcomes.map(outcome => ({label: spellStep(move.action, outcome.sensed), to: outcome.to, renaming: outcome.renaming})));
+    move.outcomes.map(outcome => ({label: spellStep(move, outcome), to: outcome.to, renaming: outcome.renaming})));
   return node.stays === undefined ? branches : [...branches, {label: "(no move: stay)", to: node.stays}];
 }
 
@@ -39,20 +50,21 @@ function stepper(evidence, words, {ending = null, onStep = () => {}} = {}) {
 
   function remarks(node, step) {
     const claim = (c, tail) => el("p", badge(String(c.holds)), " ", el("code", c.formula), tail && el("span.soft", tail));
-    const exhausted = pattern => node.moves ? `Any other ${pattern === "-" ? "move" : pattern} leads where one of the branches does.` :
-      pattern === "-" ? "There is no move here." : `${pattern} is not a move here.`;
+    const chosen = [...(node.belief?.chosen ?? []).map(each => `${each.variable} = ${each.object}`), ...node.instances ?? []];
     const renaming = Object.entries(step.renaming ?? {}).map(([from, to]) => `${from} in place of ${to}`).join(", ");
     const where = step.repeats === 0 ? "at the start" : `after step ${step.repeats}`;
     return [
-      step.repeats !== undefined && el("p.note.loop", `The same ${words.state} as ${where}${renaming && `, with ${renaming}`}, and so on for ever.`),
+      step.repeats !== undefined && el("p.note.loop", `The same ${words.state} as ${where}${renaming && `, with ${renaming}`}${evidence.kind === "branching" ? "; go on from there" : ", and so on for ever"}.`),
       step.repeats === undefined && renaming && el("p.note", `From here on, read ${renaming}.`),
       evidence.kind === "branching" && node.shows && el("p", el("span.soft", "To show: "), el("code", node.shows)),
+      chosen.length > 0 && el("p", el("span.soft", "With "), el("code", chosen.join(", "))),
       (node.atoms ?? []).map(atom => {
         const world = decidingWorld(node.belief, atom);
-        return claim(atom, world >= 0 && ` because of ${words.world} ${digits(world + 1)}`);
+        const unseen = atom.unseen ? `, which comes about by ${atom.unseen.map(each => each.action).join(", ")}, unseen` : "";
+        return claim(atom, world >= 0 && ` because of ${words.world} ${digits(world + 1)}${unseen}`);
       }),
       (node.claims ?? []).map(c => claim(c, " rests on the graph from here on")),
-      (node.exhausts ?? []).map(pattern => el("p.soft", exhausted(pattern))),
+      (node.exhausts ?? []).map(pattern => el("p.soft", exhaustion(pattern, node))),
       !node.moves && ending && el("p", badge("true", ending)),
     ];
   }
@@ -86,5 +98,5 @@ function stepper(evidence, words, {ending = null, onStep = () => {}} = {}) {
 
   extend(0, {to: evidence.starts[0], choice: 0});
   show(0);
-  return el("div.stack", controls, el("div.stepper", list, detail));
+  return el("div.stack", controls, el("div.stepper", list, detail), (evidence.notes ?? []).map(note => el("p.soft", note)));
 }

@@ -67,7 +67,8 @@ function graphPage(graph, [drawing]) {
 // bareEvidence stands in for beliefs that are too large to list.
 function bareEvidence(plan) {
   const policy = plan.policy ?? [...plan.plan.map((action, i) => ({action, outcomes: [{to: i + 1}]})), {}];
-  return {starts: [0], nodes: policy.map(node => node.action ? {moves: [node]} : {})};
+  const steps = node => [...node.action ? [node] : [], ...node.events ?? []];
+  return {kind: "branching", starts: [0], nodes: policy.map(node => steps(node).length > 0 ? {moves: steps(node)} : {})};
 }
 
 function planPage(plan, [drawing]) {
@@ -77,7 +78,7 @@ function planPage(plan, [drawing]) {
   if (plan.result === "unknown") return [card(head("unknown", "unknown", "A limit was reached"), reason), growthCards(plan.growth, BELIEF_WORDS)];
   const kind = plan.policy ? "policy" : "plan";
   return [
-    card(head("true", kind, `${plan.policy ? "At most " : ""}${counted(plan.steps, "step")}, ${plan.optimal ? "and none is shorter" : "not proved shortest"}`),
+    card(head("true", kind, plan.cyclic ? "It has cycles, and every fair path reaches the goal" : `${plan.policy ? "At most " : ""}${counted(plan.steps, "step")}, ${plan.optimal ? "and none is shorter" : "not proved shortest"}`),
       reason, !plan.evidence && el("p.soft", "The beliefs on the way are too large to list.")),
     evidenceCards(`The ${kind}`, plan.evidence ?? bareEvidence(plan), drawing, BELIEF_WORDS, {ending: "the goal is known"}),
   ];

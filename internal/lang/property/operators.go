@@ -1,0 +1,16 @@
+package property
+
+import "slices"
+
+// IsQuantifier reports whether f is a ForAll or an Exists.
+func (f *Formula) IsQuantifier() bool { return f.Op == ForAll || f.Op == Exists }
+
+// Has reports whether any of the operators occurs in f.
+func (f *Formula) Has(ops ...Op) bool {
+	for g := range f.Subformulas() {
+		if slices.Contains(ops, g.Op) {
+			return true
+		}
+	}
+	return false
+}

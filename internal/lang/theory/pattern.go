@@ -1,0 +1,56 @@
+package theory
+
+import (
+	"iter"
+	"slices"
+
+	"ken.example/ken/internal/support/seq"
+)
+
+// Whole returns the pattern that matches every instance of the action.
+func (a *Action) Whole() Pattern { return Pattern{Action: a, Args: make([]Term, len(a.Params))} }
+
+// HasVariable reports whether an argument of the pattern is a variable.
+func (p Pattern) HasVariable() bool { return slices.ContainsFunc(p.Args, isVariable) }
+
+func isVariable(t Term) bool {
+	_, ok := t.(*Variable)
+	return ok
+}
+
+func (p Pattern) with(values Substitution) Pattern {
+	return Pattern{Action: p.Action, Args: seq.Map(p.Args, values.Term)}
+}
+
+// Instances yields the pattern with each Declared member of its sort in place of each variable. A variable of an
+// infinite sort is also left as it is, to stand for the other members. Instances that can match nothing are left out.
+func (p Pattern) Instances() iter.Seq[Pattern] {
+	return func(yield func(Pattern) bool) { p.instantiate(0, yield) }
+}
+
+// instantiate replaces the variables that first occur at a place or after it, until yield returns false.
+func (p Pattern) instantiate(place int, yield func(Pattern) bool) bool {
+	if place == len(p.Args) {
+		return yield(p)
+	}
+	sort := p.Action.Params[place].Sort
+	v, ok := p.Args[place].(*Variable)
+	if !ok || slices.Contains(p.Args[:place], Term(v)) {
+		n, isNumber := p.Args[place].(Number)
+		return isNumber && !sort.Range.Has(int(n)) || p.instantiate(place+1, yield)
+	}
+	if v.Sort.Size() < sort.Size() {
+		sort = v.Sort
+	}
+	for i := range sort.Size() {
+		if member := sort.Member(i); v.Sort.Has(member) && !p.with(Substitution{v: member.Term()}).instantiate(place, yield) {
+			return false
+		}
+	}
+	return v.Sort.Finite || p.instantiate(place+1, yield)
+}
+
+// Has reports whether the theory has an action of a kind.
+func (t *Theory) Has(kind ActionKind) bool {
+	return slices.ContainsFunc(t.Actions, func(a *Action) bool { return a.Kind == kind })
+}
