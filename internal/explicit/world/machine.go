@@ -192,16 +192,6 @@ func (m *Machine) effects(move Tuple) (deltas []delta, slots int) {
 	return m.only[:], len(m.objects)
 }
 
-// Sensed returns a bit for each formula that the move senses, given the facts that it led to.
-func (m *Machine) Sensed(move Tuple, after []Tuple) (values uint64) {
-	for i, o := range m.AppendSensed(nil, move, after, 0) {
-		if o == theory.True {
-			values |= 1 << i
-		}
-	}
-	return values
-}
-
 // AppendSensed appends the value of each formula and term that the move senses, given the facts that it led to and
 // their number of slots, as Apply yields them. A slot is an Anonymous object with the slot as its Index.
 func (m *Machine) AppendSensed(dst []theory.Object, move Tuple, after []Tuple, slots int) []theory.Object {

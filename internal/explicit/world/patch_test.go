@@ -48,16 +48,23 @@ func comparePatches(t *testing.T, r *rand.Rand, text string) (compared int) {
 	t.Helper()
 	e := (&System{Program: compile(t, text), MaxObjects: 64}).newExpander()
 	for i := 0; i < 8 && e.monadic != nil; i++ {
-		if err := e.findMoves(t.Context(), randomKey(r, e)); err != nil {
-			t.Fatal(err)
-		}
-		for _, move := range e.moves {
-			if e.Program.actions[e.Program.Moves.Index(move)].patchable {
-				got := slices.Clone(e.monadic.patched(e.patches.learn(t.Context(), move)))
-				deltas, slots := e.machine.effects(move)
-				if compared++; len(deltas) != 1 || !bytes.Equal(got, e.structure.successor(&e.world, &deltas[0], slots)) {
-					t.Fatalf("the patch of %x is wrong in %x, for\n%s", move, e.world.Facts, text)
-				}
+		compared += comparePatchesAt(t, e, randomKey(r, e), text)
+	}
+	return compared
+}
+
+// comparePatchesAt does so in one world. The origin of the theory is its text or its seed.
+func comparePatchesAt[T string | uint64](t *testing.T, e *expander, key []byte, origin T) (compared int) {
+	t.Helper()
+	if err := e.findMoves(t.Context(), key); err != nil {
+		t.Fatal(err)
+	}
+	for _, move := range e.moves {
+		if e.Program.actions[e.Program.Moves.Index(move)].patchable {
+			got := slices.Clone(e.monadic.patched(e.patches.learn(t.Context(), move)))
+			deltas, slots := e.machine.effects(move)
+			if compared++; len(deltas) != 1 || !bytes.Equal(got, e.structure.successor(&e.world, &deltas[0], slots)) {
+				t.Fatalf("the patch of %x is wrong in %x, for\n%v", move, e.world.Facts, origin)
 			}
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"ken.example/ken/internal/lang/theory"
@@ -31,11 +32,13 @@ type Program struct {
 	// Changed holds the fluents that some action may change.
 	Changed theory.FluentSet
 
-	keptIndexes []int            // of the kept fluents, in order
-	stored      theory.FluentSet // kept, and not static
-	roles       *roles           // nil unless the program is monadic
-	actions     []*action        // by Action.Index; nil if left out
-	misfired    []atomic.Bool    // by Action.Index
+	keptIndexes []int             // of the kept fluents, in order
+	stored      theory.FluentSet  // kept, and not static
+	vector      *vectorLayout     // nil unless worlds are state vectors
+	grounding   func() *grounding // only if they are
+	roles       *roles            // nil unless the program is monadic
+	actions     []*action         // by Action.Index; nil if left out
+	misfired    []atomic.Bool     // by Action.Index
 }
 
 const (
@@ -95,7 +98,10 @@ func (k *Packing) NewProgram(ctx context.Context, kept theory.FluentSet, actions
 		return nil, ErrManyWorlds
 	}
 	p.extractStatic()
-	p.roles = p.newRoles()
+	if p.vector = p.newVectorLayout(); p.vector == nil {
+		p.roles = p.newRoles()
+	}
+	p.grounding = sync.OnceValue(p.ground)
 	for _, a := range actions {
 		p.actions[a.Index].patchable = p.roles != nil && p.isPointwise(&p.actions[a.Index].rule, nil)
 	}

@@ -21,7 +21,9 @@ type Structure interface {
 
 // NewStructure returns the fastest Structure that the program allows.
 func (p *Program) NewStructure() Structure {
-	if p.roles != nil {
+	if p.vector != nil {
+		return p.newVector()
+	} else if p.roles != nil {
 		return &monadic{profiles: p.newProfiles(), next: p.newProfiles(), key: scratch.Buffer[byte]()}
 	}
 	return &relational{

@@ -39,11 +39,17 @@ func (s *System) Roots(ctx context.Context) ([][]byte, error) {
 func (s *System) Atoms() int { return len(s.Queries) }
 
 // NewExpander implements space.System.
-func (s *System) NewExpander() space.Expander { return s.newExpander() }
+func (s *System) NewExpander() space.Expander {
+	if s.Program.vector != nil {
+		return s.newGroundExpander()
+	}
+	return s.newExpander()
+}
 
 func (s *System) newExpander() *expander {
 	e := &expander{
 		System:    s,
+		actions:   s.Program.Actions,
 		machine:   s.Program.NewMachine(),
 		structure: s.Program.NewStructure(),
 		world:     World{Facts: scratch.Buffer[Tuple](), Sorts: scratch.Buffer[*theory.Sort]()},
@@ -64,6 +70,7 @@ func (s *System) newExpander() *expander {
 
 type expander struct {
 	*System
+	actions   []*theory.Action // those that it runs
 	machine   *Machine
 	structure Structure
 	monadic   *monadic // the structure, if it is of that kind
@@ -119,11 +126,11 @@ func (e *expander) findMoves(ctx context.Context, key []byte) error {
 	}
 	e.machine.Load(ctx, &e.world)
 	e.moves = e.moves[:0]
-	for _, a := range e.Program.Actions {
+	for _, a := range e.actions {
 		e.moves = e.machine.AppendActive(e.moves, a.Index)
 	}
 	e.dropSymmetricMoves() // before the idle moves: only one is listed, so its smaller image may be missing
-	for _, a := range e.Program.Actions {
+	for _, a := range e.actions {
 		if e.Program.HasIdle(a.Index) {
 			e.machine.Idle(a.Index, e.takeIdle)
 		}
