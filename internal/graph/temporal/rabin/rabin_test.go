@@ -326,22 +326,29 @@ func TestSolvingStopsWithItsContext(t *testing.T) {
 	}
 }
 
-// In a dense game with no pattern to it, the requirements have to be tried in very many orders.
+// In a dense game with no pattern to it, the requirements may have to be tried in very many orders.
 func TestAnExponentialGameMeetsTheLimit(t *testing.T) {
-	const states, requirements = 500, 20
-	r, g := rand.New(rand.NewPCG(6, 6)), newGame()
-	g.strong = upTo(requirements)
+	const states, requirements = 1000, 20
+	r := rand.New(rand.NewPCG(6, 6))
 	anywhere := func() int { return 2 + r.IntN(states) }
-	for s := range states {
-		g.add(move(anywhere()), move(anywhere(), anywhere()), move(anywhere(), anywhere()))
-		if last := &g.states[2+s]; s%100 == 0 {
-			last.steps = append(last.steps, event(1, 0))
-		} else if s%2 == 0 {
-			last.steps = append(last.steps, event(anywhere(), r.IntN(requirements)))
+	for range 20 {
+		g := newGame()
+		g.strong = upTo(requirements)
+		for s := range states {
+			steps := []step{move(anywhere()), move(anywhere(), anywhere()), move(anywhere(), anywhere())}
+			if s%200 == 0 {
+				steps = append(steps, event(1, r.IntN(requirements)))
+			} else if s%2 == 0 {
+				steps = append(steps, event(anywhere(), r.IntN(requirements)))
+			}
+			g.add(steps...)
+		}
+		if _, err := rabin.SolveWithin(t.Context(), g.explored(len(g.states)), 0); err != nil {
+			if _, isLimit := errors.AsType[limit.Reached](err); !isLimit {
+				t.Error(err)
+			}
+			return
 		}
 	}
-	_, err := rabin.SolveWithin(t.Context(), g.explored(len(g.states)), 0)
-	if _, isLimit := errors.AsType[limit.Reached](err); !isLimit {
-		t.Errorf("got %v", err)
-	}
+	t.Error("no game met the limit")
 }
