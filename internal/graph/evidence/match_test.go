@@ -146,3 +146,23 @@ func TestAPolicyFollowsAThreadByTheVeryTrails(t *testing.T) {
 		t.Errorf("after a swap, the goal is reached by %+v", served)
 	}
 }
+
+func TestAStepHasTheLabelThatDoesAsksFor(t *testing.T) {
+	twins := table{0: {{action: "walk", to: 1}, {action: "run", Label: space.Label{Patterns: []int{0}}, to: 1}, {action: "trot", Label: space.Label{Patterns: []int{0}}, to: 1}}}
+	runs := &property.Formula{Op: property.Does, Text: "run"}
+	e, _ := twins.explain(t, property.Apply(runs, property.SomePath, property.Not))
+	expect(t, e, result.Trace, "walk")
+}
+
+func TestAQuantifierExhaustsItsChoices(t *testing.T) {
+	pin := space.Label{Kind: space.Choice, Patterns: []int{0}}
+	choices := table{0: {{action: "Ann", Label: pin, to: 1}, {action: "go", to: 1}}}
+	e, _ := choices.explain(t, &property.Formula{Op: property.ForAll, Text: "x: Player", Left: atGoal})
+	expect(t, e, result.Trace, "Ann")
+	if n := e.Nodes[0]; n.Moves[0].Chooses == nil || !slices.Equal(n.Exhausts, []string{result.AnyChoice(3)}) {
+		t.Errorf("got %+v", n)
+	}
+	if edges := e.Drawing.States[0].Edges; len(edges) != 2 || edges[0].Choice || !edges[1].Choice {
+		t.Errorf("the drawing has %+v", edges)
+	}
+}

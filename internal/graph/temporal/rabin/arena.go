@@ -116,7 +116,10 @@ func (a *arena) isOpen(v int32) bool { return v >= 0 && a.vertices[v].status == 
 // events yields the events of a vertex.
 func (a *arena) events(v int32) iter.Seq2[int32, *step] {
 	return func(yield func(int32, *step) bool) {
-		for i, end := a.stepsOf(v); i < end && a.steps[i].isEvent && yield(i, &a.steps[i]); i++ {
+		for i, end := a.stepsOf(v); i < end && a.steps[i].isEvent; i++ {
+			if !yield(i, &a.steps[i]) {
+				return
+			}
 		}
 	}
 }

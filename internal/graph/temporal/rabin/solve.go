@@ -70,24 +70,33 @@ func (ag *agenda) next() (s search, seeds []int32, ok bool) {
 // requirement, so the end comes only when a search from every vertex has won nothing.
 func (sv *solver) solve(a *arena) {
 	due := agenda{seeds: map[search]*[]int32{}}
-	for before := none; a.open > 0 && a.open != before && (before == none || len(sv.Strong) > 0); {
-		before = a.open
+	for {
+		before := a.open
 		for v := range int32(len(a.vertices)) {
 			a.touch(v)
 		}
-		for a.open > 0 && sv.work.Spend(1) {
-			sv.plan(a, &due)
-			if s, seeds, ok := due.next(); ok {
-				sv.search(a, &due, s, seeds)
-			} else if len(a.deferred) == 0 {
-				break
-			} else {
-				for _, v := range a.deferred {
-					a.touch(v)
-				}
-				a.deferred = a.deferred[:0]
-			}
+		sv.pursue(a, &due)
+		if a.open == 0 || a.open == before || len(sv.Strong) == 0 {
+			return
 		}
+	}
+}
+
+// pursue makes the searches that the touched vertices call for, and those that their gains do.
+func (sv *solver) pursue(a *arena, due *agenda) {
+	for a.open > 0 && sv.work.Spend(1) {
+		sv.plan(a, due)
+		if s, seeds, ok := due.next(); ok {
+			sv.search(a, due, s, seeds)
+			continue
+		}
+		if len(a.deferred) == 0 {
+			return
+		}
+		for _, v := range a.deferred {
+			a.touch(v)
+		}
+		a.deferred = a.deferred[:0]
 	}
 }
 
