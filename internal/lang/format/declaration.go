@@ -4,14 +4,25 @@ import (
 	"strings"
 
 	"ken.example/ken/internal/lang/syntax"
+	"ken.example/ken/internal/lang/theory"
 )
+
+var actionKinds = map[theory.ActionKind]string{theory.Exogenous: "exogenous ", theory.Hidden: "hidden "}
 
 func (p *printer) declaration(d syntax.Declaration) {
 	switch d := d.(type) {
+	case *syntax.Param:
+		p.write("param ")
+		p.name(d.Name)
+		p.write(" = ")
+		p.term(d.Value)
 	case *syntax.Sort:
 		p.write("sort ")
 		p.name(d.Name)
-		if d.Finite {
+		if d.Range != nil {
+			p.write(" = ")
+			p.numberRange(d.Range)
+		} else if d.Finite {
 			p.write(" = ")
 			braced(p, d.Members, (*printer).name, d.End)
 		}
@@ -31,11 +42,13 @@ func (p *printer) declaration(d syntax.Declaration) {
 		p.head(d.Head)
 		p.body(" :=", d.Body)
 	case *syntax.Action:
-		p.write("action ")
+		p.write(actionKinds[d.Kind] + "action ")
 		p.head(d.Head)
 		if d.Body != nil {
 			p.block(d.Body)
 		}
+	case *syntax.Fairness:
+		p.fairness(d)
 	case *syntax.Init:
 		p.body("init", d.Body)
 	case *syntax.Goal:
@@ -59,6 +72,17 @@ func pick(condition bool, yes, no string) string {
 		return yes
 	}
 	return no
+}
+
+func (p *printer) fairness(d *syntax.Fairness) {
+	p.write(pick(d.Strong, "strongly fair", "fair"))
+	if len(d.Vars) > 0 {
+		p.write(" forall ")
+		list(p, d.Vars, (*printer).variable)
+		p.write(".")
+	}
+	p.separate(d.Patterns[0], p.authorBreaksBefore(d.Patterns[0]), p.indent+hang)
+	list(p, d.Patterns, (*printer).atom)
 }
 
 func (p *printer) known(d *syntax.Known) {
@@ -88,6 +112,10 @@ func (p *printer) head(h syntax.Head) {
 	p.node(h.Extent(), func() {
 		p.name(h.Name)
 		arguments(p, h.Params, (*printer).variable)
+		p.sort(h.Value)
+		if h.Partial {
+			p.write("?")
+		}
 	})
 }
 
@@ -96,10 +124,14 @@ func (p *printer) variable(v syntax.Variable) {
 	p.sort(v.Sort)
 }
 
-func (p *printer) sort(name *syntax.Name) {
-	if name != nil {
+func (p *printer) sort(s syntax.SortExpr) {
+	switch s := s.(type) {
+	case *syntax.Name:
 		p.write(": ")
-		p.name(*name)
+		p.name(*s)
+	case *syntax.Range:
+		p.write(": ")
+		p.numberRange(s)
 	}
 }
 
@@ -112,16 +144,26 @@ func (p *printer) statement(s syntax.Statement) {
 	case *syntax.Change:
 		p.write(pick(s.Add, "add ", "del "))
 		p.atom(s.Atom)
+	case *syntax.Assign:
+		p.atom(s.Place)
+		p.write(" :=")
+		p.separate(s.Value, p.authorBreaksBefore(s.Value), p.indent+hang)
+		p.term(s.Value)
 	case *syntax.When:
 		p.body("when", s.Cond)
 		p.block(&s.Then)
 		if s.Else != nil {
 			p.nextBlock("else", s.Else)
+		} else if next := s.ElseWhen; next != nil {
+			p.separate(next, p.authorBreaksBefore(next), p.indent)
+			p.write("else ")
+			p.passed = next.Offset
+			p.statement(next)
 		}
 	case *syntax.ForEach:
-		p.write("forall ")
-		list(p, s.Vars, (*printer).variable)
-		p.block(&s.Body)
+		p.loop("forall ", s)
+	case *syntax.EitherOf:
+		p.loop("either ", (*syntax.ForEach)(s))
 	case *syntax.Either:
 		p.write("either")
 		p.block(&s.Branches[0])
@@ -129,6 +171,15 @@ func (p *printer) statement(s syntax.Statement) {
 			p.nextBlock("or", &s.Branches[i+1])
 		}
 	}
+}
+
+func (p *printer) loop(keyword string, s *syntax.ForEach) {
+	p.write(keyword)
+	list(p, s.Vars, (*printer).variable)
+	if s.Where != nil {
+		p.body(" where", s.Where)
+	}
+	p.block(&s.Body)
 }
 
 // nextBlock prints a block that follows another after a keyword. In a tree that was built, each branch of an

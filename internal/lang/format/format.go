@@ -6,7 +6,7 @@
 // printed changes nothing.
 //
 // Wrapping is greedy: an item starts a line if it would not fit on this one. printer.go lays out lines and
-// comments, and declaration.go and formula.go say what each node looks like.
+// comments, and declaration.go, formula.go and term.go say what each node looks like.
 package format
 
 import (
@@ -34,6 +34,13 @@ func File(f *syntax.File) string {
 func Formula(e syntax.Expr) string {
 	p := &printer{isFlat: true}
 	p.formula(e)
+	return string(p.out)
+}
+
+// Term prints a term likewise.
+func Term(t syntax.Term) string {
+	p := &printer{isFlat: true}
+	p.term(t)
 	return string(p.out)
 }
 

@@ -27,12 +27,13 @@ var infixes = map[property.Op]struct {
 	symbol       string
 	own, operand binding
 }{
-	property.Iff:     {symbol: "<=>", own: bindsIff, operand: bindsImplies},
-	property.Implies: {symbol: "->", own: bindsImplies, operand: bindsOr},
-	property.Or:      {symbol: "|", own: bindsOr, operand: bindsOr},
-	property.And:     {symbol: "&", own: bindsAnd, operand: bindsAnd},
-	property.Until:   {symbol: "U", own: bindsUntil, operand: bindsPrefix},
-	property.Release: {symbol: "R", own: bindsUntil, operand: bindsPrefix},
+	property.Iff:       {symbol: "<=>", own: bindsIff, operand: bindsImplies},
+	property.Implies:   {symbol: "->", own: bindsImplies, operand: bindsOr},
+	property.Or:        {symbol: "|", own: bindsOr, operand: bindsOr},
+	property.And:       {symbol: "&", own: bindsAnd, operand: bindsAnd},
+	property.Until:     {symbol: "U", own: bindsUntil, operand: bindsPrefix},
+	property.Release:   {symbol: "R", own: bindsUntil, operand: bindsPrefix},
+	property.WeakUntil: {symbol: "W", own: bindsUntil, operand: bindsPrefix},
 }
 
 var (
@@ -113,16 +114,23 @@ func (p *printer) root(e syntax.Expr, at place) {
 		p.term(e.Left)
 		p.write(pick(e.Negated, " != ", " = "))
 		p.term(e.Right)
+	case syntax.Order:
+		p.term(e.Left)
+		p.write(" " + comparisons[e.Comparison] + " ")
+		p.term(e.Right)
+	case syntax.Value:
+		p.term(e.Term)
 	case syntax.Quantified:
 		p.write(pick(e.Universal, "forall ", "exists "))
 		list(p, e.Vars, (*printer).variable)
 		p.body(".", e.Body)
 	case syntax.Extension:
 		p.name(e.Fluent)
-		p.write(" = ")
+		p.write(pick(e.Negated, " != ", " = "))
 		braced(p, e.Tuples, (*printer).tuple, e.End)
-	case syntax.Count:
-		p.count(e)
+	case syntax.Enabled:
+		p.write("enabled ")
+		p.atom(e.Action)
 	case syntax.Does:
 		p.write("does ")
 		p.atom(e.Action)
@@ -169,9 +177,9 @@ func isChain(e syntax.Expr) bool {
 
 func isComparison(e syntax.Expr) bool {
 	_, isEquation := e.(syntax.Equal)
-	_, isCount := e.(syntax.Count)
+	_, isOrder := e.(syntax.Order)
 	_, isExtension := e.(syntax.Extension)
-	return isEquation || isCount || isExtension
+	return isEquation || isOrder || isExtension
 }
 
 // enclosed prints a formula in brackets that end at an offset of the source.
@@ -227,8 +235,6 @@ func (p *printer) atom(a syntax.Atom) {
 	arguments(p, a.Args, (*printer).term)
 }
 
-func (p *printer) term(t syntax.Term) { p.node(t.Extent(), func() { p.write(t.String()) }) }
-
 func (p *printer) tuple(t syntax.Tuple) {
 	p.node(t.Extent(), func() {
 		if len(t.Terms) == 1 {
@@ -237,17 +243,6 @@ func (p *printer) tuple(t syntax.Tuple) {
 			arguments(p, t.Terms, (*printer).term)
 		}
 	})
-}
-
-func (p *printer) count(e syntax.Count) {
-	p.write("count(")
-	if e.Body == nil {
-		p.name(e.Fluent)
-	} else {
-		list(p, e.Vars, (*printer).variable)
-		p.body(".", e.Body)
-	}
-	p.write(") " + comparisons[e.Comparison] + " " + strconv.Itoa(e.N))
 }
 
 func (p *printer) modality(e syntax.Modal) {

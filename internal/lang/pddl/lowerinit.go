@@ -146,7 +146,7 @@ func (l *lowering) countOne(at source.Span, facts []*fact, c counter) {
 			vars[i] = ""
 		}
 	}
-	count := syntax.Count{Span: at, Comparison: syntax.Exactly, N: 1}
+	count := syntax.Count{Span: at}
 	switch {
 	case len(facts) == len(c.possible[first.predicate]):
 		count.Fluent = pattern.Name
@@ -156,7 +156,7 @@ func (l *lowering) countOne(at source.Span, facts []*fact, c counter) {
 		listed := syntax.Paren{Span: at, Body: l.among(at, vars, facts)}
 		count.Vars, count.Body = bound, syntax.Join(at, property.And, []syntax.Expr{pattern, listed})
 	}
-	l.declareInit(at, count)
+	l.declareInit(at, syntax.Equal{Span: at, Left: count, Right: syntax.Number{Span: at, Value: 1}})
 }
 
 // counter counts the possible facts that match a pattern, in one pass for all patterns of a shape.

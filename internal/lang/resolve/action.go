@@ -6,7 +6,6 @@ import (
 	"ken.example/ken/internal/lang/syntax"
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/support/seq"
-	"ken.example/ken/internal/support/source"
 )
 
 // actionResolver reads the statements of one action.
@@ -19,6 +18,7 @@ type actionResolver struct {
 // guard is what encloses a statement.
 type guard struct {
 	vars       []*theory.Variable // of forall statements
+	chosen     []*theory.Variable // by either statements
 	conditions theory.And
 	faulty     bool
 }
@@ -26,6 +26,11 @@ type guard struct {
 func (g guard) when(condition theory.Formula) guard {
 	g.conditions = append(slices.Clip(g.conditions), condition)
 	return g
+}
+
+// among returns the variables of forall statements that are among some arguments.
+func (g guard) among(args []theory.Term) []*theory.Variable {
+	return slices.DeleteFunc(slices.Clone(g.vars), func(v *theory.Variable) bool { return !slices.Contains(args, theory.Term(v)) })
 }
 
 func (r *resolver) actionBody(a *theory.Action, body *syntax.Block) {
@@ -62,28 +67,84 @@ func (r *actionResolver) statement(s syntax.Statement, g guard) theory.Effect {
 	switch s := s.(type) {
 	case *syntax.Pre:
 		r.pre = append(r.pre, r.formula(s.Body))
+		r.faultyPre[r.target] = r.faultyPre[r.target] || r.faults > faults
 	case *syntax.Senses:
-		r.target.Senses = append(r.target.Senses, theory.Sense{Formula: r.formula(s.Body), After: s.After, Text: spelling(s.Text, s.Body)})
+		r.senses(s)
 	case *syntax.Change:
 		return r.change(s, g)
+	case *syntax.Assign:
+		return r.assign(s, g)
 	case *syntax.When:
 		cond := r.formula(s.Cond)
 		g.faulty = g.faulty || r.faults > faults
-		return theory.When{Cond: cond, Then: r.block(&s.Then, g.when(cond)), Else: r.block(s.Else, g.when(theory.Not{Body: cond}))}
+		otherwise := s.Else
+		if s.ElseWhen != nil {
+			otherwise = &syntax.Block{Statements: []syntax.Statement{s.ElseWhen}}
+		}
+		return theory.When{Cond: cond, Then: r.block(&s.Then, g.when(cond)), Else: r.block(otherwise, g.when(theory.Not{Body: cond}))}
 	case *syntax.ForEach:
 		vars := r.variables(s.Vars)
 		defer r.bind(vars)()
 		g.vars, g.faulty = slices.Concat(g.vars, vars), g.faulty || r.faults > faults
-		return theory.ForEach{Vars: vars, Body: r.block(&s.Body, g)}
+		body := &s.Body
+		if s.Where != nil {
+			body = &syntax.Block{Statements: []syntax.Statement{&syntax.When{Cond: s.Where, Then: s.Body}}}
+		}
+		return theory.ForEach{Vars: vars, Body: r.block(body, g)}
+	case *syntax.EitherOf:
+		e := theory.EitherOf{Vars: r.variables(s.Vars), Cond: theory.Bool(true)}
+		defer r.bind(e.Vars)()
+		if s.Where != nil {
+			e.Cond = r.formula(s.Where)
+		}
+		g = g.when(e.Cond)
+		g.faulty = g.faulty || r.faults > faults
+		r.requireConfined(obligation{of: anEither, pos: s.Pos, vars: g.vars}, g)
+		g.chosen = slices.Concat(g.chosen, e.Vars)
+		e.Body = r.block(&s.Body, g)
+		return e
 	case *syntax.Either:
-		r.requireConfined(s.Pos, nil, g.vars, g)
+		r.requireConfined(obligation{of: anEither, pos: s.Pos, vars: g.vars}, g)
 		return theory.Either(seq.Map(s.Branches, func(b syntax.Block) []theory.Effect { return r.block(&b, g) }))
 	}
 	return nil
 }
 
+func (r *actionResolver) senses(s *syntax.Senses) {
+	if r.target.Kind == theory.Hidden {
+		r.errorf(s.Pos, "`%s` is hidden, so the agent senses nothing by it", r.target.Name).
+			WithHint("make it `exogenous`, or sense in an action of the agent's")
+	}
+	sense := theory.Sense{After: s.After, Text: spelling(s.Text, s.Body)}
+	if r.readsAsTerm(s.Body, false) {
+		sense.Term = r.term(syntax.AsTerm(s.Body))
+		r.requireFinite(s.Body.Extent().Pos, sense.Term)
+	} else {
+		sense.Formula = r.formula(s.Body)
+	}
+	r.target.Senses = append(r.target.Senses, sense)
+}
+
+func (r *actionResolver) assign(s *syntax.Assign, g guard) theory.Effect {
+	faults, f := r.faults, r.changeable(s.Place.Name, true)
+	if f == nil {
+		r.argumentsOnly(syntax.Atom{Args: append(slices.Clip(s.Place.Args), s.Value)})
+		return nil
+	}
+	place, isApply := r.application(s.Place).(*theory.Apply)
+	value := r.term(s.Value)
+	r.checkSort(s.Value, value, f.Name, f.Value())
+	r.requireFinite(s.Value.Extent().Pos, value)
+	if !isApply || r.faults > faults {
+		return nil
+	}
+	r.requireConfined(obligation{of: anAssignment, pos: s.Pos, fluent: f, vars: g.among(place.Tuple(value).Args)},
+		g.when(theory.Not{Body: theory.Equal{Left: value, Right: theory.None{}}}))
+	return theory.Assign{Place: place, Value: value}
+}
+
 func (r *actionResolver) change(s *syntax.Change, g guard) theory.Effect {
-	f := r.changeable(s.Atom.Name)
+	f := r.changeable(s.Atom.Name, false)
 	if f == nil {
 		r.argumentsOnly(s.Atom)
 		return nil
@@ -100,8 +161,7 @@ func (r *actionResolver) change(s *syntax.Change, g guard) theory.Effect {
 			WithHint("name the object, or add for many with `forall x { when … { add … } }`")
 		return nil
 	case s.Add:
-		unused := func(v *theory.Variable) bool { return !slices.Contains(args, theory.Term(v)) }
-		r.requireConfined(s.Pos, f, slices.DeleteFunc(slices.Clone(g.vars), unused), g)
+		r.requireConfined(obligation{of: anAdd, pos: s.Pos, fluent: f, vars: g.among(args)}, g)
 		return theory.Add{Fluent: f, Args: args}
 	case len(wild) > 0:
 		return theory.ForEach{Vars: wild, Body: []theory.Effect{theory.Del{Fluent: f, Args: args}}}
@@ -109,10 +169,10 @@ func (r *actionResolver) change(s *syntax.Change, g guard) theory.Effect {
 	return theory.Del{Fluent: f, Args: args}
 }
 
-// requireConfined asks that the guard of an add to fluent, or of an either, confine vars.
-func (r *actionResolver) requireConfined(pos source.Pos, fluent *theory.Fluent, vars []*theory.Variable, g guard) {
-	if len(vars) > 0 && !g.faulty {
-		r.obligations = append(r.obligations,
-			obligation{pos: pos, fluent: fluent, action: r.target, vars: vars, names: vars, condition: g.conditions})
+// requireConfined asks that the guard of a statement confine the variables of an obligation.
+func (r *actionResolver) requireConfined(o obligation, g guard) {
+	if len(o.vars) > 0 && !g.faulty {
+		o.action, o.chosen, o.names, o.condition = r.target, g.chosen, o.vars, g.conditions
+		r.obligations = append(r.obligations, o)
 	}
 }

@@ -28,7 +28,7 @@ func Analyse(file *source.File) *Analysis {
 	r, a := newResolver(newModule()), new(Analysis)
 	r.index = &a.Uses
 	a.Tree = syntax.ParseTheory(file, &r.errs)
-	r.file(a.Tree)
+	r.file(a.Tree, nil)
 	slices.SortFunc(a.Uses, func(u, v Use) int { return cmp.Compare(u.At.Offset, v.At.Offset) })
 	a.Uses = slices.Compact(a.Uses)
 	a.Module, a.Err = r.Module, r.errs.Err()
@@ -37,7 +37,7 @@ func Analyse(file *source.File) *Analysis {
 
 // RecordUse records a use of a name, if there is an index. The built-in sort has no declaration.
 func (r *resolver) RecordUse(use, declaration source.Span) {
-	if r.index != nil && declaration.File != nil {
+	if r.index != nil && use.File != nil && declaration.File != nil {
 		*r.index = append(*r.index, Use{At: use, Declaration: declaration})
 	}
 }

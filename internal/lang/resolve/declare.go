@@ -1,7 +1,6 @@
 package resolve
 
 import (
-	"fmt"
 	"slices"
 
 	"ken.example/ken/internal/lang/syntax"
@@ -10,32 +9,41 @@ import (
 )
 
 // file declares every name first, since declarations come in any order, and then reads the bodies.
-func (r *resolver) file(tree *syntax.File) {
-	r.unread = tree.Unread
-	r.declared = declarations{sorts: namespace{}, constants: namespace{}, relations: namespace{}, actions: namespace{}, variables: map[*theory.Variable]source.Span{}}
-	r.declareSorts(syntax.All[*syntax.Sort](tree))
+func (r *resolver) file(tree *syntax.File, settings []Setting) {
+	r.isFile, r.unread = true, tree.Unread
+	r.declared = declarations{sorts: namespace{}, terms: namespace{}, relations: namespace{}, actions: namespace{}, variables: map[*theory.Variable]source.Span{}}
+	params, sorts, actions := syntax.All[*syntax.Param](tree), syntax.All[*syntax.Sort](tree), syntax.All[*syntax.Action](tree)
+	r.declareParams(params)
+	r.declareSorts(sorts)
 	r.declareConstants(tree)
-	defs := r.declareRelations(tree)
-	actions := syntax.All[*syntax.Action](tree)
+	fluents, defs := r.declareFluents(syntax.All[*syntax.Fluents](tree)), r.declareDefs(syntax.All[*syntax.Def](tree))
+	r.classifyDefs(defs, actions)
+
+	r.evaluateParams(params, settings)
+	r.evaluateRanges(sorts)
+	for _, f := range fluents {
+		f.Params = r.fluentParams(f.head)
+	}
 	for i, a := range r.declareActions(actions) {
 		r.actionBody(a, actions[i].Body)
 	}
 	r.axioms(syntax.All[*syntax.Axiom](tree))
 	r.inits(tree)
 	r.goal(syntax.All[*syntax.Goal](tree))
-	for _, d := range defs {
-		r.define(d)
-	}
-	// Settling here keeps a property from deciding the sort of an action's parameter.
-	r.inference.settle(r.object)
-	r.checkFiniteness()
+	r.defineAll(defs, false)
+	// Settling here keeps fairness and properties from deciding the sort of an action's parameter.
+	r.settle()
 
+	r.defineAll(defs, true)
+	for _, decl := range syntax.All[*syntax.Fairness](tree) {
+		r.fairness(decl)
+	}
 	names := namespace{}
 	for _, decl := range syntax.All[*syntax.Property](tree) {
 		r.claim(names, decl.Name)
 		r.Theory.Properties = append(r.Theory.Properties, r.property(decl))
 	}
-	r.inference.settle(r.object)
+	r.settle()
 }
 
 // namespace has the place where each name is declared.
@@ -61,17 +69,31 @@ func (r *resolver) declareSorts(decls []*syntax.Sort) {
 		if d.Name.Text == r.object.Name {
 			r.errorf(d.Name.Pos, "the sort `Object` is predeclared").WithHint("choose another name, or add members with `const`")
 		} else if r.claim(r.declared.sorts, d.Name) {
-			s := &theory.Sort{Name: d.Name.Text, Index: len(r.Theory.Sorts), Finite: d.Finite}
+			s := &theory.Sort{Name: d.Name.Text, Index: len(r.Theory.Sorts), Finite: d.Finite || d.Range != nil, Numeric: d.Range != nil}
 			r.sorts[s.Name] = s
 			r.Theory.Sorts = append(r.Theory.Sorts, s)
 		}
 	}
 }
 
+func (r *resolver) evaluateRanges(decls []*syntax.Sort) {
+	for _, d := range decls {
+		if d.Range == nil {
+			continue
+		}
+		value, s := r.numberRange(d.Range), r.sorts[d.Name.Text]
+		if value == faultySort {
+			r.sorts[d.Name.Text] = faultySort
+		} else if s.Numeric {
+			s.Range = value.Range
+		}
+	}
+}
+
 func (r *resolver) declareConstants(tree *syntax.File) {
 	declare := func(name syntax.Name, sort *theory.Sort) {
-		if !r.claim(r.declared.constants, name) {
-			if first := r.constants[name.Text]; first.Sort != sort {
+		if !r.claim(r.declared.terms, name) {
+			if first := r.constants[name.Text]; first != nil && first.Sort != sort {
 				r.constants[name.Text] = &theory.Constant{Name: name.Text, Sort: faultySort}
 			}
 			return
@@ -89,11 +111,14 @@ func (r *resolver) declareConstants(tree *syntax.File) {
 	}
 	for _, d := range syntax.All[*syntax.Constants](tree) {
 		sort := r.object
-		if d.Sort != nil {
-			sort = r.sort(*d.Sort)
+		if name, isName := d.Sort.(*syntax.Name); isName {
+			sort = r.sort(name)
 		}
-		if sort.Finite && sort != faultySort {
-			r.errorf(d.Sort.Pos, "sort %s has exactly the constants that it lists", sort.Name).
+		if _, isRange := d.Sort.(*syntax.Range); isRange || sort.Numeric {
+			r.errorf(d.Sort.Extent().Pos, "a range has no constants").WithHint("name a number with `param`, or an unknown one with `rigid`")
+			sort = faultySort
+		} else if sort.Finite && sort != faultySort {
+			r.errorf(d.Sort.Extent().Pos, "sort %s has exactly the constants that it lists", sort.Name).
 				WithHint("list the constant in the declaration of the sort")
 		}
 		for _, name := range d.Names {
@@ -102,18 +127,35 @@ func (r *resolver) declareConstants(tree *syntax.File) {
 	}
 }
 
-// declareRelations declares fluents and defs, which are used alike and so share their names.
-func (r *resolver) declareRelations(tree *syntax.File) (defs []*def) {
-	for _, d := range syntax.All[*syntax.Fluents](tree) {
+// declaredFluent still lacks its parameters, whose names must be checked against every other.
+type declaredFluent struct {
+	*theory.Fluent
+	head syntax.Head
+}
+
+func (r *resolver) declareFluents(decls []*syntax.Fluents) (fluents []declaredFluent) {
+	for _, d := range decls {
 		for _, head := range d.Heads {
-			f := &theory.Fluent{Name: head.Name.Text, Index: len(r.Theory.Fluents), Pos: head.Pos, Params: r.fluentParams(head), Rigid: d.Rigid}
+			f := &theory.Fluent{
+				Name: head.Name.Text, Index: len(r.Theory.Fluents), Pos: head.Pos,
+				Rigid: d.Rigid, IsFunction: head.Value != nil, IsPartial: head.Partial,
+			}
+			fluents = append(fluents, declaredFluent{Fluent: f, head: head})
 			if r.claim(r.declared.relations, head.Name) {
 				r.fluents[f.Name] = f
 				r.Theory.Fluents = append(r.Theory.Fluents, f)
+				if f.IsFunction {
+					r.claim(r.declared.terms, head.Name)
+				}
 			}
 		}
 	}
-	for _, d := range syntax.All[*syntax.Def](tree) {
+	return fluents
+}
+
+// declareDefs gives defs their names among the fluents, since the two are used alike.
+func (r *resolver) declareDefs(decls []*syntax.Def) (defs []*def) {
+	for _, d := range decls {
 		template := &def{decl: d}
 		defs = append(defs, template)
 		if r.claim(r.declared.relations, d.Head.Name) {
@@ -137,13 +179,21 @@ func (r *resolver) fluentParams(head syntax.Head) []*theory.Variable {
 			p.Sort = fallback
 		}
 	}
-	return params
+	if head.Value == nil {
+		return params
+	}
+	value := &theory.Variable{Name: "value", Sort: r.sort(head.Value)}
+	if i := slices.IndexFunc(params, func(p *theory.Variable) bool { return !p.Sort.Finite }); i >= 0 && !head.Partial {
+		r.errorf(head.Value.Extent().Pos, "`%s` cannot have a value for each of infinitely many `%s`", head.Name.Text, params[i].Name).
+			WithHint("write `?` after the sort, so that it can be `none`")
+	}
+	return append(params, value)
 }
 
 func (r *resolver) declareActions(decls []*syntax.Action) []*theory.Action {
 	actions := make([]*theory.Action, len(decls))
 	for i, d := range decls {
-		a := &theory.Action{Name: d.Head.Name.Text, Index: len(r.Theory.Actions), Pos: d.Head.Pos, Params: r.variables(d.Head.Params)}
+		a := &theory.Action{Name: d.Head.Name.Text, Index: len(r.Theory.Actions), Kind: d.Kind, Pos: d.Head.Pos, Params: r.variables(d.Head.Params)}
 		for _, p := range a.Params {
 			r.inference.shared[p] = true
 		}
@@ -154,78 +204,4 @@ func (r *resolver) declareActions(decls []*syntax.Action) []*theory.Action {
 		}
 	}
 	return actions
-}
-
-func (r *resolver) axioms(decls []*syntax.Axiom) {
-	seen := map[*theory.Fluent]source.Pos{}
-	for _, decl := range decls {
-		d := decl.Head
-		r.surroundings = newSurroundings(inNext)
-		faults := r.faults
-		f := r.changeable(d.Name)
-		params := r.variables(d.Params)
-		r.bind(params)
-		if f != nil && r.checkArity(d.Name, len(params), f.Params) {
-			for i, p := range params {
-				r.checkSort(d.Params[i].Name, p, f.Name, f.Params[i])
-				r.scope[p.Name] = f.Params[i]
-				r.declareVariable(f.Params[i], d.Params[i].Name)
-			}
-		}
-		body := r.formula(decl.Body)
-		if f == nil {
-			continue
-		}
-		if r.faults == faults {
-			r.obligations = append(r.obligations, obligation{pos: d.Pos, fluent: f, vars: f.Params, names: params, condition: body})
-		}
-		if first, ok := seen[f]; ok {
-			r.errorf(d.Pos, "`%s` already has a `next` axiom on line %d", f.Name, r.lineOf(first)).WithHint("join the two with `|`")
-			continue
-		}
-		if change, ok := r.changed[f]; ok {
-			r.errorf(change, "`%s` has a `next` axiom on line %d, so `add` and `del` cannot change it", f.Name, r.lineOf(d.Pos)).
-				WithHint("put this effect into the axiom with `does`, or drop the axiom")
-		}
-		seen[f], f.Next = d.Pos, body
-	}
-}
-
-// changeable looks up the fluent of an add, del or next. It returns nil after an error.
-func (r *resolver) changeable(name syntax.Name) *theory.Fluent {
-	f := r.fluent(name, false)
-	if f != nil && f.Rigid {
-		r.errorf(name.Pos, "`%s` is rigid, so nothing may change it", f.Name).WithHint("declare it with `fluent`")
-		return nil
-	}
-	return f
-}
-
-func (r *resolver) inits(tree *syntax.File) {
-	r.surroundings = newSurroundings(inInit)
-	for _, d := range syntax.All[*syntax.Init](tree) {
-		r.Theory.Init = append(r.Theory.Init, theory.Init{Formula: r.formula(d.Body), Pos: d.Pos})
-	}
-	if tree.InitUnread || r.uses.partial {
-		return
-	}
-	for _, f := range r.Theory.Fluents {
-		if r.uses.fluents[f] {
-			continue
-		}
-		hint := "nothing is false by default: write `init %[1]s`, `init !%[1]s` or `init unknown %[1]s`"
-		if len(f.Params) > 0 {
-			hint = "nothing is false by default: write `init %[1]s = {}` if it starts empty, or `init unknown %[1]s`"
-		}
-		r.errorf(f.Pos, "`init` never mentions `%s`", f.Name).WithHint(fmt.Sprintf(hint, f.Name))
-	}
-}
-
-func (r *resolver) goal(decls []*syntax.Goal) {
-	for i, d := range decls {
-		if i > 0 {
-			r.errorf(d.Pos, "there is already a goal on line %d", r.lineOf(decls[0].Pos)).WithHint("join the two with `&`")
-		}
-		r.Theory.Goal, r.goalSyntax = r.formulaIn(elsewhere, d.Body), d.Body
-	}
 }

@@ -7,7 +7,6 @@ import (
 
 	"ken.example/ken/internal/lang/syntax"
 	"ken.example/ken/internal/lang/theory"
-	"ken.example/ken/internal/support/seq"
 	"ken.example/ken/internal/support/source"
 )
 
@@ -18,18 +17,24 @@ const (
 	maxDepth = 6 * syntax.MaxNesting
 )
 
-// def is resolved once, into a template that each call copies.
+// def is resolved once, into a template that each call copies. A temporal one is only checked.
 type def struct {
-	decl *syntax.Def
+	decl   *syntax.Def
+	isTerm bool
+	logic  logic
 
+	isDefined   bool
 	params      []*theory.Variable
-	body        theory.Formula // nil until it is resolved
+	body        theory.Formula
+	value       theory.Term // in place of body, if it is a term
 	uses        *uses
 	faulty      bool
 	size, depth int
 	// class maps each variable whose sort the body leaves open to the root of its class. Each call
 	// decides those sorts for itself.
 	class map[*theory.Variable]*theory.Variable
+	// unknown has the places of those, and of the numbers whose ranges are not written.
+	unknown map[*theory.Variable]unsorted
 }
 
 // expansion measures formulas as they will be with every def expanded.
@@ -53,8 +58,9 @@ func (r *resolver) chargeCopy(pos source.Pos, size, depth int) bool {
 	e := &r.expansion
 	switch {
 	case e.refused:
+		r.faults++
 	case e.copied+size > maxCopied:
-		r.errorf(pos, "expanding defs and counts adds more than %d subformulas and arguments", maxCopied).
+		r.errorf(pos, "expanding defs, counts and quantifiers adds more than %d subformulas and arguments", maxCopied).
 			WithHint("a def is copied at every use, so defs that each use the last twice grow exponentially")
 	case e.depth+depth > maxDepth:
 		r.errorf(pos, "with its defs expanded, this formula is more than %d operators deep", maxDepth)
@@ -68,64 +74,113 @@ func (r *resolver) chargeCopy(pos source.Pos, size, depth int) bool {
 	return false
 }
 
-// define resolves the body of d, if that is still to do.
-func (r *resolver) define(d *def) {
-	if d.body != nil {
-		return
+func (d *def) isTemporal() bool { return d.logic&temporal != 0 }
+
+// defineAll defines the temporal defs, or the others.
+func (r *resolver) defineAll(defs []*def, temporal bool) {
+	for _, d := range defs {
+		if !d.isDefined && d.isTemporal() == temporal {
+			r.define(d)
+		}
 	}
+}
+
+func (r *resolver) define(d *def) {
 	e := &r.expansion
-	outer, outerPending, before := r.surroundings, r.inference.pending, *e
-	faults := r.faults
-	r.surroundings, r.inference.pending = newSurroundings(inDef), nil
+	outer, before, faults := r.surroundings, *e, r.faults
+	defer r.apart()() // what needs sorts is checked in each copy
+	r.surroundings = newSurroundings(inDef)
 	e.deepest = e.depth
 	e.open = append(e.open, d)
 
 	d.params = r.variables(d.decl.Head.Params)
-	r.bind(d.params)
-	d.body = r.formula(d.decl.Body)
-	d.uses, d.faulty = r.uses, r.faults > faults
+	for _, p := range d.params {
+		r.inference.excuse(p)
+	}
+	if d.isTemporal() {
+		r.place = elsewhere
+		r.checkTemporal(d)
+	} else if r.bind(d.params); d.isTerm {
+		d.value = r.term(syntax.AsTerm(d.decl.Body))
+	} else {
+		d.body = r.formula(d.decl.Body)
+	}
+	d.isDefined, d.uses, d.faulty = true, r.uses, r.faults > faults
 	d.size, d.depth = e.size-before.size, e.deepest-e.depth
-	d.class = map[*theory.Variable]*theory.Variable{}
+	d.class, d.unknown = map[*theory.Variable]*theory.Variable{}, map[*theory.Variable]unsorted{}
 	for _, v := range r.inference.pending {
-		v.Sort = r.inference.sortOf(v)
+		v.Sort, d.unknown[v] = r.inference.sortOf(v), *r.inference.unknown[v]
 		if v.Sort == nil {
 			d.class[v] = r.inference.root(v)
 		}
 	}
 
 	// The template counts only where it is copied.
-	r.surroundings, r.inference.pending = outer, outerPending
+	r.surroundings = outer
 	e.size, e.deepest = before.size, before.deepest
 	e.open = before.open
 }
 
-func (r *resolver) call(d *def, e syntax.Atom) theory.Formula {
-	r.RecordUse(e.Name.Span, d.decl.Head.Name.Span)
-	if d.body == nil {
-		if i := slices.Index(r.expansion.open, d); i >= 0 {
-			r.reportCycle(e.Name, r.expansion.open[i:])
-			return r.unreadable()
-		}
-		if !r.chargeCopy(e.Pos, 0, 1) {
-			return r.unreadable()
-		}
-		r.define(d)
+// prepare defines a def that is called, if that is still to do, and reports whether it could.
+func (r *resolver) prepare(d *def, call syntax.Atom) bool {
+	r.RecordUse(call.Name.Span, d.decl.Head.Name.Span)
+	if d.isDefined {
+		return true
+	} else if i := slices.Index(r.expansion.open, d); i >= 0 {
+		r.reportCycle(call.Name, r.expansion.open[i:])
+		return false
+	} else if !r.chargeCopy(call.Pos, 0, 1) {
+		return false
 	}
-	if !r.chargeCopy(e.Pos, d.size, d.depth) {
-		return r.unreadable()
+	r.define(d)
+	return true
+}
+
+// instantiate returns a copier for a call, and the variables of its wildcards. The copier is nil after an error.
+func (r *resolver) instantiate(d *def, e syntax.Atom) (*copier, []*theory.Variable) {
+	if !r.prepare(d, e) || !r.chargeCopy(e.Pos, d.size, d.depth) {
+		r.unreadable()
+		return nil, nil
 	}
 	r.inherit(d.uses, e.Name)
 
-	c := copier{inference: &r.inference, class: d.class, terms: map[*theory.Variable]theory.Term{}, members: map[*theory.Variable]*theory.Variable{}}
-	args, wild, ok := r.arguments(e, c.variables(d.params))
-	if !ok || d.faulty {
+	c := &copier{resolver: r, def: d, call: e.Pos, terms: map[*theory.Variable]theory.Term{}, members: map[*theory.Variable]*theory.Variable{}}
+	faults, deepest := r.faults, r.expansion.deepest
+	r.expansion.deepest = r.expansion.depth
+	args, wild, ok := r.argumentsOfDef(e, c.variables(d.params))
+	c.argumentDepth, r.expansion.deepest = r.expansion.deepest-r.expansion.depth, max(deepest, r.expansion.deepest)
+	if !ok || d.faulty || r.faults > faults {
+		for _, arg := range args {
+			r.inference.excuse(arg)
+		}
 		r.faults++
-		return faultyFormula
+		return nil, nil
 	}
 	for i, p := range d.params {
 		c.terms[p] = args[i]
 	}
+	return c, wild
+}
+
+func (r *resolver) call(d *def, e syntax.Atom) theory.Formula {
+	if d.isTemporal() {
+		r.errorf(e.Pos, "`%s` is a temporal formula, so it cannot stand in a first-order one", e.Name.Text).
+			WithHint("use it in a property, outside holds(…) and possible(…)")
+		return r.unreadable()
+	}
+	c, wild := r.instantiate(d, e)
+	if c == nil {
+		return faultyFormula
+	}
 	return exists(wild, c.formula(d.body))
+}
+
+func (r *resolver) callTerm(d *def, e syntax.Atom) theory.Term {
+	c, _ := r.instantiate(d, e)
+	if c == nil {
+		return r.faultyTerm()
+	}
+	return c.term(d.value)
 }
 
 func (r *resolver) reportCycle(call syntax.Name, cycle []*def) {
@@ -146,76 +201,4 @@ func (r *resolver) inherit(u *uses, call syntax.Name) {
 	if u.unknown {
 		r.useUnknown(call.Pos, "`"+call.Text+"` uses `unknown`, which")
 	}
-}
-
-// copier instantiates the template of a def, with new bound variables.
-type copier struct {
-	inference *inference
-	class     map[*theory.Variable]*theory.Variable
-	terms     map[*theory.Variable]theory.Term
-	members   map[*theory.Variable]*theory.Variable // the first copy made in each open class
-}
-
-func (c copier) variables(vars []*theory.Variable) []*theory.Variable {
-	copies := make([]*theory.Variable, len(vars))
-	for i, v := range vars {
-		copies[i] = c.variable(v)
-		c.terms[v] = copies[i]
-	}
-	return copies
-}
-
-func (c copier) variable(v *theory.Variable) *theory.Variable {
-	root := c.class[v]
-	if root == nil {
-		return &theory.Variable{Name: v.Name, Sort: v.Sort}
-	}
-	fresh := c.inference.fresh(v.Name)
-	switch {
-	case root.Sort != nil || c.inference.shared[root]:
-		c.inference.unify(fresh, root)
-	case c.members[root] != nil:
-		c.inference.unify(fresh, c.members[root])
-	default:
-		c.members[root] = fresh
-	}
-	return fresh
-}
-
-func (c copier) term(t theory.Term) theory.Term {
-	if v, ok := t.(*theory.Variable); ok {
-		return c.terms[v]
-	}
-	return t
-}
-
-func (c copier) tuple(terms []theory.Term) []theory.Term { return seq.Map(terms, c.term) }
-
-func (c copier) formula(f theory.Formula) theory.Formula {
-	switch f := f.(type) {
-	case theory.Atom:
-		return theory.Atom{Fluent: f.Fluent, Args: c.tuple(f.Args)}
-	case theory.Does:
-		return theory.Does{Action: f.Action, Args: c.tuple(f.Args)}
-	case theory.Equal:
-		return theory.Equal{Left: c.term(f.Left), Right: c.term(f.Right)}
-	case theory.Extension:
-		return theory.Extension{Fluent: f.Fluent, Tuples: seq.Map(f.Tuples, c.tuple)}
-	case theory.Not:
-		return theory.Not{Body: c.formula(f.Body)}
-	case theory.And:
-		return theory.And(seq.Map(f, c.formula))
-	case theory.Or:
-		return theory.Or(seq.Map(f, c.formula))
-	case theory.Iff:
-		return theory.Iff{Left: c.formula(f.Left), Right: c.formula(f.Right)}
-	case theory.Exists:
-		return theory.Exists{Vars: c.variables(f.Vars), Body: c.formula(f.Body)}
-	case theory.Forall:
-		return theory.Forall{Vars: c.variables(f.Vars), Body: c.formula(f.Body)}
-	case theory.AtLeast:
-		return theory.AtLeast{N: f.N, Vars: c.variables(f.Vars), Body: c.formula(f.Body)}
-	case theory.Bool:
-	}
-	return f
 }

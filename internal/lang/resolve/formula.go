@@ -39,6 +39,11 @@ func (r *resolver) formula(e syntax.Expr) theory.Formula {
 		return r.atom(e)
 	case syntax.Equal:
 		return r.equal(e)
+	case syntax.Order:
+		return r.compare(e.Pos, r.numeric(e.Left), e.Comparison, r.numeric(e.Right))
+	case syntax.Value:
+		r.term(e.Term)
+		return r.notAFormula(e)
 	case syntax.Quantified:
 		vars := r.variables(e.Vars)
 		defer r.bind(vars)()
@@ -47,16 +52,17 @@ func (r *resolver) formula(e syntax.Expr) theory.Formula {
 		}
 		return theory.Exists{Vars: vars, Body: r.formula(e.Body)}
 	case syntax.Extension:
+		if e.Negated {
+			return theory.Not{Body: r.extension(e)}
+		}
 		return r.extension(e)
-	case syntax.Count:
-		return r.count(e)
 	case syntax.Does:
 		return r.does(e)
 	case syntax.Unknown:
 		r.useUnknown(e.Pos, "`unknown`")
 		r.fluent(e.Fluent, false)
 		return theory.Bool(true)
-	case syntax.Bad, syntax.Paren, syntax.Query, syntax.Belief, syntax.Modal, syntax.Path, syntax.Until, syntax.Fixpoint, syntax.Recursion:
+	case syntax.Bad, syntax.Paren, syntax.Query, syntax.Belief, syntax.Modal, syntax.Enabled, syntax.Path, syntax.Until, syntax.Fixpoint, syntax.Recursion:
 	}
 	return r.unreadable()
 }
@@ -85,8 +91,21 @@ func (r *resolver) chain(e syntax.Chain) theory.Formula {
 	return theory.Or(operands)
 }
 
+// notAFormula reports a term that stands alone.
+func (r *resolver) notAFormula(e syntax.Expr) theory.Formula {
+	text := format.Formula(e)
+	hint := "compare it, as in `" + text + " = …`"
+	if atom, _ := e.(syntax.Atom); r.isApplied(atom.Name.Text) && len(atom.Args) > 0 && r.fluents[atom.Name.Text] != nil {
+		hint = "compare its value, as in `" + placeOf(r.fluents[atom.Name.Text]) + " = …`"
+	}
+	r.errorf(e.Extent().Pos, "expected a comparison, since `%s` is a term and not a formula", text).WithHint(hint)
+	return r.unreadable()
+}
+
 func (r *resolver) atom(e syntax.Atom) theory.Formula {
-	if d := r.defs[e.Name.Text]; d != nil {
+	if r.isApplied(e.Name.Text) {
+		return r.notAFormula(e)
+	} else if d := r.defs[e.Name.Text]; d != nil {
 		return r.call(d, e)
 	}
 	f := r.fluent(e.Name, true)
@@ -102,14 +121,23 @@ func (r *resolver) atom(e syntax.Atom) theory.Formula {
 
 // arguments resolves the arguments of an atom, with a new variable for each wildcard.
 func (r *resolver) arguments(e syntax.Atom, params []*theory.Variable) (args []theory.Term, wild []*theory.Variable, ok bool) {
-	if !r.checkArity(e.Name, len(e.Args), params) {
+	args, wild, ok = r.argumentsOfDef(e, params)
+	for i, arg := range args {
+		r.requireFinite(e.Args[i].Extent().Pos, arg)
+	}
+	return args, wild, ok
+}
+
+// argumentsOfDef is like arguments, but allows an infinite count, which the def may only compare.
+func (r *resolver) argumentsOfDef(e syntax.Atom, params []*theory.Variable) (args []theory.Term, wild []*theory.Variable, ok bool) {
+	if !r.checkArity(e.Name, len(e.Args), len(params)) {
 		r.argumentsOnly(e)
 		return nil, nil, false
 	}
 	r.expansion.size += len(params)
 	for i, arg := range e.Args {
 		if syntax.IsWildcard(arg) {
-			v := r.inference.fresh(arg.String())
+			v := r.inference.fresh("_", unsorted{pos: arg.Extent().Pos})
 			args, wild = append(args, v), append(wild, v)
 		} else {
 			args = append(args, r.term(arg))
@@ -123,7 +151,7 @@ func (r *resolver) arguments(e syntax.Atom, params []*theory.Variable) (args []t
 func (r *resolver) argumentsOnly(e syntax.Atom) theory.Formula {
 	for _, arg := range e.Args {
 		if !syntax.IsWildcard(arg) {
-			r.term(arg)
+			r.inference.excuse(r.term(arg))
 		}
 	}
 	return faultyFormula
@@ -136,24 +164,6 @@ func exists(vars []*theory.Variable, body theory.Formula) theory.Formula {
 	return theory.Exists{Vars: vars, Body: body}
 }
 
-func (r *resolver) equal(e syntax.Equal) theory.Formula {
-	if f := r.fluents[e.Left.String()]; f != nil && r.describe(f.Name) == "a fluent" {
-		r.uses.fluents[f] = true
-		r.errorf(e.Pos, "`%s` is a fluent, and `=` compares objects", f.Name).
-			WithHint("list its tuples in braces, as in `" + f.Name + " = {a, b}`, or compare truth values with `<=>`")
-		return r.unreadable()
-	}
-	left, right := r.term(e.Left), r.term(e.Right)
-	if !r.inference.unify(left, right) {
-		r.errorf(e.Pos, "`%s` is of sort %s and `%s` is of sort %s, so they cannot be compared",
-			e.Left, r.inference.sortOf(left).Name, e.Right, r.inference.sortOf(right).Name)
-	}
-	if e.Negated {
-		return theory.Not{Body: theory.Equal{Left: left, Right: right}}
-	}
-	return theory.Equal{Left: left, Right: right}
-}
-
 func (r *resolver) extension(e syntax.Extension) theory.Formula {
 	f := r.fluent(e.Fluent, false)
 	if f == nil {
@@ -164,7 +174,10 @@ func (r *resolver) extension(e syntax.Extension) theory.Formula {
 		names := written.Terms
 		if len(names) != len(f.Params) {
 			err := r.errorf(names[0].Extent().Pos, "`%s` takes %s, but this tuple has %d", f.Name, countOrNo(len(f.Params), "argument"), len(names))
-			if len(names) == 1 && len(f.Params) > 1 {
+			if f.IsFunction {
+				err.WithHint("a tuple of a function is its arguments followed by its value, in parentheses")
+				break
+			} else if len(names) == 1 && len(f.Params) > 1 {
 				err.WithHint("put each tuple in parentheses, as in `{(a, b), (c, d)}`")
 				break
 			}
@@ -174,6 +187,7 @@ func (r *resolver) extension(e syntax.Extension) theory.Formula {
 		for i, name := range names {
 			tuple[i] = r.term(name)
 			r.checkSort(name, tuple[i], f.Name, f.Params[i])
+			r.requireFinite(name.Extent().Pos, tuple[i])
 		}
 		tuples = append(tuples, tuple)
 		r.expansion.size += len(tuple)
@@ -182,62 +196,6 @@ func (r *resolver) extension(e syntax.Extension) theory.Formula {
 		return theory.Not{Body: theory.Atom{Fluent: f}}
 	}
 	return theory.Extension{Fluent: f, Tuples: tuples}
-}
-
-func (r *resolver) count(e syntax.Count) theory.Formula {
-	before := r.expansion.size
-	vars, body := r.counted(e)
-	atLeast := func(n int) theory.Formula {
-		switch {
-		case n == 0:
-			return theory.Bool(true)
-		case len(vars) > 0:
-			return theory.AtLeast{N: n, Vars: vars, Body: body}
-		case n == 1:
-			return body
-		}
-		return theory.Bool(false)
-	}
-	switch e.Comparison {
-	case syntax.AtLeast:
-		return atLeast(e.N)
-	case syntax.More:
-		return atLeast(e.N + 1)
-	case syntax.Fewer:
-		return theory.Not{Body: atLeast(e.N)}
-	case syntax.AtMost:
-		return theory.Not{Body: atLeast(e.N + 1)}
-	}
-	var exactly theory.Formula = theory.Not{Body: atLeast(e.N + 1)}
-	if e.N > 0 {
-		if !r.chargeCopy(e.Pos, r.expansion.size-before, 0) { // the body is there twice
-			return r.unreadable()
-		}
-		exactly = theory.And{atLeast(e.N), exactly}
-	}
-	if e.Comparison == syntax.NotExactly {
-		return theory.Not{Body: exactly}
-	}
-	return exactly
-}
-
-// counted returns the variables that a count ranges over, and what they must satisfy.
-func (r *resolver) counted(e syntax.Count) ([]*theory.Variable, theory.Formula) {
-	if e.Body != nil {
-		vars := r.variables(e.Vars)
-		defer r.bind(vars)()
-		return vars, r.formula(e.Body)
-	}
-	f := r.fluent(e.Fluent, false)
-	if f == nil {
-		return nil, faultyFormula
-	}
-	vars := make([]*theory.Variable, len(f.Params))
-	for i, p := range f.Params {
-		vars[i] = &theory.Variable{Name: p.Name, Sort: p.Sort}
-	}
-	r.expansion.size += len(vars)
-	return vars, theory.Atom{Fluent: f, Args: theory.Terms(vars)}
 }
 
 func (r *resolver) does(e syntax.Does) theory.Formula {
@@ -256,7 +214,8 @@ func (r *resolver) does(e syntax.Does) theory.Formula {
 func (r *resolver) useDoes(pos source.Pos, subject string) {
 	r.uses.does = true
 	if r.place != inNext && r.place != inDef {
-		r.errorf(pos, "%s is allowed only in a `next` axiom", subject)
+		r.errorf(pos, "%s is allowed only in a `next` axiom", subject).
+			WithHint("in a property, `does` is a path formula, and goes outside holds(…)")
 	}
 }
 

@@ -1,7 +1,6 @@
 package resolve
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
@@ -13,8 +12,12 @@ import (
 const splitBudget = 300_000
 
 // refutes reports whether f is surely false when v is a fresh object (see finite.go) and the action, unless nil,
-// is the one being done. It evaluates f in Kleene's three-valued logic, with ever more case splits.
-func refutes(f theory.Formula, v *theory.Variable, action *theory.Action) bool {
+// is the one being done. The given variables are in the active domain. It evaluates f in Kleene's three-valued logic,
+// with ever more case splits.
+func refutes(f theory.Formula, v *theory.Variable, action *theory.Action, given []*theory.Variable) bool {
+	if action != nil {
+		given = slices.Concat(action.Params, given)
+	}
 	for _, level := range []splitting{noSplits, splitEquated, splitAll} {
 		w := partialWorld{
 			splitting: level, sort: v.Sort, action: action,
@@ -26,10 +29,8 @@ func refutes(f theory.Formula, v *theory.Variable, action *theory.Action) bool {
 		if level == splitEquated {
 			w.equated = equatedVariables(f)
 		}
-		if action != nil {
-			for _, p := range action.Params {
-				w.isFresh[p] = property.No
-			}
+		for _, p := range given {
+			w.isFresh[p] = property.No
 		}
 		if w.refutes(f) {
 			return true
@@ -147,10 +148,12 @@ func (w *partialWorld) evalRoot(f theory.Formula) property.Truth {
 		return w.atLeast(f.N, f.Vars, f.Body)
 	case theory.Equal:
 		return w.equal(f.Left, f.Right)
+	case theory.Less:
+		return w.less(f)
 	case theory.Atom:
 		return w.atom(f.Fluent.Name, f.Args)
 	case theory.Extension:
-		if slices.ContainsFunc(f.Tuples, w.hasFresh) {
+		if slices.ContainsFunc(f.Tuples, w.isInNoFact) {
 			return property.No
 		}
 	case theory.Does:
@@ -187,37 +190,11 @@ func (w *partialWorld) denotesFresh(t theory.Term) property.Truth {
 	return w.isFresh[v]
 }
 
-func (w *partialWorld) hasFresh(terms []theory.Term) bool {
-	w.steps += len(terms)
-	return slices.ContainsFunc(terms, func(t theory.Term) bool {
-		v, ok := t.(*theory.Variable)
-		return ok && (w.otherFresh[v] || w.denotesFresh(v) == property.Yes)
-	})
-}
-
 func (w *partialWorld) atom(relation string, args []theory.Term) property.Truth {
-	if w.hasFresh(args) {
+	if w.isInNoFact(args) {
 		return property.No
 	}
 	return w.fact(relation, args)
-}
-
-func (w *partialWorld) equal(a, b theory.Term) property.Truth {
-	_, aConstant := a.(*theory.Constant)
-	_, bConstant := b.(*theory.Constant)
-	if a == b || aConstant && bConstant {
-		return property.Definite(a == b)
-	}
-	switch left, right := w.denotesFresh(a), w.denotesFresh(b); {
-	case left == property.Yes:
-		return right
-	case right == property.Yes:
-		return left
-	}
-	if value := w.fact("=", []theory.Term{b, a}); value != property.Unknown {
-		return value
-	}
-	return w.fact("=", []theory.Term{a, b})
 }
 
 // fact returns what is supposed of an atom. One with a bound variable has no single value.
@@ -225,12 +202,9 @@ func (w *partialWorld) fact(relation string, args []theory.Term) property.Truth 
 	if w.splitting != splitAll {
 		return property.Unknown
 	}
-	key := []byte(relation)
-	for _, t := range args {
-		if v, ok := t.(*theory.Variable); ok && w.bound[v] {
-			return property.Unknown
-		}
-		key = fmt.Appendf(key, " %p", t)
+	key := w.appendKey([]byte(relation), args)
+	if key == nil {
+		return property.Unknown
 	}
 	value := w.facts[string(key)]
 	if value == property.Unknown && w.next.fact == "" {
@@ -285,7 +259,7 @@ func forEveryMember(sort *theory.Sort, each float64) float64 {
 	case each == 0:
 		return 0
 	case sort.Finite:
-		return each * float64(len(sort.Constants))
+		return each * float64(sort.Size())
 	}
 	return math.Inf(1)
 }

@@ -1,27 +1,54 @@
 package resolve
 
 import (
+	"slices"
+	"strings"
+
 	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/support/seq"
+	"ken.example/ken/internal/support/source"
 	"ken.example/ken/internal/support/unionfind"
 )
 
 // faultySort stands in for a sort that an error hides. It agrees with every sort.
 var faultySort = &theory.Sort{Name: "?", Finite: true}
 
-// inference finds the sorts of variables by union-find. Variables that must agree form a class,
-// whose root has the sort once it is known.
+// inference finds the sorts of variables by union-find. Variables that must agree form a class, whose root has the
+// sort once it is known. Any two numbers agree, so all that a class says of them is theory.Integers; each then takes
+// its range from its own places.
 type inference struct {
 	nodes   map[*theory.Variable]*unionfind.Node[*theory.Variable]
+	unknown map[*theory.Variable]*unsorted
 	pending []*theory.Variable
 	// shared has the parameters of actions. Through does they may be in one class with variables of
 	// a def, and they are kept at its root so that the def does not take the class for its own.
 	shared map[*theory.Variable]bool
 }
 
+// unsorted is what is known of a variable whose sort is not written, until that is settled.
+type unsorted struct {
+	pos source.Pos
+	// places are the parameters that it is an argument for, and the values of the functions that it meets.
+	places []*theory.Variable
+	// callers are the variables that does passes to a parameter of an action. They count if it has no places.
+	callers []*theory.Variable
+	// open says that it needs no range.
+	open bool
+}
+
+func newInference() inference {
+	return inference{
+		nodes:   map[*theory.Variable]*unionfind.Node[*theory.Variable]{},
+		unknown: map[*theory.Variable]*unsorted{},
+		shared:  map[*theory.Variable]bool{},
+	}
+}
+
 // fresh creates a variable whose sort is to be inferred.
-func (in *inference) fresh(name string) *theory.Variable {
+func (in *inference) fresh(name string, known unsorted) *theory.Variable {
 	v := &theory.Variable{Name: name}
-	in.pending = append(in.pending, v)
+	known.places = slices.Clip(known.places)
+	in.pending, in.unknown[v] = append(in.pending, v), &known
 	return v
 }
 
@@ -39,19 +66,26 @@ func (in *inference) root(v *theory.Variable) *theory.Variable {
 	return v
 }
 
-// sortOf returns nil if the sort is not yet known.
+// sortOf returns nil if the sort is not yet known, and theory.Integers for any number.
 func (in *inference) sortOf(t theory.Term) *theory.Sort {
 	if v, ok := t.(*theory.Variable); ok {
 		t = in.root(v)
 	}
-	return theory.SortOf(t)
+	s := theory.SortOf(t)
+	if s != nil && s.Numeric {
+		return theory.Integers
+	}
+	return s
 }
 
 // unify gives two terms one sort, and reports whether that is possible.
 func (in *inference) unify(a, b theory.Term) bool {
 	s, t := in.sortOf(a), in.sortOf(b)
 	switch {
+	case a == theory.None{} || b == theory.None{}:
 	case s == faultySort || t == faultySort:
+		in.excuse(a)
+		in.excuse(b)
 	case s != nil && t != nil:
 		return s == t
 	case s != nil:
@@ -68,14 +102,114 @@ func (in *inference) unify(a, b theory.Term) bool {
 	return true
 }
 
-// settle gives every pending variable its sort, or the fallback if nothing decides it.
-func (in *inference) settle(fallback *theory.Sort) {
-	for _, v := range in.pending {
-		root := in.root(v)
-		if root.Sort == nil {
-			root.Sort = fallback
+// excuse keeps a variable from being blamed for the lack of a range that an error may hide.
+func (in *inference) excuse(t theory.Term) {
+	if v, ok := t.(*theory.Variable); ok && in.unknown[v] != nil {
+		in.unknown[v].open = true
+	}
+}
+
+// place notes that a term is a whole argument for a parameter. That of a def stands for its own places.
+func (in *inference) place(t theory.Term, param *theory.Variable) {
+	v, ok := t.(*theory.Variable)
+	if sort := in.sortOf(t); !ok || sort != nil && sort != theory.Integers {
+		return
+	}
+	places := []*theory.Variable{param}
+	if ofDef := in.unknown[param]; ofDef != nil && !in.shared[param] {
+		places = ofDef.places
+	}
+	for _, p := range places {
+		if u := in.unknown[v]; u != nil && !slices.Contains(u.places, p) {
+			u.places = append(u.places, p)
 		}
-		v.Sort = root.Sort
+		if u := in.unknown[p]; u != nil {
+			u.callers = append(u.callers, v)
+		}
+	}
+}
+
+// meet notes that two terms are compared, or that one is assigned to the other.
+func (in *inference) meet(a, b theory.Term) {
+	if apply, ok := a.(*theory.Apply); ok {
+		in.place(b, apply.Function.Value())
+	} else if apply, ok := b.(*theory.Apply); ok {
+		in.place(a, apply.Function.Value())
+	}
+}
+
+// appendRanges adds the different ranges that the places of a number give it.
+func (in *inference) appendRanges(ranges []*theory.Sort, v *theory.Variable, seen map[*theory.Variable]bool) []*theory.Sort {
+	u := in.unknown[v]
+	switch {
+	case seen[v]:
+	case u != nil:
+		seen[v] = true
+		places := u.places
+		if len(places) == 0 {
+			places = u.callers
+		}
+		for _, p := range places {
+			ranges = in.appendRanges(ranges, p, seen)
+		}
+	case v.Sort.Numeric && !slices.ContainsFunc(ranges, func(s *theory.Sort) bool { return s.Range == v.Sort.Range }):
+		return append(ranges, v.Sort)
+	}
+	return ranges
+}
+
+// settle gives every pending variable its sort, which is Object if nothing decides it, and then makes the
+// checks that waited for that.
+func (r *resolver) settle() {
+	in := &r.inference
+	for _, v := range in.pending {
+		if root := in.root(v); root.Sort == nil {
+			root.Sort = r.object
+		}
+	}
+	sorts := seq.Map(in.pending, r.settledSort)
+	for i, v := range in.pending {
+		v.Sort = sorts[i]
+		delete(in.unknown, v)
+		delete(in.nodes, v)
 	}
 	in.pending = nil
+	r.checkOverflow()
+	r.checkFiniteness()
+	r.waiting = waiting{}
+}
+
+func (r *resolver) settledSort(v *theory.Variable) *theory.Sort {
+	sort, u := r.inference.sortOf(v), r.inference.unknown[v]
+	if sort != theory.Integers {
+		return sort
+	}
+	switch ranges := r.inference.appendRanges(nil, v, map[*theory.Variable]bool{}); {
+	case len(ranges) == 1:
+		return ranges[0]
+	case u.open:
+	case v.Name == "_":
+		r.errorf(u.pos, "nothing gives this `_` one range").WithHint("name the number, as in `exists n: 0..9. …`")
+	case len(ranges) == 0:
+		r.errorf(u.pos, "`%s` is a number, but nothing gives it a range", v.Name).WithHint("write its sort, as in `" + v.Name + ": 0..9`")
+	default:
+		names := seq.Map(ranges, func(s *theory.Sort) string { return s.Name })
+		r.errorf(u.pos, "`%s` is used at several ranges: %s", v.Name, strings.Join(names, ", ")).
+			WithHint("write its sort, as in `" + v.Name + ": " + names[0] + "`")
+	}
+	return faultySort
+}
+
+// waiting has the checks that need sorts.
+type waiting struct {
+	computed    []computation
+	obligations []obligation
+}
+
+// apart sets aside what is not yet settled, until the function that it returns is called. That drops whatever has
+// been left unsettled in between.
+func (r *resolver) apart() (resume func()) {
+	pending, checks := r.inference.pending, r.waiting
+	r.inference.pending, r.waiting = nil, waiting{}
+	return func() { r.inference.pending, r.waiting = pending, checks }
 }

@@ -1,15 +1,15 @@
 // Package resolve turns a syntax tree into a theory.Theory: it looks up names, infers sorts, expands defs and
 // refuses what has no meaning. Every error that it returns is a source.Errors.
 //
-// Names are declared first (declare.go), and then bodies are resolved (action.go, formula.go, property.go,
-// temporal.go). Sorts are inferred by unification (infer.go). A def is a macro, copied at each use (def.go).
-// Last comes the check that no action can make a fluent infinite (finite.go, fresh.go). module.go, question.go and
-// analysis.go are the ways in.
+// Names are declared first (declare.go, classify.go), and then bodies are resolved: statements (action.go), formulas
+// (formula.go, comparison.go), terms (term.go, number.go), fairness (pattern.go) and properties (property.go,
+// temporal.go). Sorts are inferred by unification (infer.go). A def is a macro. A first-order one is resolved once, and
+// copied at each use (def.go, copy.go). A temporal one (call.go), like a quantifier across states over a finite sort
+// (quantifier.go), is written out in the syntax tree (substitute.go). Last comes the check that nothing can be infinite
+// that must not be (finite.go, fresh.go, freshterm.go). module.go, step.go, question.go and analysis.go are the ways in.
 package resolve
 
 import (
-	"strconv"
-
 	"ken.example/ken/internal/lang/format"
 	"ken.example/ken/internal/lang/syntax"
 	"ken.example/ken/internal/lang/theory"
@@ -22,6 +22,8 @@ type Module struct {
 
 	object     *theory.Sort
 	sorts      map[string]*theory.Sort
+	ranges     map[theory.Interval]*theory.Sort // those written inline
+	params     map[string]*param
 	constants  map[string]*theory.Constant
 	fluents    map[string]*theory.Fluent
 	defs       map[string]*def
@@ -29,27 +31,18 @@ type Module struct {
 	goalSyntax syntax.Expr
 }
 
-// Setting replaces the value of a param.
-type Setting struct {
-	Name  string
-	Value int
-}
-
 // Theory reads a theory, and reports every independent error in it.
 func Theory(file *source.File, settings ...Setting) (*Module, error) {
 	r := newResolver(newModule())
-	for _, s := range settings {
-		r.errorf(source.Pos{}, "the theory has no param `%s` to set", s.Name)
-	}
-	return r.module(syntax.ParseTheory(file, &r.errs))
+	return r.module(syntax.ParseTheory(file, &r.errs), settings)
 }
 
 // Tree resolves a theory that was built. Its errors are at the spans that its nodes were given.
-func Tree(tree *syntax.File) (*Module, error) { return newResolver(newModule()).module(tree) }
+func Tree(tree *syntax.File) (*Module, error) { return newResolver(newModule()).module(tree, nil) }
 
-func (r *resolver) module(tree *syntax.File) (*Module, error) {
+func (r *resolver) module(tree *syntax.File, settings []Setting) (*Module, error) {
 	if !r.errs.Full() {
-		r.file(tree)
+		r.file(tree, settings)
 	}
 	if err := r.errs.Err(); err != nil {
 		return nil, err
@@ -63,6 +56,8 @@ func newModule() *Module {
 		Theory:    &theory.Theory{Sorts: []*theory.Sort{object}},
 		object:    object,
 		sorts:     map[string]*theory.Sort{object.Name: object},
+		ranges:    map[theory.Interval]*theory.Sort{},
+		params:    map[string]*param{},
 		constants: map[string]*theory.Constant{},
 		fluents:   map[string]*theory.Fluent{},
 		defs:      map[string]*def{},
@@ -95,29 +90,12 @@ func (m *Module) Sentence(text string) (theory.Formula, error) {
 	})
 }
 
-// Move reads a ground action such as `ask(#1)=true`. The values sensed are nil if none are given.
+// Move is Step for an action that senses only formulas.
 func (m *Module) Move(text string) (theory.Move, []bool, error) {
+	move, values, err := m.Step(text)
 	var sensed []bool
-	move, err := fragment(m, "action", text, func(r *resolver, file *source.File) theory.Move {
-		written, ok := syntax.ParseMove(file, &r.errs)
-		if !ok {
-			return theory.Move{}
-		}
-		sensed = written.Sensed
-		return r.move(written)
-	})
-	if err != nil {
-		return move, nil, err
-	}
-	return move, sensed, nil
-}
-
-// Step reads a ground action such as `ask(#1)=true`. The values sensed are nil if none are given.
-func (m *Module) Step(text string) (theory.Move, []theory.Object, error) {
-	move, truths, err := m.Move(text)
-	var sensed []theory.Object
-	for _, b := range truths {
-		sensed = append(sensed, theory.Truth(b))
+	for _, value := range values {
+		sensed = append(sensed, value == theory.True)
 	}
 	return move, sensed, err
 }
@@ -131,47 +109,9 @@ func fragment[T any](m *Module, label, text string, read func(*resolver, *source
 	}
 	r := newResolver(m)
 	result := read(r, file)
-	r.inference.settle(m.object)
+	r.settle()
 	if err := r.errs.Err(); err != nil {
 		return none, err
 	}
 	return result, nil
-}
-
-func (r *resolver) move(written syntax.Move) theory.Move {
-	action := r.action(written.Action.Name)
-	if action == nil || !r.checkArity(written.Action.Name, len(written.Action.Args), action.Params) {
-		return theory.Move{}
-	}
-	if given := len(written.Sensed); given > 0 && given != len(action.Senses) {
-		r.errorf(written.SensedPos, "`%s` senses %s, not %d", action.Name, countOrNo(len(action.Senses), "value"), given)
-	}
-	move := theory.Move{Action: action}
-	sorts := map[int]*theory.Sort{}
-	for i, arg := range written.Action.Args {
-		param := action.Params[i]
-		if numbered, ok := arg.(syntax.Numbered); ok {
-			move.Args = append(move.Args, r.numbered(numbered, param.Sort, sorts))
-		} else if c := r.constantFor(arg, action, param); c != nil {
-			move.Args = append(move.Args, c.Object())
-		}
-	}
-	return move
-}
-
-// numbered resolves #n as a member of sort, given the sorts of the numbers used so far.
-func (r *resolver) numbered(name syntax.Numbered, sort *theory.Sort, sorts map[int]*theory.Sort) theory.Object {
-	n, err := strconv.Atoi(name.Digits)
-	switch {
-	case err != nil || n < 1 || n > syntax.MaxNumber:
-		r.errorf(name.Pos, "numbered names run from #1 to #%d", syntax.MaxNumber)
-	case sort.Finite:
-		r.errorf(name.Pos, "`%s` cannot be of sort %s, which has only its constants", name, sort.Name).
-			WithHint("name one of them, such as `" + sort.Constants[0].Name + "`")
-	case sorts[n] != nil && sorts[n] != sort:
-		r.errorf(name.Pos, "`%s` cannot be of both sorts %s and %s", name, sorts[n].Name, sort.Name).
-			WithHint("use another number")
-	}
-	sorts[n] = sort
-	return theory.Object{Sort: sort, Kind: theory.Named, Index: n}
 }

@@ -143,18 +143,18 @@ func TestMoves(t *testing.T) {
 		}
 	}
 	for text, want := range map[string]string{
-		"":              "expected an action",
-		"shop":          "not declared",
-		"ship ship":     "expected the end",
-		"move(I)":       "takes 2 arguments",
-		"move(I, #1)":   "only its constants",
-		"move(I, I)":    "needs sort Loc",
-		"move(_, Dock)": "expected a constant",
-		"ask(#0)":       "from #1",
-		"pair(#1, #1)":  "both sorts",
-		"ask(I)=true":   "senses 2 values",
-		"ship=false":    "senses no values",
-		"ask(I)=maybe":  "`true` or `false`",
+		"":                  "expected an action",
+		"shop":              "not declared",
+		"ship ship":         "expected the end",
+		"move(I)":           "takes 2 arguments",
+		"move(I, #1)":       "only its constants",
+		"move(I, I)":        "needs sort Loc",
+		"move(_, Dock)":     "expected a constant",
+		"ask(#0)":           "from #1",
+		"pair(#1, #1)":      "both sorts",
+		"ask(I)=true":       "senses 2 values",
+		"ship=false":        "senses no values",
+		"ask(I)=maybe,true": "`true` or `false`",
 	} {
 		_, _, err := m.Move(text)
 		checkOneError(t, err, want)

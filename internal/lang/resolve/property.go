@@ -1,6 +1,8 @@
 package resolve
 
 import (
+	"fmt"
+
 	"ken.example/ken/internal/lang/format"
 	"ken.example/ken/internal/lang/property"
 	"ken.example/ken/internal/lang/syntax"
@@ -8,11 +10,34 @@ import (
 	"ken.example/ken/internal/support/source"
 )
 
-// propertyResolver is the vocabulary of one property of a theory.
+// propertyResolver reads one property of a theory, and is its vocabulary.
 type propertyResolver struct {
 	*resolver
+	temporalResolver
 	target          *theory.Property
-	atoms, patterns map[string]int
+	atoms, patterns map[meaning]int
+	isRehearsal     bool // see quantified
+	instances       int
+}
+
+// meaning determines an atom or a pattern.
+type meaning struct {
+	text      string
+	variables string // the addresses of those that are free in it
+}
+
+func meaningOf(text string, f theory.Formula) meaning {
+	m := meaning{text: text}
+	for _, v := range theory.FreeVariables(f) {
+		m.variables += fmt.Sprintf("%p", v)
+	}
+	return m
+}
+
+func (r *resolver) newProperty(name string, offline bool) *propertyResolver {
+	p := &propertyResolver{resolver: r, target: &theory.Property{Name: name, Offline: offline}, atoms: map[meaning]int{}, patterns: map[meaning]int{}}
+	p.temporalResolver = temporalResolver{vocabulary: p, binders: map[string]binder{}, ofTheory: p}
+	return p
 }
 
 func (r *propertyResolver) Fault(pos source.Pos, message string) source.Report {
@@ -20,25 +45,33 @@ func (r *propertyResolver) Fault(pos source.Pos, message string) source.Report {
 }
 
 func (r *resolver) property(decl *syntax.Property) *theory.Property {
-	p := &theory.Property{Name: decl.Name.Text, Offline: decl.Offline}
 	r.surroundings = newSurroundings(elsewhere)
-	p.Formula = Temporal(decl.Body, &propertyResolver{resolver: r, target: p, atoms: map[string]int{}, patterns: map[string]int{}})
-	return p
+	p := r.newProperty(decl.Name.Text, decl.Offline)
+	p.target.Formula = p.temporal(decl.Body, position{})
+	return p.target
 }
 
 func (r *propertyResolver) Query(e syntax.Query) *property.Formula {
-	faults, text := r.faults, spelling(e.Text, e)
-	index, seen := r.atoms[text]
-	if !seen {
-		index = len(r.target.Atoms)
-		r.target.Atoms = append(r.target.Atoms, theory.Query{Formula: r.formula(e.Body), Possible: e.Possible, Implication: isImplication(e.Body)})
-	} else if r.index != nil {
-		r.formula(e.Body) // for the uses of names in it
+	if r.isRehearsal {
+		r.formula(e.Body)
+		return faultyProperty()
+	}
+	faults, key := r.faults, meaning{text: spelling(e.Text, e)}
+	index, seen := r.atoms[key]
+	if !seen || len(r.scope) > 0 || r.index != nil { // an index wants the uses of names in each occurrence
+		f := r.formula(e.Body)
+		if len(r.scope) > 0 {
+			key = meaningOf(key.text, f)
+		}
+		if index, seen = r.atoms[key]; !seen {
+			index = len(r.target.Atoms)
+			r.target.Atoms = append(r.target.Atoms, theory.Query{Formula: f, Possible: e.Possible, Implication: isImplication(e.Body)})
+		}
 	}
 	if r.faults == faults {
-		r.atoms[text] = index
+		r.atoms[key] = index
 	}
-	return &property.Formula{Op: property.Atom, Index: index, Text: text}
+	return &property.Formula{Op: property.Atom, Index: index, Text: key.text}
 }
 
 func isImplication(e syntax.Expr) bool {
@@ -50,27 +83,24 @@ func isImplication(e syntax.Expr) bool {
 }
 
 func (r *propertyResolver) Pattern(e syntax.Atom) (index int, text string) {
-	action := r.action(e.Name)
-	if action == nil || len(e.Args) > 0 && !r.checkArity(e.Name, len(e.Args), action.Params) {
-		return property.AnyMove, ""
+	pattern, ok := r.pattern(e)
+	if ok && pattern.Action.Kind == theory.Hidden && !r.target.Offline {
+		r.errorf(e.Pos, "`%s` is hidden, so it is no step of an online property", e.Name.Text).
+			WithHint("ask what the agent knows of its effects with possible(…), or make the property `offline`")
 	}
-	args := make([]theory.Term, len(action.Params))
-	for i, name := range e.Args {
-		if !syntax.IsWildcard(name) {
-			if c := r.constantFor(name, action, action.Params[i]); c != nil {
-				args[i] = c
-			}
-		}
+	if !ok || r.isRehearsal {
+		return property.AnyMove, ""
 	}
 	text = e.Name.Text
 	if len(e.Args) > 0 {
 		text = format.Formula(e)
 	}
-	index, seen := r.patterns[text]
+	key := meaningOf(text, theory.Does{Args: pattern.Args})
+	index, seen := r.patterns[key]
 	if !seen {
 		index = len(r.target.Patterns)
-		r.patterns[text] = index
-		r.target.Patterns = append(r.target.Patterns, theory.Pattern{Action: action, Args: args})
+		r.patterns[key] = index
+		r.target.Patterns = append(r.target.Patterns, pattern)
 	}
 	return index, text
 }

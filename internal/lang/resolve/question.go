@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -30,11 +31,10 @@ func (m *Module) Question(text string, known []theory.Object) (Question, error) 
 	return fragment(m, "formula", text, func(r *resolver, file *source.File) Question {
 		r.numberedNames.known = known
 		formula := r.formulaIn(elsewhere, syntax.ParseQuestion(file, &r.errs))
-		r.inference.settle(m.object)
 		q := Question{Formula: formula, Vars: r.numberedNames.vars}
 		for i, v := range q.Vars {
-			if v.Sort != faultySort {
-				q.Names = append(q.Names, r.numbered(r.numberedNames.written[i], v.Sort, map[int]*theory.Sort{}))
+			if sort := cmp.Or(r.inference.sortOf(v), m.object); sort != faultySort {
+				q.Names = append(q.Names, r.numbered(r.numberedNames.written[i], sort, map[int]*theory.Sort{}))
 			}
 		}
 		return q
@@ -48,7 +48,7 @@ func (r *resolver) numberedVariable(name syntax.Numbered) *theory.Variable {
 	if i := slices.Index(m.numbers, n); i >= 0 {
 		return m.vars[i]
 	}
-	v := r.inference.fresh(name.String())
+	v := r.inference.fresh(name.String(), unsorted{open: true})
 	if i := slices.IndexFunc(m.known, func(o theory.Object) bool { return o.Index == n }); i >= 0 {
 		v.Sort = m.known[i].Sort
 	}

@@ -4,12 +4,13 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
+	"ken.example/ken/internal/lang/format"
 	"ken.example/ken/internal/lang/syntax"
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/support/plural"
 	"ken.example/ken/internal/support/source"
-	"ken.example/ken/internal/support/unionfind"
 )
 
 // resolver reads one input. Where that is at fault it reports an error, and goes on with a
@@ -22,9 +23,11 @@ type resolver struct {
 	inference inference
 	expansion expansion
 	surroundings
+	waiting
 
+	isFile        bool                          // whether the input is the theory's own text
 	changed       map[*theory.Fluent]source.Pos // the first add or del of each
-	obligations   []obligation
+	faultyPre     map[*theory.Action]bool
 	numberedNames numberedNames // in a question
 
 	declared declarations
@@ -33,8 +36,9 @@ type resolver struct {
 
 // declarations has the place of each name in the theory's file.
 type declarations struct {
-	sorts, constants, relations, actions namespace
-	variables                            map[*theory.Variable]source.Span // only for an index
+	// A function, and a def of a term, is among both terms and relations.
+	sorts, terms, relations, actions namespace
+	variables                        map[*theory.Variable]source.Span // only for an index
 }
 
 // surroundings say where the formula being read stands, and what it has referred to so far.
@@ -68,7 +72,8 @@ func newSurroundings(p place) surroundings {
 func newResolver(m *Module) *resolver {
 	return &resolver{
 		Module:       m,
-		inference:    inference{nodes: map[*theory.Variable]*unionfind.Node[*theory.Variable]{}, shared: map[*theory.Variable]bool{}},
+		inference:    newInference(),
+		faultyPre:    map[*theory.Action]bool{},
 		surroundings: newSurroundings(elsewhere),
 		changed:      map[*theory.Fluent]source.Pos{},
 	}
@@ -101,6 +106,10 @@ func (r *resolver) describe(name string) string {
 		return "a variable"
 	case r.constants[name] != nil:
 		return "a constant"
+	case r.params[name] != nil:
+		return "a param"
+	case r.fluents[name] != nil && r.fluents[name].IsFunction:
+		return "a function"
 	case r.fluents[name] != nil:
 		return "a fluent"
 	case r.defs[name] != nil:
@@ -115,12 +124,30 @@ func (r *resolver) describe(name string) string {
 
 func namesOf[T any](table map[string]T) []string { return slices.Collect(maps.Keys(table)) }
 
-func (r *resolver) sort(name syntax.Name) *theory.Sort {
-	if s := r.sorts[name.Text]; s != nil {
+// foreignSorts has advice on the sorts of other languages, by their names in lower case.
+var foreignSorts = map[string]string{
+	"int": numbersHint, "integer": numbersHint, "nat": numbersHint, "number": numbersHint, "byte": numbersHint,
+	"bool": truthHint, "boolean": truthHint,
+}
+
+const (
+	numbersHint = "a sort of numbers is a range: write one such as `0..9` here"
+	truthHint   = "a fluent with no sort is true or false: leave the sort out"
+)
+
+func (r *resolver) sort(written syntax.SortExpr) *theory.Sort {
+	name, isName := written.(*syntax.Name)
+	if !isName {
+		return r.inlineRange(written.(*syntax.Range))
+	} else if s := r.sorts[name.Text]; s != nil {
 		r.RecordUse(name.Span, r.declared.sorts[name.Text])
 		return s
+	} else if r.params[name.Text] != nil {
+		r.errorf(name.Pos, "`%s` is a param, not a sort", name.Text).WithHint("write a range, such as `1.." + name.Text + "`")
+		return faultySort
 	}
-	r.undeclared(name, "a sort", "declare it: `sort "+name.Text+"`", func() []string { return namesOf(r.sorts) })
+	advice := cmp.Or(foreignSorts[strings.ToLower(name.Text)], "declare it: `sort "+name.Text+"`")
+	r.undeclared(*name, "a sort", advice, func() []string { return namesOf(r.sorts) })
 	return faultySort
 }
 
@@ -147,48 +174,17 @@ func (r *resolver) fluent(name syntax.Name, defsToo bool) *theory.Fluent {
 		}
 		return namesOf(r.fluents)
 	})
-	if f := r.fluents[meant]; f != nil {
-		r.uses.fluents[f] = true
-	}
-	r.uses.partial = r.uses.partial || r.defs[meant] != nil || r.defs[name.Text] != nil || r.unread[name.Text]
+	r.excuseMention(name.Text)
+	r.excuseMention(meant)
 	return nil
 }
 
-func (r *resolver) term(t syntax.Term) theory.Term {
-	switch t := t.(type) {
-	case syntax.Name:
-		if v := r.scope[t.Text]; v != nil {
-			r.RecordUse(t.Span, r.declared.variables[v])
-			return v
-		} else if c := r.constant(t); c != nil {
-			return c
-		}
-		r.undeclared(t, "a constant or variable", "declare it with `const`, or bind it with `exists` or `forall`",
-			func() []string { return append(namesOf(r.constants), namesOf(r.scope)...) })
-	case syntax.Numbered:
-		return r.numberedVariable(t)
-	case syntax.Wildcard:
-		r.errorf(t.Pos, "`_` can only be an argument of an atom").WithHint("name the object with `exists`")
+// excuseMention counts a name that is in error as a use of whatever it might have meant.
+func (r *resolver) excuseMention(name string) {
+	if f := r.fluents[name]; f != nil {
+		r.uses.fluents[f] = true
 	}
-	return &theory.Variable{Name: t.String(), Sort: faultySort}
-}
-
-// constant returns nil if the name is not that of one.
-func (r *resolver) constant(name syntax.Name) *theory.Constant {
-	r.RecordUse(name.Span, r.declared.constants[name.Text])
-	return r.constants[name.Text]
-}
-
-// constantFor resolves an argument of a pattern or a ground action. It returns nil after an error.
-func (r *resolver) constantFor(arg syntax.Term, action *theory.Action, param *theory.Variable) *theory.Constant {
-	name := syntax.Name{Span: arg.Extent(), Text: arg.String()}
-	c := r.constant(name)
-	if c == nil {
-		r.undeclared(name, "a constant", "", func() []string { return namesOf(r.constants) })
-		return nil
-	}
-	r.checkSort(name, c, action.Name, param)
-	return c
+	r.uses.partial = r.uses.partial || r.defs[name] != nil || r.unread[name]
 }
 
 // variables creates the variables of one binder.
@@ -201,14 +197,16 @@ func (r *resolver) variables(decls []syntax.Variable) []*theory.Variable {
 		case r.constants[name] != nil:
 			r.errorf(d.Pos, "`%s` is a constant, so it cannot name a variable", name).
 				WithHint("use another name, and compare it with the constant if that is what you mean")
+		case r.scope[name] == nil && (r.params[name] != nil || r.isApplied(name)):
+			r.errorf(d.Pos, "`%s` is %s, so it cannot name a variable", name, r.describe(name)).WithHint("use another name")
 		case seen[name]:
 			r.errorf(d.Pos, "variable `%s` is listed twice", name)
 		}
 		seen[name] = true
 		if d.Sort == nil {
-			vars[i] = r.inference.fresh(name)
+			vars[i] = r.inference.fresh(name, unsorted{pos: d.Pos})
 		} else {
-			vars[i] = &theory.Variable{Name: name, Sort: r.sort(*d.Sort)}
+			vars[i] = &theory.Variable{Name: name, Sort: r.sort(d.Sort)}
 		}
 		r.declareVariable(vars[i], d.Name)
 	}
@@ -237,20 +235,25 @@ func (r *resolver) bind(vars []*theory.Variable) (unbind func()) {
 	}
 }
 
-func (r *resolver) checkArity(name syntax.Name, given int, params []*theory.Variable) bool {
-	if given != len(params) {
-		r.errorf(name.Pos, "`%s` takes %s, not %d", name.Text, countOrNo(len(params), "argument"), given)
+func (r *resolver) checkArity(name syntax.Name, given, needed int) bool {
+	if given != needed {
+		r.errorf(name.Pos, "`%s` takes %s, not %d", name.Text, countOrNo(needed, "argument"), given)
 	}
-	return given == len(params)
+	return given == needed
 }
 
 // checkSort makes a term fit a parameter of owner.
 func (r *resolver) checkSort(written syntax.Term, term theory.Term, owner string, param *theory.Variable) {
 	if r.inference.unify(term, param) {
+		r.inference.place(term, param)
 		return
 	}
 	has, needs := r.inference.sortOf(term), r.inference.sortOf(param)
-	e := r.errorf(written.Extent().Pos, "`%s` is of sort %s, but `%s` needs sort %s here", written, has.Name, owner, needs.Name)
+	wanted := "sort " + needs.Name
+	if needs == theory.Integers {
+		wanted = "a number"
+	}
+	e := r.errorf(written.Extent().Pos, "`%s` is %s, but `%s` needs %s here", format.Term(written), r.sortPhrase(term), owner, wanted)
 	if has == r.object || needs == r.object {
 		e.WithHint("what is declared with no sort is an Object, and sorts do not overlap")
 	}

@@ -25,6 +25,14 @@ func Declare(name, sort string) Variable {
 	return v
 }
 
+// Compare builds an Equal or an Order.
+func Compare(at source.Span, left Term, comparison Comparison, right Term) Expr {
+	if comparison == Exactly || comparison == NotExactly {
+		return Equal{Span: at, Left: left, Right: right, Negated: comparison == NotExactly}
+	}
+	return Order{Span: at, Left: left, Right: right, Comparison: comparison}
+}
+
 // And builds the conjunction of any number of formulas.
 func And(operands ...Expr) Expr { return Join(source.Span{}, property.And, operands) }
 

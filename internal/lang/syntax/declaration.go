@@ -5,23 +5,25 @@ import (
 	"slices"
 	"sync"
 
+	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/support/source"
 )
 
-var declarationWords = []string{"sort", "const", "fluent", "rigid", "def", "action", "next", "init", "goal", "offline", "property"}
+var declarationWords = []string{
+	"sort", "const", "fluent", "rigid", "def", "action", "next", "init", "goal", "offline", "property",
+	"param", "exogenous", "hidden", "fair", "strongly",
+}
 
 // theoryParser adds declarations and statements to the formulas that parser reads.
 type theoryParser struct {
 	*parser
 	tree File
-	// afterTakesArguments reports whether `after(…)` can be an atom.
-	afterTakesArguments func() bool
 }
 
 // ParseTheory reads a theory. It reports its errors to errs and returns all that it could read.
 func ParseTheory(file *source.File, errs *source.Collector) *File {
 	p := theoryParser{parser: newParser(file, errs), tree: File{Source: file, Unread: map[string]bool{}}}
-	p.afterTakesArguments = sync.OnceValue(func() bool { return declaresWithParameters(file.Text, "after") })
+	p.relations = sync.OnceValue(func() map[string]declared { return declaredRelations(file.Text) })
 	for !p.at(tEnd) && !errs.Full() {
 		first, item := p.token, p.startItem()
 		if d := p.declaration(); d != nil {
@@ -47,14 +49,27 @@ func (p *theoryParser) declaration() Declaration {
 		return &Fluents{Rigid: p.advance().kind == tRigid, Heads: list(p.parser, p.fluent)}
 	case p.accept(tDef):
 		if head, ok := p.definedHead("a name for the def"); ok {
-			return &Def{Head: head, Body: p.formula()}
+			return &Def{Head: head, Body: p.defBody()}
 		}
 	case p.accept(tNext):
 		if head, ok := p.definedHead("a fluent"); ok {
 			return &Axiom{Head: head, Body: p.formula()}
 		}
-	case p.accept(tAction):
-		return p.action()
+	case p.at(tAction):
+		return p.action(theory.Plain)
+	case p.acceptWord("exogenous"):
+		return p.action(theory.Exogenous)
+	case p.acceptWord("hidden"):
+		return p.action(theory.Hidden)
+	case p.acceptWord("param"):
+		return p.param()
+	case p.token.text == "fair", p.token.text == "strongly":
+		return p.fairness()
+	case p.token.text == "program":
+		p.fail(ProgramsUnsupported).WithHint(ProgramsHint)
+		p.advance()
+	case p.at(tForall):
+		p.expected("a declaration").WithHint("`forall` goes inside one, as in `property p: forall x. …` or `fair forall x. a(x)`")
 	case p.accept(tInit):
 		return &Init{Body: p.formula()}
 	case p.accept(tGoal):
@@ -65,7 +80,7 @@ func (p *theoryParser) declaration() Declaration {
 		p.expected("a declaration").WithHint(quote(p.token.text) + " belongs between the braces of an action")
 	case p.token.startsLine:
 		p.expected("a declaration").WithHint(cmp.Or(source.DidYouMean(p.token.text, declarationWords),
-			"a declaration starts with sort, const, fluent, rigid, def, action, next, init, goal or property"))
+			"a declaration starts with param, sort, const, fluent, rigid, def, action, fair, next, init, goal or property"))
 	default:
 		p.expected("the end of the declaration")
 	}
@@ -75,19 +90,22 @@ func (p *theoryParser) declaration() Declaration {
 // skipDeclaration resumes at the next declaration, and notes what the one that starts with first
 // may have said.
 func (p *theoryParser) skipDeclaration(first token) {
-	for !p.resumesDeclarations() {
+	for !p.resumesDeclarations() && !(p.token.startsLine && p.braces <= 0 && p.atDeclarationWord()) {
 		p.advance()
 	}
 	p.failed, p.braces, p.lastFault = false, 0, p.token.start
 
-	unrecognised := !first.kind.startsDeclaration()
+	unrecognised := !slices.Contains(declarationWords, first.text) && first.text != "program"
 	cutShort := p.previous.kind == tOpenComment
 	p.tree.InitUnread = p.tree.InitUnread || unrecognised || cutShort
 	skipped := lexer{text: p.file.Text[first.start:p.token.start]}
 	switch {
 	case cutShort:
 		p.noteUnread(lexer{text: p.previous.text[len("/*"):]})
-	case first.kind == tDef, first.kind == tAction:
+	case first.text == "exogenous", first.text == "hidden":
+		skipped.next()
+		fallthrough
+	case first.kind == tDef, first.kind == tAction, first.text == "param":
 		skipped.next()
 		p.tree.Unread[skipped.next().text] = true
 	}
@@ -117,12 +135,35 @@ func (p *theoryParser) sort() Declaration {
 		return nil
 	}
 	s.Finite = p.accept(tEqual)
-	if s.Finite {
-		p.expect(tLBrace, "`{`")
+	switch {
+	case !s.Finite:
+	case p.atRange():
+		s.Range = p.numberRange()
+	case p.at(tLBrace) && (p.peek().kind == tNumber || p.rangeAhead() != ""):
+		p.fail("a sort in braces lists constants").WithHint(p.bracedSortHint("a sort of numbers is a range, such as `1..10`"))
+	default:
+		p.expect(tLBrace, "`{` or a range")
 		s.Members = list(p.parser, func() Name { return p.newName("a constant") })
 		p.expect(tRBrace, "`,` or `}`")
 	}
 	return s
+}
+
+func (p *theoryParser) param() Declaration {
+	name := p.newName("a name for the param")
+	if !p.accept(tEqual) {
+		p.expected("`=`").WithHint("write " + quote("param "+name.Text+" = 3"))
+	}
+	value := p.term()
+	if p.at(tRange) {
+		p.fail(rangeIsNoTerm).WithHint("declare it with `sort`")
+	} else if p.at(tComma) {
+		p.fail("a `param` declares one number").WithHint("start another `param` for the next")
+	}
+	if p.failed {
+		return nil
+	}
+	return &Param{Name: name, Value: value}
 }
 
 func (p *theoryParser) constants() Declaration {
@@ -130,6 +171,8 @@ func (p *theoryParser) constants() Declaration {
 	sort := p.optionalSort()
 	if p.at(tComma) {
 		p.fail("a `const` declares members of one sort").WithHint("start another `const` for the rest")
+	} else if p.at(tEqual) {
+		p.fail("a `const` names an object, and has no value").WithHint("name a number with `param N = 3`")
 	}
 	p.endUnless(tComma, "`,`")
 	if p.failed {
@@ -140,6 +183,14 @@ func (p *theoryParser) constants() Declaration {
 
 func (p *theoryParser) fluent() Head {
 	head := p.head("a name for the fluent")
+	if head.Value = p.optionalSort(); head.Value != nil {
+		head.Partial, head.Span = p.accept(tQuestion), p.since(head.Pos)
+	}
+	if p.at(tEqual) || p.at(tDefine) {
+		p.expected("`,` or the end of the declaration").WithHint("give the first value in `init`, as in `fluent X: 0..9  init X = 0`")
+	} else if p.atMembership() && !p.token.startsLine {
+		p.fail("a function's sort follows a colon").WithHint("write " + quote(p.textOf(head)+": "+p.sortAhead()))
+	}
 	p.endUnless(tComma, "`,`")
 	return head
 }
@@ -147,7 +198,7 @@ func (p *theoryParser) fluent() Head {
 // endUnless reports an error unless k or the end of the declaration comes next, so that a garbled declaration
 // declares nothing.
 func (p *theoryParser) endUnless(k kind, spelling string) {
-	if !p.at(k) && !p.token.startsLine && !p.resumesDeclarations() {
+	if !p.at(k) && !p.token.startsLine && !p.resumesDeclarations() && !p.atDeclarationWord() {
 		p.expected(spelling + " or the end of the declaration")
 	}
 }
@@ -164,8 +215,9 @@ func (p *theoryParser) definedHead(what string) (Head, bool) {
 	return head, !p.failed
 }
 
-func (p *theoryParser) action() Declaration {
-	a := &Action{Head: p.head("a name for the action")}
+func (p *theoryParser) action(kind theory.ActionKind) Declaration {
+	p.expect(tAction, "`action`")
+	a := &Action{Kind: kind, Head: p.head("a name for the action")}
 	p.endUnless(tLBrace, "`{`")
 	if p.failed {
 		return nil
@@ -176,29 +228,34 @@ func (p *theoryParser) action() Declaration {
 	return a
 }
 
+func (p *theoryParser) fairness() Declaration {
+	f := &Fairness{Strong: p.acceptWord("strongly")}
+	if !p.acceptWord("fair") {
+		p.expected("`fair` after `strongly`")
+	}
+	if p.accept(tForall) {
+		f.Vars = p.binder()
+	}
+	if p.at(tAction) && !p.token.startsLine {
+		p.fail("`fair` names an action that is declared apart").WithHint("write `action a { … }`, and then `fair a`")
+	}
+	f.Patterns = list(p.parser, func() Atom { return p.atom("an action") })
+	return f
+}
+
 func (p *theoryParser) property() Declaration {
 	offline := p.accept(tOffline)
 	p.expect(tProperty, "`property` after `offline`")
 	name := p.newName("a name for the property")
-	if !p.accept(tColon) {
+	switch {
+	case p.accept(tColon):
+		return &Property{Name: name, Offline: offline, Body: p.temporal()}
+	case p.at(tName) && p.token.text == "of":
+		p.fail(ProgramsUnsupported).WithHint(ProgramsHint)
+	case p.at(tLParen), p.at(tForall):
+		p.expected("`:` after the name of the property").WithHint("write " + quote("property "+name.Text+": forall x. …"))
+	default:
 		p.expected("`:` after the name of the property").WithHint("write `property name: formula`")
-		return nil
 	}
-	return &Property{Name: name, Offline: offline, Body: p.temporal()}
-}
-
-// declaresWithParameters reports whether text has a fluent or def of that name with parameters.
-func declaresWithParameters(text, name string) bool {
-	l := lexer{text: text}
-	var declaration kind
-	var second, first token // the two tokens before t
-	for t := l.next(); t.kind != tEnd; second, first, t = first, t, l.next() {
-		if t.kind.startsDeclaration() {
-			declaration = t.kind
-		}
-		if t.kind == tLParen && first.text == name && (declaration == tFluent || declaration == tRigid || second.kind == tDef) {
-			return true
-		}
-	}
-	return false
+	return nil
 }

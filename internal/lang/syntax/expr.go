@@ -8,40 +8,6 @@ import (
 	"ken.example/ken/internal/support/source"
 )
 
-// Term denotes an object.
-//
-//sumtype:decl
-type Term interface {
-	Node
-	String() string
-	term()
-}
-
-// The terms, beside Name.
-type (
-	// Wildcard is `_`.
-	Wildcard struct{ source.Span }
-	// Numbered is a name such as #1, in a Move or a question.
-	Numbered struct {
-		source.Span
-		Digits string
-	}
-)
-
-func (Name) term()     {}
-func (Wildcard) term() {}
-func (Numbered) term() {}
-
-func (n Name) String() string     { return n.Text }
-func (Wildcard) String() string   { return "_" }
-func (n Numbered) String() string { return "#" + n.Digits }
-
-// IsWildcard reports whether a term is `_`.
-func IsWildcard(t Term) bool {
-	_, is := t.(Wildcard)
-	return is
-}
-
 // Expr is a first-order or temporal formula.
 //
 //sumtype:decl
@@ -77,20 +43,11 @@ type (
 		// Stacked, in a tree that is built, asks for one operand a line.
 		Stacked bool
 	}
-)
-
-// First-order formulas.
-type (
+	// Atom is of a fluent or a def. It is also the shape of a pattern and of a ground action.
 	Atom struct {
 		source.Span
 		Name Name
 		Args []Term // nil if there are no parentheses
-	}
-	// Equal is `=` or, if Negated, `!=`.
-	Equal struct {
-		source.Span
-		Left, Right Term
-		Negated     bool
 	}
 	Quantified struct {
 		source.Span
@@ -98,23 +55,37 @@ type (
 		Vars      []Variable
 		Body      Expr
 	}
-	Extension struct {
-		source.Span
-		Fluent Name
-		Tuples []Tuple
-	}
-	// Count counts the tuples of Fluent or, if Body is not nil, those of Vars that satisfy it.
-	Count struct {
-		source.Span
-		Fluent     Name
-		Vars       []Variable
-		Body       Expr
-		Comparison Comparison
-		N          int
-	}
 	Does struct {
 		source.Span
 		Action Atom
+	}
+)
+
+// First-order formulas.
+type (
+	// Equal is `=` or, if Negated, `!=`.
+	Equal struct {
+		source.Span
+		Left, Right Term
+		Negated     bool
+	}
+	// Order is any other comparison.
+	Order struct {
+		source.Span
+		Left, Right Term
+		Comparison  Comparison
+	}
+	Extension struct {
+		source.Span
+		Fluent  Name
+		Tuples  []Tuple
+		Negated bool
+	}
+	// Value is a term where a formula could stand too: after senses, or as the body of a def. A term that looks
+	// like an Atom is read as one.
+	Value struct {
+		source.Span
+		Term Term
 	}
 	Unknown struct {
 		source.Span
@@ -128,7 +99,7 @@ type Tuple struct {
 	Terms []Term
 }
 
-// Comparison relates a count to a number.
+// Comparison relates two terms.
 type Comparison uint8
 
 const (
@@ -162,6 +133,10 @@ type (
 		Pattern *Atom // nil for any move
 		Body    Expr
 	}
+	Enabled struct {
+		source.Span
+		Action Atom
+	}
 	// Path is one word of path quantifiers and prefix operators, such as AG or EX^3, and its operand.
 	Path struct {
 		source.Span
@@ -169,7 +144,7 @@ type (
 		Power   *int
 		Body    Expr
 	}
-	// Until is an Until or a Release.
+	// Until is an Until, a Release or a WeakUntil.
 	Until struct {
 		source.Span
 		Op          property.Op
@@ -198,7 +173,9 @@ func (Atom) expr()       {}
 func (Equal) expr()      {}
 func (Quantified) expr() {}
 func (Extension) expr()  {}
-func (Count) expr()      {}
+func (Order) expr()      {}
+func (Value) expr()      {}
+func (Enabled) expr()    {}
 func (Does) expr()       {}
 func (Unknown) expr()    {}
 func (Query) expr()      {}
@@ -243,7 +220,7 @@ func (p Path) expanded() string {
 
 func isQuantifier(letter byte) bool { return letter == 'E' || letter == 'A' }
 
-// Operands yields the immediate subformulas of e, in the order of the text.
+// Operands yields the immediate subformulas of e, in the order of the text. It does not look into terms.
 func Operands(e Expr) iter.Seq[Expr] {
 	return func(yield func(Expr) bool) {
 		switch e := e.(type) {
@@ -255,8 +232,6 @@ func Operands(e Expr) iter.Seq[Expr] {
 			}
 		case Until:
 			_ = yield(e.Left) && yield(e.Right)
-		case Count:
-			_ = e.Body == nil || yield(e.Body)
 		case Not:
 			yield(e.Body)
 		case Paren:
@@ -273,7 +248,7 @@ func Operands(e Expr) iter.Seq[Expr] {
 			yield(e.Body)
 		case Fixpoint:
 			yield(e.Body)
-		case Bad, Bool, Atom, Equal, Extension, Does, Unknown, Recursion:
+		case Bad, Bool, Atom, Equal, Order, Extension, Value, Does, Enabled, Unknown, Recursion:
 		}
 	}
 }

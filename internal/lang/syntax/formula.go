@@ -1,24 +1,24 @@
 package syntax
 
-// formula parses a first-order formula.
+// formula parses a first-order formula. Only declarations tell some terms from formulas, so it takes a term too.
 func (p *parser) formula() Expr { return p.connectives(p.operand) }
 
 func (p *parser) operand() Expr {
-	if p.atName() || p.at(tWild) || p.numbered && p.at(tNumbered) {
-		return p.relation()
+	if p.atTerm() {
+		return p.relation(p.term())
 	}
 	if e, ok := p.propositional(p.operand, p.formula); ok {
+		if _, compares := comparisons[p.token.kind]; compares || p.token.kind.computes() {
+			if group := AsTerm(e); group != nil {
+				return p.relation(p.termFrom(group))
+			}
+		}
 		return e
 	}
 	pos := p.pos()
 	switch {
 	case p.at(tExists), p.at(tForall):
-		q := Quantified{Universal: p.advance().kind == tForall}
-		q.Vars, q.Body = p.boundFormula()
-		q.Span = p.since(pos)
-		return q
-	case p.at(tCount):
-		return p.count()
+		return p.quantified(p.formula)
 	case p.accept(tDoes):
 		return Does{Action: p.atom("an action"), Span: p.since(pos)}
 	case p.accept(tUnknown):
@@ -32,57 +32,57 @@ func (p *parser) operand() Expr {
 	return p.bad()
 }
 
-// boundFormula parses `x, y. φ`.
-func (p *parser) boundFormula() ([]Variable, Expr) {
-	vars := list(p, p.variable)
-	p.expect(tDot, "`.` after the variables")
-	return vars, p.nestedExpr(1, p.formula)
-}
-
-func (p *parser) variable() Variable {
+func (p *parser) quantified(body func() Expr) Expr {
 	start := p.pos()
-	return Variable{Name: p.newName("a variable"), Sort: p.optionalSort(), Span: p.since(start)}
+	return Quantified{Universal: p.advance().kind == tForall, Vars: p.binder(), Body: p.nestedExpr(1, body), Span: p.since(start)}
 }
 
-func (p *parser) optionalSort() *Name {
-	if !p.accept(tColon) {
-		return nil
-	}
-	sort := p.name("a sort")
-	return &sort
+var comparisons = map[kind]Comparison{
+	tLess: Fewer, tLessEqual: AtMost, tEqual: Exactly, tNotEqual: NotExactly, tGreaterEqual: AtLeast, tGreater: More,
 }
 
-// relation parses an atom, an equation or an extension.
-func (p *parser) relation() Expr {
-	left := p.takeName()
-	term := termOf(left, p.previous.kind)
-	if !p.at(tEqual) && !p.at(tNotEqual) {
-		if IsWildcard(term) {
+// relation parses the rest of an atom, a comparison or an extension that starts with a term.
+func (p *parser) relation(left Term) Expr {
+	start := left.Extent().Pos
+	comparison, ok := comparisons[p.token.kind]
+	if !ok || p.failed {
+		if IsWildcard(left) {
 			p.expected("`=` or `!=` after `_`")
 		}
-		return p.atomOf(left, p.term)
+		p.refuseRange(left)
+		return AsExpr(left)
 	}
-	negated := p.advance().kind == tNotEqual
-	switch {
+	p.advance()
+	name, isName := left.(Name)
+	switch equates := comparison == Exactly || comparison == NotExactly; {
 	case p.at(tEqual):
-		p.expected("a constant or variable").WithHint("equality is a single `=`")
+		p.expected("a term").WithHint("equality is a single `=`")
+	case p.at(tGreater) && comparison == Fewer:
+		p.expected("a term").WithHint("inequality is `!=`")
 	case p.at(tTrue), p.at(tFalse):
-		p.expected("a constant or variable").WithHint("write `" + left.Text + "` or `!" + left.Text + "`")
-	case p.at(tLBrace) && negated:
-		p.fail("an extension is compared with `=` only").WithHint("write `!(" + left.Text + " = {…})`")
-	case p.accept(tLBrace):
-		return p.extension(left)
+		p.expected("a term").WithHint("write " + quote(p.textOf(left)) + " or " + quote("!"+p.textOf(left)))
+	case isName && equates && p.accept(tLBrace):
+		return Extension{Fluent: name, Negated: comparison == NotExactly, Tuples: p.tuples(), Span: p.since(start)}
 	}
-	return Equal{Left: term, Right: p.term(), Negated: negated, Span: p.since(left.Pos)}
+	right := p.term()
+	if _, chained := comparisons[p.token.kind]; chained && !p.failed {
+		p.fail("comparisons do not chain").WithHint("write `a < b & b < c`")
+	} else if p.at(tRange) {
+		p.fail(rangeIsNoTerm).WithHint(betweenHint(p.textOf(left), p.textOf(right), p.termAhead()))
+	}
+	return Compare(p.since(start), left, comparison, right)
 }
 
-func (p *parser) extension(fluent Name) Expr {
-	var tuples []Tuple
+func (p *parser) tuples() (tuples []Tuple) {
 	if !p.at(tRBrace) {
 		tuples = list(p, p.tuple)
 	}
+	if p.at(tRange) {
+		p.fail("a range cannot stand between braces").
+			WithHint("list the tuples, or write a formula such as `forall x. P(x) <=> 1 <= x & x <= 10`")
+	}
 	p.expect(tRBrace, "`,` or `}`")
-	return Extension{Fluent: fluent, Tuples: tuples, Span: p.since(fluent.Pos)}
+	return tuples
 }
 
 func (p *parser) tuple() Tuple {
@@ -90,74 +90,37 @@ func (p *parser) tuple() Tuple {
 	if !p.accept(tLParen) {
 		return Tuple{Terms: []Term{p.term()}, Span: p.since(start)}
 	}
-	terms := list(p, p.term)
+	terms := list(p, p.argument)
 	p.expect(tRParen, "`,` or `)`")
+	switch {
+	case len(terms) != 1:
+	case p.token.kind.computes():
+		terms[0] = p.termFrom(Group{Body: terms[0], Span: p.since(start)})
+	default:
+		terms[0] = Ungroup(terms[0])
+	}
 	return Tuple{Terms: terms, Span: p.since(start)}
 }
 
-func (p *parser) atom(what string) Atom { return p.atomOf(p.name(what), p.term) }
+func (p *parser) atom(what string) Atom { return p.atomOf(p.name(what), p.argument) }
 
 // atomOf parses the arguments of a name that has been read.
 func (p *parser) atomOf(name Name, argument func() Term) Atom {
 	return Atom{Name: name, Args: arguments(p, argument), Span: p.since(name.Pos)}
 }
 
-func (p *parser) term() Term {
-	if k := p.token.kind; p.at(tWild) || p.numbered && p.at(tNumbered) {
-		return termOf(p.takeName(), k)
-	}
-	return p.name("a constant or variable")
-}
-
-// termOf returns the term that is one word, given the kind of its token.
-func termOf(word Name, k kind) Term {
-	switch k {
-	case tWild:
-		return Wildcard{Span: word.Span}
-	case tNumbered:
-		return Numbered{Span: word.Span, Digits: word.Text[len("#"):]}
-	}
-	return word
-}
-
-var comparisons = map[kind]Comparison{
-	tLess: Fewer, tLessEqual: AtMost, tEqual: Exactly, tNotEqual: NotExactly, tGreaterEqual: AtLeast, tGreater: More,
-}
-
-func (p *parser) count() Expr {
-	c := Count{Span: p.since(p.pos())}
-	p.advance()
-	p.expect(tLParen, "`(` after `count`")
-	switch p.peek().kind {
-	case tRParen:
-		c.Fluent = p.name("a fluent")
-	case tLParen:
-		p.fail("`count` takes a bare fluent, or variables and a formula").WithHint("write `count(P)` or `count(x. P(x))`")
-	default:
-		c.Vars, c.Body = p.boundFormula()
-	}
-	p.expect(tRParen, "an operator or `)`")
-	comparison, ok := comparisons[p.token.kind]
-	if !ok || p.failed {
-		p.expected("a comparison, such as `<= 2`")
-		return p.bad()
-	}
-	p.advance()
-	c.Comparison, c.N = comparison, p.number()
-	c.Span = p.since(c.Pos)
-	return c
-}
-
 // skipArguments passes over what could be the arguments of an atom, just after their `(`, and
 // reports whether they were.
 func (l *lexer) skipArguments() bool {
-	for {
-		switch l.next().kind {
-		case tName, tWild, tComma:
-		case tRParen:
-			return true
-		default:
+	for open := 1; open > 0; {
+		switch k := l.next().kind; {
+		case k == tLParen:
+			open++
+		case k == tRParen:
+			open--
+		case k != tName && k != tWild && k != tComma && k != tNumber && !k.computes():
 			return false
 		}
 	}
+	return true
 }

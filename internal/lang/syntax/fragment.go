@@ -33,26 +33,28 @@ func (p *parser) whole(e Expr) Expr {
 // ParseMove reads a ground action such as `ask(#1)=true`, and reports whether it could.
 func ParseMove(file *source.File, errs *source.Collector) (Move, bool) {
 	p := newParser(file, errs)
+	p.numbered = true
 	m := Move{Action: p.atomOf(p.name("an action"), p.object)}
 	m.SensedPos = p.pos()
 	if p.accept(tEqual) {
-		m.Sensed = list(p, p.truthValue)
+		m.Sensed = list(p, p.sensed)
 	}
 	p.expect(tEnd, "the end of the action")
 	return m, !p.failed
 }
 
 func (p *parser) object() Term {
-	if p.at(tNumbered) {
-		return termOf(p.takeName(), tNumbered)
+	if !p.atTerm() || p.at(tWild) {
+		return p.name("a constant, a number or a name such as `#1`")
 	}
-	return p.name("a constant or a name such as `#1`")
+	return p.term()
 }
 
-func (p *parser) truthValue() bool {
-	if p.accept(tTrue) {
-		return true
+func (p *parser) sensed() Expr {
+	if start := p.pos(); p.at(tTrue) || p.at(tFalse) {
+		return Bool{Value: p.advance().kind == tTrue, Span: p.since(start)}
+	} else if !p.atTerm() {
+		p.expected("a value, such as `true`, `3`, `none` or `#1`")
 	}
-	p.expect(tFalse, "`true` or `false`")
-	return false
+	return AsExpr(p.object())
 }

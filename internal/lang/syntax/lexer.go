@@ -43,6 +43,8 @@ func (l *lexer) nextInBase() token {
 		l.open = max(l.open-1, 0)
 	case k == tInvalid && (t.text == "~" || t.text == "∼"):
 		t.kind = tNot
+	case k == tQuestion, k.computes() && k != tMinus:
+		t.kind = tInvalid
 	case k.startsDeclaration(), k.startsStatement(), k == tElse, k == tCount, k == tDoes, k == tUnknown:
 		t.kind = tName
 	}
@@ -149,7 +151,7 @@ func (l *lexer) symbol() kind {
 			break
 		}
 		spelling, end = utf8.AppendRune(spelling, source.Lookalike(r)), end+size
-		if k, ok := symbols[string(spelling)]; ok {
+		if k, ok := symbols[string(spelling)]; ok && (k != tTurnstile || l.base) { // a theory may have `P |-X < 0`
 			found, l.offset = k, end
 		} else if n == 0 {
 			l.offset = end

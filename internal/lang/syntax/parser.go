@@ -2,8 +2,8 @@ package syntax
 
 import (
 	"fmt"
+	"maps"
 	"strconv"
-	"strings"
 	"unicode/utf8"
 
 	"ken.example/ken/internal/support/source"
@@ -12,7 +12,7 @@ import (
 const (
 	// MaxNesting limits how deeply brackets, blocks, prefix operators and binders nest.
 	MaxNesting = 1000
-	// MaxNumber is the largest number that may be written.
+	// MaxNumber is the largest end of a range, power or numbered name.
 	MaxNumber = 1_000_000_000
 )
 
@@ -32,8 +32,9 @@ type parser struct {
 	braces    int             // open before token
 	misused   map[string]bool // reserved words already reported as names
 
-	fixpoints []string // the variables in scope
-	numbered  bool     // whether #1 is a term
+	fixpoints []string                   // the variables in scope
+	numbered  bool                       // whether #1 is a term
+	relations func() map[string]declared // of a theory's file
 }
 
 func newParser(file *source.File, errs *source.Collector) *parser {
@@ -42,6 +43,7 @@ func newParser(file *source.File, errs *source.Collector) *parser {
 
 func startParser(file *source.File, errs *source.Collector, l lexer) *parser {
 	p := &parser{file: file, errs: errs, lexer: l, lastFault: -1, misused: map[string]bool{}}
+	p.relations = func() map[string]declared { return nil }
 	p.advance()
 	return p
 }
@@ -64,6 +66,13 @@ func (p *parser) peek() token {
 	return ahead.next()
 }
 
+// trial returns a copy that can read on, and fail, without a trace.
+func (p *parser) trial() *parser {
+	trial := *p
+	trial.errs, trial.misused = new(source.Collector), maps.Clone(p.misused)
+	return &trial
+}
+
 func (p *parser) pos() source.Pos { return source.Pos{File: p.file, Offset: p.token.start} }
 
 func (p *parser) span(start, end int) source.Span {
@@ -81,6 +90,8 @@ func (p *parser) bad() Bad { return Bad{Span: p.since(p.pos())} }
 func (p *parser) textFrom(start source.Pos) string {
 	return tidy(p.file.Text[start.Offset:p.since(start).End])
 }
+
+func (p *parser) textOf(n Node) string { return tidy(p.file.Text[n.Extent().Offset:n.Extent().End]) }
 
 func (p *parser) at(k kind) bool { return !p.failed && p.token.kind == k }
 
@@ -132,30 +143,12 @@ func (p *parser) expected(what string) source.Report {
 			WithHint("a numbered name belongs in a ground action; elsewhere, declare a constant")
 	case t.kind == tMinus && p.previous.kind == tName && p.previous.end == t.start:
 		p.fail("a name cannot hold a hyphen").WithHint("use `_`")
+	case p.slipHint() != "":
+		p.fail(fmt.Sprintf("expected %s, found %s", what, quote(t.text))).WithHint(p.slipHint())
 	default:
 		return p.fail(fmt.Sprintf("expected %s, found %s", what, quote(t.text)))
 	}
 	return source.Report{}
-}
-
-var characterHints = map[rune]string{
-	';': "declarations and statements need no terminator",
-	'~': "negation is written `!`",
-	'#': "a comment starts with `//`",
-	'%': "a comment starts with `//`",
-	'?': "a variable is a plain name, such as `x`",
-}
-
-func explainInvalid(text string) (message, hint string) {
-	first, size := utf8.DecodeRuneInString(text)
-	if size == len(text) {
-		return fmt.Sprintf("unexpected character %#U", first), characterHints[first]
-	}
-	if i := strings.IndexFunc(text, invisible); i >= 0 {
-		hidden, _ := utf8.DecodeRuneInString(text[i:])
-		return fmt.Sprintf("this name holds the invisible character %U", hidden), "retype the name"
-	}
-	return quote(text) + " is not a name", "a name starts with a letter"
 }
 
 func quote(text string) string {
@@ -235,14 +228,14 @@ func (p *parser) newName(what string) Name {
 	return p.name(what)
 }
 
-func (p *parser) number() int {
+func (p *parser) number(limit int) int {
 	if !p.at(tNumber) {
 		p.expected("a number")
 		return 0
 	}
 	n, err := strconv.Atoi(p.token.text)
-	if err != nil || n > MaxNumber {
-		p.fail(fmt.Sprintf("this number is above the limit of %d", MaxNumber))
+	if err != nil || n > limit {
+		p.fail(fmt.Sprintf("this number is above the limit of %d", limit))
 		return 0
 	}
 	p.advance()

@@ -50,7 +50,7 @@ func (p *theoryParser) skipStatement(level int) {
 	for ; !p.resumesDeclarations(); p.advance() {
 		t := p.token
 		meantAsName := !t.startsLine && (t.start == p.lastFault || p.misused[t.text])
-		starts := (t.kind.startsStatement() || p.atForallStatement()) && !meantAsName
+		starts := (t.kind.startsStatement() || p.atForallStatement() || t.startsLine && t.start != p.lastFault && p.atAssignment(tDefine)) && !meantAsName
 		if p.braces == level && (starts || t.kind == tRBrace) {
 			p.failed = false
 			return
@@ -72,20 +72,24 @@ func (p *theoryParser) statement(topLevel bool) Statement {
 	case p.at(tAdd), p.at(tDel):
 		return &Change{Add: p.advance().kind == tAdd, Atom: p.atom("a fluent")}
 	case p.accept(tWhen):
-		w := &When{Cond: p.formula(), Then: p.innerBlock()}
-		if p.accept(tElse) {
-			w.Else = new(p.innerBlock())
-		}
-		return w
+		return p.when()
 	case p.accept(tForall):
-		return &ForEach{Vars: list(p.parser, p.variable), Body: p.innerBlock()}
+		return p.loop()
 	case p.accept(tEither):
 		return p.either()
+	case p.atAssignment(tDefine, tEqual, tPlus, tMinus, tTimes, tInvalid):
+		return p.assignment()
+	case p.at(tDefine), p.at(tEqual):
+		p.expected("a statement or `}`").WithHint("a function is changed by a statement of its own, such as `X := 1`")
+	case p.atDeclarationWord():
+		p.expected("a statement or `}`").WithHint("this declaration belongs outside the braces of the action")
+	case p.at(tName) && p.token.text == "if":
+		p.expected("a statement or `}`").WithHint("write `when φ { … } else { … }`")
 	case p.at(tComma), p.at(tAnd):
 		p.expected("a statement or `}`").WithHint("each `add` or `del` takes one atom, and nothing separates statements")
 	default:
 		p.expected("a statement or `}`").WithHint(cmp.Or(source.DidYouMean(p.token.text, statementWords),
-			"a statement starts with pre, senses, add, del, when, forall or either"))
+			"a statement starts with pre, senses, add, del, when, forall or either, or is `X := term`"))
 	}
 	return nil
 }
@@ -94,7 +98,65 @@ func (p *theoryParser) innerBlock() Block {
 	return nested(p.parser, 1, func() Block { return p.block(false) })
 }
 
+func (p *theoryParser) assignment() Statement {
+	s := &Assign{Place: p.atom("a function")}
+	place := p.textOf(s.Place)
+	switch symbol, next := p.token.text, p.peek(); {
+	case p.accept(tDefine):
+	case p.at(tEqual):
+		p.expected("`:=`").WithHint("`=` compares; write " + quote(place+" := "+p.termAhead()))
+	case p.token.kind.computes() && (next.kind == tEqual || next.text == symbol):
+		step := "1"
+		if trial := p.trial(); next.kind == tEqual {
+			trial.advance()
+			step = trial.ahead(step, func(q *parser) { q.term() })
+		}
+		if strings.ContainsAny(step, "+-*/%") {
+			step = "(" + step + ")"
+		}
+		p.fail("there is no " + quote(symbol+next.text)).WithHint("write " + quote(place+" := "+place+" "+symbol+" "+step))
+	default:
+		p.expected("`:=`")
+	}
+	if p.at(tTrue) || p.at(tFalse) {
+		p.expected("a term").WithHint("a relation is changed by " + quote("add "+place) + " and " + quote("del "+place))
+	}
+	if s.Value = p.term(); p.at(tRange) {
+		p.fail(rangeIsNoTerm).WithHint("to take any of its numbers, write " +
+			quote("either n: "+p.textOf(s.Value)+".."+p.termAhead()+" { "+place+" := n }"))
+	}
+	return s
+}
+
+func (p *theoryParser) when() *When {
+	w := &When{Cond: p.formula(), Then: p.innerBlock()}
+	if !p.accept(tElse) {
+		return w
+	}
+	if start := p.pos(); !p.accept(tWhen) {
+		w.Else = new(p.innerBlock())
+	} else if w.ElseWhen = nested(p.parser, 1, p.when); w.ElseWhen != nil {
+		w.ElseWhen.Span = p.since(start)
+	}
+	return w
+}
+
+// loop parses `x, y where φ { … }`.
+func (p *theoryParser) loop() *ForEach {
+	s := &ForEach{Vars: list(p.parser, p.variable)}
+	if p.acceptWord("where") {
+		s.Where = p.formula()
+	} else if p.at(tDot) {
+		p.expected("`{` or `where`").WithHint("in a statement the variables are followed by a block, as in `forall x where P(x) { del P(x) }`")
+	}
+	s.Body = p.innerBlock()
+	return s
+}
+
 func (p *theoryParser) either() Statement {
+	if p.atName() {
+		return (*EitherOf)(p.loop())
+	}
 	e := &Either{Branches: []Block{p.innerBlock()}}
 	if !p.at(tOr) {
 		p.expected("`or`").WithHint("for an effect that may not happen, write `either { … } or { }`")
@@ -117,32 +179,6 @@ func (p *theoryParser) senses() Statement {
 	return s
 }
 
-// atAfterKeyword tells the `after` that precedes a formula from a name in one.
-func (p *theoryParser) atAfterKeyword() bool {
-	if p.token.text != "after" {
-		return false
-	}
-	ahead := p.lexer
-	switch ahead.next().kind {
-	case tName, tWild, tNot, tTrue, tFalse, tExists, tCount, tDoes, tUnknown:
-		return true
-	case tForall:
-		return !ahead.opensBlock()
-	case tLParen:
-		return !ahead.skipArguments() || !p.afterTakesArguments()
-	}
-	return false
-}
-
 func (p *theoryParser) atForallStatement() bool {
 	return p.token.kind == tForall && p.lexer.opensBlock()
-}
-
-// opensBlock reports whether the variables that come next are followed by a brace.
-func (l lexer) opensBlock() bool {
-	for {
-		if k := l.next().kind; k != tName && k != tComma && k != tColon {
-			return k == tLBrace
-		}
-	}
 }

@@ -10,7 +10,7 @@ import (
 )
 
 var (
-	pathInfixes = map[string]property.Op{"U": property.Until, "R": property.Release}
+	pathInfixes = map[string]property.Op{"U": property.Until, "R": property.Release, "W": property.WeakUntil}
 	// The Greek letters may start a name, so they are operators only before a variable and a dot.
 	fixpointLetters = map[string]property.Op{"μ": property.Mu, "ν": property.Nu}
 )
@@ -54,9 +54,18 @@ func (p *parser) temporalOperand() Expr {
 		return p.fixpoint(start, property.Nu, p.newName("a fixpoint variable"))
 	case p.atBelief():
 		return Query{Bare: true, Body: p.belief(), Text: p.textFrom(start), Span: p.since(start)}
+	case p.atEnabled():
+		p.advance()
+		return Enabled{Action: p.atom("an action"), Span: p.since(start)}
 	case p.atName():
 		return p.temporalWord()
-	case !p.lexer.base && (p.at(tExists) || p.at(tForall) || p.at(tCount)):
+	case p.accept(tDoes):
+		return Does{Action: p.atom("an action"), Span: p.since(start)}
+	case p.lexer.base && (p.at(tExists) || p.at(tForall)):
+		p.fail("a property of a reasoner has no quantifiers").WithHint("join the instances with `&` or `|`")
+	case p.at(tExists), p.at(tForall):
+		return p.quantified(p.temporal)
+	case !p.lexer.base && (p.atTerm() || isPathWord(p.previous.text) && (p.token.kind.computes() || tEqual <= p.token.kind && p.token.kind <= tGreaterEqual)):
 		p.expected("a temporal formula").WithHint(wrapHint)
 	default:
 		p.expected("a temporal formula")
@@ -83,7 +92,9 @@ func (p *parser) modal(start source.Pos, op property.Op, pattern *Atom) Expr {
 
 func (p *parser) pattern(closer kind, spelling string) *Atom {
 	var pattern *Atom
-	if !p.accept(tMinus) {
+	if p.at(tNumber) && !p.lexer.base {
+		p.expected("an action or `-`").WithHint(wrapHint)
+	} else if !p.accept(tMinus) {
 		action := p.atom("an action or `-`")
 		pattern = &action
 	}
@@ -115,18 +126,20 @@ func (p *parser) temporalWord() Expr {
 		return Recursion{Var: word, Span: p.takeName().Span}
 	}
 	// In a knowledge base, A and F are likely names of atoms.
-	if strings.Trim(word, "EAXFG") == "" && (!p.lexer.base || next != tEnd && next != tRParen && (!next.joins() || next == tDiamond)) {
+	if isPathWord(word) && (!p.lexer.base || next != tEnd && next != tRParen && (!next.joins() || next == tDiamond)) {
 		return p.pathWord()
 	}
-	return p.strayAtom()
+	return p.call()
 }
+
+func isPathWord(word string) bool { return word != "" && strings.Trim(word, "EAXFG") == "" }
 
 // pathWord parses path letters and their operand.
 func (p *parser) pathWord() Expr {
 	word := p.takeName()
 	path := Path{Letters: word.Text}
 	if p.accept(tCaret) {
-		path.Power = new(p.number())
+		path.Power = new(p.number(MaxNumber))
 	}
 	operand := p.temporalOperand
 	if isQuantifier(word.Text[len(word.Text)-1]) && p.at(tLBracket) && !p.atBox() {
@@ -165,48 +178,51 @@ func (p *parser) bracketedPath() Expr {
 	return Paren{Body: e, Square: true, Span: p.since(start)}
 }
 
-// strayAtom reports a name that means nothing in a temporal formula.
-func (p *parser) strayAtom() Expr {
+// call parses the call of a def, and reports a name that cannot be one.
+func (p *parser) call() Expr {
 	start, word := p.pos(), p.token.text
-	message := quote(word) + " is not a temporal operator or a fixpoint variable in scope"
-	suggestion := p.suggestOperator(word)
-	if p.lexer.base {
-		p.fail(message).WithHint(cmp.Or(suggestion, source.DidYouMean(word, beliefWords), beliefHint))
-		return p.bad()
+	switch {
+	case p.lexer.base && (word == "does" || word == "enabled"):
+		p.fail("a reasoner has no named actions").WithHint("write `<->` or `[-]` for any step")
+	case p.lexer.base:
+		p.fail(NotTemporal(word)).WithHint(cmp.Or(SuggestOperator(word, p.fixpoints), source.DidYouMean(word, beliefWords), beliefHint))
+	case p.atWholeRelation():
+		e := p.relation(p.term())
+		if _, isAtom := e.(Atom); isAtom {
+			return e
+		}
+		p.errs.Errorf(start, "%s", NotTemporal(word)).WithHint(KnowingHint(p.textFrom(start)))
+	case p.atFairness():
+		p.fail(NotTemporal(word)).WithHint(fairHint)
+	default:
+		p.fail(NotTemporal(word)).WithHint(cmp.Or(SuggestOperator(word, p.fixpoints), wrapHint))
 	}
-	if suggestion != "" || !p.atWholeRelation() {
-		p.fail(message).WithHint(cmp.Or(suggestion, wrapHint))
-		return p.bad()
-	}
-	p.relation()
-	text := p.textFrom(start)
-	hint := "to ask whether the agent knows it, write " + quote("holds("+text+")")
-	if text == word && len(p.fixpoints) > 0 {
-		hint = "did you mean " + quote(p.fixpoints[len(p.fixpoints)-1]) + ", or " + quote("holds("+text+")") + "?"
-	}
-	p.errs.Errorf(start, "%s", message).WithHint(hint)
 	return p.bad()
 }
 
-func (p *parser) suggestOperator(word string) string {
+// NotTemporal is the error for a name that means nothing in a temporal formula.
+func NotTemporal(word string) string {
+	return quote(word) + " is not a temporal operator or a fixpoint variable in scope"
+}
+
+// KnowingHint is the hint for a first-order formula that stands bare in a temporal one.
+func KnowingHint(formula string) string {
+	return "to ask whether the agent knows it, write " + quote("holds("+formula+")")
+}
+
+// SuggestOperator returns a hint if a word looks like a temporal operator, or like one of some other names.
+func SuggestOperator(word string, others []string) string {
 	if upper := strings.ToUpper(word); len(upper) == 2 && isQuantifier(upper[0]) && strings.Trim(upper[1:], "XFG") == "" {
 		return "did you mean `" + upper + "`?"
 	}
-	return source.DidYouMean(word, append([]string{"holds", "possible", "ensure", "true", "false", "mu", "nu"}, p.fixpoints...))
+	return source.DidYouMean(word, append([]string{"holds", "possible", "ensure", "enabled", "true", "false", "mu", "nu"}, others...))
 }
 
 // atWholeRelation reports whether a first-order atom comes next, with no operand straight after it.
 // If so, the rest of the property can still be checked.
 func (p *parser) atWholeRelation() bool {
-	trial := *p
-	trial.errs = new(source.Collector)
-	trial.relation()
-	switch trial.token.kind {
-	case tHolds, tPossible, tLParen:
-		return false
-	case tName:
-		_, infix := pathInfixes[trial.token.text]
-		return infix && !trial.failed
-	}
-	return !trial.failed
+	trial := p.trial()
+	trial.relation(trial.term())
+	_, infix := pathInfixes[trial.token.text]
+	return !trial.failed && (!trial.token.kind.startsOperand() || infix || trial.atDeclarationWord())
 }

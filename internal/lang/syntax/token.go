@@ -22,9 +22,16 @@ const (
 	tColon
 	tDot
 	tDefine
-	tMinus
+	tRange
+	tQuestion
 	tCaret
 	tTurnstile
+
+	tMinus
+	tPlus
+	tTimes
+	tSlash
+	tPercent
 
 	tEqual
 	tNotEqual
@@ -83,6 +90,13 @@ func (k kind) startsStatement() bool { return tPre <= k && k <= tEither }
 // joins reports whether k stands between two formulas.
 func (k kind) joins() bool { return tAnd <= k && k <= tDiamond }
 
+// computes reports whether k stands between two numbers.
+func (k kind) computes() bool { return tMinus <= k && k <= tPercent }
+
+func (k kind) startsOperand() bool {
+	return k == tName || k == tNot || k == tLParen || k == tForall || k == tExists || k == tHolds || k == tPossible
+}
+
 func (k kind) continuesLine() bool {
 	return k.joins() || k == tNot || k == tComma || k == tColon || k == tDot || k == tTurnstile || k == tLParen
 }
@@ -114,7 +128,8 @@ const longestSymbol = 5
 // symbols is matched after lookalikes are replaced.
 var symbols = map[string]kind{
 	"(": tLParen, ")": tRParen, "{": tLBrace, "}": tRBrace, "[": tLBracket, "]": tRBracket,
-	",": tComma, ":": tColon, ".": tDot, ":=": tDefine, "≔": tDefine, "-": tMinus, "^": tCaret,
+	",": tComma, ":": tColon, ".": tDot, ":=": tDefine, "≔": tDefine, "^": tCaret,
+	"..": tRange, "?": tQuestion, "-": tMinus, "+": tPlus, "*": tTimes, "/": tSlash, "%": tPercent,
 	"|-": tTurnstile, "⊢": tTurnstile,
 	"=": tEqual, "!=": tNotEqual, "≠": tNotEqual, "\u0338=": tNotEqual,
 	"<": tLess, "<=": tLessEqual, "≤": tLessEqual, "⩽": tLessEqual,

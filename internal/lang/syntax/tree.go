@@ -6,12 +6,16 @@
 // as `∧` for `&`, is lost. A tree can also be built by a program, with empty spans or those of another language.
 //
 // The parser is a recursive descent (parser.go) with panic-mode recovery: after an error it skips to the next
-// statement or declaration. tree.go and expr.go define the nodes, and build.go helps to build them. token.go and
-// lexer.go cut up the text. declaration.go, statement.go, formula.go, temporal.go and connective.go have the grammar
-// of theories, base.go that of knowledge bases, and fragment.go that of what is given on a command line.
+// statement or declaration. tree.go, expr.go and term.go define the nodes, and build.go helps to build them. token.go
+// and lexer.go cut up the text. declaration.go, statement.go, formula.go, arithmetic.go, temporal.go and connective.go
+// have the grammar of theories, base.go that of knowledge bases, and fragment.go that of what is given on a command
+// line. context.go tells unreserved keywords from names, and slip.go has hints for the habits of other languages.
 package syntax
 
-import "ken.example/ken/internal/support/source"
+import (
+	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/support/source"
+)
 
 // Node is any part of a tree.
 type Node interface{ Extent() source.Span }
@@ -64,7 +68,7 @@ type Comment struct {
 	Continues bool
 }
 
-// Name is a word at its place. As a term, it is a constant or a variable.
+// Name is a word at its place. As a term, it is a constant, a variable, a param, a function, a def or none.
 type Name struct {
 	source.Span
 	Text string
@@ -74,7 +78,7 @@ type Name struct {
 type Variable struct {
 	source.Span
 	Name Name
-	Sort *Name
+	Sort SortExpr
 }
 
 // Head is a name with its parameters.
@@ -82,6 +86,9 @@ type Head struct {
 	source.Span
 	Name   Name
 	Params []Variable // nil if there are no parentheses
+	// Value is the sort of a function's value, and nil for anything else. Partial says that it has a `?`.
+	Value   SortExpr
+	Partial bool
 }
 
 // Declaration is a top-level item of a theory or a knowledge base.
@@ -95,17 +102,23 @@ type Declaration interface {
 
 // The declarations of a theory. A knowledge base has Goal and Property too.
 type (
-	// Sort is finite if it has Members.
+	Param struct {
+		Item
+		Name  Name
+		Value Term
+	}
+	// Sort is finite if it has Members or a Range.
 	Sort struct {
 		Item
 		Name    Name
 		Finite  bool
 		Members []Name
+		Range   *Range
 	}
 	Constants struct {
 		Item
 		Names []Name
-		Sort  *Name
+		Sort  SortExpr
 	}
 	Fluents struct {
 		Item
@@ -125,8 +138,15 @@ type (
 	}
 	Action struct {
 		Item
+		Kind theory.ActionKind
 		Head Head
 		Body *Block // nil if there are no braces
+	}
+	Fairness struct {
+		Item
+		Strong   bool
+		Vars     []Variable
+		Patterns []Atom
 	}
 	Init struct {
 		Item
@@ -165,6 +185,8 @@ type (
 	}
 )
 
+func (*Param) declaration()     {}
+func (*Fairness) declaration()  {}
 func (*Sort) declaration()      {}
 func (*Constants) declaration() {}
 func (*Fluents) declaration()   {}
@@ -215,33 +237,45 @@ type (
 		Add  bool
 		Atom Atom
 	}
+	Assign struct {
+		Item
+		Place Atom
+		Value Term
+	}
+	// When has at most one of Else and ElseWhen. The comments of an ElseWhen belong to the first When.
 	When struct {
 		Item
-		Cond Expr
-		Then Block
-		Else *Block
+		Cond     Expr
+		Then     Block
+		Else     *Block
+		ElseWhen *When
 	}
 	ForEach struct {
 		Item
-		Vars []Variable
-		Body Block
+		Vars  []Variable
+		Where Expr // nil if there is none
+		Body  Block
 	}
-	Either struct {
+	// EitherOf is `either x where φ { … }`.
+	EitherOf ForEach
+	Either   struct {
 		Item
 		Branches []Block
 	}
 )
 
-func (*Pre) statement()     {}
-func (*Senses) statement()  {}
-func (*Change) statement()  {}
-func (*When) statement()    {}
-func (*ForEach) statement() {}
-func (*Either) statement()  {}
+func (*Pre) statement()      {}
+func (*Senses) statement()   {}
+func (*Change) statement()   {}
+func (*Assign) statement()   {}
+func (*EitherOf) statement() {}
+func (*When) statement()     {}
+func (*ForEach) statement()  {}
+func (*Either) statement()   {}
 
 // Move is a ground action, with what it sensed if that is given.
 type Move struct {
 	Action    Atom
-	Sensed    []bool
+	Sensed    []Expr // each a Bool, or what AsExpr makes of a term
 	SensedPos source.Pos
 }

@@ -53,7 +53,7 @@ func TestEverySubformulaHasItsSpan(t *testing.T) {
 	const and = "!P(x) & exists y: S. " + or
 	const until = "<a(_)> true U EX^2 holds(" + and + ")"
 	expect(t, "subformulas", got, "A("+until+")", "("+until+")", until, "<a(_)> true", "true", "EX^2 holds("+and+")", "holds("+and+")",
-		and, "!P(x)", "P(x)", "exists y: S. "+or, or, "x != y", "count(z. Q = {z}) < 2", "Q = {z}")
+		and, "!P(x)", "P(x)", "exists y: S. "+or, or, "x != y", "count(z. Q = {z}) < 2")
 }
 
 func TestCommentsAreAttachedWhereTheyStand(t *testing.T) {

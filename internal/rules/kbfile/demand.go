@@ -138,10 +138,10 @@ func (h *hornEncoder) atom(a syntax.Atom, variables []string) horn.Atom {
 		h.relations[key] = len(h.relations) + 1
 	}
 	return horn.Atom{Relation: h.relations[key], Args: seq.Map(a.Args, func(arg syntax.Term) horn.Term {
-		if i := slices.Index(variables, arg.String()); i >= 0 {
+		if i := slices.Index(variables, wordOf(arg)); i >= 0 {
 			return horn.Variable(i)
 		}
-		return h.constant(arg.String())
+		return h.constant(wordOf(arg))
 	})}
 }
 

@@ -126,7 +126,7 @@ func constantsOf(tree *items) []string {
 func eachArgument(e syntax.Expr, visit func(string)) {
 	eachAtom(e, func(a syntax.Atom) {
 		for _, arg := range a.Args {
-			visit(arg.String())
+			visit(wordOf(arg))
 		}
 	})
 }

@@ -188,10 +188,10 @@ func intern(b *kb.Builder, e syntax.Expr, values map[string]string) kb.ID {
 	switch e := syntax.Unparen(e).(type) { //nolint:gochecksumtype // the parser allows no other kind here
 	case syntax.Atom:
 		return b.Atom(kb.AtomName(e.Name.Text, seq.Map(e.Args, func(arg syntax.Term) string {
-			if value, isVariable := values[arg.String()]; isVariable {
+			if value, isVariable := values[wordOf(arg)]; isVariable {
 				return value
 			}
-			return arg.String()
+			return wordOf(arg)
 		})))
 	case syntax.Not:
 		return b.Compound(kb.Not, intern(b, e.Body, values), kb.None)
@@ -211,4 +211,10 @@ func associate[T any](e syntax.Chain, operand func(syntax.Expr) T, join func(kb.
 		tree = join(connectives[e.Op], tree, operand(next))
 	}
 	return tree
+}
+
+// wordOf spells an argument, which in a knowledge base is always a name.
+func wordOf(arg syntax.Term) string {
+	name, _ := arg.(syntax.Name)
+	return name.Text
 }

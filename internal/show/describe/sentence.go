@@ -141,7 +141,7 @@ func (s *speller) existential(witnesses, names []theory.Object, conjuncts []synt
 	var vars []syntax.Variable
 	var distinct []syntax.Expr
 	for i, w := range witnesses {
-		vars = append(vars, syntax.Declare(s.term(w).String(), w.Sort.Name))
+		vars = append(vars, syntax.Declare(format.Term(s.term(w)), w.Sort.Name))
 		constants := seq.Map(w.Sort.Constants, (*theory.Constant).Object)
 		var differences []syntax.Expr
 		for _, other := range slices.Concat(constants, names, witnesses[:i]) {

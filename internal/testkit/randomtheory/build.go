@@ -6,6 +6,7 @@ import (
 	"ken.example/ken/internal/lang/property"
 	"ken.example/ken/internal/lang/syntax"
 	"ken.example/ken/internal/support/seq"
+	"ken.example/ken/internal/support/source"
 )
 
 func terms(vars []variable) []syntax.Term {
@@ -30,7 +31,11 @@ func (s symbol) ofAnything() syntax.Atom {
 }
 
 func (s symbol) count(comparison syntax.Comparison, n int) syntax.Expr {
-	return syntax.Count{Fluent: syntax.Name{Text: s.name}, Comparison: comparison, N: n}
+	return compare(syntax.Count{Fluent: syntax.Name{Text: s.name}}, comparison, n)
+}
+
+func compare(t syntax.Term, comparison syntax.Comparison, n int) syntax.Expr {
+	return syntax.Compare(source.Span{}, t, comparison, syntax.Number{Value: n})
 }
 
 // extension says that a fluent holds of exactly the tuples.

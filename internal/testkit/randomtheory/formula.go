@@ -77,7 +77,7 @@ func (g *generator) formula(scope []variable, depth int) syntax.Expr {
 		return g.sign()(pick(g, exists, forall)(vars, body))
 	case 6:
 		vars, body := g.boundFormula(scope, depth-1)
-		return syntax.Count{Vars: declarations(vars), Body: body, Comparison: g.comparison(), N: g.threshold()}
+		return compare(syntax.Count{Vars: declarations(vars), Body: body}, g.comparison(), g.threshold())
 	}
 	return g.formula(scope, depth-1)
 }

@@ -113,7 +113,7 @@ func (g *generator) loosely(f symbol) syntax.Expr {
 		return g.atMost(f, 2)
 	case kind == 1 && unary && len(f.params[0].constants) > 0 && g.allowUnknowns(infinite):
 		isOther := syntax.Equal{Left: vars[0].name, Right: f.params[0].constants[0], Negated: true}
-		return syntax.Count{Vars: declarations(vars), Body: and(atom, isOther), Comparison: syntax.AtMost, N: 1}
+		return compare(syntax.Count{Vars: declarations(vars), Body: and(atom, isOther)}, syntax.AtMost, 1)
 	case kind < 3 && len(vars) < 3 && g.allowUnknowns(infinite):
 		return g.atMost(f, 1)
 	case kind < 5 && unary:

@@ -1,0 +1,75 @@
+package resolve
+
+import (
+	"cmp"
+	"slices"
+
+	"ken.example/ken/internal/lang/format"
+	"ken.example/ken/internal/lang/property"
+	"ken.example/ken/internal/lang/syntax"
+	"ken.example/ken/internal/support/source"
+)
+
+// call resolves the call of a def in a temporal formula, as its body with the arguments written in.
+func (r *propertyResolver) call(e syntax.Atom, at position) *property.Formula {
+	d := r.defs[e.Name.Text]
+	if d == nil || d.logic == firstOrder {
+		r.notTemporal(e)
+		return faultyProperty()
+	}
+	if !r.prepare(d, e) || !r.checkArity(e.Name, len(e.Args), len(d.params)) || d.faulty {
+		r.faults++
+		return faultyProperty()
+	}
+	faults, size := r.faults, r.expansion.size
+	terms := map[string]syntax.Term{}
+	for i, arg := range e.Args {
+		written := d.decl.Head.Params[i]
+		terms[written.Name.Text] = arg
+		if syntax.IsWildcard(arg) {
+			r.errorf(arg.Extent().Pos, "`_` cannot be an argument of `%s`, which is temporal", e.Name.Text).
+				WithHint("name the object with `exists` or `forall`")
+		} else if t := r.term(arg); written.Sort != nil {
+			r.checkSort(arg, t, e.Name.Text, d.params[i])
+		}
+	}
+	s := r.substitution(terms)
+	body := s.expr(d.decl.Body)
+	if r.faults > faults || !r.chargeCopy(e.Pos, s.nodes+s.replaced*(r.expansion.size-size), 0) {
+		return faultyProperty()
+	}
+	if at.call.File == nil {
+		at.call = e.Pos
+	}
+	return r.temporal(body, at)
+}
+
+// checkTemporal rehearses the body of a temporal def by itself. It may be a path formula, and be about any action.
+func (r *resolver) checkTemporal(d *def) {
+	r.expansion.enter()
+	defer r.expansion.leave()
+	r.newProperty("", true).rehearse(d.params, d.decl.Body, position{onPath: true})
+}
+
+// notTemporal reports a name that means nothing in a temporal formula.
+func (r *propertyResolver) notTemporal(e syntax.Atom) {
+	name, fixpoints := e.Name.Text, namesOf(r.binders)
+	fixpoints = slices.DeleteFunc(fixpoints, func(z string) bool { return r.binders[z].formula == nil })
+	hint := syntax.KnowingHint(format.Formula(e))
+	switch {
+	case r.unread[name]:
+		r.faults++
+		return
+	case r.fluents[name] != nil || r.defs[name] != nil:
+	case name == "done":
+		r.errorf(e.Pos, "%s", syntax.ProgramsUnsupported).WithHint(syntax.ProgramsHint)
+		return
+	case r.actions[name] != nil:
+		hint = "to speak of an action, write `does " + format.Formula(e) + "` or `enabled " + format.Formula(e) + "`"
+	case e.Args == nil && len(fixpoints) == 1:
+		hint = cmp.Or(syntax.SuggestOperator(name, fixpoints), "did you mean `"+fixpoints[0]+"`, or `holds("+name+")`?")
+	default:
+		hint = cmp.Or(syntax.SuggestOperator(name, fixpoints), source.DidYouMean(name, namesOf(r.defs)), hint)
+	}
+	r.errorf(e.Pos, "%s", syntax.NotTemporal(name)).WithHint(hint)
+}

@@ -1,0 +1,165 @@
+package resolve
+
+import (
+	"slices"
+
+	"ken.example/ken/internal/lang/format"
+	"ken.example/ken/internal/lang/syntax"
+	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/support/source"
+)
+
+// faultyTerm stands in for a term whose error has been reported.
+func (r *resolver) faultyTerm() theory.Term {
+	r.faults++
+	return &theory.Variable{Name: "?", Sort: faultySort}
+}
+
+func isFaulty(t theory.Term) bool { return theory.SortOf(t) == faultySort }
+
+func (r *resolver) term(t syntax.Term) theory.Term {
+	switch t := t.(type) {
+	case syntax.Name:
+		return r.name(t)
+	case syntax.Numbered:
+		return r.numberedVariable(t)
+	case syntax.Wildcard:
+		r.errorf(t.Pos, "`_` can only be an argument of an atom").WithHint("name the object with `exists`")
+		return r.faultyTerm()
+	case syntax.Group:
+		return r.term(t.Body)
+	case syntax.Number, syntax.Apply, syntax.Negative, syntax.Arithmetic, syntax.Count, syntax.Sum:
+	}
+	r.expansion.enter()
+	defer r.expansion.leave()
+	if apply, ok := t.(syntax.Apply); ok && (builtIns[apply.Name.Text].arity == 0 || r.isApplied(apply.Name.Text)) {
+		return r.application(syntax.Atom(apply))
+	} else if count, ok := t.(syntax.Count); ok {
+		return r.count(count)
+	} else if sum, ok := t.(syntax.Sum); ok {
+		vars := r.variables(sum.Vars)
+		defer r.bind(vars)()
+		return r.sum(sum.Pos, vars, r.numeric(sum.Body))
+	}
+	return r.operation(t, r.numeric)
+}
+
+// isApplied reports whether a name is that of a function or of a def of a term.
+func (r *resolver) isApplied(name string) bool {
+	f, d := r.fluents[name], r.defs[name]
+	return f != nil && f.IsFunction || d != nil && d.isTerm
+}
+
+func (r *resolver) name(n syntax.Name) theory.Term {
+	if v := r.scope[n.Text]; v != nil {
+		r.RecordUse(n.Span, r.declared.variables[v])
+		return v
+	} else if c := r.constants[n.Text]; c != nil {
+		r.RecordUse(n.Span, r.declared.terms[n.Text])
+		return c
+	}
+	switch {
+	case r.params[n.Text] != nil:
+		return r.number(n)
+	case r.isApplied(n.Text):
+		return r.application(syntax.Atom{Span: n.Span, Name: n})
+	case n.Text == "none":
+		return theory.None{}
+	}
+	r.notATerm(n, "a constant or variable", "declare it with `const`, or bind it with `exists` or `forall`")
+	return r.faultyTerm()
+}
+
+// notATerm reports a name in a term. If a fluent was meant, init is not also blamed for leaving it out.
+func (r *resolver) notATerm(n syntax.Name, what, advice string) {
+	meant := r.undeclared(n, what, advice, func() []string {
+		applied := slices.DeleteFunc(append(namesOf(r.fluents), namesOf(r.defs)...), func(name string) bool { return !r.isApplied(name) })
+		return slices.Concat(namesOf(r.constants), namesOf(r.scope), namesOf(r.params), applied)
+	})
+	r.excuseMention(n.Text)
+	r.excuseMention(meant)
+}
+
+func (r *resolver) application(e syntax.Atom) theory.Term {
+	if !r.isApplied(e.Name.Text) {
+		advice := "declare it, as in `fluent " + e.Name.Text + "(x: S): 0..9`"
+		if e.Name.Text == "sum" {
+			advice = "a sum binds its variables, as in `sum(x. Size(x))`"
+		}
+		r.notATerm(e.Name, "a function", advice)
+		r.argumentsOnly(e)
+		return r.faultyTerm()
+	}
+	if i := slices.IndexFunc(e.Args, syntax.IsWildcard); i >= 0 {
+		r.errorf(e.Args[i].Extent().Pos, "`_` cannot be an argument of `%s`, which is a term", e.Name.Text).
+			WithHint("name the object with `exists` or `forall`")
+	}
+	if d := r.defs[e.Name.Text]; d != nil {
+		return r.callTerm(d, e)
+	}
+	f := r.fluent(e.Name, false)
+	args, _, ok := r.arguments(e, f.Params[:len(f.Params)-1])
+	if !ok {
+		return r.faultyTerm()
+	}
+	return &theory.Apply{Function: f, Args: args}
+}
+
+// numeric resolves a term that must be a number.
+func (r *resolver) numeric(written syntax.Term) theory.Term {
+	t := r.term(written)
+	if !r.inference.unify(t, theory.Number(0)) {
+		r.errorf(written.Extent().Pos, "`%s` is %s, but a number is needed here", format.Term(written), r.sortPhrase(t)).
+			WithHint("only numbers are ordered or computed with; declare a range, such as `sort Level = 1..3`")
+		return r.faultyTerm()
+	}
+	return t
+}
+
+// sortPhrase says of what sort a term is, for a message.
+func (r *resolver) sortPhrase(t theory.Term) string {
+	if s := r.inference.sortOf(t); s != theory.Integers {
+		return "of sort " + s.Name
+	}
+	return "a number"
+}
+
+func (r *resolver) count(e syntax.Count) theory.Term {
+	if e.Body != nil {
+		vars := r.variables(e.Vars)
+		defer r.bind(vars)()
+		faults := r.faults
+		if body := r.formula(e.Body); r.faults == faults {
+			return &theory.Count{Vars: vars, Body: body}
+		}
+		return r.faultyTerm()
+	}
+	f := r.fluent(e.Fluent, false)
+	if f == nil {
+		return r.faultyTerm()
+	}
+	vars := make([]*theory.Variable, len(f.Params))
+	for i, p := range f.Params {
+		vars[i] = &theory.Variable{Name: p.Name, Sort: p.Sort}
+	}
+	r.expansion.size += len(vars)
+	return &theory.Count{Vars: vars, Body: theory.Atom{Fluent: f, Args: theory.Terms(vars)}}
+}
+
+func (r *resolver) sum(pos source.Pos, vars []*theory.Variable, body theory.Term) theory.Term {
+	if isFaulty(body) {
+		return body
+	}
+	t := &theory.Sum{Vars: vars, Body: body}
+	r.requireFinite(pos, body)
+	r.computed = append(r.computed, computation{pos: pos, term: t})
+	r.obligations = append(r.obligations, obligation{of: aSum, pos: pos, vars: vars, names: vars, condition: contributes(body)})
+	return t
+}
+
+// requireFinite is for a term that is not a whole side of a comparison, and so must not be an infinite count.
+func (r *resolver) requireFinite(pos source.Pos, t theory.Term) {
+	if c, ok := t.(*theory.Count); ok {
+		r.obligations = append(r.obligations, obligation{of: aCount, pos: pos, vars: c.Vars, names: c.Vars, condition: c.Body})
+	}
+}

@@ -1,0 +1,139 @@
+package syntax
+
+import "slices"
+
+// The words in this file are keywords only by their place, so that they can still be names.
+
+// atWordBefore reports whether the token in hand is this name, and the next is of one of these kinds.
+func (p *parser) atWordBefore(word string, kinds ...kind) bool {
+	return p.token.kind == tName && p.token.text == word && slices.Contains(kinds, p.peek().kind)
+}
+
+func (p *parser) acceptWord(word string) bool { return p.token.text == word && p.accept(tName) }
+
+func (p *parser) atFairness() bool {
+	return p.atWordBefore("fair", tName, tForall) || p.token.text == "strongly" && p.peek().text == "fair"
+}
+
+// atDeclarationWord reports whether a declaration starts here with a word that is not reserved.
+func (p *parser) atDeclarationWord() bool {
+	return p.atFairness() || p.atWordBefore("param", tName) || p.atWordBefore("program", tName) ||
+		p.atWordBefore("exogenous", tAction) || p.atWordBefore("hidden", tAction)
+}
+
+func (p *parser) atDeclarationEnd() bool {
+	return p.at(tEnd) || !p.failed && (p.token.kind.startsDeclaration() || p.atDeclarationWord())
+}
+
+// declared is what a glance at a text says of a name.
+type declared struct{ bare, withParameters bool }
+
+// declaredRelations finds the fluents and defs of a theory without parsing it.
+func declaredRelations(text string) map[string]declared {
+	found := map[string]declared{}
+	l := lexer{text: text}
+	var declaration, before kind
+	open := 0
+	for t, next := l.next(), l.next(); t.kind != tEnd; before, t, next = t.kind, next, l.next() {
+		switch {
+		case t.kind.startsDeclaration():
+			declaration, open = t.kind, 0
+		case t.kind == tLParen:
+			open++
+		case t.kind == tRParen:
+			open--
+		case before == tDef, (declaration == tFluent || declaration == tRigid) && open == 0 && (before == declaration || before == tComma):
+			found[t.text] = declared{bare: next.kind != tLParen, withParameters: next.kind == tLParen}
+		}
+	}
+	return found
+}
+
+// atAfterKeyword tells the `after` that precedes what is sensed from a name in it.
+func (p *parser) atAfterKeyword() bool {
+	if p.token.text != "after" {
+		return false
+	}
+	ahead := p.lexer
+	switch ahead.next().kind {
+	case tName:
+		trial := p.trial()
+		trial.advance()
+		return !trial.atAssignment(tDefine)
+	case tWild, tNot, tTrue, tFalse, tExists, tCount, tDoes, tUnknown, tNumber:
+		return true
+	case tMinus:
+		return !p.relations()["after"].bare
+	case tForall:
+		return !ahead.opensBlock()
+	case tLParen:
+		return !ahead.skipArguments() || !p.relations()["after"].withParameters
+	}
+	return false
+}
+
+// atAssignment reports whether an atom comes next, and then one of these kinds.
+func (p *parser) atAssignment(kinds ...kind) bool {
+	if p.token.kind != tName {
+		return false
+	}
+	trial := p.trial()
+	trial.failed = false
+	trial.atom("a function")
+	return slices.ContainsFunc(kinds, trial.at)
+}
+
+// opensBlock reports whether the variables that come next are those of a statement, and not of a quantifier.
+func (l lexer) opensBlock() bool {
+	for before := tForall; ; {
+		switch t := l.next(); {
+		case t.text == "where" && (before == tName || before == tNumber || before == tRParen):
+			return true
+		case t.kind.computes() || slices.Contains([]kind{tName, tComma, tColon, tNumber, tRange, tLParen, tRParen}, t.kind):
+			before = t.kind
+		default:
+			return t.kind == tLBrace
+		}
+	}
+}
+
+// atEnabled tells the `enabled` before a pattern from a def or a fixpoint variable of that name.
+func (p *parser) atEnabled() bool {
+	if p.failed || p.lexer.base || !p.atWordBefore("enabled", tName) {
+		return false
+	}
+	trial := p.trial()
+	trial.advance()
+	_, infix := pathInfixes[trial.token.text]
+	return !infix && !trial.atDeclarationWord() || !p.relations()["enabled"].bare && !slices.Contains(p.fixpoints, "enabled")
+}
+
+// defBody parses a term, a formula or a temporal formula. A text that reads as more than one is first-order,
+// unless it has path letters that name nothing. Of two readings that fail, the one that gets further is reported.
+func (p *parser) defBody() Expr {
+	first := p.trial()
+	body := first.formula()
+	if first.atDeclarationEnd() && first.errs.Err() == nil && !p.hasPathWord(body) {
+		first.errs = p.errs
+		*p = *first
+		return body
+	}
+	second := p.trial()
+	second.temporal()
+	if second.atDeclarationEnd() && second.token.start == first.token.start || second.token.start > first.token.start && !first.atDeclarationEnd() {
+		return p.temporal()
+	}
+	return p.formula()
+}
+
+func (p *parser) hasPathWord(e Expr) bool {
+	if atom, ok := e.(Atom); ok {
+		return isPathWord(atom.Name.Text) && p.relations()[atom.Name.Text] == declared{}
+	}
+	for operand := range Operands(e) {
+		if p.hasPathWord(operand) {
+			return true
+		}
+	}
+	return false
+}

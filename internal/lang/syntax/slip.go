@@ -1,0 +1,115 @@
+package syntax
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+)
+
+// This file explains what those who know other languages are likely to write.
+
+// ProgramsUnsupported is the error for `program`, `of` and `done`, and ProgramsHint its hint.
+const (
+	ProgramsUnsupported = "programs are not supported"
+	ProgramsHint        = "keep the agent's place in a function, and test it in the `pre` of each action"
+)
+
+const (
+	rangeIsNoTerm = "a range is a sort, not a term"
+	fairHint      = "fairness is a declaration of its own, such as `fair a`, outside every action and property"
+)
+
+var characterHints = map[rune]string{
+	';':  "declarations and statements need no terminator",
+	'~':  "negation is written `!`",
+	'#':  "a comment starts with `//`",
+	'%':  "a comment starts with `//`",
+	'?':  "a variable is a plain name, such as `x`",
+	'\'': "an action gives a function its next value with `X := X + 1`, and changes a relation with `add` and `del`",
+	'\\': "write `&`, `|`, `forall x: S.` and `exists x: S.`",
+}
+
+func explainInvalid(text string) (message, hint string) {
+	first, size := utf8.DecodeRuneInString(text)
+	if size == len(text) {
+		return fmt.Sprintf("unexpected character %#U", first), characterHints[first]
+	}
+	if i := strings.IndexFunc(text, invisible); i >= 0 {
+		hidden, _ := utf8.DecodeRuneInString(text[i:])
+		return fmt.Sprintf("this name holds the invisible character %U", hidden), "retype the name"
+	}
+	return quote(text) + " is not a name", "a name starts with a letter"
+}
+
+// slipHint returns advice for an unexpected token in a theory, if the tokens around it show what was meant.
+func (p *parser) slipHint() string {
+	switch t := p.token; {
+	case p.lexer.base:
+	case t.kind == tPercent, t.kind == tQuestion:
+		return characterHints[rune(t.text[0])]
+	case t.kind == tSlash:
+		return "write `&` for and, and `!=` for not equal"
+	case t.kind == tRange:
+		return "a range is a sort, so bind a variable to it, as in `exists x: 1..10. P(x)` or `forall x: 1..10 { … }`"
+	case p.atFairness(), p.previous.text == "fair" && t.kind == tName && !t.startsLine:
+		return fairHint
+	case p.previous.kind == tName && len(p.previous.text) > 1 && isPathWord(p.previous.text) && !t.startsLine && t.kind.startsOperand():
+		return "temporal operators belong in a property, outside holds(…), as in `forall x. AF holds(P(x))`"
+	}
+	return ""
+}
+
+// atMembership reports whether `in`, `∈` or `\in` comes next.
+func (p *parser) atMembership() bool {
+	return !p.failed && (p.token.text == "in" || p.token.text == "∈" || p.token.text == `\` && p.peek().text == "in")
+}
+
+// ahead returns the text of what parse would read after the token in hand, or an example if it would fail.
+func (p *parser) ahead(example string, parse func(*parser)) string {
+	trial := p.trial()
+	trial.failed = false
+	if trial.advance().text == `\` {
+		trial.advance()
+	}
+	trial.accept(tLBrace)
+	start := trial.pos()
+	if parse(trial); trial.failed {
+		return example
+	}
+	return trial.textFrom(start)
+}
+
+func (p *parser) termAhead() string { return p.ahead("10", func(q *parser) { q.term() }) }
+
+func (p *parser) rangeAhead() string { return p.ahead("", func(q *parser) { q.numberRange() }) }
+
+func (p *parser) sortAhead() string {
+	if written := p.rangeAhead(); written != "" {
+		return written
+	}
+	return p.ahead("S", func(q *parser) { q.name("a sort") })
+}
+
+// bracedSortHint is for a `{` before what should be a sort.
+func (p *parser) bracedSortHint(otherwise string) string {
+	if written := p.rangeAhead(); written != "" {
+		return "a range has no braces: write " + quote(written)
+	}
+	return otherwise
+}
+
+func betweenHint(term, low, high string) string {
+	return fmt.Sprintf("write `%s <= %s & %[2]s <= %s`", low, term, high)
+}
+
+// refuseRange reports `x in 1..10` after its first term.
+func (p *parser) refuseRange(left Term) {
+	if !p.atMembership() || p.token.startsLine {
+		return
+	}
+	hint := "write an atom such as `P(x)`, or give the variable its sort where it is bound, as in `exists x: S.`"
+	if low, high, ok := strings.Cut(p.rangeAhead(), ".."); ok {
+		hint = betweenHint(p.textOf(left), strings.TrimSpace(low), strings.TrimSpace(high))
+	}
+	p.fail("there is no test of membership").WithHint(hint)
+}
