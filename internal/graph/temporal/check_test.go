@@ -14,7 +14,7 @@ import (
 
 func TestAgreesWithNaiveSemantics(t *testing.T) {
 	eachCase(3000, 20, func(seed int, _ *rand.Rand, sys system, f formula) {
-		want, g := naive{sys, map[formula][]bool{}}.eval(f), sys.graph()
+		want, g := naive{sys: sys, env: map[formula][]bool{}}.eval(f), sys.graph()
 		for _, g.Exact = range []bool{true, false} {
 			result := check(t, f, g)
 			for s := 1; s < len(sys); s++ {

@@ -64,7 +64,7 @@ func rebuildMove(t *testing.T, g *space.Graph, proof *temporal.Proof, s space.St
 	}
 	rebuilt := move{mark: m.Mark &^ space.MayOutcome}
 	for edge := m.Edge; edge == m.Edge || edge < len(marks) && marks[edge]&space.SameMove != 0; edge++ {
-		rebuilt.outcomes = append(rebuilt.outcomes, outcome{int(targets[edge]), marks[edge] & space.MayOutcome})
+		rebuilt.outcomes = append(rebuilt.outcomes, outcome{to: int(targets[edge]), mark: marks[edge] & space.MayOutcome})
 	}
 	return rebuilt
 }
@@ -116,22 +116,28 @@ func TestProofsSettleTheFormulaAlone(t *testing.T) {
 	})
 }
 
+// shuffled numbers the states anew.
+func (sys system) shuffled(rng *rand.Rand) (renamed system, rename func(int) int) {
+	order := rng.Perm(len(sys) - 1)
+	rename = func(s int) int { return 1 + order[s-1] }
+	renamed = make(system, len(sys))
+	for s := 1; s < len(sys); s++ {
+		st := state{atoms: sys[s].atoms, objects: sys[s].objects}
+		for _, m := range sys[s].moves {
+			m.outcomes = slices.Clone(m.outcomes)
+			for i := range m.outcomes {
+				m.outcomes[i].to = rename(m.outcomes[i].to)
+			}
+			st.moves = append(st.moves, m)
+		}
+		renamed[rename(s)] = st
+	}
+	return renamed, rename
+}
+
 func TestProofsIgnoreStateNumbers(t *testing.T) {
 	eachCase(1500, 40, func(seed int, rng *rand.Rand, sys system, f formula) {
-		order := rng.Perm(len(sys) - 1)
-		rename := func(s int) int { return 1 + order[s-1] }
-		renamed := make(system, len(sys))
-		for s := 1; s < len(sys); s++ {
-			st := state{atoms: sys[s].atoms}
-			for _, m := range sys[s].moves {
-				m.outcomes = slices.Clone(m.outcomes)
-				for i := range m.outcomes {
-					m.outcomes[i].to = rename(m.outcomes[i].to)
-				}
-				st.moves = append(st.moves, m)
-			}
-			renamed[rename(s)] = st
-		}
+		renamed, rename := sys.shuffled(rng)
 		want := prove(t, check(t, f, sys.graph()), 1, usual)
 		for i, node := range want.Nodes {
 			want.Nodes[i].State = space.State(rename(int(node.State)))

@@ -103,7 +103,7 @@ func search(t *testing.T, f formula, g *space.Graph) *temporal.Result {
 
 func TestSearchesAgreeWithTheReference(t *testing.T) {
 	eachCase(600, 6, func(seed int, rng *rand.Rand, sys system, _ formula) {
-		f := generator{rng}.fairFormula()
+		f := generator{Rand: rng}.fairFormula()
 		want := must.Get(sys.plain().Check(t.Context(), f))(t)
 		inexact, blurred := sys.graph(), blur(rng, sys).graphBefore(len(sys)-rng.IntN(2))
 		inexact.Exact = false
@@ -123,7 +123,7 @@ func TestProofsOfSearchesSettleTheFormulaAlone(t *testing.T) {
 		if rng.IntN(3) == 0 {
 			sys = blur(rng, sys)
 		}
-		f, g := generator{rng}.fairFormula(), sys.graph()
+		f, g := generator{Rand: rng}.fairFormula(), sys.graph()
 		result := search(t, f, g)
 		if result.At(1) == property.Unknown {
 			return

@@ -14,6 +14,27 @@ import (
 
 const atoms, patterns = 3, 2
 
+// After the patterns of moves come those of events, of a quantifier, and with one and two variables.
+const (
+	firstEvent, secondEvent = patterns, patterns + 1
+	quantifier              = patterns + 2
+	unary, binary           = patterns + 3, patterns + 4
+)
+
+// labels are those of all systems, by number.
+var labels = []space.Label{
+	{},
+	{Patterns: []int{0}},
+	{Patterns: []int{1}},
+	{Patterns: []int{0, 1}},
+	{Kind: space.Event},
+	{Kind: space.Event, Patterns: []int{firstEvent}},
+	{Kind: space.Event, Patterns: []int{secondEvent}},
+	{Kind: space.Event, Patterns: []int{firstEvent}, Unsure: []int{firstEvent}},
+	{Kind: space.Event, Patterns: []int{firstEvent, secondEvent}, Unsure: []int{secondEvent}},
+	{Kind: space.Choice, Patterns: []int{quantifier}},
+}
+
 type formula = *property.Formula
 
 // system is a transition system in its plainest form. Its state 0 is Chaos.
@@ -23,21 +44,24 @@ type state struct {
 	atoms      []property.Truth
 	moves      []move
 	unexplored bool
+	objects    int
 }
 
 type move struct {
-	mark     space.Mark // one more than its pattern, or 0, and MayMove
+	mark     space.Mark // its place in labels, and MayMove
 	outcomes []outcome
 }
 
+func (m move) label() space.Label { return labels[m.mark&space.EveryPattern] }
+
 func (m move) matches(pattern int) bool {
-	label := m.mark & space.EveryPattern
-	return pattern == property.AnyMove || label == space.Mark(pattern+1) || label == space.EveryPattern
+	return pattern == property.AnyMove && m.label().Kind != space.Choice || slices.Contains(m.label().Patterns, pattern)
 }
 
 type outcome struct {
-	to   int
-	mark space.Mark // MayOutcome
+	to    int
+	mark  space.Mark // MayOutcome
+	trail space.Trail
 }
 
 func to(targets ...int) move {
@@ -51,7 +75,7 @@ func to(targets ...int) move {
 // anything is the move of an unexplored state.
 func anything() move {
 	_, marks := new(space.Graph).Edges(space.Chaos)
-	return move{marks[0] &^ space.MayOutcome, []outcome{{0, space.MayOutcome}}}
+	return move{marks[0] &^ space.MayOutcome, []outcome{{mark: space.MayOutcome}}}
 }
 
 func (sys system) graph() *space.Graph { return sys.graphBefore(len(sys)) }
@@ -59,9 +83,6 @@ func (sys system) graph() *space.Graph { return sys.graphBefore(len(sys)) }
 // graphBefore leaves the states from one on unexpanded.
 func (sys system) graphBefore(unexpanded int) *space.Graph {
 	g := &space.Graph{States: len(sys), Exact: unexpanded == len(sys)}
-	for pattern := range patterns {
-		g.Mark(space.Label{Patterns: []int{pattern}})
-	}
 	for range sys[len(sys)-1].atoms {
 		g.Holds, g.Fails = append(g.Holds, bitset.New(len(sys))), append(g.Fails, bitset.New(len(sys)))
 	}
@@ -81,7 +102,11 @@ func (sys system) graphBefore(unexpanded int) *space.Graph {
 		}
 		var targets []space.State
 		var marks []space.Mark
+		var trails []space.Trail
 		for _, m := range st.moves {
+			for number := space.Mark(g.Labels()); number <= m.mark&space.EveryPattern && m.mark&space.EveryPattern != space.EveryPattern; number++ {
+				g.Mark(labels[number])
+			}
 			for i, o := range m.outcomes {
 				mark := m.mark | o.mark
 				g.Exact = g.Exact && mark&(space.MayMove|space.MayOutcome) == 0
@@ -89,10 +114,12 @@ func (sys system) graphBefore(unexpanded int) *space.Graph {
 					mark |= space.SameMove
 				}
 				targets, marks = append(targets, space.State(o.to)), append(marks, mark)
+				trails = append(trails, o.trail)
 			}
 		}
 		if s > 0 && s < unexpanded {
 			g.Append(targets, marks)
+			g.Follow(trails)
 		}
 	}
 	return g
@@ -147,7 +174,7 @@ func blur(rng *rand.Rand, sys system) system {
 				}
 			}
 			if sometimes() {
-				m.outcomes = append(m.outcomes, outcome{rng.IntN(len(sys)), space.MayOutcome})
+				m.outcomes = append(m.outcomes, outcome{to: rng.IntN(len(sys)), mark: space.MayOutcome})
 			}
 			st.moves = append(st.moves, m)
 		}
@@ -183,7 +210,11 @@ func fixpoint(op property.Op, body func(z formula) formula) formula {
 	return f
 }
 
-type generator struct{ *rand.Rand }
+type generator struct {
+	*rand.Rand
+	events   bool // it also uses what only an environment gives meaning to
+	noEnsure bool
+}
 
 func (g generator) pick(ops ...property.Op) property.Op { return ops[g.IntN(len(ops))] }
 
@@ -200,10 +231,34 @@ func (g generator) formula() formula {
 func (g generator) modal(f formula) formula {
 	f = apply(f, g.pick(property.Diamond, property.Box, property.Force))
 	if f.Op != property.Force && g.IntN(3) == 0 {
-		f.Index = g.IntN(patterns)
+		f.Index = g.pattern()
 		f.Text = fmt.Sprint("a", f.Index)
 	}
+	if g.events && g.IntN(4) == 0 {
+		f.Op, f.Index = g.pick(property.ForAll, property.Exists), quantifier
+	}
 	return f
+}
+
+func (g generator) pattern() int {
+	if g.events {
+		return g.IntN(quantifier)
+	}
+	return g.IntN(patterns)
+}
+
+// about returns an enabled or a does.
+func about(op property.Op, pattern int) formula {
+	return &property.Formula{Op: op, Index: pattern, Text: fmt.Sprint("a", pattern)}
+}
+
+// expansion returns a quantifier over a sort of two members.
+func expansion(op property.Op, first, second formula) formula {
+	instance := func(text string, f formula) formula {
+		return &property.Formula{Op: property.Instance, Left: f, Text: text}
+	}
+	body := join(op, instance("x = 0", first), instance("x = 1", second))
+	return &property.Formula{Op: property.Expansion, Left: body, Text: "(" + body.String() + ")"}
 }
 
 // alternating nests fixpoints whose variables all occur in the innermost body.
@@ -235,6 +290,9 @@ func (g generator) state(depth int, even, odd []formula) formula {
 		if g.IntN(10) == 0 {
 			return &property.Formula{Op: g.pick(property.True, property.False)}
 		}
+		if g.events && g.IntN(6) == 0 {
+			return about(property.Enabled, g.pattern())
+		}
 		return atom(g.IntN(atoms))
 	}
 	same := func() formula { return g.state(depth-1, even, odd) }
@@ -246,11 +304,16 @@ func (g generator) state(depth int, even, odd []formula) formula {
 	case 2:
 		return join(property.Iff, g.state(depth-1, nil, nil), g.state(depth-1, nil, nil))
 	case 3, 4, 5:
+		if g.events && g.IntN(4) == 0 {
+			return expansion(g.pick(property.And, property.Or), same(), same())
+		}
 		return join(g.pick(property.And, property.Or), same(), same())
 	case 6, 7, 8:
 		return g.modal(same())
 	case 9:
-		return apply(same(), property.Ensure)
+		if !g.noEnsure {
+			return apply(same(), property.Ensure)
+		}
 	case 10:
 		return apply(g.path(2, depth-1), g.pick(property.SomePath, property.AllPaths))
 	}
@@ -261,6 +324,12 @@ func (g generator) state(depth int, even, odd []formula) formula {
 
 func (g generator) path(depth, stateDepth int) formula {
 	switch {
+	case depth == 0 && g.events && g.IntN(4) == 0:
+		return about(property.Does, g.pattern())
+	case depth > 0 && g.events && g.IntN(10) == 0:
+		return join(property.WeakUntil, g.path(depth-1, stateDepth), g.path(g.IntN(depth), stateDepth))
+	case depth > 0 && g.events && g.IntN(12) == 0:
+		return expansion(g.pick(property.And, property.Or), g.path(depth-1, stateDepth), g.path(g.IntN(depth), stateDepth))
 	case depth == 0:
 		return g.state(g.IntN(stateDepth+1), nil, nil)
 	case g.IntN(8) == 0:
@@ -276,7 +345,7 @@ func (g generator) path(depth, stateDepth int) formula {
 func eachCase(cases, maxStates int, test func(seed int, rng *rand.Rand, sys system, f formula)) {
 	for seed := range cases {
 		rng := rand.New(rand.NewPCG(uint64(seed), 1))
-		test(seed, rng, randomSystem(rng, 1+rng.IntN(maxStates)), generator{rng}.formula())
+		test(seed, rng, randomSystem(rng, 1+rng.IntN(maxStates)), generator{Rand: rng}.formula())
 	}
 }
 
