@@ -10,6 +10,7 @@ import (
 	"ken.example/ken/internal/graph/temporal"
 	"ken.example/ken/internal/lang/property"
 	"ken.example/ken/internal/support/bitset"
+	"ken.example/ken/internal/testkit/must"
 )
 
 func TestAgreesWithNaiveSemantics(t *testing.T) {
@@ -97,6 +98,53 @@ func TestStopsWhenCancelled(t *testing.T) {
 	}
 }
 
+// switches has a state for each setting of n bits, and a move that flips each. A bit can be set only while the one
+// before it is, and that move is under strong fairness. Atom 0 is the last bit.
+func switches(n int) (*space.Graph, temporal.Environment) {
+	states := 1 + 1<<n
+	g := &space.Graph{States: states, Exact: true, Holds: []bitset.Set{bitset.New(states)}, Fails: []bitset.Set{bitset.New(states)}}
+	var env temporal.Environment
+	var setting []space.Mark
+	for bit := range n {
+		env.Fairness = append(env.Fairness, temporal.Requirement{Pattern: bit, Strong: true})
+		setting = append(setting, g.Mark(space.Label{Patterns: []int{bit}}))
+	}
+	for bits := range 1 << n {
+		if bits>>(n-1) == 1 {
+			g.Holds[0].Add(1 + bits)
+		} else {
+			g.Fails[0].Add(1 + bits)
+		}
+		var targets []space.State
+		var marks []space.Mark
+		for bit := range n {
+			switch other := space.State(1 + (bits ^ 1<<bit)); {
+			case bits>>bit&1 == 1:
+				targets, marks = append(targets, other), append(marks, 0)
+			case bit == 0 || bits>>(bit-1)&1 == 1:
+				targets, marks = append(targets, other), append(marks, setting[bit])
+			}
+		}
+		g.Append(targets, marks)
+	}
+	return g, env
+}
+
+// Each requirement comes into play only once the states that enable the next are gone.
+func TestAChainOfStrongRequirements(t *testing.T) {
+	const n = 17
+	g, env := switches(n)
+	f := apply(atom(0), property.AllPaths, property.Globally, property.AllPaths, property.Finally)
+	if got := must.Get(temporal.CompileIn(f, env).Check(t.Context(), temporal.NewModel(g)))(t).At(1); got != property.Yes {
+		t.Errorf("%v is %v", f, got)
+	}
+	env.Fairness[n-1].Strong = false
+	proof := prove(t, must.Get(temporal.CompileIn(f, env).Check(t.Context(), temporal.NewModel(g)))(t), 1, usual)
+	if proof.Holds || len(proof.Nodes) > 3*n {
+		t.Errorf("with one weak requirement, %v is %v by %d nodes", f, proof.Holds, len(proof.Nodes))
+	}
+}
+
 // BenchmarkLargeGraph includes the predecessor index in every check.
 func BenchmarkLargeGraph(b *testing.B) {
 	const n = 1_300_000
@@ -138,5 +186,13 @@ func BenchmarkLargeGraph(b *testing.B) {
 				prove(b, result, 1, usual)
 			}
 		})
+	}
+}
+
+func BenchmarkStrongFairness(b *testing.B) {
+	g, env := switches(20)
+	checker := temporal.CompileIn(apply(atom(0), property.AllPaths, property.Globally, property.AllPaths, property.Finally), env)
+	for b.Loop() {
+		must.Get(checker.Check(b.Context(), temporal.NewModel(g)))(b)
 	}
 }

@@ -12,8 +12,8 @@
 // is played in the game after all, if its automata fit.
 //
 // In an environment with events or fairness (environment.go), the game still plays the finite part of a path, but
-// searches find all that go on for ever. An ensure is then a game of its own (ensure.go), and a block with a cycle
-// through one is solved by iteration (iterate.go).
+// searches find all that go on for ever. An ensure is then a game of its own (ensure.go, package rabin), and a
+// block with a cycle through one is solved by iteration (iterate.go).
 //
 // compile.go writes the equations that system.go defines. solve.go and attract.go solve the game, on the
 // indexes of model.go and selection.go and by the rules of turn.go; search.go calls the searches, and fallback.go

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"slices"
 
+	"ken.example/ken/internal/graph/space"
 	"ken.example/ken/internal/support/bitset"
 	"ken.example/ken/internal/support/limit"
 	"ken.example/ken/internal/support/meter"
@@ -14,7 +15,7 @@ import (
 // Weak and strong fairness never cause it.
 const ErrTooHard = limit.Reached("a path formula is too large: its conditions can be combined in too many ways")
 
-// Starts returns the vertices at which some fair path begins that meets a condition.
+// Starts returns the vertices at which some fair path begins that meets a condition, in a graph of states Itself.
 func Starts(ctx context.Context, s *System, c *Condition) (bitset.Set, error) {
 	r := newRefiner(ctx, s)
 	r.wantsAll = false
@@ -24,6 +25,10 @@ func Starts(ctx context.Context, s *System, c *Condition) (bitset.Set, error) {
 				r.live.Add(int(v))
 			}
 		}
+	}
+	if !s.Space.Exact { // most of a partial graph leads to Chaos
+		r.search(space.Chaos, visit)
+		r.spread()
 	}
 	// States are numbered in order of depth, so the last ones reach little, and searches from them stay in the cache.
 	for v := s.Len() - 1; v >= 0 && r.meter.Err() == nil; v-- {

@@ -93,6 +93,27 @@ func (t *tarjan) advance(f *frame) (Vertex, bool) {
 	return 0, false
 }
 
+// spread makes one pass from the last vertex to the first, and closes those that have an edge to a live one. That
+// reads the edges in their order, which costs far less than a search.
+func (t *tarjan) spread() {
+	if t.live.Count() == 0 {
+		return
+	}
+	for v := t.Len() - 1; v >= 0 && t.meter.Spend(1); v-- {
+		if !t.open.Has(v) {
+			continue
+		}
+		targets, marks := t.Edges(Vertex(v))
+		for i, w := range targets {
+			if t.live.Has(int(w)) && !t.isBarred(marks[i]) {
+				t.live.Add(v)
+				t.open.Remove(v)
+				break
+			}
+		}
+	}
+}
+
 // isCyclic reports whether a component has a step inside it.
 func (t *tarjan) isCyclic(members []Vertex) bool {
 	v := members[0]

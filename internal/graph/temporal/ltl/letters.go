@@ -18,7 +18,7 @@ var onlySort = []sort{0}
 type reader struct {
 	*Search
 	Structure
-	truth map[term]bitset.Set // of terms that are about states alone
+	truth []bitset.Set // by term that is about states alone, once asked for
 
 	sorts   []sort       // by fair.Number of label; nil if the search has no does
 	samples []space.Mark // by sort: a label that is of it
@@ -27,7 +27,7 @@ type reader struct {
 }
 
 func newReader(s *Search, g Structure) *reader {
-	r := &reader{Search: s, Structure: g, truth: map[term]bitset.Set{}, samples: []space.Mark{0}}
+	r := &reader{Search: s, Structure: g, truth: make([]bitset.Set, len(s.terms.shapes)), samples: []space.Mark{0}}
 	var does []Letter
 	for i, letter := range s.Letters {
 		if letter.OfStep() {
@@ -121,8 +121,8 @@ func (r *reader) holds(t term, state space.State, step sort) bool {
 
 // states returns where a propositional term holds that is about states alone.
 func (r *reader) states(t term) bitset.Set {
-	if set, ok := r.truth[t]; ok {
-		return set
+	if r.truth[t] != nil {
+		return r.truth[t]
 	}
 	set := bitset.New(r.Graph.States)
 	switch s := r.terms.shapes[t]; s.op {

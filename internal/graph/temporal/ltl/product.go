@@ -9,6 +9,7 @@ import (
 	"ken.example/ken/internal/graph/temporal/fair"
 	"ken.example/ken/internal/support/limit"
 	"ken.example/ken/internal/support/meter"
+	"ken.example/ken/internal/support/scratch"
 )
 
 // ErrTooLarge is the refusal of a formula whose tableau outgrows the graph by far.
@@ -122,7 +123,7 @@ func (p *product) explore(ctx context.Context, starts []space.State) error {
 		return limit.Afford(ctx, int64(bytesPerPair*len(p.pairs)+bytesPerEdge*len(p.targets)))
 	}})
 	addEdge := func(step Step, to pair) {
-		p.targets, p.marks = append(p.targets, p.vertex(to)), append(p.marks, step.Mark)
+		p.targets, p.marks = append(scratch.Room(p.targets, 1), p.vertex(to)), append(p.marks, step.Mark)
 	}
 	for v := 0; v < len(p.pairs); v++ {
 		if len(p.pairs) > min(fewPairs+pairsPerState*p.Graph.States, math.MaxInt32/2) {
