@@ -116,7 +116,7 @@ func forget(r *rand.Rand, states []reference.State) []reference.State {
 		moves := slices.Clone(state.Moves)
 		for i, m := range moves {
 			if r.IntN(8) == 0 {
-				moves[i] = reference.Move{Outcomes: m.Outcomes[:r.IntN(len(m.Outcomes)+1)]}
+				moves[i].Outcomes, moves[i].AllOutcomes = m.Outcomes[:r.IntN(len(m.Outcomes)+1)], false
 			}
 		}
 		if states[s].Moves = moves; r.IntN(4) == 0 {

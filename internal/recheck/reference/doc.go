@@ -22,8 +22,13 @@
 // A Model is a graph that may be known only in part (model.go). It is checked in three-valued logic, as in
 // Bruns and Godefroid, "Model Checking Partial State Spaces with 3-Valued Temporal Logics" (CAV 1999), but
 // here moves and outcomes may be unknown too (check.go). A path formula takes a tableau (tableau.go) or,
-// where that is too large, is evaluated on the paths that the evidence suggests (paths.go). Tests build
-// whole graphs to compare the engines with (explore.go).
+// where that is too large, is evaluated on the paths that the evidence suggests (paths.go). Either way the path
+// must be fair (fair.go) to each duty, which is a requirement with objects for its variables (duty.go). With
+// events, `ensure` is a game (game.go).
+//
+// A View gives the states and steps of a theory, with the objects that quantifiers have chosen, as the parts of
+// a Model (view.go). Tests build whole graphs from it to compare the engines with (explore.go). To explain
+// evidence, unseen.go finds the hidden actions behind a world.
 //
 // # Initial worlds
 //

@@ -51,11 +51,11 @@ func (s *Semantics) View(p *theory.Property) (*View, error) {
 	}
 	v := &View{Semantics: s, Property: p, around: map[int][]int{}, duties: map[int][]Duty{}}
 	for outer := range p.Formula.Subformulas() {
-		if outer.Op != property.ForAll && outer.Op != property.Exists {
+		if !outer.IsQuantifier() {
 			continue
 		}
 		for inner := range outer.Left.Subformulas() {
-			if inner.Op == property.ForAll || inner.Op == property.Exists {
+			if inner.IsQuantifier() {
 				v.around[inner.Index] = append(v.around[inner.Index], outer.Index)
 			}
 		}

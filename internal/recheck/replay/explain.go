@@ -66,7 +66,7 @@ func (w *walker) misfireNote() []string {
 
 // fairnessNotes says nothing if the formula, which may be nil, has no use for fairness.
 func (w *walker) fairnessNotes(formula *property.Formula) []string {
-	if formula != nil && !uses(formula, property.SomePath, property.AllPaths, property.Ensure) {
+	if formula != nil && !formula.Has(property.SomePath, property.AllPaths, property.Ensure) {
 		return nil
 	}
 	if loop := w.loop(); loop != nil {
@@ -75,7 +75,7 @@ func (w *walker) fairnessNotes(formula *property.Formula) []string {
 			return nil
 		}
 		return slices.Concat(note, w.passedOver(loop.nodes))
-	} else if w.evidence.Kind == result.Branching && uses(formula, property.Ensure) {
+	} else if w.evidence.Kind == result.Branching && formula.Has(property.Ensure) {
 		return w.passedOver(w.reached)
 	}
 	return nil

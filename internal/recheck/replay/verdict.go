@@ -82,17 +82,7 @@ func (w *walker) confirm(ctx context.Context, formula *property.Formula, numbers
 // every naming of that state.
 func (w *walker) mayNeedSymmetricMoves(formula *property.Formula) bool {
 	b, ok := w.states[0].(*belief)
-	return ok && b.view.FollowsObjects() && uses(formula, property.Ensure)
-}
-
-// uses reports whether a formula, which may be nil, has one of the operators.
-func uses(formula *property.Formula, ops ...property.Op) bool {
-	for f := range formula.Subformulas() {
-		if slices.Contains(ops, f.Op) {
-			return true
-		}
-	}
-	return false
+	return ok && b.view.FollowsObjects() && formula.Has(property.Ensure)
 }
 
 // maxExtraStates is how many more states a replay explores, where evidence may lean on a tautology.
@@ -174,7 +164,7 @@ func partsOf(formula *property.Formula) *parts {
 			add(p.atoms, f)
 		case f.HasPattern():
 			add(p.patterns, f)
-		case f.Op == property.ForAll || f.Op == property.Exists:
+		case f.IsQuantifier():
 			p.quantifiers[result.AnyChoice(f.Index)] = f.Index
 		}
 	}
