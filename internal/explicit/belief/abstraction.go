@@ -48,7 +48,9 @@ func (s *System) MayGrow() bool {
 // which progresses each world alone, senses only truth values and brings in no object but its arguments; and it
 // needs no name to be followed by a pattern, nor any path to be unfair. Functions, numbers, misfires and choices over
 // finite sorts are all within one world, so they make no difference.
-func (s *System) CanAbstract() bool {
+func (s *System) CanAbstract() bool { return s.canAbstract() }
+
+func (s *System) isCovered() bool {
 	p := s.program
 	covered := len(p.Theory.Fairness) == 0 && !s.pinned && !s.follows
 	for _, a := range p.Actions {

@@ -118,7 +118,7 @@ func (a *Agent) Do(ctx context.Context, s *State, move theory.Move, fresh int) (
 		if err != nil {
 			return nil, err
 		}
-		if e.offline { // branches may agree
+		if e.offline && len(e.next.members) > 1 { // branches may agree
 			only := o.State.belief.members[0]
 			key := fmt.Sprint(only.shape.id, only.names, o.State.ids)
 			if seen[key] {

@@ -3,6 +3,7 @@ package belief
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"ken.example/ken/internal/explicit/world"
 	"ken.example/ken/internal/graph/space"
@@ -20,12 +21,15 @@ type System struct {
 	limits  limit.Limits
 	shapes  *space.Store
 	worlds  *world.System // takes over if every belief is a single world, and no object is followed
+
+	canAbstract func() bool // works it out once
 }
 
 // NewSystem returns the graph whose atoms are the queries: the online one or, if offline is set, that of single
 // worlds.
 func NewSystem(p *world.Program, queries []theory.Query, offline bool, limits limit.Limits) *System {
 	s := &System{traits: newTraits(p, offline), queries: queries, limits: limits, shapes: space.NewStore()}
+	s.canAbstract = sync.OnceValue(s.isCovered)
 	if s.single && !s.follows {
 		s.worlds = &world.System{Program: p, Queries: queries, MaxObjects: limits.MaxObjects, CacheBytes: s.cacheBytes()}
 	}

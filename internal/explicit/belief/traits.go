@@ -47,6 +47,12 @@ type schema struct {
 func (t *traits) listSchemas() []schema {
 	p := t.program
 	schemas := make([]schema, len(p.Theory.Actions))
+	followed := map[*theory.Action]bool{}
+	for i, pattern := range p.Patterns {
+		if len(t.variables[i]) > 0 {
+			followed[pattern.Action] = true
+		}
+	}
 	for _, a := range p.Actions {
 		c := schema{Action: a, unseen: a.Kind == theory.Hidden && !t.offline}
 		switch a.Kind {
@@ -58,9 +64,7 @@ func (t *traits) listSchemas() []schema {
 			c.kind = space.Choice
 		}
 		c.partial = a.Kind == theory.Exogenous && !t.single
-		c.exhaustive = c.partial || slices.ContainsFunc(p.Patterns, func(each theory.Pattern) bool {
-			return each.Action == a && len(variablePlaces(each)) > 0
-		})
+		c.exhaustive = c.partial || followed[a]
 		c.hasIdle = p.HasIdle(a.Index) && !c.exhaustive
 		c.sensesTerm = slices.ContainsFunc(a.Senses, func(sense theory.Sense) bool { return sense.Term != nil })
 		schemas[a.Index] = c
