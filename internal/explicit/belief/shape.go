@@ -130,7 +130,7 @@ func (c *shapes) listActive(ctx context.Context, s *shape) error {
 		if !action.unseen {
 			moves = c.machine.AppendActive(moves, a.Index)
 		}
-		if action.exhaustive && !action.unseen {
+		if action.partial {
 			if moves = c.appendIdle(moves, a.Index); len(moves) > maxListed {
 				return errManyInstances
 			}

@@ -35,11 +35,9 @@ type schema struct {
 	kind space.Kind
 	// unseen actions are no steps: beliefs are closed under them.
 	unseen bool
-	// partial is set on an event that may be possible in only some worlds of a belief.
-	partial bool
-	// exhaustive says that no idle instance can stand for another, so they all count as active. The arguments of a
-	// partial event decide which worlds survive, and those of a followed action say whose turn it was.
-	exhaustive bool
+	// partial is set on an event that may be possible in only some worlds of a belief. Its arguments decide which
+	// worlds survive, so no idle instance can stand for another, and they all count as active.
+	partial    bool
 	hasIdle    bool
 	sensesTerm bool
 }
@@ -47,12 +45,6 @@ type schema struct {
 func (t *traits) listSchemas() []schema {
 	p := t.program
 	schemas := make([]schema, len(p.Theory.Actions))
-	followed := map[*theory.Action]bool{}
-	for i, pattern := range p.Patterns {
-		if len(t.variables[i]) > 0 {
-			followed[pattern.Action] = true
-		}
-	}
 	for _, a := range p.Actions {
 		c := schema{Action: a, unseen: a.Kind == theory.Hidden && !t.offline}
 		switch a.Kind {
@@ -64,8 +56,7 @@ func (t *traits) listSchemas() []schema {
 			c.kind = space.Choice
 		}
 		c.partial = a.Kind == theory.Exogenous && !t.single
-		c.exhaustive = c.partial || followed[a]
-		c.hasIdle = p.HasIdle(a.Index) && !c.exhaustive
+		c.hasIdle = p.HasIdle(a.Index) && !c.partial
 		c.sensesTerm = slices.ContainsFunc(a.Senses, func(sense theory.Sense) bool { return sense.Term != nil })
 		schemas[a.Index] = c
 	}
