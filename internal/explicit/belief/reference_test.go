@@ -53,13 +53,13 @@ var theories = map[string]string{
 		fair forall x. call(x), leave(x)
 		init count(At) <= 2 & count(Lit) >= 1 & !Heard`,
 	"hidden actions on names and unknown individuals": `
-		fluent In(x), Listed(x), Seen: Object?
+		fluent In(x), Listed(x)
 		hidden action enter(x) { pre count(In) < 2  add In(x) }
 		hidden action leave(x) { pre In(x) & !Listed(x)  del In(x) }
 		action list(x) { pre Listed = {}  add Listed(x)  senses In(x) }
 		action strike(x) { pre Listed(x)  del Listed(x) }
 		fair forall x. strike(x)
-		init In = {} & Listed = {} & Seen = none`,
+		init In = {} & Listed = {}`,
 	"a hidden choice, and a misfire": `
 		fluent Owner: Object?, N: 0..2
 		hidden action steal { pre N = 1  either x { Owner := x } }
@@ -67,13 +67,13 @@ var theories = map[string]string{
 		exogenous action down { N := N - 1  senses Owner }
 		init Owner = none & N <= 1`,
 	"twins that are followed": `
-		fluent Live(t), Set(t), Link(s, t)
+		fluent Live(t), Set(t)
 		action spawn(t) { pre !Live(t) & count(Live) < 3  add Live(t) }
 		action flip(t) { pre Live(t)  when Set(t) { del Set(t) } else { add Set(t) } }
 		action greet(s, t) { pre Live(s) & Live(t) }
 		exogenous action kill(t) { pre Set(t)  del Live(t)  del Set(t)  either { } or { del Set(_) } }
 		fair forall s, t. flip(t), greet(s, t), greet(t, t), greet(_, t), kill(t)
-		init Live = {} & Set = {} & Link = {}`,
+		init Live = {} & Set = {}`,
 }
 
 func TestStepsAgreeWithReference(t *testing.T) {
@@ -143,6 +143,9 @@ func (c *comparison) walk(t *testing.T, states int) {
 		if n, seen := numbers[string(key)]; seen && n != number || !seen && number != len(numbers) {
 			t.Fatalf("the key of %v does not follow isomorphism", c.agent.Belief(s))
 		} else if !seen {
+			if again, _ := c.agent.Key(c.agent.Decode(key)); !slices.Equal(again, key) {
+				t.Fatalf("the key of %v decodes to another belief", c.agent.Belief(s))
+			}
 			numbers[string(key)] = number
 			queue = append(queue, c.expand(t, s)...)
 		}

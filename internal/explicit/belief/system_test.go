@@ -78,6 +78,21 @@ func TestASensedIndividualTakesTheNameThatItIsGiven(t *testing.T) {
 	}
 }
 
+func TestASensedNameKeepsItsSort(t *testing.T) {
+	th := testtheory.Parse(t, `
+		sort Person
+		sort Room
+		fluent Guest: Person
+		action peep(r: Room) { senses Guest }
+		init unknown Guest`)
+	agent, s := start(t, th)
+	peep := theory.Move{Action: th.Actions[0], Args: []theory.Object{named(th.Actions[0].Params[0].Sort, 1)}}
+	_, err := agent.Observe(t.Context(), s, peep, []theory.Object{named(th.Fluents[0].Value().Sort, 1)})
+	if _, clash := errors.AsType[*belief.SortError](err); !clash {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestWhatCannotBeSeenToHappenIsRefused(t *testing.T) {
 	th := testtheory.Parse(t, `
 		fluent Broken, On
