@@ -99,9 +99,6 @@ func (s *Successors) Label(l Label) {
 	}
 }
 
-// Match is Label for a move of the agent's.
-func (s *Successors) Match(patterns []int) { s.Label(Label{Patterns: patterns}) }
-
 // Follow records the trail of the last outcome. It copies what it keeps.
 func (s *Successors) Follow(t Trail) { s.edges[len(s.edges)-1].trail = s.intern().trail(t) }
 
