@@ -58,13 +58,13 @@ func (p *Program) ground() *grounding {
 
 func (g *grounder) action(a *theory.Action) (gates []gate) {
 	lowered, guards := g.actions[a.Index], 0
-	tried := lowered.worthTrying(a)
+	tried, rule := lowered.worthTrying(a), g.Theory.Rule(a, g.Kept) // tabulating it would add variables
 	g.each(a.Params, maxInstances, func() {
 		c := command{guard: g.formula(tried), action: a.Index}
 		if c.guard.never {
 			return
 		}
-		c.misfire, c.branches = g.formula(lowered.misfire), g.rule(&lowered.rule)
+		c.misfire, c.branches = g.formula(lowered.misfire), g.rule(&rule)
 		c.label = space.Label{Kind: lowered.kind, Patterns: g.Matches(nil, g.move(a))}
 		var first bitTest
 		if len(c.guard.tests) > 0 {

@@ -176,7 +176,7 @@ func (m *maker) effect(depth int, in scope) theory.Effect {
 		}
 		return oneOf[theory.Effect](m, theory.Add(atom), theory.Del(atom), assign, assign)
 	}
-	vars := m.variables(1)
+	vars := m.variables(1 + m.IntN(8)/7*(2-depth))
 	inner := in.with(vars...)
 	switch m.IntN(4) {
 	case 0:

@@ -45,9 +45,12 @@ func tabulate(r theory.Rule) theory.Rule {
 	for _, goal := range goals {
 		if old, ok := goal.(theory.Atom); ok && old.Fluent == place.Function && slices.Equal(old.Args[:len(place.Args)], place.Args) {
 			r.Cond, r.Dels = theory.Conjoin(goals...), []theory.Atom{old}
-			break
+			return r
 		}
 	}
+	old := anyValue(place)
+	r.Vars = slices.Concat(r.Vars, []*theory.Variable{old.Args[len(place.Args)].(*theory.Variable)})
+	r.Cond, r.Dels = theory.Conjoin(append(goals, theory.Normal(old))...), []theory.Atom{old}
 	return r
 }
 

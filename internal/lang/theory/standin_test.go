@@ -37,3 +37,23 @@ func TestOnlyInertActionsWithOnePreconditionShareAStandIn(t *testing.T) {
 		t.Errorf("got  %s\nwant %s", strings.Join(got, " "), want)
 	}
 }
+
+func TestKindsTermsAndMisfiresKeepActionsApart(t *testing.T) {
+	th := testtheory.Parse(t, `
+		fluent X: 0..9, Y: 0..9
+		action first  { pre X + 1 < 5 }
+		action second { pre X + 1 < 5 }
+		action other  { pre X + 2 < 5 }
+		action equal  { pre X + 1 <= 5 }
+		action risky  { pre X + 1 < 5  Y := X - 1 }
+		exogenous action event { pre X + 1 < 5 }
+		hidden action unseen   { pre X + 1 < 5 }
+		init X = 0 & Y = 0`)
+	var got []string
+	for _, a := range theory.NewStandIns(th).On(th.Slice(), nil) {
+		got = append(got, a.Name)
+	}
+	if want := "first first other equal risky event unseen"; strings.Join(got, " ") != want {
+		t.Errorf("got  %s\nwant %s", strings.Join(got, " "), want)
+	}
+}
