@@ -28,6 +28,9 @@ func selectivity(goal theory.Formula, bound scope) int {
 func supplies(f theory.Formula, v *theory.Variable, bound scope) bool {
 	switch f := f.(type) {
 	case theory.Exists:
+		if v.Sort.Numeric { // the inner variables may well have fewer values to try
+			bound = bound.with(f.Vars...)
+		}
 		return supplies(f.Body, v, bound)
 	case theory.And:
 		return slices.ContainsFunc(f, func(g theory.Formula) bool { return supplies(g, v, bound) })
