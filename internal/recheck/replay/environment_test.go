@@ -177,6 +177,31 @@ func TestAPolicyMayLoopWhereNoFairPathDoes(t *testing.T) {
 	expect(t, policyCheck(t, link+"strongly fair deliver action rest", "Delivered")(retrying), "it waits, but the agent has a move")
 }
 
+func TestAPolicyMayHaveToRememberAnObject(t *testing.T) {
+	const text = `fluent Live(t), Covered(t), Won
+		action start(t, u) { pre Live = {} & t != u  add Live(t)  add Live(u) }
+		action cover(t) { pre Live(t) & Covered = {}  add Covered(t) }
+		action uncover(t) { pre Covered(t)  del Covered(t) }
+		exogenous action hit(t) { pre Live(t) & !Covered(t)  add Won }
+		exogenous action miss(t) { pre Live(t) }
+		fair forall t. hit(t)
+		init Live = {} & Covered = {} & !Won`
+	expectOnlyGenuine(t, `a policy with cycles
+		1: start(#1, #2)
+		   go to 2
+		2: cover(#2)
+		   go to 3
+		   on hit(#1): done
+		   on miss(#1): go to 2
+		3: uncover(#2)
+		   go to 2 // the same one is covered next
+		   on hit(#1): done
+		   on miss(#1): go to 3`, policyCheck(t, text, "Won"), []forgery{
+		{"go to 2 //", "go to 2, with #1 in place of #2 and #2 in place of #1 //", "for ever"},
+		{"on miss(#1): go to 2", "on miss(#1): go to 2, with #1 in place of #2 and #2 in place of #1", "for ever"},
+	})
+}
+
 func TestALongPolicyWithCyclesIsReplayed(t *testing.T) {
 	const last = 2000
 	text := fmt.Sprintf(`param Last = %d  fluent N: 0..Last  init N = 0  fair up

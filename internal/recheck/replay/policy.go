@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -8,6 +9,7 @@ import (
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/recheck/reference"
 	"ken.example/ken/internal/support/limit"
+	"ken.example/ken/internal/support/seq"
 	"ken.example/ken/result"
 )
 
@@ -165,27 +167,35 @@ func (b *belief) sameButForNewNames(m, n theory.Move) bool {
 }
 
 // takeLike takes an event that the policy does not list, by the branches of one whose outcomes are the same up to
-// renaming. It tries those of the same action first.
+// renaming. A policy may remember an object, so it prefers one that also does the same to each, and then one of the
+// same action.
 func (x *execution) takeLike(number int, event theory.Move, listed [][]branch) error {
-	outcomes, err := x.visits[number].do(event, event.String())
+	from := x.visits[number]
+	outcomes, err := from.do(event, event.String())
 	if err != nil {
 		return err
 	}
 	sameAction := slices.DeleteFunc(slices.Clone(listed), func(like []branch) bool { return like[0].via.Move.Action != event.Action })
-	for _, like := range slices.Concat(sameAction, listed) {
-		if branches := branchesLike(outcomes, like); len(branches) == len(outcomes) {
-			x.link(number, event, branches)
-			return nil
+	for _, followed := range [][]theory.Object{from.Names, nil} {
+		for _, like := range slices.Concat(sameAction, listed) {
+			if branches := branchesLike(outcomes, like, followed); len(branches) == len(outcomes) {
+				x.link(number, event, branches)
+				return nil
+			}
 		}
 	}
 	return invalidf("no branch follows the event %s", event)
 }
 
-// branchesLike sends each outcome, if it can, along a branch whose belief is the same up to renaming.
-func branchesLike(outcomes []*belief, like []branch) (branches []branch) {
+// branchesLike sends each outcome, if it can, along a branch whose belief is the same by a renaming that respects
+// what became of some objects.
+func branchesLike(outcomes []*belief, like []branch, followed []theory.Object) (branches []branch) {
+	fates := func(b *belief) []theory.Object {
+		return seq.Map(followed, func(o theory.Object) theory.Object { return cmp.Or(b.Carry[o], theory.Nothing) })
+	}
 	for _, o := range outcomes {
 		for _, other := range like {
-			if renaming, found := reference.Isomorphism(o.Belief, other.Belief); found {
+			if renaming, found := reference.IsomorphismWith(o.Belief, fates(o), other.Belief, fates(other.belief)); found {
 				branches = append(branches, branch{belief: o.under(renaming), node: other.node})
 				break
 			}
