@@ -29,7 +29,12 @@ type Paths struct {
 // syntax alone.
 func (p Paths) HaveFiniteWitnesses() bool {
 	ts, whole := p.parse()
-	return len(ts.subterms(whole, func(t term) bool { return ts.shapes[t].op == property.Release })) == 0
+	return ts.isFinite(whole)
+}
+
+// isFinite reports whether a term has no release.
+func (ts *terms) isFinite(t term) bool {
+	return len(ts.subterms(t, func(t term) bool { return ts.shapes[t].op == property.Release })) == 0
 }
 
 // Case is one way to satisfy a formula. Just one of its fields is set.
@@ -81,6 +86,11 @@ func Split(p Paths, small Small) []Case {
 		// That a search finds no path appears in the evidence as a claim, which needs no confirming.
 		if contradictory(ts.conjuncts(normal)) {
 			cases = append(cases, Case{Search: ts.search(never)})
+			continue
+		}
+		// An automaton would take a step to choose among searches, which would lengthen every lasso.
+		if p.Fair && ts.isChoice(normal) && !ts.isFinite(normal) && len(cases)+len(todo) < maxCases {
+			todo = append(todo, ts.disjuncts(normal)...)
 			continue
 		}
 		if automaton := ts.smallAutomaton(todo[0], small, work); automaton != nil {
