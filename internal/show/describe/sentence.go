@@ -26,7 +26,7 @@ type Declarations struct {
 // unknown individuals. The constants and witnesses that it adds avoid the words that are taken.
 func Sentences(ctx context.Context, t *theory.Theory, b theory.Belief, taken map[string]bool) (Declarations, error) {
 	f := factor(b)
-	s := &speller{taken: maps.Clone(taken), terms: map[theory.Object]syntax.Term{}}
+	s := &speller{taken: maps.Clone(taken), terms: map[theory.Object]syntax.Term{}, hidesNone: hidesNone(t)}
 	file, constants := new(syntax.File), map[string]string{}
 	for _, name := range b.Names {
 		word := s.coin(name, name.Sort.Name, name.Index)
@@ -59,10 +59,8 @@ func Sentences(ctx context.Context, t *theory.Theory, b theory.Belief, taken map
 			declare(c.values[0])
 		case c.hasWitness || !table.factorOut(i):
 			dependent = append(dependent, c)
-		case len(c.fluent.Params) == 0:
-			declare(syntax.Unknown{Fluent: syntax.Name{Text: c.fluent.Name}})
 		default:
-			declare(syntax.Stack(syntax.Or(c.values...)))
+			declare(c.anyValue())
 		}
 	}
 	if len(dependent) > 0 {
@@ -92,8 +90,19 @@ func unknownsOf(f factored) []theory.Object {
 
 // speller gives each object a word of the language: its own if it is a constant, and otherwise a new one.
 type speller struct {
-	taken map[string]bool
-	terms map[theory.Object]syntax.Term // one node for all the occurrences of an object
+	taken     map[string]bool
+	terms     map[theory.Object]syntax.Term // one node for all the occurrences of an object
+	hidesNone bool
+}
+
+// hidesNone reports whether the word none is a name in a theory.
+func hidesNone(t *theory.Theory) bool {
+	word := theory.Nothing.String()
+	_, isParam := t.Params[word]
+	return isParam || slices.ContainsFunc(t.Fluents, func(f *theory.Fluent) bool { return f.Name == word }) ||
+		slices.ContainsFunc(t.Sorts, func(s *theory.Sort) bool {
+			return slices.ContainsFunc(s.Constants, func(c *theory.Constant) bool { return c.Name == word })
+		})
 }
 
 // coin names an object by a stem and the first number, from n on, that makes a new word.
@@ -108,6 +117,9 @@ func (s *speller) coin(o theory.Object, stem string, n int) string {
 }
 
 func (s *speller) term(o theory.Object) syntax.Term {
+	if o.Sort == theory.Integers {
+		return syntax.Number{Value: o.Index}
+	}
 	term, ok := s.terms[o]
 	if !ok {
 		term = syntax.Name{Text: o.String()}
@@ -116,6 +128,9 @@ func (s *speller) term(o theory.Object) syntax.Term {
 	return term
 }
 
+// isVariable reports whether a fluent is a function with no arguments.
+func isVariable(f *theory.Fluent) bool { return f.IsFunction && len(f.Params) == 1 }
+
 // extension says that a fluent has these facts and no others.
 func (s *speller) extension(f *theory.Fluent, facts []theory.Fact) syntax.Expr {
 	if len(f.Params) == 0 {
@@ -123,6 +138,11 @@ func (s *speller) extension(f *theory.Fluent, facts []theory.Fact) syntax.Expr {
 			return syntax.Not{Body: syntax.Call(f.Name)}
 		}
 		return syntax.Call(f.Name)
+	}
+	if isVariable(f) && len(facts) > 0 {
+		return syntax.Equal{Left: syntax.Name{Text: f.Name}, Right: s.term(facts[0].Args[0])}
+	} else if isVariable(f) && !s.hidesNone {
+		return syntax.Equal{Left: syntax.Name{Text: f.Name}, Right: s.term(theory.Nothing)}
 	}
 	tuples := make([]syntax.Tuple, len(facts))
 	terms := make([]syntax.Term, 0, len(facts)*len(f.Params))

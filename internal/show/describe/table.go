@@ -22,6 +22,29 @@ type column struct {
 	values     []syntax.Expr
 	cells      []int // by world, the place in values; nil if all worlds agree
 	hasWitness bool  // some value speaks of an unknown individual
+	numbers    []int // the values of a numeric function with no arguments, but for none
+}
+
+// anyValue says that the fluent takes one of the column's values, of which there are several.
+func (c column) anyValue() syntax.Expr {
+	f, name := c.fluent, syntax.Name{Text: c.fluent.Name}
+	if len(f.Params) == 0 || isVariable(f) && f.Value().Sort.Finite && len(c.values) == choices(f) {
+		return syntax.Unknown{Fluent: name}
+	}
+	if n := len(c.numbers); n == len(c.values) && n > 2 && slices.Max(c.numbers)-slices.Min(c.numbers) == n-1 {
+		return syntax.And(
+			syntax.Order{Left: name, Comparison: syntax.AtLeast, Right: syntax.Number{Value: slices.Min(c.numbers)}},
+			syntax.Order{Left: name, Comparison: syntax.AtMost, Right: syntax.Number{Value: slices.Max(c.numbers)}})
+	}
+	return syntax.Stack(syntax.Or(c.values...))
+}
+
+// choices returns how many values a function of a finite sort may have at one place.
+func choices(f *theory.Fluent) int {
+	if f.IsPartial {
+		return f.Value().Sort.Size() + 1
+	}
+	return f.Value().Sort.Size()
 }
 
 func (s *speller) tabulate(ctx context.Context, t *theory.Theory, f factored) (*table, error) {
@@ -50,6 +73,9 @@ func (s *speller) tabulate(ctx context.Context, t *theory.Theory, f factored) (*
 				places[string(key)] = place
 				c.values = append(c.values, s.extension(fluent, facts))
 				c.hasWitness = c.hasWitness || slices.ContainsFunc(facts, hasUnknown)
+				if isVariable(fluent) && fluent.Value().Sort.Numeric && len(facts) > 0 {
+					c.numbers = append(c.numbers, facts[0].Args[0].Index)
+				}
 			}
 			return place
 		}
