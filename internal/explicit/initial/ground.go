@@ -119,9 +119,12 @@ func (g *grounder) requireReady(clauses []*clause) (waiting []*clause) {
 	for _, c := range clauses {
 		if slices.ContainsFunc(c.fluents, func(f *theory.Fluent) bool { return g.tables[f] == nil }) {
 			waiting = append(waiting, c)
-		} else {
-			g.turnTo(c.pos)
-			g.circuit.Require(g.clause(c))
+			continue
+		}
+		g.turnTo(c.pos)
+		g.circuit.Require(g.clause(c))
+		if slices.ContainsFunc(c.fluents, isNumeric) || slices.ContainsFunc(c.uses, func(w *witness) bool { return w.sort.Numeric }) {
+			g.circuit.Propagate() // which carries an equation down to the bits
 		}
 	}
 	return waiting

@@ -49,7 +49,7 @@ func (p plain) holds(f theory.Formula) bool {
 		return p.count(f.Vars, theory.Not{Body: f.Body}, 1) == 0
 	case theory.AtLeast:
 		return p.count(f.Vars, f.Body, f.N) >= f.N
-	case theory.Extension, theory.Does:
+	case theory.Extension, theory.Does, theory.Less:
 	}
 	e := f.(theory.Extension)
 	for _, fact := range p.world {

@@ -11,6 +11,13 @@ func (c *Circuit) Require(l Lit) {
 	c.solver.add(l)
 }
 
+// Propagate settles what the requirements imply by unit propagation, so that later gates fold around it.
+func (c *Circuit) Propagate() {
+	if s := &c.solver; !s.refuted && s.propagate() != nil {
+		s.refuted = true
+	}
+}
+
 // encode gives the solver the clauses (Tseitin, 1968) of the gates that lits depend on. Circuits can be
 // too deep to recurse.
 func (c *Circuit) encode(lits ...Lit) {
