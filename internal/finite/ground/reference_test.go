@@ -24,28 +24,35 @@ func TestAgreesWithTheReferenceAlongRandomWalks(t *testing.T) {
 	for seed := range uint64(200) {
 		r := rand.New(rand.NewPCG(seed, 0))
 		text := randomtheory.Generate(r, randomtheory.Options{FiniteSorts: true, Unknowns: true, Either: true, Senses: seed%2 == 0}).Text
-		th := testtheory.Parse(t, text)
-		if !ground.IsFinite(th, th.Goal) {
-			t.Fatalf("seed %d is not finite:\n%s", seed, text)
-		}
-		c := comparison{
-			theory:    th,
-			semantics: must.Get(reference.New(th, th.AllFluents()))(t),
-			task:      must.Get(ground.Task(t.Context(), th, th.Goal, theory.Call))(t),
-			compared:  th.AllFluents(),
-		}
-		if len(c.task.Atoms) > 64 || len(c.task.Open) > 12 { // too many for testtask
-			continue
-		}
-		if err := c.walk(r, must.Get(c.semantics.Initial(t.Context()))(t).Worlds); err != nil {
-			t.Fatalf("seed %d, with atoms %v: %v\n%s", seed, c.task.Atoms, err, text)
-		}
+		c := walkAtRandom(t, r, text)
 		kept += c.kept
 		dropped += c.dropped
 	}
 	if min(kept, dropped) < 500 {
 		t.Errorf("only %d moves of kept actions and %d of dropped ones were compared", kept, dropped)
 	}
+}
+
+// walkAtRandom compares a theory with its task along one run, unless the task is too large for testtask.
+func walkAtRandom(t *testing.T, r *rand.Rand, text string) comparison {
+	t.Helper()
+	th := testtheory.Parse(t, text)
+	if !ground.IsFinite(th, th.Goal) {
+		t.Fatalf("this is not finite:\n%s", text)
+	}
+	c := comparison{
+		theory:    th,
+		semantics: must.Get(reference.New(th, th.AllFluents()))(t),
+		task:      must.Get(ground.Task(t.Context(), th, th.Goal, theory.Call))(t),
+		compared:  th.AllFluents(),
+	}
+	if len(c.task.Atoms) > 64 || len(c.task.Open) > 12 {
+		return c
+	}
+	if err := c.walk(r, must.Get(c.semantics.Initial(t.Context()))(t).Worlds); err != nil {
+		t.Fatalf("with atoms %v: %v\n%s", c.task.Atoms, err, text)
+	}
+	return c
 }
 
 type comparison struct {
@@ -95,11 +102,11 @@ func (c *comparison) compare(before testtask.Belief, m theory.Move, outcomes []r
 	case i >= 0 && before.Knows(c.task.Actions[i].Pre):
 		c.kept++
 		for _, o := range before.Outcomes(c.task.Actions[i]) {
-			got[fmt.Sprint(o.Sensed)] = o.Belief
+			got[fmt.Sprint(c.task.Actions[i].Observation(o.Sensed))] = o.Belief
 		}
 	case i < 0 && len(outcomes) > 0:
 		c.dropped++
-		got["[]"] = before
+		got[fmt.Sprint(outcomes[0].Sensed)] = before
 	}
 	if !maps.EqualFunc(got, want, slices.Equal) {
 		return fmt.Errorf("leads to %v, want %v", got, want)
@@ -129,8 +136,9 @@ func groundActions(th *theory.Theory) (moves []theory.Move) {
 			moves = append(moves, theory.Move{Action: a, Args: args})
 			return
 		}
-		for _, c := range a.Params[len(args)].Sort.Constants {
-			extend(a, append(slices.Clip(args), c.Object()))
+		sort := a.Params[len(args)].Sort
+		for place := range sort.Size() {
+			extend(a, append(slices.Clip(args), sort.Member(place)))
 		}
 	}
 	for _, a := range th.Actions {

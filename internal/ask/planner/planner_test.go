@@ -1,0 +1,107 @@
+package planner_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"ken.example/ken/internal/ask/planner"
+	"ken.example/ken/internal/lang/resolve"
+	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/support/limit"
+	"ken.example/ken/internal/support/source"
+	"ken.example/ken/internal/testkit/must"
+	"ken.example/ken/result"
+)
+
+type notation struct{ module *resolve.Module }
+
+func (notation) Spell(name string, args []theory.Object) string { return theory.Call(name, args) }
+
+func (n notation) Move(text string) (theory.Move, []theory.Object, error) { return n.module.Step(text) }
+
+func problem(t *testing.T, text string) *planner.Problem {
+	t.Helper()
+	module := must.Get(resolve.Theory(&source.File{Name: "test.ken", Text: text}))(t)
+	return &planner.Problem{Theory: module.Theory, Goal: module.Theory.Goal, Notation: notation{module}}
+}
+
+func solve(t *testing.T, p *planner.Problem) *result.Plan {
+	t.Helper()
+	plan := new(result.Plan)
+	if err := p.Solve(t.Context(), plan, true, limit.Limits{}.WithDefaults()); err != nil {
+		t.Fatal(err)
+	}
+	return plan
+}
+
+func TestShortestPlansWithNumbers(t *testing.T) {
+	const noPlan = -1
+	for name, c := range map[string]struct {
+		text  string
+		steps int
+	}{
+		"jugs": {`
+			sort Jug = {Small, Large}
+			rigid Size(j: Jug): 0..5
+			fluent Level(j: Jug): 0..5
+			def Poured(a, b) := min(Level(a), Size(b) - Level(b))
+			action fill(j: Jug) { Level(j) := Size(j) }
+			action empty(j: Jug) { Level(j) := 0 }
+			action pour(a: Jug, b: Jug) { pre a != b  Level(a) := Level(a) - Poured(a, b)  Level(b) := Level(b) + Poured(a, b) }
+			init Size = {(Small, 3), (Large, 5)} & forall j. Level(j) = 0
+			goal Level(Large) = 4`, 6},
+		"a wall tells a blind robot where it is": {`
+			fluent X: -20..20
+			action left { X := max(X - 1, -20) }
+			action right { X := min(X + 1, 20) }
+			init X <= -15
+			goal X = -18`, 5 + 2},
+		"a step that misfires in one world is no move": {`
+			fluent X: 0..3
+			action up { X := X + 2 }
+			init X = 0 | X = 2
+			goal X > 1`, noPlan},
+		"whichever is taken": {`
+			fluent Full(i: 1..4), Taken: 0..4
+			action take { either i where Full(i) { del Full(i)  Taken := Taken + 1 } }
+			init count(Full) <= 3 & Taken = 0
+			goal Full = {}`, 3},
+		"a sum": {`
+			fluent Coins(i: 1..12): 0..2
+			action fill(i: 1..12) { Coins(i) := 2 }
+			init forall i. Coins(i) > 0
+			goal sum(i. Coins(i)) >= 14`, 2},
+	} {
+		t.Run(name, func(t *testing.T) {
+			plan := solve(t, problem(t, c.text))
+			if c.steps == noPlan && plan.Result != result.None || c.steps != noPlan && (plan.Steps != c.steps || !plan.Optimal) {
+				t.Errorf("got %+v, want %d steps", plan, c.steps)
+			}
+		})
+	}
+}
+
+func TestAPolicyBranchesOnASensedTerm(t *testing.T) {
+	p := problem(t, `
+		fluent Code: -1..1?, Open
+		action read { senses Code }
+		action dial(n: -1..1) { pre Code = n  add Open }
+		action push { pre Code = none  add Open }
+		init unknown Code & !Open
+		goal Open`)
+	policy := solve(t, p).Policy
+	var branches []string
+	for _, o := range policy[0].Outcomes {
+		branches = append(branches, o.Observation().After(policy[0].Action)+" "+policy[o.To].Action)
+	}
+	if want := []string{"read=-1 dial(-1)", "read=0 dial(0)", "read=1 dial(1)", "read=none push"}; !slices.Equal(branches, want) {
+		t.Fatalf("got %q, want %q", branches, want)
+	}
+	for value, want := range map[string]string{"0": "no branch follows read=-1", "Nobody": "read=Nobody is not an outcome here"} {
+		policy[0].Outcomes[0] = result.Outcome{Values: []string{value}, To: policy[0].Outcomes[1].To}
+		if err := p.CheckPolicy(t.Context(), policy); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got error %v, want %q", err, want)
+		}
+	}
+}
