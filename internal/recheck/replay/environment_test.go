@@ -2,6 +2,7 @@ package replay_test
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -86,10 +87,14 @@ func TestAQuantifierKeepsItsObject(t *testing.T) {
 		 "moves": [{"action": "meet(#4)", "outcomes": [{"to": 2}]}]},
 		{"belief": {"known": ["Met(#4)"], "names": ["#4"], "chosen": [{"quantifier": 0, "variable": "x", "object": "#4"}]},
 		 "atoms": [{"formula": "holds(Met(x))", "holds": true}]}]}`
+	choice := func(object string) string {
+		return fmt.Sprintf(`"x = %s", "chooses": {"quantifier": 0, "variable": "x", "object": %[1]q}`, object)
+	}
 	expectOnlyGenuine(t, witness, verdictCheck(t, text, "exists x. <meet(x)> holds(Met(x))", true), []forgery{
 		{`"quantifier": 0`, `"quantifier": 1`, "no quantifier"},
-		{`"object": "#4"`, `"object": "?1"`, "no named object"},
-		{`"object": "#4"`, `"object": "#5"`, "does not lead to"},
+		{`"x = #4"`, `"meet(#4)"`, "not the choice that it makes"},
+		{choice("#4"), choice("?1"), "no named object"},
+		{choice("#4"), choice("#5"), "does not lead to"},
 		{`"meet(#4)"`, `"meet(#5)"`, "does not lead to"},
 		{`["#4"], "chosen": [{"quantifier": 0, "variable": "x", "object": "#4"}]`, `["#4"]`, "does not lead to"},
 	})
@@ -237,6 +242,19 @@ func TestAPrintedPolicyReadsBack(t *testing.T) {
 		if err := report.Text(&got, plan, report.Style{}); err != nil || got.String() != text {
 			t.Errorf("got\n%s\nwant\n%s", got.String(), text)
 		}
+	}
+}
+
+func TestAPrintedPlanKeepsItsParams(t *testing.T) {
+	plan := &result.Plan{Result: result.Planned, Plan: []string{"send"}, Steps: 1, Warnings: []result.Warning{{Message: "it misfires"}}}
+	plan.Params = map[string]int{"Low": -1, "N": 3, "Top": 4}
+	var text strings.Builder
+	if err := report.Text(&text, plan, report.Style{}); err != nil {
+		t.Fatal(err)
+	}
+	saved := must.Get(replay.Read(&source.File{Name: "test.plan", Text: text.String() + "; with luck, N = 9\n"}))(t)
+	if !maps.Equal(saved.Params, plan.Params) || !slices.Equal(saved.Plan.Plan, plan.Plan) || !strings.Contains(text.String(), "it misfires") {
+		t.Errorf("read %v with %v from\n%s", saved.Plan.Plan, saved.Params, text.String())
 	}
 }
 

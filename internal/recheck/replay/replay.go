@@ -6,8 +6,8 @@
 // model-checked on the part of the true graph that they reveal (verdict.go). That works for any agent that
 // is a State: a theory, run by package reference (theory.go, belief.go, naming.go, facts.go), or a memory-bounded
 // reasoner, whose rules are applied here (reasoner.go). Plans and policies are run on beliefs (plan.go, policy.go),
-// and derivations on a table of the formulas held (derivation.go). Evidence that has passed can be given notes on what
-// its steps do not show (explain.go, lasso.go).
+// after a look at their branches alone (outline.go), and derivations on a table of the formulas held (derivation.go).
+// Evidence that has passed can be given notes on what its steps do not show (explain.go, lasso.go).
 //
 // A saved result is read from JSON (saved.go), or from a printed plan (text.go) or policy (policytext.go).
 // A Report has a line for each of its claims, or lists the claim as not checked (report.go). A claim about

@@ -65,6 +65,24 @@ func (s *Saved) readHeading(line string) {
 	}
 }
 
+const setting = `([^\s,=]+) = (-?\d+)`
+
+var (
+	paramsComment = regexp.MustCompile(`^; with ` + setting + `(?:(?:,| and) ` + setting + `)*$`)
+	paramSetting  = regexp.MustCompile(setting)
+)
+
+// readParams notes the values in a line such as `; with N = 3 and W = 5`.
+func (s *Saved) readParams(line string) {
+	if !paramsComment.MatchString(line) {
+		return
+	}
+	s.Params = map[string]int{}
+	for _, match := range paramSetting.FindAllStringSubmatch(line, -1) {
+		s.Params[match[1]], _ = strconv.Atoi(match[2]) // too many digits give the largest number
+	}
+}
+
 // readLines returns those that hold more than a comment, and notes what the comments say.
 func (s *Saved) readLines() (lines []source.Excerpt) {
 	var goal []string
@@ -74,6 +92,7 @@ func (s *Saved) readLines() (lines []source.Excerpt) {
 			goal = append(goal, text)
 		}
 		s.readHeading(strings.TrimSpace(line))
+		s.readParams(strings.TrimSpace(line))
 		if withoutComment(line) != "" {
 			lines = append(lines, source.Excerpt{Text: strings.TrimRightFunc(line, unicode.IsSpace), Pos: source.Pos{File: s.file, Offset: offset}})
 		}

@@ -202,6 +202,8 @@ func (w *walker) choose(at State, move result.Move) ([]link, error) {
 	b, ok := at.(*belief)
 	if !ok {
 		return nil, Invalid("a reasoner has no objects to choose")
+	} else if move.Action != move.Chooses.String() {
+		return nil, invalidf("%s is not the choice that it makes, %s", move.Action, move.Chooses)
 	}
 	next, err := b.choose(*move.Chooses)
 	if err != nil {

@@ -137,14 +137,18 @@ func (p *page) notes(e *result.Evidence) {
 
 // subject names the file of a result, and the values of its params.
 func subject(h result.Header) string {
-	var values []string
-	for _, name := range slices.Sorted(maps.Keys(h.Params)) {
-		values = append(values, fmt.Sprint(name, " = ", h.Params[name]))
-	}
-	if values == nil {
+	if len(h.Params) == 0 {
 		return h.File
 	}
-	return h.File + ", with " + listed(values)
+	return h.File + ", with " + settings(h.Params)
+}
+
+func settings(params map[string]int) string {
+	var values []string
+	for _, name := range slices.Sorted(maps.Keys(params)) {
+		values = append(values, fmt.Sprint(name, " = ", params[name]))
+	}
+	return listed(values)
 }
 
 func (p *page) warnings(warnings []result.Warning, property string) {

@@ -13,7 +13,7 @@ import (
 // plan writes one action a line and all else as comments, so that the text can be replayed.
 func (p *page) plan(plan *result.Plan) {
 	if plan.Result != result.Unsettled {
-		defer p.goal(plan.Goal)
+		defer p.comments(plan)
 	}
 	switch {
 	case plan.Result == result.None:
@@ -23,6 +23,7 @@ func (p *page) plan(plan *result.Plan) {
 	case plan.Result == result.Unsettled:
 		p.line("%s %s", p.paint(yellow, "unknown:"), plan.Reason)
 		p.growthOfBeliefs(plan.Growth)
+		p.warnings(plan.Warnings, "")
 	case plan.Cyclic:
 		p.line("a policy with cycles, which no fair path stays in for ever")
 		p.policy(plan)
@@ -39,9 +40,18 @@ func (p *page) plan(plan *result.Plan) {
 	}
 }
 
-// goal writes, as a comment that a replay reads, a goal that was given in place of the file's.
-func (p *page) goal(text string) {
-	for line := range strings.Lines(text) {
+// comments writes the warnings beside a plan, and what a replay needs to read it by: the values of the params, and a
+// goal that was given in place of the file's.
+func (p *page) comments(plan *result.Plan) {
+	if plan.Result == result.Planned {
+		for _, w := range plan.Warnings {
+			p.line("%s %s", p.paint(yellow, "; warning:"), w.Message)
+		}
+	}
+	if len(plan.Params) > 0 {
+		p.line("%s", p.paint(dim, "; with "+settings(plan.Params)))
+	}
+	for line := range strings.Lines(plan.Goal) {
 		p.line("%s", p.paint(dim, "; planned with --goal "+strings.TrimSpace(line)))
 	}
 }
@@ -80,7 +90,7 @@ func (p *page) bounds(b *result.Bounds) {
 	for _, bound := range b.Fluents {
 		width = max(width, len([]rune(bound.Fluent)))
 	}
-	p.line("%s: the most tuples in any reachable world", b.File)
+	p.line("%s: the most tuples in any reachable world", subject(b.Header))
 	for _, bound := range b.Fluents {
 		name := fmt.Sprintf("%-*s", width, bound.Fluent)
 		switch {
@@ -93,6 +103,7 @@ func (p *page) bounds(b *result.Bounds) {
 			p.indented("    ", func() { p.growth(bound.Growth) })
 		}
 	}
+	p.warnings(b.Warnings, "")
 }
 
 // growth writes the start of a long trace in full, and its end in brief.
@@ -112,6 +123,9 @@ func (p *page) growth(trace *result.Evidence) {
 
 func (p *page) replay(r *result.Replay) {
 	words := map[result.Verdict]string{result.True: "valid", result.False: "invalid", result.Unknown: "unknown"}
+	if len(r.Params) > 0 {
+		p.line("with %s", settings(r.Params))
+	}
 	if r.Goal != "" {
 		p.line("for the goal %s, in place of the file's", p.paint(bold, r.Goal))
 	} else if r.FileGoal != "" {
