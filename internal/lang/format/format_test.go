@@ -16,6 +16,7 @@ import (
 	"ken.example/ken/internal/lang/format"
 	"ken.example/ken/internal/lang/property"
 	"ken.example/ken/internal/lang/syntax"
+	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/support/source"
 	"ken.example/ken/internal/testkit/must"
 )
@@ -109,7 +110,7 @@ func TestTheExamplesAreFormatted(t *testing.T) {
 }
 
 func TestCommentsAndLineBreaksMayStandAnywhere(t *testing.T) {
-	token := regexp.MustCompile(`(?s)//[^\n]*\n|/\*.*?\*/|[\pL\w]+|<<->>|<->|<=>|->|:=|[!<>]=|\|-|&&|\|\||.`)
+	token := regexp.MustCompile(`(?s)//[^\n]*\n|/\*.*?\*/|[\pL\w]+|<<->>|<->|<=>|->|:=|\.\.|[!<>]=|\|-|&&|\|\||.`)
 	gaps := []string{"\n", "\n\n", " ", "/* a */", " // b\n", "\n// c\n", "\n\n  /* d */ ", "/* e\n f */", "/* g */ /* h */", "\n/* i */ // j\n\n", "\n/**/ // k\n     // l\n"}
 	random, parsed := rand.New(rand.NewPCG(1, 2)), 0
 	for _, f := range samples(t) {
@@ -146,6 +147,16 @@ init P(x) & P(x) & P(x) & P(x) & P(x) & P(x) & P(x) & P(x) & P(x) & P(x) & P(x) 
 `
 	if got := format.File(tree); got != want {
 		t.Errorf("got\n%s", got)
+	}
+}
+
+func TestABuiltTermGetsParentheses(t *testing.T) {
+	x, one := syntax.Name{Text: "x"}, syntax.Number{Value: -1}
+	difference := syntax.Arithmetic{Op: theory.Minus, Left: x, Right: one}
+	product := syntax.Arithmetic{Op: theory.Times, Left: difference, Right: syntax.Negative{Body: difference}}
+	term := syntax.Arithmetic{Op: theory.Minus, Left: difference, Right: syntax.Arithmetic{Op: theory.Plus, Left: product, Right: x}}
+	if got := format.Term(term); got != "x - -1 - ((x - -1) * -(x - -1) + x)" {
+		t.Errorf("got %s", got)
 	}
 }
 

@@ -39,3 +39,26 @@ property p: mu Z.
 		t.Errorf("the parameter of go is of sort %s", sort.Name)
 	}
 }
+
+func TestParamsFunctionsAndQuantifiersAreIndexed(t *testing.T) {
+	a := Analyse(&source.File{Text: `param N = 2
+sort Loc = {Dock}
+fluent X(l: Loc): 0..N, Seen(o)
+def Total := sum(l. X(l))
+def Knows(l) := holds(X(l) = N)
+exogenous action go(l) { X(l) := Total }
+fair forall l. go(l)
+init unknown X & Seen = {}
+property p: forall l.
+  Knows(l) & enabled go(l) & forall o. holds(Seen(o)) & forall
+  o. holds(Seen(o))`})
+	var got []string
+	for _, use := range a.Uses {
+		got = append(got, fmt.Sprintf("%s:%d>%d", use.At.File.Text[use.At.Offset:use.At.End], use.At.Line(), use.Declaration.Line()))
+	}
+	want := "Loc:3>2 N:3>1 X:4>3 l:4>4 X:5>3 l:5>5 N:5>1 X:6>3 l:6>6 Total:6>4 go:7>6 l:7>7 X:8>3 Seen:8>3 " +
+		"Knows:10>5 l:10>9 go:10>6 l:10>9 Seen:10>3 o:10>10 Seen:11>3 o:11>11"
+	if a.Err != nil || strings.Join(got, " ") != want {
+		t.Errorf("%v\ngot  %s\nwant %s", a.Err, strings.Join(got, " "), want)
+	}
+}

@@ -17,6 +17,10 @@ func (r *propertyResolver) call(e syntax.Atom, at position) *property.Formula {
 		r.notTemporal(e)
 		return faultyProperty()
 	}
+	if syntax.IsPathWord(e.Name.Text) {
+		r.errorf(e.Pos, "in a temporal formula `%s` is path letters, and not the def", e.Name.Text).WithHint("give the def another name")
+		return faultyProperty()
+	}
 	if !r.prepare(d, e) || !r.checkArity(e.Name, len(e.Args), len(d.params)) || d.faulty {
 		r.faults++
 		return faultyProperty()

@@ -37,7 +37,7 @@ func (r *resolver) classifyDefs(defs []*def, actions []*syntax.Action) {
 }
 
 func (c classifier) classify(d *def) *def {
-	if !c.seen[d] {
+	if !c.seen[d] && c.chargeCopy(d.decl.Pos, 0, 1) {
 		c.seen[d] = true
 		d.isTerm = c.isTerm(d.decl.Body, d.decl.Head.Params)
 		d.logic = c.logicOf(d.decl.Body)
@@ -46,6 +46,8 @@ func (c classifier) classify(d *def) *def {
 }
 
 func (c classifier) isTerm(e syntax.Expr, params []syntax.Variable) bool {
+	c.expansion.enter()
+	defer c.expansion.leave()
 	atom, _ := syntax.Unparen(e).(syntax.Atom)
 	if d := c.defs[atom.Name.Text]; d != nil {
 		c.classify(d)
@@ -69,6 +71,9 @@ func (r *resolver) readsAsTerm(e syntax.Expr, isVariable bool) bool {
 }
 
 func (c classifier) logicOf(e syntax.Expr) (l logic) {
+	c.expansion.enter()
+	defer c.expansion.leave()
+	e = syntax.Unparen(e)
 	switch e := e.(type) {
 	case syntax.Atom:
 		if d := c.defs[e.Name.Text]; d != nil {

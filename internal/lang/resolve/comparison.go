@@ -17,8 +17,11 @@ func (r *resolver) equal(e syntax.Equal) theory.Formula {
 	}
 	left, right := r.term(e.Left), r.term(e.Right)
 	if !r.inference.unify(left, right) {
-		r.errorf(e.Pos, "`%s` is %s and `%s` is %s, so they cannot be compared",
+		err := r.errorf(e.Pos, "`%s` is %s and `%s` is %s, so they cannot be compared",
 			format.Term(e.Left), r.sortPhrase(left), format.Term(e.Right), r.sortPhrase(right))
+		if r.inference.sortOf(left) == theory.Integers || r.inference.sortOf(right) == theory.Integers {
+			err.WithHint("only the members of a range are numbers")
+		}
 		return faultyFormula
 	}
 	if e.Negated {
@@ -35,6 +38,10 @@ var converse = [...]syntax.Comparison{
 
 // compare builds a comparison of terms whose sorts agree.
 func (r *resolver) compare(pos source.Pos, left theory.Term, c syntax.Comparison, right theory.Term) theory.Formula {
+	if isFaulty(left) || isFaulty(right) {
+		r.inference.excuse(left)
+		r.inference.excuse(right)
+	}
 	r.inference.meet(left, right)
 	if count, n, ok := countAndBound(left, right); ok {
 		return r.bounded(pos, count, c, n)
@@ -94,14 +101,17 @@ func (r *resolver) bounded(pos source.Pos, count *theory.Count, c syntax.Compari
 	return exactly
 }
 
-// sizeOf counts the subformulas and terms in a term.
+// sizeOf measures a term as expansion does: by its subformulas, its compound terms and the arguments of its atoms.
 func sizeOf(t theory.Term) (size int) {
-	f := theory.Equal{Left: t, Right: theory.None{}}
-	for range theory.Subformulas(f) {
+	whole := theory.Equal{Left: t, Right: theory.None{}}
+	for f := range theory.Subformulas(whole) {
 		size++
+		if _, isEquation := f.(theory.Equal); !isEquation {
+			size += len(theory.Arguments(f))
+		}
 	}
-	for range theory.TermsOf(f) {
-		size++
+	for part := range theory.TermsOf(whole) {
+		size += len(theory.Subterms(part))
 	}
-	return size - 2
+	return size
 }

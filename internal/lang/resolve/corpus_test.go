@@ -48,7 +48,11 @@ func texts(t testing.TB, pattern string) map[string]string {
 
 func checkRoundTrip(t *testing.T, m *resolve.Module, p *theory.Property) {
 	t.Helper()
-	again, err := m.Property(p.Name, p.Formula.String())
+	text := p.Formula.String()
+	if p.Offline {
+		text = "offline " + text
+	}
+	again, err := m.Property(p.Name, text)
 	if err != nil {
 		t.Fatalf("%s does not read back: %v", p.Formula, err)
 	}
@@ -58,7 +62,7 @@ func checkRoundTrip(t *testing.T, m *resolve.Module, p *theory.Property) {
 }
 
 func TestCorpusLoadsAndPropertiesReadBack(t *testing.T) {
-	for _, pattern := range []string{"../../../examples/*.ken", "../../../testdata/random/*.ken"} {
+	for _, pattern := range []string{"testdata/*.ken", "../../../examples/*.ken", "../../../testdata/random/*.ken"} {
 		for path, text := range texts(t, pattern) {
 			t.Run(filepath.Base(path), func(t *testing.T) {
 				m := mustLoad(t, text)

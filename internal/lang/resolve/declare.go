@@ -60,7 +60,10 @@ func (r *resolver) claim(names namespace, name syntax.Name) bool {
 	if second.Offset < first.Offset {
 		first, second = second, first
 	}
-	r.errorf(second.Pos, "`%s` is already declared on line %d", name.Text, r.lineOf(first.Pos))
+	err := r.errorf(second.Pos, "`%s` is already declared on line %d", name.Text, r.lineOf(first.Pos))
+	if r.params[name.Text] != nil || r.isApplied(name.Text) {
+		err.WithHint("constants, params, functions and defs of terms share their names; choose another")
+	}
 	return false
 }
 

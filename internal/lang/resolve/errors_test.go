@@ -58,7 +58,7 @@ func checkOneError(t *testing.T, err error, want string) {
 }
 
 func FuzzTheory(f *testing.F) {
-	for _, pattern := range []string{"../../../examples/*.ken", "testdata/*.errors"} {
+	for _, pattern := range []string{"testdata/*.ken", "../../../examples/*.ken", "testdata/*.errors"} {
 		for _, text := range texts(f, pattern) {
 			for chunk := range strings.SplitSeq(text, "---\n") {
 				f.Add(regexp.MustCompile(" ### .*").ReplaceAllString(chunk, ""))

@@ -9,8 +9,8 @@ import (
 
 const finitePrelude = `
 	sort L = {L1, L2}  const C
-	fluent P(x), Q(x), E(x, y), At(l: L), R
-	init P = {} & Q = {} & E = {} & At = {} & !R
+	fluent P(x), Q(x), E(x, y), At(l: L), R, V(x): 0..3?, Boss: Object?
+	init P = {} & Q = {} & E = {} & At = {} & !R & V = {} & Boss = none
 	action b(p)
 `
 
@@ -32,6 +32,22 @@ func TestFiniteConditions(t *testing.T) {
 		"P = {x}":                           true,
 		"R & !R":                            true,
 		"(R -> P(x)) & (!R -> x = C)":       true,
+		"V(x) != none":                      true,
+		"V(x) + 1 > 0":                      true,
+		"V(x) = 2":                          true,
+		"Boss = x":                          true,
+		"At(L1) & V(x) >= V(C)":             true,
+		"count(y. E(x, y)) + 1 = 2":         true,
+		"V(C) < 1 & !(V(C) < 1)":            true,
+		"count(n: 1..3. x = x) > 3":         true,
+		"V(x) = none":                       false,
+		"V(x) != 2":                         false,
+		"!(V(x) < 2)":                       false,
+		"V(x) = V(C)":                       false,
+		"Boss != x":                         false,
+		"V(Boss) = 1":                       false,
+		"count(y. E(x, y)) = V(C)":          false,
+		"count(n: 1..3. x = x) > 2":         false,
 		"true":                              false,
 		"R":                                 false,
 		"!P(x)":                             false,
@@ -54,6 +70,8 @@ func TestFiniteConditions(t *testing.T) {
 			"next Q(x) := " + condition,
 			"action a { forall x { when " + condition + " { add Q(x) } } }",
 			"action a { forall x { when !(" + condition + ") { } else { either { } or { } } } }",
+			"action a { forall x where " + condition + " { V(x) := 1 } }",
+			"action a { forall x { either n: 0..1 where " + condition + " { } } }",
 		} {
 			checkFinite(t, use, finite)
 		}

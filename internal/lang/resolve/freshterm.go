@@ -32,7 +32,9 @@ func (w *partialWorld) reduce(t theory.Term) theory.Term {
 			return theory.Number(0)
 		}
 	case *theory.Sum:
-		if _, most := w.count(t.Vars, contributes(t.Body)); most == 0 {
+		if w.steps >= splitBudget {
+			break // each sum reads its body twice, so nested ones take exponential time
+		} else if _, most := w.count(t.Vars, contributes(t.Body)); most == 0 {
 			return theory.Number(0)
 		}
 	case *theory.Constant, *theory.Variable, theory.Number, theory.None:

@@ -22,17 +22,28 @@ func numbered(n int, format string) string {
 func TestLimits(t *testing.T) {
 	deep := func(open string) string { return strings.Repeat(open, 5000) }
 	for name, c := range map[string]struct{ text, want string }{
-		"parentheses":  {"init " + deep("("), "levels deep"},
-		"negations":    {"init " + deep("!"), "levels deep"},
-		"quantifiers":  {"init " + deep("exists x. "), "levels deep"},
-		"blocks":       {"action a {" + deep("when true {") + deep("}") + "}", "levels deep"},
-		"modalities":   {"property p: " + deep("<-> "), "levels deep"},
-		"until":        {"property p: E(" + deep("true U "), "levels deep"},
-		"letters":      {"property p: " + deep("AG") + " true", "levels deep"},
-		"power":        {"property p: EX^999999999 true", "levels deep"},
-		"doubling":     {numbered(60, "def D%d := D%d & D%[2]d") + "def D60 := true", "adds more than"},
-		"counts":       {"init " + strings.Repeat("count(x. ", 60) + "true" + strings.Repeat(") = 1", 60), "adds more than"},
-		"chained defs": {numbered(20_000, "def D%d := !D%d") + "def D20000 := true", "operators deep"},
+		"parentheses":        {"init " + deep("("), "levels deep"},
+		"negations":          {"init " + deep("!"), "levels deep"},
+		"quantifiers":        {"init " + deep("exists x. "), "levels deep"},
+		"blocks":             {"action a {" + deep("when true {") + deep("}") + "}", "levels deep"},
+		"modalities":         {"property p: " + deep("<-> "), "levels deep"},
+		"until":              {"property p: E(" + deep("true U "), "levels deep"},
+		"letters":            {"property p: " + deep("AG") + " true", "levels deep"},
+		"power":              {"property p: EX^999999999 true", "levels deep"},
+		"doubling":           {numbered(60, "def D%d := D%d & D%[2]d") + "def D60 := true", "adds more than"},
+		"counts":             {"init " + strings.Repeat("count(x. ", 60) + "true" + strings.Repeat(") = 1", 60), "adds more than"},
+		"sums":               {"init 0 = " + deep("1 + "), "levels deep"},
+		"signs":              {"init 0 = " + deep("-"), "levels deep"},
+		"functions":          {"init 0 = " + deep("abs("), "levels deep"},
+		"else when":          {"action a {" + deep("when true { } else ") + "{ } }", "levels deep"},
+		"arguments":          {"fluent X: 0..1  def D(n) := n % 2 + n % 2  init X = " + strings.Repeat("D(", 60) + "X" + strings.Repeat(")", 60), "adds more than"},
+		"instances":          {"property p: forall a: 1..1000, b: 1..1000. true", "instances"},
+		"wide range":         {"property p: forall a: 1..1000000000. true", "instances"},
+		"large instances":    {"property p: forall a: 1..50000. true" + deep(" & true"), "adds more than"},
+		"temporal defs":      {numbered(60, "def D%d := AX D%d & D%[2]d") + "def D60 := true", "adds more than"},
+		"temporal depth":     {numbered(2000, "def D%d := AX D%d") + "def D2000 := true", "levels deep"},
+		"temporal arguments": {numbered(60, "def D%d(n) := D%d(n + n)") + "def D60(n) := holds(n = 0)", "adds more than"},
+		"chained defs":       {numbered(20_000, "def D%d := !D%d") + "def D20000 := true", "operators deep"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			_, err := load(c.text)
@@ -40,6 +51,10 @@ func TestLimits(t *testing.T) {
 		})
 	}
 	mustLoad(t, "property p: EX^1000 true  init "+strings.Repeat("(", 1000)+"true"+strings.Repeat(")", 1000))
+}
+
+func TestNestedSumsAreCheckedWithinABudget(t *testing.T) {
+	mustLoad(t, "fluent P(x), F(x): 0..1?  init P = {} & F = {}  next P(x) := "+strings.Repeat("sum(n: 0..0. ", 80)+"F(x)"+strings.Repeat(")", 80)+" > 0 & P(x)")
 }
 
 func TestErrorsAreCapped(t *testing.T) {

@@ -116,12 +116,16 @@ func TestSortsAreInferredThroughDoesAndDefs(t *testing.T) {
 
 func TestAfterIsContextual(t *testing.T) {
 	for text, want := range map[string]string{
-		"fluent P  init P  action a { senses after (P) }":                     "true (P)",
-		"fluent after  init after  action a { senses after forall x { } }":    "false after",
-		"fluent after  init after  action a { senses after after }":           "true after",
-		"action a(x) { senses after(x) }  fluent after(x)  init after = {}":   "false after(x)",
-		"action a { senses after forall x. after(x) }  def after(x) := x = x": "true forall x. after(x)",
-		"action a(after) { senses after = after }":                            "false after = after",
+		"fluent P  init P  action a { senses after (P) }":                                    "true (P)",
+		"fluent after  init after  action a { senses after forall x { } }":                   "false after",
+		"fluent after  init after  action a { senses after after }":                          "true after",
+		"action a(x) { senses after(x) }  fluent after(x)  init after = {}":                  "false after(x)",
+		"action a { senses after forall x. after(x) }  def after(x) := x = x":                "true forall x. after(x)",
+		"fluent X: 0..1  init X = 0  action a { senses after -X }":                           "true -X",
+		"fluent after: 0..1  init after = 0  action a { senses after - 1 }":                  "false after - 1",
+		"fluent after: 0..1  init after = 0  action a { senses after  after := 1 }":          "false after",
+		"fluent after  init after  action a { senses after forall x: 1..2 where x > 1 { } }": "false after",
+		"action a(after) { senses after = after }":                                           "false after = after",
 	} {
 		s := mustLoad(t, text).Theory.Actions[0].Senses[0]
 		if got := fmt.Sprintf("%t %s", s.After, s.Text); got != want {
@@ -131,32 +135,46 @@ func TestAfterIsContextual(t *testing.T) {
 }
 
 func TestMoves(t *testing.T) {
-	m := mustLoad(t, prelude)
+	m := mustLoad(t, prelude+`
+		param N = 2  fluent Held: Item?, Level: -3..3  init unknown Held & unknown Level
+		action turn(n: -N..N) { senses Level + n  senses Held  senses P }`)
 	for text, want := range map[string]string{
-		"ship":                "ship []",
-		" ship() ":            "ship []",
-		"move(#12,Dock)":      "move(#12, Dock) []",
-		"ask(I) = true,false": "ask(I) [true false]",
+		"ship":                  "ship []",
+		" ship() ":              "ship []",
+		"move(#12,Dock)":        "move(#12, Dock) []",
+		"ask(I) = true,false":   "ask(I) [true false]",
+		"turn(-2)=-5,#1,true":   "turn(-2) [-5 #1 true]",
+		"turn(N)=N,none,false":  "turn(2) [2 none false]",
+		"turn(-N)=none,I,false": "turn(-2) [none I false]",
 	} {
-		if move, sensed, err := m.Move(text); err != nil || fmt.Sprint(move, sensed) != want {
+		if move, sensed, err := m.Step(text); err != nil || fmt.Sprint(move, sensed) != want {
 			t.Errorf("%s: got %v, want %s", text, err, want)
 		}
 	}
 	for text, want := range map[string]string{
-		"":                  "expected an action",
-		"shop":              "not declared",
-		"ship ship":         "expected the end",
-		"move(I)":           "takes 2 arguments",
-		"move(I, #1)":       "only its constants",
-		"move(I, I)":        "needs sort Loc",
-		"move(_, Dock)":     "expected a constant",
-		"ask(#0)":           "from #1",
-		"pair(#1, #1)":      "both sorts",
-		"ask(I)=true":       "senses 2 values",
-		"ship=false":        "senses no values",
-		"ask(I)=maybe,true": "`true` or `false`",
+		"":                    "expected an action",
+		"shop":                "not declared",
+		"ship ship":           "expected the end",
+		"move(I)":             "takes 2 arguments",
+		"move(I, #1)":         "only its constants",
+		"move(I, I)":          "needs sort Loc",
+		"move(_, Dock)":       "expected a constant",
+		"ask(#0)":             "from #1",
+		"pair(#1, #1)":        "both sorts",
+		"ask(I)=true":         "senses 2 values",
+		"turn(3)":             "from -2 to 2",
+		"turn(I)":             "needs a number",
+		"turn(#1)":            "a number is needed",
+		"turn(Level)":         "is a function",
+		"turn(1/0)":           "cannot stand",
+		"ask(1)":              "needs sort Item",
+		"turn(0)=true,I,true": "a value of `Level + n`",
+		"turn(0)=0,Dock,true": "needs sort Item",
+		"turn(0)=0,I,1":       "`true` or `false`",
+		"ship=false":          "senses no values",
+		"ask(I)=maybe,true":   "`true` or `false`",
 	} {
-		_, _, err := m.Move(text)
+		_, _, err := m.Step(text)
 		checkOneError(t, err, want)
 	}
 }

@@ -33,7 +33,7 @@ func (r *propertyResolver) quantified(e syntax.Quantified, at position) *propert
 	r.rehearse(vars, e.Body, at)
 	r.settle()
 	resume()
-	if r.faults > faults || vars[0].Sort == faultySort {
+	if r.faults > faults || vars[0].Sort.Finite && vars[0].Sort.Size() == 0 { // only an error leaves a sort empty
 		return faultyProperty()
 	}
 	body := e.Body
@@ -59,7 +59,7 @@ func (r *propertyResolver) withOwnName(e syntax.Quantified) syntax.Quantified {
 		if name := v.Name.Text; r.scope[name] != nil || name == "none" && r.describe(name) == "" {
 			renamed := r.unusedName(v.Name, wordsOf(e))
 			e.Vars, e.Body = slices.Clone(e.Vars), r.substitution(map[string]syntax.Term{name: renamed}).expr(e.Body)
-			e.Vars[i].Name = renamed
+			e.Vars[i].Name.Text = renamed.Text
 		}
 	}
 	return e

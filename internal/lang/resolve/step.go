@@ -89,7 +89,8 @@ func (s *step) member(written syntax.Term, sort *theory.Sort) theory.Object {
 	case !isLiteral || o == theory.Nothing:
 		s.errorf(pos, "`%s` cannot stand in a ground action", format.Term(written)).WithHint("write a constant, a number or a name such as `#1`")
 	case sort.Numeric && o.Sort == theory.Integers && !sort.Has(o):
-		s.errorf(pos, "`%s` needs a number from %d to %d here, not %d", owner, sort.Range.Low, sort.Range.High, o.Index)
+		s.errorf(pos, "`%s` needs a number from %d to %d here, not %d", owner, sort.Range.Low, sort.Range.High, o.Index).
+			WithHint("its sort is " + sort.Name)
 	default:
 		s.checkSort(written, t, owner, &theory.Variable{Sort: sort})
 	}

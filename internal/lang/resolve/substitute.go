@@ -35,11 +35,11 @@ func wordsOf(e syntax.Expr) map[string]bool {
 	return syntax.Words(&source.File{Text: format.Formula(e)})
 }
 
-// unusedName returns a variant of a variable's name that means nothing here, and is not among some words.
+// unusedName returns a variant of a variable's name that means nothing here, and is not among some words. It has no place.
 func (r *resolver) unusedName(name syntax.Name, words map[string]bool) syntax.Name {
 	for i := 1; ; i++ {
 		if text := name.Text + "_" + strconv.Itoa(i); !words[text] && r.describe(text) == "" {
-			return syntax.Name{Span: name.Span, Text: text}
+			return syntax.Name{Text: text}
 		}
 	}
 }
@@ -55,9 +55,9 @@ func (s *substitution) enter(vars []syntax.Variable, binder syntax.Expr) (rename
 		if len(s.terms) > 0 && incoming[v.Name.Text] {
 			words := wordsOf(binder)
 			maps.Copy(words, s.incoming)
-			renamed[i].Name = s.unusedName(v.Name, words)
-			s.incoming, s.terms[v.Name.Text] = maps.Clone(s.incoming), renamed[i].Name
-			s.incoming[renamed[i].Name.Text] = true
+			name := s.unusedName(v.Name, words)
+			s.incoming, s.terms[v.Name.Text] = maps.Clone(s.incoming), name
+			s.incoming[name.Text], renamed[i].Name.Text = true, name.Text
 		}
 	}
 	return renamed, func() { s.terms, s.incoming = terms, incoming }
@@ -136,6 +136,9 @@ func (s *substitution) term(t syntax.Term) syntax.Term {
 	case syntax.Name:
 		if value := s.terms[t.Text]; value != nil {
 			s.replaced++
+			if name, ok := value.(syntax.Name); ok && name.File == nil && s.constants[name.Text] == nil {
+				return syntax.Name{Span: t.Span, Text: name.Text} // a variable that is renamed stays where it is
+			}
 			return value
 		}
 	case syntax.Apply:

@@ -19,7 +19,7 @@ func checkWellFormed(t *testing.T, th *theory.Theory) {
 		c := top.binding(a.Params)
 		c.formula(a.Pre)
 		for _, s := range a.Senses {
-			c.formula(s.Formula)
+			c.formula(s.Read())
 		}
 		c.effects(a.Effects)
 	}
@@ -29,7 +29,7 @@ func checkWellFormed(t *testing.T, th *theory.Theory) {
 	top.formula(th.Goal)
 	for _, p := range th.Properties {
 		for _, q := range p.Atoms {
-			top.formula(q.Formula)
+			top.binding(p.Variables).formula(q.Formula)
 		}
 	}
 }
@@ -50,9 +50,26 @@ func (c checker) binding(vars []*theory.Variable) checker {
 	return c
 }
 
+// term checks a term that must be of a sort. Any number will do for a range, and none for any sort.
 func (c checker) term(term theory.Term, sort *theory.Sort) {
-	if v, ok := term.(*theory.Variable); ok && !slices.Contains(c.scope, v) || theory.SortOf(term) != sort {
-		c.t.Fatalf("%v is unbound or not of sort %v", term, sort)
+	own, none := theory.SortOf(term), theory.Nothing.Sort
+	if own != sort && own != none && sort != none && (!own.Numeric || !sort.Numeric) {
+		c.t.Fatalf("%v is not of sort %v", term, sort)
+	}
+	switch term := term.(type) {
+	case *theory.Variable:
+		if !slices.Contains(c.scope, term) {
+			c.t.Fatalf("%v is unbound", term)
+		}
+	case *theory.Apply:
+		c.formula(term.Tuple(theory.None{}))
+	case *theory.Arithmetic:
+		c.formula(theory.Less{Left: term.Left, Right: term.Right})
+	case *theory.Count:
+		c.binding(term.Vars).formula(term.Body)
+	case *theory.Sum:
+		c.binding(term.Vars).term(term.Body, theory.Integers)
+	case *theory.Constant, theory.Number, theory.None:
 	}
 }
 
@@ -74,6 +91,9 @@ func (c checker) formula(f theory.Formula) {
 	case theory.Equal:
 		c.term(f.Left, theory.SortOf(f.Right))
 		c.term(f.Right, theory.SortOf(f.Left))
+	case theory.Less:
+		c.term(f.Left, theory.Integers)
+		c.term(f.Right, theory.Integers)
 	case theory.Extension:
 		for _, tuple := range f.Tuples {
 			c.args(tuple, f.Fluent.Params)
@@ -98,6 +118,10 @@ func (c checker) effects(effects []theory.Effect) {
 			c.formula(theory.Atom(e))
 		case theory.Del:
 			c.formula(theory.Atom(e))
+		case theory.Assign:
+			c.formula(e.Place.Tuple(e.Value))
+		case theory.EitherOf:
+			c.binding(e.Vars).effects([]theory.Effect{theory.When{Cond: e.Cond, Then: e.Body}})
 		case theory.When:
 			c.formula(e.Cond)
 			c.effects(slices.Concat(e.Then, e.Else))

@@ -21,8 +21,13 @@ func (p *parser) atDeclarationWord() bool {
 		p.atWordBefore("exogenous", tAction) || p.atWordBefore("hidden", tAction)
 }
 
+// atTopLevelWord reports whether the token in hand starts a declaration. Between braces only a reserved word does.
+func (p *parser) atTopLevelWord() bool {
+	return p.token.kind.startsDeclaration() || !p.lexer.base && p.braces <= 0 && p.atDeclarationWord()
+}
+
 func (p *parser) atDeclarationEnd() bool {
-	return p.at(tEnd) || !p.failed && (p.token.kind.startsDeclaration() || p.atDeclarationWord())
+	return p.at(tEnd) || !p.failed && p.atTopLevelWord()
 }
 
 // declared is what a glance at a text says of a name.
@@ -59,7 +64,8 @@ func (p *parser) atAfterKeyword() bool {
 	case tName:
 		trial := p.trial()
 		trial.advance()
-		return !trial.atAssignment(tDefine)
+		trial.atom("a function")
+		return !trial.at(tDefine)
 	case tWild, tNot, tTrue, tFalse, tExists, tCount, tDoes, tUnknown, tNumber:
 		return true
 	case tMinus:
@@ -72,15 +78,15 @@ func (p *parser) atAfterKeyword() bool {
 	return false
 }
 
-// atAssignment reports whether an atom comes next, and then one of these kinds.
-func (p *parser) atAssignment(kinds ...kind) bool {
+// atAssignment reports whether an atom comes next, and then `:=` or something that may be meant for it.
+func (p *parser) atAssignment() bool {
 	if p.token.kind != tName {
 		return false
 	}
 	trial := p.trial()
 	trial.failed = false
 	trial.atom("a function")
-	return slices.ContainsFunc(kinds, trial.at)
+	return trial.at(tDefine) || trial.at(tEqual) || !trial.failed && (trial.token.kind.computes() || trial.token.text == "'")
 }
 
 // opensBlock reports whether the variables that come next are those of a statement, and not of a quantifier.
@@ -120,15 +126,21 @@ func (p *parser) defBody() Expr {
 	}
 	second := p.trial()
 	second.temporal()
-	if second.atDeclarationEnd() && second.token.start == first.token.start || second.token.start > first.token.start && !first.atDeclarationEnd() {
+	if first.atDeclarationEnd() && second.atDeclarationEnd() && p.hasPathWord(body) ||
+		!first.atDeclarationEnd() && second.token.start > first.token.start {
 		return p.temporal()
 	}
 	return p.formula()
 }
 
+// hasPathWord reports whether a formula has path letters where no fluent or def of that name could stand.
 func (p *parser) hasPathWord(e Expr) bool {
 	if atom, ok := e.(Atom); ok {
-		return isPathWord(atom.Name.Text) && p.relations()[atom.Name.Text] == declared{}
+		if !IsPathWord(atom.Name.Text) {
+			return false
+		}
+		d := p.relations()[atom.Name.Text]
+		return !d.withParameters && (!d.bare || len(atom.Args) > 0)
 	}
 	for operand := range Operands(e) {
 		if p.hasPathWord(operand) {

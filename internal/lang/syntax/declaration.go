@@ -66,8 +66,8 @@ func (p *theoryParser) declaration() Declaration {
 	case p.token.text == "fair", p.token.text == "strongly":
 		return p.fairness()
 	case p.token.text == "program":
-		p.fail(ProgramsUnsupported).WithHint(ProgramsHint)
-		p.advance()
+		p.errs.Errorf(p.takeName().Pos, ProgramsUnsupported).WithHint(ProgramsHint)
+		p.failed = true
 	case p.at(tForall):
 		p.expected("a declaration").WithHint("`forall` goes inside one, as in `property p: forall x. …` or `fair forall x. a(x)`")
 	case p.accept(tInit):
@@ -90,7 +90,7 @@ func (p *theoryParser) declaration() Declaration {
 // skipDeclaration resumes at the next declaration, and notes what the one that starts with first
 // may have said.
 func (p *theoryParser) skipDeclaration(first token) {
-	for !p.resumesDeclarations() && !(p.token.startsLine && p.braces <= 0 && p.atDeclarationWord()) {
+	for !p.resumesDeclarations() && (!p.token.startsLine || !p.atTopLevelWord()) {
 		p.advance()
 	}
 	p.failed, p.braces, p.lastFault = false, 0, p.token.start
@@ -145,6 +145,9 @@ func (p *theoryParser) sort() Declaration {
 		p.expect(tLBrace, "`{` or a range")
 		s.Members = list(p.parser, func() Name { return p.newName("a constant") })
 		p.expect(tRBrace, "`,` or `}`")
+	}
+	if p.failed && s.Members == nil {
+		return nil
 	}
 	return s
 }

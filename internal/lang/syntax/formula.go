@@ -8,10 +8,8 @@ func (p *parser) operand() Expr {
 		return p.relation(p.term())
 	}
 	if e, ok := p.propositional(p.operand, p.formula); ok {
-		if _, compares := comparisons[p.token.kind]; compares || p.token.kind.computes() {
-			if group := AsTerm(e); group != nil {
-				return p.relation(p.termFrom(group))
-			}
+		if p.token.kind.followsTerm() && AsTerm(e) != nil {
+			return p.relation(p.termFrom(AsTerm(e)))
 		}
 		return e
 	}
@@ -48,6 +46,8 @@ func (p *parser) relation(left Term) Expr {
 	if !ok || p.failed {
 		if IsWildcard(left) {
 			p.expected("`=` or `!=` after `_`")
+		} else if p.token.text == "'" {
+			p.expected("an operator")
 		}
 		p.refuseRange(left)
 		return AsExpr(left)
@@ -97,7 +97,8 @@ func (p *parser) tuple() Tuple {
 	case p.token.kind.computes():
 		terms[0] = p.termFrom(Group{Body: terms[0], Span: p.since(start)})
 	default:
-		terms[0] = Ungroup(terms[0])
+		only := Ungroup(terms[0])
+		return Tuple{Terms: []Term{only}, Span: only.Extent()}
 	}
 	return Tuple{Terms: terms, Span: p.since(start)}
 }

@@ -117,7 +117,7 @@ func (p *parser) fail(message string) source.Report {
 		return source.Report{}
 	}
 	pos := p.pos()
-	if t := p.token; t.kind == tEnd || t.kind.startsDeclaration() && t.startsLine || p.lexer.open > 0 && p.atNewItem() {
+	if t := p.token; t.kind == tEnd || t.startsLine && p.atTopLevelWord() || p.lexer.open > 0 && p.atNewItem() {
 		pos.Offset = p.previous.end // the declaration before is the one that is cut short
 	}
 	return p.errs.Errorf(pos, "%s", message)

@@ -53,7 +53,7 @@ func (p *parser) slipHint() string {
 		return "a range is a sort, so bind a variable to it, as in `exists x: 1..10. P(x)` or `forall x: 1..10 { … }`"
 	case p.atFairness(), p.previous.text == "fair" && t.kind == tName && !t.startsLine:
 		return fairHint
-	case p.previous.kind == tName && len(p.previous.text) > 1 && isPathWord(p.previous.text) && !t.startsLine && t.kind.startsOperand():
+	case p.previous.kind == tName && len(p.previous.text) > 1 && IsPathWord(p.previous.text) && !t.startsLine && t.kind.startsOperand():
 		return "temporal operators belong in a property, outside holds(…), as in `forall x. AF holds(P(x))`"
 	}
 	return ""

@@ -50,7 +50,8 @@ func (p *theoryParser) skipStatement(level int) {
 	for ; !p.resumesDeclarations(); p.advance() {
 		t := p.token
 		meantAsName := !t.startsLine && (t.start == p.lastFault || p.misused[t.text])
-		starts := (t.kind.startsStatement() || p.atForallStatement() || t.startsLine && t.start != p.lastFault && p.atAssignment(tDefine)) && !meantAsName
+		assigns := t.startsLine && t.start != p.lastFault && !p.previous.kind.continuesLine() && !p.previous.kind.followsTerm() && p.atAssignment()
+		starts := (t.kind.startsStatement() || p.atForallStatement() || assigns) && !meantAsName && p.previous.kind != tElse
 		if p.braces == level && (starts || t.kind == tRBrace) {
 			p.failed = false
 			return
@@ -77,7 +78,7 @@ func (p *theoryParser) statement(topLevel bool) Statement {
 		return p.loop()
 	case p.accept(tEither):
 		return p.either()
-	case p.atAssignment(tDefine, tEqual, tPlus, tMinus, tTimes, tInvalid):
+	case p.atAssignment():
 		return p.assignment()
 	case p.at(tDefine), p.at(tEqual):
 		p.expected("a statement or `}`").WithHint("a function is changed by a statement of its own, such as `X := 1`")

@@ -65,7 +65,7 @@ func (p *parser) temporalOperand() Expr {
 		p.fail("a property of a reasoner has no quantifiers").WithHint("join the instances with `&` or `|`")
 	case p.at(tExists), p.at(tForall):
 		return p.quantified(p.temporal)
-	case !p.lexer.base && (p.atTerm() || isPathWord(p.previous.text) && (p.token.kind.computes() || tEqual <= p.token.kind && p.token.kind <= tGreaterEqual)):
+	case !p.lexer.base && (p.atTerm() || IsPathWord(p.previous.text) && p.token.kind.followsTerm()):
 		p.expected("a temporal formula").WithHint(wrapHint)
 	default:
 		p.expected("a temporal formula")
@@ -126,13 +126,14 @@ func (p *parser) temporalWord() Expr {
 		return Recursion{Var: word, Span: p.takeName().Span}
 	}
 	// In a knowledge base, A and F are likely names of atoms.
-	if isPathWord(word) && (!p.lexer.base || next != tEnd && next != tRParen && (!next.joins() || next == tDiamond)) {
+	if IsPathWord(word) && (!p.lexer.base || next != tEnd && next != tRParen && (!next.joins() || next == tDiamond)) {
 		return p.pathWord()
 	}
 	return p.call()
 }
 
-func isPathWord(word string) bool { return word != "" && strings.Trim(word, "EAXFG") == "" }
+// IsPathWord reports whether a name is read as path letters in a temporal formula.
+func IsPathWord(word string) bool { return word != "" && strings.Trim(word, "EAXFG") == "" }
 
 // pathWord parses path letters and their operand.
 func (p *parser) pathWord() Expr {

@@ -93,6 +93,9 @@ func (k kind) joins() bool { return tAnd <= k && k <= tDiamond }
 // computes reports whether k stands between two numbers.
 func (k kind) computes() bool { return tMinus <= k && k <= tPercent }
 
+// followsTerm reports whether k computes or compares.
+func (k kind) followsTerm() bool { return tMinus <= k && k <= tGreaterEqual }
+
 func (k kind) startsOperand() bool {
 	return k == tName || k == tNot || k == tLParen || k == tForall || k == tExists || k == tHolds || k == tPossible
 }

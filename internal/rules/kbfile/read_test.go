@@ -20,6 +20,7 @@ func readBase(ctx context.Context, text, goal string, formulas ...string) (*kb.B
 func spell(b *kb.Base, ids []kb.ID) string { return strings.Join(seq.Map(ids, b.Text), "; ") }
 
 var bases = []struct{ text, known string }{
+	{"W\nproperty p: A(believes(W) W\n disbelieves(W))\nfair & param", "W; fair & param"},
 	{"A & B & C\nA & (B & C)\n(A & B) & C", "A & B & C; A & (B & C)"},
 	{"A -> B -> C\n(A -> B) -> C", "A -> B -> C; (A -> B) -> C"},
 	{"~A ∧ ¬B or not C <-> D", "!A & !B | !C <=> D"},
@@ -59,6 +60,8 @@ var baseFaults = []struct {
 	{"forall p. p -> A", []string{"1:11: variable `p`"}},
 	{"A -> true", []string{"1:6: a reasoner's formulas have no truth"}},
 	{"property p: EF C\nproperty q: holds(C)\nproperty r: <read> true\nproperty s: F believes(A)", []string{"1:16:", "2:19: expected `believes`", "3:14: a reasoner has no", "4:13: path operator"}},
+	{"property p: forall x. true\nproperty q: E does read\nproperty r: enabled read\nproperty s: true W false\nA + B",
+		[]string{"1:13: a property of a reasoner has no quantifiers", "2:15: a reasoner has no named", "3:13: a reasoner has no named", "4:18: path operator `W`", "5:3: unexpected character"}},
 	{strings.Repeat("A & ", 10_001) + "A", []string{"1:1: this formula is more than"}},
 	{strings.Repeat("!", 1001) + "A", []string{"nested more than"}},
 	{wideBase() + "reasoner classical", []string{"1:1: over 201 constants"}},
