@@ -68,14 +68,19 @@ func (g *group) abstract() []*verify.Search {
 		}
 	}}
 	for _, q := range g.questions {
-		q.goal.Moot = func() bool { return q.proof != nil && g.search.Stats().Work >= q.proof.until }
+		q.goal.Moot = q.isLongProved
 	}
 	return a.searches()
 }
 
+// isLongProved reports whether an abstraction has the verdict, and the exact search has had its chance of evidence.
+func (q *question) isLongProved() bool {
+	return q.proof != nil && q.search.Stats().Work >= q.proof.until
+}
+
 // isMoot reports whether a question has no use for an abstraction: it is settled, or its graph is finite anyway.
 func (a *abstractions) isMoot(q *question) bool {
-	if q.goal.Checker == nil || q.isAboutSteps || q.proof != nil || q.goal.Verdict != property.Unknown {
+	if q.goal.Checker == nil || q.needsExactGraph || q.proof != nil || q.goal.Verdict != property.Unknown {
 		return true
 	} else if a.system == nil {
 		return a.search.Ended() // before it could begin
@@ -87,7 +92,7 @@ func (a *abstractions) searches() []*verify.Search {
 	var plain, advised []*temporal.Checker
 	for _, q := range a.questions {
 		checker := q.goal.Checker
-		if checker != nil && !q.isAboutSteps {
+		if checker != nil && !q.needsExactGraph {
 			checker = temporal.Compile(a.advise(q.formula))
 		}
 		plain, advised = append(plain, q.goal.Checker), append(advised, checker)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"ken.example/ken/internal/ask/modelcheck"
 	"ken.example/ken/internal/finite/ground"
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/recheck/reference"
@@ -28,10 +29,12 @@ func (s *sample) impossibleStep() (string, bool) {
 		move := theory.Move{Action: a}
 		for i, p := range a.Params {
 			if move.Args = append(move.Args, theory.Object{Sort: p.Sort, Kind: theory.Named, Index: 90 + i}); p.Sort.Finite {
-				move.Args[i] = p.Sort.Constants[0].Object()
+				move.Args[i] = p.Sort.Member(0)
 			}
 		}
-		if _, refusal, _ := s.semantics.Do(s.initial, move); refusal != nil {
+		if a.Kind == theory.Hidden {
+			continue
+		} else if _, refusal, _ := s.semantics.Do(s.initial, move); refusal != nil {
 			return move.String(), true
 		}
 	}
@@ -84,7 +87,12 @@ func leastDepth(g *reference.Graph, goal theory.Formula) int {
 
 func TestPlansAreShortestAndBoundsTight(t *testing.T) {
 	eachSample(t, func(t *testing.T, s *sample) {
-		if graph := s.explore(t, false); graph.Complete {
+		if graph := s.explore(t, false); graph.Complete && s.Theory.Has(theory.Exogenous) {
+			plan, want := must.Get(s.Plan(t.Context(), "", true, upTo(0)))(t), must.Get(graph.HasPlan(t.Context(), s.Theory.Goal))(t)
+			if plan.Answer() != modelcheck.Verdict(want) || plan.Result == result.Planned && s.replayed(t, plan) != result.True {
+				t.Errorf("got %+v, want %v and that it replays", plan, want)
+			}
+		} else if graph.Complete {
 			plan, want := must.Get(s.Plan(t.Context(), "", true, upTo(0)))(t), leastDepth(graph, s.Theory.Goal)
 			if want < 0 && plan.Result != result.None || want >= 0 && (plan.Result != result.Planned || plan.Steps != want || !plan.Optimal) {
 				t.Errorf("got %+v, want %d steps", plan, want)

@@ -55,13 +55,13 @@ func (m *Model) slice(p *theory.Property) theory.FluentSet {
 // question is a property whose atoms and patterns have been renumbered as those of its group.
 type question struct {
 	*group
-	property     *theory.Property
-	formula      *property.Formula
-	env          temporal.Environment
-	goal         verify.Goal
-	isAboutSteps bool                      // it has does or enabled, which the abstractions do not cover
-	proof        *proof                    // from an abstraction
-	accepts      func(property.Truth) bool // if set, which proofs are of use
+	property        *theory.Property
+	formula         *property.Formula
+	env             temporal.Environment
+	goal            verify.Goal
+	needsExactGraph bool                      // it has does, enabled or a pin, which the abstractions do not cover
+	proof           *proof                    // from an abstraction
+	accepts         func(property.Truth) bool // if set, which proofs are of use
 }
 
 const errManyPatterns = limit.Reached("the properties have too many different action patterns")
@@ -69,7 +69,7 @@ const errManyPatterns = limit.Reached("the properties have too many different ac
 // ask makes a property a goal of the group. If it is past a limit, it alone stays unknown.
 func (g *group) ask(p *theory.Property) *question {
 	patterns := len(g.patterns)
-	q := &question{group: g, property: p, formula: g.adopt(p), isAboutSteps: p.Formula.Has(property.Does, property.Enabled)}
+	q := &question{group: g, property: p, formula: g.adopt(p), needsExactGraph: p.Formula.Has(property.Does, property.Enabled, property.ForAll, property.Exists)}
 	q.env, q.goal.Limit = g.environment(g.fairnessFor(p))
 	g.search.Goals, g.questions = append(g.search.Goals, &q.goal), append(g.questions, q)
 	if len(g.patterns) > space.MaxPatterns {
@@ -151,7 +151,7 @@ func (g *group) searches(w *warner) []*verify.Search {
 		g.system, g.starts, g.plain = nil, nil, nil
 	}
 	w.watch(g)
-	if g.offline || g.Theory.Has(theory.Exogenous) || len(g.Theory.Fairness) > 0 || g.pinned != nil {
+	if g.offline {
 		return []*verify.Search{&g.search}
 	}
 	return append([]*verify.Search{&g.search}, g.abstract()...)

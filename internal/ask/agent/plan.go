@@ -165,8 +165,7 @@ func (m *Model) planOnGraph(ctx context.Context, out *result.Plan, goal theory.F
 	q.accepts = func(t property.Truth) bool { return t == property.No } // an abstraction has no plan to show
 	warner := &warner{onlyMoves: true}
 	searches := q.searches(warner)
-	proved := q.goal.Moot
-	q.goal.Moot = func() bool { return proved() || q.search.Stats().Work > maxWork }
+	q.goal.Moot = func() bool { return q.isLongProved() || q.search.Stats().Work > maxWork }
 	if err := verify.Run(ctx, searches, limits); err != nil {
 		return err
 	}

@@ -43,6 +43,7 @@ func eachSampleOf(t *testing.T, finiteSorts bool, test func(*testing.T, *sample)
 			t.Parallel()
 			random := rand.New(rand.NewPCG(uint64(seed), 0))
 			options := randomtheory.Options{Unknowns: seed&1 != 0, Either: seed&2 != 0, Senses: seed&4 != 0, FiniteSorts: finiteSorts || seed%11 == 0}
+			options.Numbers, options.Environment = seed&8 != 0, seed&16 != 0 && !finiteSorts
 			generated := randomtheory.Generate(random, options)
 			t.Cleanup(func() {
 				if t.Failed() {
@@ -89,6 +90,9 @@ func TestEngineAgreesWithReference(t *testing.T) {
 			}
 
 			properties := slices.DeleteFunc(slices.Clone(s.Theory.Properties), func(p *theory.Property) bool { return p.Offline != offline })
+			if want.Complete && slices.ContainsFunc(properties, func(p *theory.Property) bool { return len(p.Variables) > 0 }) {
+				limits = upTo(0) // chosen objects make the graph larger, and leave it finite
+			}
 			for i, got := range must.Get(s.Check(t.Context(), properties, limits))(t).Properties {
 				expected := modelcheck.Verdict(must.Get(want.Verdict(t.Context(), properties[i]))(t))
 				if got.Verdict != expected && (want.Complete || got.Verdict != result.Unknown && expected != result.Unknown) {
@@ -107,7 +111,7 @@ func TestWalksAgreeWithReference(t *testing.T) {
 			limits.Memory = 1 // every step empties the cache that the last belief came from
 		}
 		agent := must.Get(s.system(t.Context(), &view{kept: s.Theory.AllFluents()}, limits))(t).NewAgent()
-		state, want := must.Get(agent.Starts(t.Context()))(t)[0], s.initial
+		state, want := must.Get(agent.Starts(t.Context()))(t)[0], must.Get(s.semantics.Close(s.initial))(t)
 		var table reference.Table
 		numbers, keys := map[string]int{}, map[int]string{}
 		for step := 0; step < 15 && state.Worlds() < 40; step++ {

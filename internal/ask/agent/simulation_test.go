@@ -9,7 +9,6 @@ import (
 	"ken.example/ken/internal/explicit/belief"
 	"ken.example/ken/internal/graph/space"
 	"ken.example/ken/internal/lang/property"
-	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/testkit/must"
 )
 
@@ -82,10 +81,12 @@ func eachGuessingGame(t *testing.T, test func(*testing.T, *Model, *rand.Rand)) {
 func wholeGroup(m *Model) *group {
 	g := m.newGroup(m.Theory.AllFluents(), false, upTo(0))
 	for _, p := range m.Theory.Properties {
-		g.adopt(p)
+		if len(p.Variables) == 0 {
+			g.adopt(p)
+		}
 	}
 	for _, a := range m.Theory.Actions {
-		g.pattern(theory.Pattern{Action: a, Args: make([]theory.Term, len(a.Params))})
+		g.pattern(a.Whole())
 	}
 	return g
 }
@@ -103,7 +104,7 @@ func exploreSome(t *testing.T, system space.System, states int) (*space.Explorer
 
 func checkSimulations(t *testing.T, m *Model, states int) {
 	system := must.Get(m.system(t.Context(), &wholeGroup(m).view, upTo(0)))(t)
-	if !system.MayGrow() {
+	if !system.MayGrow() || !system.CanAbstract() {
 		return
 	}
 	_, exact := exploreSome(t, system, states)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"ken.example/ken/internal/lang/syntax"
+	"ken.example/ken/internal/lang/theory"
 )
 
 // Every fluent is bounded, by induction on their order: it grows only while it is small or as it is
@@ -25,8 +26,12 @@ func (g *generator) declareActions() {
 			params = g.variablesFor(target)
 		}
 		name := fmt.Sprint("a", i)
-		g.actions = append(g.actions, symbol{name: name, params: sortsOf(params)})
+		action := symbol{name: name, params: sortsOf(params), kind: g.actionKind(i == 0)}
 		var body []syntax.Statement
+		if g.opts.Environment && i > 0 {
+			body = g.confine(&action, params)
+		}
+		g.actions = append(g.actions, action)
 		if i == 0 && !g.oneIn(4) { // so that something happens
 			body = g.add(target, position{scope: params})
 		} else {
@@ -37,12 +42,16 @@ func (g *generator) declareActions() {
 		for range pick(g, 0, 1, 1, 2, 2, 3) {
 			body = append(body, g.effect(position{scope: params, depth: pick(g, 1, 2, 2, 3)})...)
 		}
-		if g.opts.Senses {
+		if g.opts.Senses && action.kind != theory.Hidden {
 			for range pick(g, 0, 0, 1, 1, 2) {
-				body = append(body, &syntax.Senses{After: pick(g, false, true), Body: g.formula(params, pick(g, 0, 0, 1))})
+				senses := &syntax.Senses{After: pick(g, false, true), Body: g.formula(params, pick(g, 0, 0, 1))}
+				if g.opts.Numbers && g.oneIn(2) {
+					senses.Body = g.sensedTerm(params)
+				}
+				body = append(body, senses)
 			}
 		}
-		g.declare(&syntax.Action{Head: head(name, params), Body: new(block(body...))})
+		g.declare(&syntax.Action{Kind: action.kind, Head: head(name, params), Body: new(block(body...))})
 	}
 }
 
@@ -62,6 +71,9 @@ func (g *generator) effect(at position) []syntax.Statement {
 			return []syntax.Statement{s}
 		}
 	}
+	if g.opts.Numbers && g.oneIn(3) {
+		return g.assign(at)
+	}
 	f := pick(g, g.byEffects...)
 	if g.oneIn(2) {
 		return g.add(f, at)
@@ -76,6 +88,11 @@ func (g *generator) compound(at position) syntax.Statement {
 		return when(g.formula(at.scope, g.r.IntN(2)), g.effects(at))
 	case kind < 3:
 		return &syntax.When{Cond: g.formula(at.scope, g.r.IntN(2)), Then: g.effects(at), Else: new(g.effects(at))}
+	case kind == 11 && g.opts.Numbers:
+		otherwise := &syntax.When{Cond: g.formula(at.scope, 0), Then: g.effects(at)}
+		return &syntax.When{Cond: g.formula(at.scope, 0), Then: g.effects(at), ElseWhen: otherwise}
+	case kind >= 9 && g.opts.Numbers && g.opts.Either && len(at.sources) < 2:
+		return g.eitherOf(at)
 	case kind < 5:
 		return g.forEach(at)
 	case kind < 7 && g.opts.Either && len(at.sources) < 2:
@@ -95,7 +112,11 @@ func (g *generator) forEach(at position) syntax.Statement {
 	switch source, guard, ok := g.atomAbout(v, g.fluents, at.scope); {
 	case ok && !g.oneIn(4):
 		at.sources = append(slices.Clip(at.sources), source)
-		loop.Body = block(when(guard, g.effects(at)))
+		if g.opts.Numbers && g.oneIn(2) {
+			loop.Where, loop.Body = guard, g.effects(at)
+		} else {
+			loop.Body = block(when(guard, g.effects(at)))
+		}
 	case v.sort.finite:
 		loop.Body = g.effects(at)
 	default: // nothing confines the variable, so it may only delete

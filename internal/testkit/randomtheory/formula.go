@@ -7,8 +7,18 @@ import (
 	"ken.example/ken/internal/lang/syntax"
 )
 
-// term prefers variables to constants. It is the wildcard if the sort has neither.
+// term is of a sort, and now and then computed.
 func (g *generator) term(s *sort, scope []variable) syntax.Term {
+	if len(g.functions) > 0 && !g.plainTerms && g.oneIn(8) {
+		if computed := g.computed(s, scope); computed != nil {
+			return computed
+		}
+	}
+	return g.plainTerm(s, scope)
+}
+
+// plainTerm prefers variables to constants. It is the wildcard if the sort has neither.
+func (g *generator) plainTerm(s *sort, scope []variable) syntax.Term {
 	choices := slices.Clone(s.constants)
 	for _, v := range scope {
 		if v.sort == s {
@@ -109,6 +119,9 @@ func (g *generator) threshold() int { return pick(g, 0, 1, 1, 1, 2, 2, 3) }
 func (g *generator) truthValue() syntax.Expr { return syntax.Bool{Value: g.oneIn(2)} }
 
 func (g *generator) literal(scope []variable) syntax.Expr {
+	if len(g.functions) > 0 && g.oneIn(3) {
+		return g.valueLiteral(scope)
+	}
 	f := pick(g, g.fluents...)
 	switch kind := g.r.IntN(40); {
 	case kind == 0:

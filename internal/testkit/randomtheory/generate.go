@@ -3,7 +3,7 @@
 // sorted, bounded and consistent by construction, so none has to be thrown away.
 //
 // This file declares the vocabulary; formula.go, action.go, init.go and property.go each generate one part of the
-// language, and build.go has shorthands that draw no random numbers. A new construct is a case in the switch of
+// language, number.go and environment.go add to all of them, and build.go has shorthands that draw no random numbers. A new construct is a case in the switch of
 // its part, such as literal, compound or temporal. Put it behind a field of Options, and draw no number while that
 // is unset: then every seed of an existing test still gives the same theory.
 package randomtheory
@@ -14,6 +14,7 @@ import (
 
 	"ken.example/ken/internal/lang/format"
 	"ken.example/ken/internal/lang/syntax"
+	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/support/seq"
 )
 
@@ -23,6 +24,8 @@ type Options struct {
 	Either      bool
 	Senses      bool
 	FiniteSorts bool // and no infinite ones
+	Numbers     bool // params, ranges, functions and terms; with Either, `either x`; with Senses, sensed terms
+	Environment bool // events, fairness, and what properties say of steps and objects; with Either, hidden actions
 }
 
 // Sample is a valid, bounded theory whose init has a world. It has a goal, and online and offline
@@ -38,10 +41,19 @@ type Sample struct {
 func Generate(r *rand.Rand, opts Options) Sample {
 	g := &generator{r: r, opts: opts, tree: new(syntax.File)}
 	g.declareSorts()
+	if opts.Numbers {
+		g.declareRanges()
+	}
 	g.declareFluents()
+	if opts.Numbers {
+		g.declareFunctions()
+	}
 	g.declareDefs()
 	g.declareActions()
 	g.declareAxioms()
+	if opts.Environment {
+		g.declareFairness()
+	}
 	g.declareInit()
 	g.declareProperties()
 	g.declare(&syntax.Goal{Body: g.formula(nil, 1)})
@@ -51,7 +63,8 @@ func Generate(r *rand.Rand, opts Options) Sample {
 type sort struct {
 	name      string
 	finite    bool
-	constants []syntax.Name
+	numeric   bool
+	constants []syntax.Term
 }
 
 // symbol is a fluent, def or action.
@@ -59,6 +72,9 @@ type symbol struct {
 	name   string
 	index  int // of a fluent
 	params []*sort
+
+	kind     theory.ActionKind // of an action
+	confined []int             // its parameters that pre keeps to objects in facts
 }
 
 type variable struct {
@@ -74,9 +90,15 @@ type generator struct {
 	sorts                  []*sort // the common ones more than once
 	fluents, defs, actions []symbol
 	byEffects, byAxiom     []symbol // the fluents that change
-	inAxiom                bool     // so `does` may be used
-	variables              int      // how many have been named
-	unknowns               int      // see Sample.Unknowns
+	ranges                 []*sort
+	functions              []function
+	hasTermDef             bool
+	plainTerms             bool       // so none may be computed
+	offline                bool       // of the property being generated
+	chosen                 []variable // bound across states around the part being generated
+	inAxiom                bool       // so `does` may be used
+	variables              int        // how many have been named
+	unknowns               int        // see Sample.Unknowns
 }
 
 func (g *generator) declare(d syntax.Declaration) {
@@ -92,19 +114,21 @@ func pick[T any](g *generator, choices ...T) T {
 
 func (g *generator) declareSort(name string, finite bool, constants int) *sort {
 	s := &sort{name: name, finite: finite}
+	var names []syntax.Name
 	for i := range constants {
-		s.constants = append(s.constants, syntax.Name{Text: fmt.Sprintf("%c%d", name[0], i+1)})
+		names = append(names, syntax.Name{Text: fmt.Sprintf("%c%d", name[0], i+1)})
+		s.constants = append(s.constants, names[i])
 	}
 	g.sorts = append(g.sorts, s)
 	if finite {
-		g.declare(&syntax.Sort{Name: syntax.Name{Text: name}, Finite: true, Members: s.constants})
+		g.declare(&syntax.Sort{Name: syntax.Name{Text: name}, Finite: true, Members: names})
 		return s
 	}
 	if name != "Object" { // which every theory has
 		g.declare(&syntax.Sort{Name: syntax.Name{Text: name}})
 	}
 	if constants > 0 {
-		g.declare(&syntax.Constants{Names: s.constants, Sort: &syntax.Name{Text: name}})
+		g.declare(&syntax.Constants{Names: names, Sort: &syntax.Name{Text: name}})
 	}
 	return s
 }

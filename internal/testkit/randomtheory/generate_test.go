@@ -3,6 +3,7 @@ package randomtheory_test
 import (
 	"flag"
 	"math/rand/v2"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -15,11 +16,30 @@ import (
 var samples = flag.Uint64("samples", 160, "how many theories to try")
 
 func optionsOf(seed uint64) randomtheory.Options {
-	return randomtheory.Options{Unknowns: seed&1 != 0, Either: seed&2 != 0, Senses: seed&4 != 0, FiniteSorts: seed&24 == 0}
+	return randomtheory.Options{
+		Unknowns: seed&1 != 0, Either: seed&2 != 0, Senses: seed&4 != 0, FiniteSorts: seed&24 == 0, Numbers: seed&32 != 0, Environment: seed&64 != 0,
+	}
 }
 
 func sampleOf(seed uint64) randomtheory.Sample {
 	return randomtheory.Generate(rand.New(rand.NewPCG(seed, 0)), optionsOf(seed))
+}
+
+func TestSamplesUseEveryConstruct(t *testing.T) {
+	var all strings.Builder
+	for seed := range *samples {
+		all.WriteString(sampleOf(seed).Text)
+	}
+	for _, pattern := range []string{
+		`param `, `\.\.`, `: \w+\?`, `none`, `V\d(\(.*\))? := `, ` \+ `, ` - `, ` \* `, ` / `, ` % `, `min\(`, `max\(`, `abs\(`, `sum\(`, `T\(\d`, `!= \{`,
+		`senses (after )?V\d\n`, `either v\d+: \w+ where`, `either v\d+: (Item|Object) \{`, `forall v\d+: \w+ where`, `else when`,
+		`exogenous action`, `hidden action`, `\nfair `, `strongly fair`, `fair forall v\d+: (Item|Object)`,
+		`property.* does `, `enabled `, ` W `, `AG forall v\d+: (Item|Object)`, `(AG|EF) (forall|exists) v\d+: Num`,
+	} {
+		if !regexp.MustCompile(pattern).MatchString(all.String()) {
+			t.Errorf("no sample matches %s", pattern)
+		}
+	}
 }
 
 func TestSamplesKeepTheirPromises(t *testing.T) {

@@ -10,6 +10,11 @@ import (
 // declareInit constrains the fluents in order, each in a way that can be met whatever the earlier
 // ones hold. Few are left uncertain, since their worlds multiply.
 func (g *generator) declareInit() {
+	g.plainTerms = true
+	defer func() { g.plainTerms = false }()
+	for _, f := range g.functions {
+		g.declare(&syntax.Init{Body: g.initialValues(f)})
+	}
 	uncertain := pick(g, 0, 1, 1, 2, 2)
 	if g.opts.Unknowns || g.opts.Senses {
 		uncertain = max(uncertain, 1)

@@ -17,11 +17,15 @@ func (z fixpoints) negated() fixpoints { return fixpoints{even: z.odd, odd: z.ev
 func (g *generator) declareProperties() {
 	const online, offline = 6, 2
 	for i := range online + offline {
-		g.declare(&syntax.Property{Name: syntax.Name{Text: fmt.Sprint("p", i)}, Offline: i >= online, Body: g.property()})
+		g.offline = i >= online
+		g.declare(&syntax.Property{Name: syntax.Name{Text: fmt.Sprint("p", i)}, Offline: g.offline, Body: g.property()})
 	}
 }
 
 func (g *generator) property() syntax.Expr {
+	if g.opts.Environment && g.oneIn(4) {
+		return g.liveness()
+	}
 	switch g.r.IntN(6) {
 	case 0:
 		common := pick(g, word("AG"), word("EF"), alwaysPossibly, word("AF"), word("EG"), modal(property.Ensure, nil))
@@ -52,15 +56,15 @@ func fixpoint(op property.Op, z syntax.Recursion, body syntax.Expr) syntax.Expr 
 }
 
 func (g *generator) query() syntax.Expr {
-	return syntax.Query{Possible: pick(g, false, false, true), Body: g.formula(nil, pick(g, 0, 0, 1, 2))}
+	return syntax.Query{Possible: pick(g, false, false, true), Body: g.formula(g.chosen, pick(g, 0, 0, 1, 2))}
 }
 
 func (g *generator) modality() prefix {
 	if g.oneIn(2) {
 		return modal(pick(g, property.Diamond, property.Diamond, property.Box, property.Box, property.Force), nil)
 	}
-	action := pick(g, g.actions...)
-	pattern := pick(g, action.of(), g.atom(action, nil), g.atom(action, nil))
+	action := g.visibleAction()
+	pattern := pick(g, action.of(), g.pattern(action, g.chosen), g.pattern(action, g.chosen))
 	return modal(pick(g, property.Diamond, property.Box), &pattern)
 }
 
@@ -92,10 +96,17 @@ func (g *generator) temporal(z fixpoints, depth int) syntax.Expr {
 			return pick(g, g.modality(), g.modality(), identity)(pick(g, z.even...))
 		case g.oneIn(8):
 			return g.truthValue()
+		case g.opts.Environment && g.oneIn(6):
+			return syntax.Enabled{Action: g.pattern(g.visibleAction(), g.chosen)}
 		}
 		return g.query()
 	}
 	depth--
+	if g.opts.Environment && g.oneIn(6) {
+		if each := g.quantified(false, func() syntax.Expr { return g.temporal(z, depth) }); each != nil {
+			return each
+		}
+	}
 	switch g.r.IntN(14) {
 	case 0:
 		return not(g.temporal(z.negated(), depth))
@@ -124,6 +135,11 @@ func (g *generator) pathQuantifier(depth int) syntax.Expr {
 
 // path is a path formula of CTL*.
 func (g *generator) path(depth int) syntax.Expr {
+	if g.opts.Environment && g.oneIn(3) {
+		if e := g.pathOfSteps(depth); e != nil {
+			return e
+		}
+	}
 	if depth <= 0 {
 		return g.temporal(fixpoints{}, pick(g, 0, 0, 0, 0, 1))
 	}
