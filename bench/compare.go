@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"time"
 )
@@ -32,7 +31,7 @@ func benchCompare(ctx context.Context, args []string) error {
 		const row = "%-17s %7v %9s %9s %6s\n"
 		fmt.Printf(row, "case", "rounds", "this", "other", "ratio")
 		for _, c := range cases {
-			runs, err := c.inTurns(ctx, [2]string{ken, other}, folder)
+			runs, err := inTurns(ctx, c.contestant(ken, folder, new(graphSize)), c.contestant(other, folder, new(graphSize)))
 			if err != nil {
 				return fmt.Errorf("%s: %w", c.name, err)
 			}
@@ -42,15 +41,23 @@ func benchCompare(ctx context.Context, args []string) error {
 	})
 }
 
-// inTurns runs two binaries alternately, and changes in each round which goes first.
-func (c exploreCase) inTurns(ctx context.Context, binaries [2]string, folder string) (runs [2][]measure, err error) {
-	if err := os.WriteFile(filepath.Join(folder, "bench.ken"), []byte(c.theory), 0o666); err != nil {
-		return runs, err
+// contestant is a command to time.
+type contestant func(context.Context) (measure, error)
+
+// contestant runs the case with a build of Ken, and notes the size of its graph.
+func (c exploreCase) contestant(ken, folder string, size *graphSize) contestant {
+	return func(ctx context.Context) (m measure, err error) {
+		m, *size, err = c.runKen(ctx, ken, folder)
+		return m, err
 	}
+}
+
+// inTurns runs two contestants alternately, and changes in each round which goes first.
+func inTurns(ctx context.Context, first, second contestant) (runs [2][]measure, err error) {
 	start := time.Now()
 	for round := 0; round < fewestComparisons || round < mostComparisons && time.Since(start) < comparisonTime; round++ {
 		for _, i := range []int{round % 2, 1 - round%2} {
-			m, _, err := c.runKen(ctx, binaries[i], folder)
+			m, err := [...]contestant{first, second}[i](ctx)
 			if err != nil {
 				return runs, err
 			}

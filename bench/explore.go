@@ -97,9 +97,6 @@ const (
 
 // time lets the contestants take turns, so that a machine whose speed drifts treats them alike.
 func (c exploreCase) time(ctx context.Context, ken, folder string) (t timings, err error) {
-	if err := os.WriteFile(filepath.Join(folder, "bench.ken"), []byte(c.theory), 0o666); err != nil {
-		return t, err
-	}
 	for start := time.Now(); len(t.all) < maxRounds && time.Since(start) < roundsFor; {
 		m, size, err := c.runKen(ctx, ken, folder)
 		if err != nil {
@@ -130,6 +127,9 @@ type graphSize struct {
 
 // runKen also returns the size of the graph, which for a check is the largest that it needed.
 func (c exploreCase) runKen(ctx context.Context, ken, folder string, env ...string) (measure, graphSize, error) {
+	if err := os.WriteFile(filepath.Join(folder, "bench.ken"), []byte(c.theory), 0o666); err != nil {
+		return measure{}, graphSize{}, err
+	}
 	m, err := run(ctx, folder, env, ken, c.command, "bench.ken", "--json")
 	if err != nil {
 		return m, graphSize{}, err
@@ -150,14 +150,14 @@ func (c exploreCase) runKen(ctx context.Context, ken, folder string, env ...stri
 	return m, output.graphSize, nil
 }
 
-// run fails unless the peer finds no error and the same number of states.
+// run fails unless the peer finds no error and, if it counts them, the same number of states.
 func (p *peer) run(ctx context.Context, folder string, states int) (measure, error) {
 	if err := os.WriteFile(filepath.Join(folder, p.file), []byte(p.model), 0o666); err != nil {
 		return measure{}, err
 	}
 	m, err := run(ctx, folder, nil, "sh", "-c", p.script)
-	if found := p.states.FindSubmatch(m.output); err == nil && (found == nil || string(found[1]) != strconv.Itoa(states)) {
-		err = fmt.Errorf("%s did not count %d states:\n%s", p.name, states, strings.TrimSpace(string(m.output)))
+	if found := p.states.FindSubmatch(m.output); err == nil && (found == nil || len(found) > 1 && string(found[1]) != strconv.Itoa(states)) {
+		err = fmt.Errorf("%s found an error, or did not count %d states:\n%s", p.name, states, strings.TrimSpace(string(m.output)))
 	}
 	return m, err
 }

@@ -1,5 +1,6 @@
 // Command bench times Ken beside its peers, in one run on one machine, and prints the ratios.
 //
+//	go run ./bench agents [CASE…]
 //	go run ./bench compare BINARY [CASE…]
 //	go run ./bench derive [FILE.kb[:CELLS]…]
 //	go run ./bench explore [CASE…]
@@ -15,6 +16,7 @@ import (
 )
 
 var suites = map[string]func(ctx context.Context, args []string) error{
+	"agents":  benchAgents,
 	"compare": benchCompare,
 	"derive":  benchDerive,
 	"explore": benchExplore,
@@ -23,7 +25,7 @@ var suites = map[string]func(ctx context.Context, args []string) error{
 
 func main() {
 	if len(os.Args) < 2 || suites[os.Args[1]] == nil {
-		fmt.Fprintln(os.Stderr, "usage: go run ./bench compare|derive|explore|plan …; see `go doc ./bench`")
+		fmt.Fprintln(os.Stderr, "usage: go run ./bench agents|compare|derive|explore|plan …; see `go doc ./bench`")
 		os.Exit(2)
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)

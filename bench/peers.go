@@ -10,7 +10,7 @@ import (
 type peer struct {
 	name, file, model string
 	script            string         // compiles and runs it
-	states            *regexp.Regexp // finds the count in the output of a run that found no error
+	states            *regexp.Regexp // matches the output of a run that found no error, and may capture its count
 }
 
 // spinLine keeps one variable a place: 0 if it is empty, else 1, plus 1 if the item is painted and 2 if
@@ -82,4 +82,28 @@ ruleset x: Node do
   end;
 end;
 `, nodes))
+}
+
+// spinFilterLock has the steps of filterLock, and Spin's weak fairness to processes. That copies states, and partial
+// order reduction drops some, so their number says nothing.
+func spinFilterLock(n int) peer {
+	var alone []string
+	for q := range n {
+		alone = append(alone, fmt.Sprintf("(_pid == %d || level[%[1]d] < level[_pid])", q))
+	}
+	return peer{name: "Spin", file: "model.pml", model: fmt.Sprintf(`#define N %d
+byte level[N], victim[N];
+bool raised[N];
+active [N] proctype process() {
+  do
+  :: d_step { level[_pid] < N && !raised[_pid] && (victim[level[_pid]] != _pid + 1 || %s) ->
+              level[_pid]++; raised[_pid] = level[_pid] < N }
+  :: d_step { raised[_pid] -> raised[_pid] = false; victim[level[_pid]] = _pid + 1 }
+  :: d_step { level[_pid] == N -> level[_pid] = 0 }
+  od
+}
+ltl no_starvation { [] (level[0] > 0 -> <> (level[0] == N)) }
+`, n, strings.Join(alone, " && ")),
+		script: "spin -a model.pml && gcc -O2 -w -DNFAIR=3 -DNOBOUNDCHECK -DMEMLIM=16000 -o pan pan.c && ./pan -a -f -n -w24 -m20000000",
+		states: regexp.MustCompile(`depth reached \d{1,7}, errors: 0`)}
 }
