@@ -55,19 +55,41 @@ func (tb *tableau) handOver(nodes []*node) []State {
 
 // remaining returns a normal term for the paths that are accepted by staying in a node for ever.
 func (tb *tableau) remaining(n *node, nodes []*node) term {
-	// loops returns when the node can return to itself without postponing an until.
-	loops := func(until term) term {
-		some := never
-		for i, c := range n.covers {
-			if nodes[n.targets[i]] == n && !slices.Contains(c.postponed, until) {
-				some = tb.or(some, tb.all(c.letters))
+	var loops []cover
+	for i, c := range n.covers {
+		if nodes[n.targets[i]] == n {
+			loops = append(loops, c)
+		}
+	}
+	common := slices.DeleteFunc(slices.Clone(loops[0].letters), func(letter term) bool {
+		return slices.ContainsFunc(loops, func(c cover) bool { return !slices.Contains(c.letters, letter) })
+	})
+	// returns says when the node can return to itself without postponing an until, given the common letters.
+	returns := func(until term) term {
+		var ways [][]term
+		for _, c := range loops {
+			if !slices.Contains(c.postponed, until) {
+				letters := slices.DeleteFunc(slices.Clone(c.letters), func(letter term) bool { return slices.Contains(common, letter) })
+				ways = leastOf(ways, letters)
 			}
+		}
+		some := never
+		for _, way := range ways {
+			some = tb.or(some, tb.all(way))
 		}
 		return some
 	}
-	t := tb.apply(property.Globally, loops(never), never)
+	t := tb.apply(property.Globally, tb.and(tb.all(common), returns(never)), never)
 	for _, until := range n.component.untils {
-		t = tb.and(t, tb.apply(property.Globally, tb.until(always, loops(until)), never))
+		t = tb.and(t, tb.apply(property.Globally, tb.until(always, returns(until)), never))
 	}
 	return t
+}
+
+// leastOf adds a sorted list to others, and keeps only those that have no other within them.
+func leastOf(lists [][]term, list []term) [][]term {
+	if slices.ContainsFunc(lists, func(other []term) bool { return subset(other, list) }) {
+		return lists
+	}
+	return append(slices.DeleteFunc(lists, func(other []term) bool { return subset(list, other) }), list)
 }
