@@ -24,11 +24,36 @@ type subject struct {
 	initial theory.Belief
 }
 
+// numeric has theories with the constructs of terms.
+var numeric = []string{
+	`fluent X: -1..2, F(i: 0..1): 0..2?, P(i: 0..2)
+	init X <= 1 & F(0) = X + 1 & F(1) != 2 & P = {X + 1}
+	action up { X := X + 1  senses after X / 2 }
+	action copy(i: 0..1) { pre F(i) != none | P(i)  F(i) := F(X)  senses F(i) }
+	action mark { add P(X)  del P(X - 1)  senses count(P) }
+	action clash(i: 0..1) { when P(i) { F(i) := 1 }  F(X % 2) := X % 3 }
+	action pick { either n: 0..2 where P(n) { X := n } }
+	goal sum(i. F(i)) >= X`,
+	`sort Jug = {A, B}
+	rigid Size(j: Jug): 1..2
+	fluent Level(j: Jug): 0..2, Held: Jug?, Was(n: 0..2)
+	init Size = {(A, 1), (B, 2)} & sum(j. Level(j)) < 3 & unknown Held & Was = {}
+	action grab { either j where Level(j) < Size(j) { Held := j } senses after Held = A }
+	action fill { Level(Held) := Size(Held) }
+	action drain(n: 0..2) { pre n <= max(Level(A), 1)  forall j where Level(j) >= n { Level(j) := Level(j) - n } }
+	action swap { Level(A) := Level(B)  either { Level(B) := Level(A) } or { Held := none }  senses Level(Held) }
+	next Was(n) := n = Level(A) | does drain(n)
+	goal Was = {Level(A)} | abs(Level(A) - Level(B)) = count(j. j = Held)`,
+}
+
 func eachSubject(t *testing.T, check func(s subject) error) {
 	t.Helper()
-	for seed := range uint64(400) {
+	for seed := range uint64(600) {
 		s := subject{Rand: rand.New(rand.NewPCG(seed, 0))}
 		text := randomtheory.Generate(s.Rand, randomtheory.Options{FiniteSorts: true, Unknowns: seed%3 > 0, Either: seed%2 == 0, Senses: seed%5 > 0}).Text
+		if seed >= 400 {
+			text = numeric[int(seed)%len(numeric)]
+		}
 		s.theory = testtheory.Parse(t, text)
 		var err error
 		if s.Semantics, err = reference.New(s.theory, s.theory.AllFluents()); err != nil {
@@ -159,7 +184,7 @@ func TestPlansAgreeWithReference(t *testing.T) {
 		}
 		return nil
 	})
-	if min(valid, kinds[certify.Precondition], kinds[certify.Goal], kinds[certify.Impossible]) < 50 {
+	if min(valid, kinds[certify.Precondition], kinds[certify.Misfire], kinds[certify.Goal], kinds[certify.Impossible]) < 50 {
 		t.Errorf("too little variety: %d valid, failures %v", valid, kinds)
 	}
 }
@@ -244,6 +269,22 @@ func TestSharedNodesAreNotUnfolded(t *testing.T) {
 	nodes[100].Next[1].To++
 	if f, err := certify.Policy(t.Context(), th, th.Goal, nodes); f == nil || fmt.Sprint(f.Wrong) != "[{On(l50) false}]" {
 		t.Fatalf("with one lamp left out: got %v, %v", f, err)
+	}
+}
+
+func TestAWideRangeIsNotListed(t *testing.T) {
+	th := testtheory.Parse(t, `sort N = 0..1000000000000 fluent X: N, Y: N, Z: N init Y = X + 1 & X = 0 & Z < 3
+		action up { pre exists n: N. n = X + 1 & n = Y  X := X + 1  Y := Y + 1 } goal X = 100000 & Z < 2`)
+	f, err := certify.Plan(t.Context(), th, th.Goal, slices.Repeat([]certify.Step{{Move: theory.Move{Action: th.Actions[0]}}}, 100000))
+	if f == nil || f.Kind != certify.Goal || fmt.Sprint(f.World) != "[Z = 2]" {
+		t.Errorf("got %v, %v", f, err)
+	}
+}
+
+func TestEventsAreRefused(t *testing.T) {
+	th := testtheory.Parse(t, "fluent P init P exogenous action spoil { del P } goal P")
+	if f, err := certify.Plan(t.Context(), th, th.Goal, nil); !errors.Is(err, certify.ErrEnvironment) {
+		t.Errorf("got %v, %v", f, err)
 	}
 }
 
