@@ -4,12 +4,15 @@
 //
 // # Worlds and steps
 //
-// A world is a sorted list of facts (world.go), and a formula is evaluated on it by recursion (holds.go).
-// A quantifier over an infinite sort tries the objects that can be told apart and one spare object, which
-// stands for all the others (scope.go). The one shortcut is the support of a variable: the few values
-// outside which the body is plainly false (support.go). On this rest an action's effects (progress.go), a
-// move with its sensing (execute.go), and the moves of a belief (moves.go), all for one slice of the
-// theory (semantics.go).
+// A world is a sorted list of facts (world.go), on which formulas and terms are evaluated by recursion
+// (holds.go, term.go). A quantifier over an infinite sort tries the objects that can be told apart and one
+// spare object, which stands for all the others (scope.go). The one shortcut is the support of a variable:
+// the few values, or the window of a range, outside which the body is plainly false (support.go).
+//
+// On this rest an action's statements (progress.go), whose misfires are found by running them (misfire.go);
+// a move or an event, with its sensing and the closure under hidden actions (execute.go); and the steps of a
+// belief (moves.go) and of a pattern (pattern.go). All are for one slice of the theory (semantics.go). A slice
+// may leave a statement out only if interval arithmetic shows that it cannot misfire (slice.go, interval.go).
 //
 // # Beliefs up to renaming
 //
@@ -35,12 +38,14 @@
 // Listing the models of init, a first-order sentence over infinite sorts, is the hard part, and nothing
 // above depends on it. Init.Belief (initial.go) goes through these stages:
 //
-//  1. It splits init into parts that share no fluent, after rewriting "there are n distinct tuples" as a
-//     count (counts.go).
+//  1. It reads functions as relations and sums as counts (flatten.go), rewrites "there are n distinct
+//     tuples" as a count (counts.go), and splits init into parts that share no fluent.
 //  2. It proves a bound on the unknown individuals in any world (bound.go), and takes a pool of that many
 //     anonymous objects.
-//  3. It lists the facts about the constants and the pool that may be true (candidates.go).
-//  4. It grounds init (ground.go) to a gate, which is a propositional formula over those facts (gate.go).
+//  3. It lists the facts about the constants and the pool that may be true (candidates.go), going by what
+//     init implies of each (consequence.go).
+//  4. It grounds init (ground.go, tally.go) to a gate, which is a propositional formula over those facts
+//     (gate.go).
 //  5. It enumerates the gate's models by DPLL, skipping those that differ by a renaming (search.go).
 //
 // The proof of stage 2 itself uses stages 3 to 5, on trial pools. All the work is counted (budget.go), and

@@ -5,9 +5,11 @@ import (
 	"flag"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"ken.example/ken/internal/lang/property"
+	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/recheck/reference"
 )
 
@@ -23,12 +25,14 @@ type expected struct {
 	Online, Offline expectedGraph
 	Bounds          map[string]int
 	Properties      map[string]string
+	WellDefined     *bool `json:"well_defined"`
 }
 
 func TestExpectedResults(t *testing.T) {
 	for dir, results := range map[string]string{
 		"../../../examples":        "../../../testdata/examples.json",
 		"../../../testdata/random": "../../../testdata/random/expected.json",
+		"testdata":                 "testdata/expected.json",
 	} {
 		var all map[string]expected
 		if err := json.Unmarshal(read(t, results), &all); err != nil {
@@ -58,8 +62,14 @@ func (want expected) compare(t *testing.T, s subject, offline bool, size expecte
 	if got := (expectedGraph{g.Complete, len(g.States), g.Transitions()}); whole && got != size {
 		t.Errorf("offline %v: graph is %+v, want %+v", offline, got, size)
 	}
-	if whole && offline {
+	if whole && offline && want.Bounds != nil {
 		want.compareBounds(t, s, g)
+	}
+	if whole && offline && want.WellDefined != nil {
+		misfires := func(b theory.Belief) bool { return !s.Answer(b, theory.Query{WellDefined: true}, nil) }
+		if got := !slices.ContainsFunc(g.Beliefs, misfires); got != *want.WellDefined {
+			t.Errorf("well_defined is %v", got)
+		}
 	}
 	for _, p := range s.theory.Properties {
 		if p.Offline != offline || want.Properties[p.Name] == property.Unknown.String() {
