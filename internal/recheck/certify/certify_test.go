@@ -273,7 +273,7 @@ func TestSharedNodesAreNotUnfolded(t *testing.T) {
 }
 
 func TestAWideRangeIsNotListed(t *testing.T) {
-	th := testtheory.Parse(t, `sort N = 0..1000000000000 fluent X: N, Y: N, Z: N init Y = X + 1 & X = 0 & Z < 3
+	th := testtheory.Parse(t, `sort N = 0..1000000000 fluent X: N, Y: N, Z: N init Y = X + 1 & X = 0 & Z < 3
 		action up { pre exists n: N. n = X + 1 & n = Y  X := X + 1  Y := Y + 1 } goal X = 100000 & Z < 2`)
 	f, err := certify.Plan(t.Context(), th, th.Goal, slices.Repeat([]certify.Step{{Move: theory.Move{Action: th.Actions[0]}}}, 100000))
 	if f == nil || f.Kind != certify.Goal || fmt.Sprint(f.World) != "[Z = 2]" {

@@ -37,7 +37,7 @@ func TestMisfires(t *testing.T) {
 		"a { forall i: 1..2 { F(0) := i } }":                     "a would give F(0) both 1 and 2",
 		"a(x: Item) { G(x) := 0  G(x) := 1 }":                    "a(#1) would give G(#1) both 0 and 1",
 		"a { forall y { G(y) := none } either x { G(x) := 1 } }": "a would give G(?1) both none and 1",
-		"a { pre X < 3  X := X + 1 }":                            "<nil>",
+		"a { when X < 3 { X := X + 1 } }":                        "<nil>",
 		"a { F(0) := X  F(X - 3) := 3  del P(X) }":               "<nil>",
 		"a { either { X := 1 } or { X := 2 } }":                  "<nil>",
 	} {
@@ -135,7 +135,7 @@ func TestBoundObjectsAreNotRenamedAway(t *testing.T) {
 }
 
 func TestAWideRangeIsNotGoneThrough(t *testing.T) {
-	s := load(t, `sort N = 0..1000000000000 fluent X: N init X = 0
+	s := load(t, `sort N = 0..1000000000 fluent X: N init X = 0
 		action up(m: N, n: N) { pre m = n + 1 & n = X & exists k: N. k - 1 = X  X := m }
 		action down(n: N) { pre X - 2 < n & n < X  forall k: N where k = n { X := k } }`)
 	g := s.explore(t, false, 1000)

@@ -13,7 +13,6 @@ import (
 // proved yet (see bound.go). Such a fact may have either value.
 type grounder struct {
 	scope
-	work  *budget
 	loose []column
 	// pinned counts, by sort, the first objects of the pool, which witnesses may have taken. The gate
 	// treats the others alike.
@@ -22,7 +21,7 @@ type grounder struct {
 
 // newGrounder takes the size of the pool by sort.
 func newGrounder(t *theory.Theory, p *part, pool []int, work *budget) *grounder {
-	g := &grounder{work: work, pinned: make([]int, len(t.Sorts))}
+	g := &grounder{scope: scope{work: work}, pinned: make([]int, len(t.Sorts))}
 	for _, sort := range t.Sorts {
 		for i := 0; i < pool[sort.Index] && work.Spend(atomCost); i++ {
 			g.present = append(g.present, theory.Object{Sort: sort, Kind: theory.Anonymous, Index: len(g.present) + 1})

@@ -116,7 +116,8 @@ func (x execution) extend(changes []change, effects []theory.Effect) []change {
 // choose continues a change by each choice of an `either x`. Of the objects that are in no fact, it tries those that
 // the step has met, and as many strangers as there are variables.
 func (x execution) choose(c change, e theory.EitherOf) []change {
-	met := slices.Concat(x.known, x.values, individuals(c.added), individuals(c.assigned))
+	written := slices.DeleteFunc(individuals(slices.Concat(c.added, c.assigned)), isSpare)
+	met := slices.Concat(x.known, x.values, written)
 	for _, v := range e.Vars {
 		if !v.Sort.Finite {
 			met = append(met, stranger(v.Sort, met))

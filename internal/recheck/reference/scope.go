@@ -18,6 +18,7 @@ type scope struct {
 	vars     []*theory.Variable
 	values   []theory.Object
 	halt     halt
+	work     *budget // may be nil
 }
 
 // spareAt is the spare object of the variable bound at the given depth.
@@ -97,7 +98,7 @@ func (s *scope) some(vars []*theory.Variable, guard theory.Formula, test func() 
 	}
 	window := s.window(v, guard, true)
 	for n := window.Low; n <= window.High; n++ {
-		if s.halt.isDue() || try(theory.Integer(n)) {
+		if s.halt.isDue() || s.work != nil && !s.work.Spend(groundingCost) || try(theory.Integer(n)) {
 			return true
 		}
 	}

@@ -36,6 +36,8 @@ func (s *scope) support(v *theory.Variable, f theory.Formula, value bool) ([]the
 	case theory.Equal:
 		if s.isSettled(f.Left) && s.isSettled(f.Right) {
 			return nil, (s.value(f.Left) == s.value(f.Right)) != value
+		} else if f.Right == (theory.None{}) && !mayBeNone(f.Left) {
+			return nil, value
 		} else if objects, ok := s.supportOfEquation(v, f.Left, f.Right, value); ok {
 			return objects, true
 		}
