@@ -7,7 +7,7 @@
 // A world is a sorted list of facts (world.go), on which formulas and terms are evaluated by recursion
 // (holds.go, term.go). A quantifier over an infinite sort tries the objects that can be told apart and one
 // spare object, which stands for all the others (scope.go). The one shortcut is the support of a variable:
-// the few values, or the window of a range, outside which the body is plainly false (support.go).
+// the few values, or the window of a range, outside which the body is plainly false (support.go, window.go).
 //
 // On this rest an action's statements (progress.go), whose misfires are found by running them (misfire.go);
 // a move or an event, with its sensing and the closure under hidden actions (execute.go); and the steps of a

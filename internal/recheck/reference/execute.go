@@ -83,14 +83,14 @@ func (s *Semantics) Close(b theory.Belief, keep ...theory.Object) (theory.Belief
 	closure, work := setOf(b.Worlds), newBudget(context.Background(), "list the worlds that hidden actions lead to")
 	for i := 0; i < len(closure.worlds) && !s.halt.isDue(); i++ {
 		w := closure.worlds[i]
-		unknowns := len(anonymous(w))
+		unknowns := len(anonymous(w)) // the search for a renaming is what costs most
 		for _, a := range s.theory.Actions {
 			if !isHidden(a) {
 				continue
 			}
 			for m := range s.instances(w, b.Names, a, a.Pre) {
 				successors := s.successors(w, m, b.Names)
-				if !work.Spend((1 + len(successors)) * (groundingCost + (1+unknowns)*len(w))) {
+				if !work.Spend((1 + len(successors)) * (groundingCost + (1+unknowns*unknowns)*len(w))) {
 					return theory.Belief{}, work.Err()
 				}
 				for _, after := range successors {

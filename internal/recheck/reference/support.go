@@ -151,6 +151,16 @@ func (s *scope) supportOfAtom(v *theory.Variable, a theory.Atom) ([]theory.Objec
 	} else if place := slices.Index(a.Args, theory.Term(v)); place >= 0 {
 		return s.column(a, place), true
 	}
+	for place, arg := range a.Args {
+		if _, solvable := s.solve(v, arg, theory.Integer(0)); solvable {
+			var union []theory.Object
+			for _, o := range s.column(a, place) {
+				objects, _ := s.solve(v, arg, o)
+				union = append(union, objects...)
+			}
+			return slices.Compact(sorted(union)), true
+		}
+	}
 	return nil, !slices.ContainsFunc(a.Args, s.isUnsettled) && !s.facts.Has(s.fact(a))
 }
 
@@ -166,77 +176,6 @@ func (s *scope) column(a theory.Atom, place int) []theory.Object {
 	}
 	slices.SortFunc(objects, theory.Object.Compare)
 	return slices.Compact(objects)
-}
-
-// window is support for a number that has none: an interval of its sort in which it must be.
-func (s *scope) window(v *theory.Variable, f theory.Formula, value bool) theory.Interval {
-	switch f := f.(type) {
-	case theory.Not:
-		return s.window(v, f.Body, !value)
-	case theory.And:
-		return s.windowOfParts(v, f, value, value)
-	case theory.Or:
-		return s.windowOfParts(v, f, value, !value)
-	case theory.Exists:
-		return s.windowUnder(v, f.Vars, f.Body, value)
-	case theory.Forall:
-		return s.windowUnder(v, f.Vars, f.Body, value)
-	case theory.Less:
-		if f.Left == v && s.isSettled(f.Right) {
-			return beside(v.Sort.Range, s.value(f.Right), value)
-		} else if f.Right == v && s.isSettled(f.Left) {
-			return beside(v.Sort.Range, s.value(f.Left), !value)
-		}
-	case theory.Bool, theory.Atom, theory.Equal, theory.Extension, theory.Does, theory.Iff, theory.AtLeast:
-	}
-	objects, ok := s.support(v, f, value)
-	if !ok {
-		return v.Sort.Range
-	}
-	window := noNumbers
-	for _, o := range objects {
-		if v.Sort.Has(o) {
-			window = hull(window, theory.Interval{Low: o.Index, High: o.Index})
-		}
-	}
-	return window
-}
-
-// beside is the part of an interval that is up to a limit, or else from it on. If the limit is none, it is the whole.
-func beside(i theory.Interval, limit theory.Object, upTo bool) theory.Interval {
-	switch {
-	case limit == theory.Nothing:
-	case upTo:
-		i.High = min(i.High, limit.Index)
-	default:
-		i.Low = max(i.Low, limit.Index)
-	}
-	return i
-}
-
-func (s *scope) windowOfParts(v *theory.Variable, parts []theory.Formula, value, all bool) theory.Interval {
-	window, join := noNumbers, hull
-	if all {
-		window, join = v.Sort.Range, meet
-	}
-	for _, part := range parts {
-		window = join(window, s.window(v, part, value))
-	}
-	return window
-}
-
-func (s *scope) windowUnder(v *theory.Variable, vars []*theory.Variable, body theory.Formula, value bool) theory.Interval {
-	next, witnesses := s.firstSupported(vars, body, value)
-	if next < 0 {
-		return s.window(v, body, value)
-	}
-	window := noNumbers
-	for _, o := range witnesses {
-		s.bind(vars[next], o)
-		window = hull(window, s.windowUnder(v, allBut(vars, next), body, value))
-		s.unbind()
-	}
-	return window
 }
 
 // isSettled reports whether a term has a value here: its variables are bound, and the facts that it reads are sure.
