@@ -10,6 +10,7 @@ import (
 
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/recheck/reference"
+	"ken.example/ken/internal/testkit/testtheory"
 )
 
 // A valuation gives numbers, as floats with NaN for none, to the variables and to the places of these fluents.
@@ -189,29 +190,57 @@ func (s subject) adopt(w theory.World) theory.World {
 func TestInitialWorldsOfFunctions(t *testing.T) {
 	const wide, rooms = "fluent X: 0..1000000000, Y: -1000000000..1000000000 ", "sort Room = 1..12 sort Person const Ann: Person "
 	for text, want := range map[string]int{
-		wide + "init X = 0 & Y = -5":                                                              1,
-		wide + "init X = Y + 1 & Y = 7":                                                           1,
-		wide + "init (X = 0 | X = 999999999) & Y = X - 1":                                         2,
-		wide + "init X < 3 & -2 < Y & Y <= X":                                                     9,
-		wide + "init X = 7 & exists n: 0..1000000000. n + 2 = X & Y = 2 * n":                      1,
-		wide + "fluent Seen(n: 0..1000000000) init X = 1 & Y = 2 & Seen = {X, Y}":                 1,
-		"fluent F(i: 1..50): 0..1000000000 init forall i. F(i) = i * i":                           1,
-		"fluent F(i: 0..1000000000): 0..1? init F = {(5, 1)}":                                     1,
-		"fluent F(i: 0..1000000000): 0..1? init forall i. i > 1 -> F(i) = none":                   9,
-		"fluent F(i: 1..3): 0..4 init sum(i. F(i)) = 4":                                           15,
-		"fluent F(i: 0..1): 0..1 init F = {(0, 1)}":                                               0,
-		"fluent F(i: 0..1): 0..1? init F = {(0, 1), (0, 0)}":                                      0,
-		"fluent X: 0..1 init X = 1 / 0":                                                           0,
-		rooms + "fluent Owner: Person? init unknown Owner":                                        3,
-		rooms + "fluent Owner(r: 1..3): Person init unknown Owner":                                15,
-		rooms + "fluent Owner(r: Room): Person init forall r. Owner(r) = Owner(1)":                2,
-		rooms + "fluent Age(p: Person): 0..1? init count(Age) <= 2":                               12,
-		rooms + "fluent N: 0..2, In(p: Person) init count(In) <= 2 & count(In) = N & !In(Ann)":    3,
-		rooms + "fluent Owner: Person, In(p: Person) init In = {Owner}":                           2,
-		rooms + "fluent Boss(p: Person): Person? init count(Boss) <= 1 & Boss(Boss(Ann)) != none": 1,
+		wide + "init X = 0 & Y = -5":                                                                 1,
+		wide + "init X = Y + 1 & Y = 7":                                                              1,
+		wide + "init (X = 0 | X = 999999999) & Y = X - 1":                                            2,
+		wide + "init X < 3 & -2 < Y & Y <= X":                                                        9,
+		wide + "init X = 7 & exists n: 0..1000000000. n + 2 = X & Y = 2 * n":                         1,
+		wide + "fluent Seen(n: 0..1000000000) init X = 1 & Y = 2 & Seen = {X, Y}":                    1,
+		"fluent F(i: 1..50): 0..1000000000 init forall i. F(i) = i * i":                              1,
+		"fluent F(i: 0..1000000000): 0..1? init F = {(5, 1)}":                                        1,
+		"fluent F(i: 0..1000000000): 0..1? init forall i. i > 1 -> F(i) = none":                      9,
+		wide + "fluent F(i: 1..3): 0..1000000 init (forall i. F(i) = 20) & X = sum(i. F(i)) & Y = X": 1,
+		"fluent F(i: 1..3): 0..4 init sum(i. F(i)) = 4":                                              15,
+		"fluent F(i: 0..1): 0..1 init F = {(0, 1)}":                                                  0,
+		"fluent F(i: 0..1): 0..1? init F = {(0, 1), (0, 0)}":                                         0,
+		"fluent X: 0..1 init X = 1 / 0":                                                              0,
+		rooms + "fluent Owner: Person? init unknown Owner":                                           3,
+		rooms + "fluent Owner(r: 1..3): Person init unknown Owner":                                   15,
+		rooms + "fluent Owner(r: Room): Person init forall r. Owner(r) = Owner(1)":                   2,
+		rooms + "fluent Age(p: Person): 0..1? init count(Age) <= 2":                                  12,
+		rooms + "fluent N: 0..2, In(p: Person) init count(In) <= 2 & count(In) = N & !In(Ann)":       3,
+		rooms + "fluent Owner: Person, In(p: Person) init In = {Owner}":                              2,
+		rooms + "fluent Boss(p: Person): Person? init count(Boss) <= 1 & Boss(Boss(Ann)) != none":    1,
 	} {
 		if got := len(load(t, text).initial.Worlds); got != want {
 			t.Errorf("%s: %d worlds, want %d", text, got, want)
 		}
+	}
+}
+
+func TestWhatASliceLeavesOutCannotMisfire(t *testing.T) {
+	safe := 0
+	for seed := range uint64(*sentences) {
+		w := writer{Rand: rand.New(rand.NewPCG(seed, 0))}
+		term, low := w.term(3), -w.IntN(4)
+		high, partial := w.IntN(5), w.IntN(2) == 0
+		text := fmt.Sprintf("%s fluent Q, Y: %d..%d%s init unknown X & unknown F & unknown P & Q & Y = 0 action a { when Q { Y := %s } }",
+			numericFluents, low, high, map[bool]string{true: "?"}[partial], term.text)
+		th := testtheory.Parse(t, text)
+		if _, err := reference.New(th, th.Slice()); err != nil {
+			t.Errorf("%s: %v", text, err)
+		}
+		if _, err := reference.New(th, make(theory.FluentSet, len(th.Fluents))); err != nil {
+			continue
+		}
+		safe++
+		eachValuation(func(v valuation) {
+			if y := term.value(v); y < float64(low) || y > float64(high) || math.IsNaN(y) && !partial {
+				t.Fatalf("%s passes for safe, but may write %v", text, y)
+			}
+		})
+	}
+	if safe < *sentences/20 {
+		t.Errorf("only %d statements were safe", safe)
 	}
 }

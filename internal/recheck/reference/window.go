@@ -21,7 +21,13 @@ func (s *scope) window(v *theory.Variable, f theory.Formula, value bool) theory.
 		} else if f.Right == v && s.isSettled(f.Left) {
 			return beside(v.Sort.Range, s.value(f.Left), !value)
 		}
-	case theory.Bool, theory.Atom, theory.Equal, theory.Extension, theory.Does, theory.Iff, theory.AtLeast:
+	case theory.Equal:
+		for _, sides := range [][2]theory.Term{{f.Left, f.Right}, {f.Right, f.Left}} {
+			if count, ok := sides[1].(*theory.Count); ok && value && sides[0] == v && s.readsOnlySparse(count) {
+				return meet(v.Sort.Range, theory.Interval{High: s.mostInstances(count)})
+			}
+		}
+	case theory.Bool, theory.Atom, theory.Extension, theory.Does, theory.Iff, theory.AtLeast:
 	}
 	objects, ok := s.support(v, f, value)
 	if !ok {
@@ -34,6 +40,22 @@ func (s *scope) window(v *theory.Variable, f theory.Formula, value bool) theory.
 		}
 	}
 	return window
+}
+
+// readsOnlySparse reports whether a count is over finite sorts, and all the facts that it may read are listed.
+func (s *scope) readsOnlySparse(c *theory.Count) bool {
+	for f := range theory.FluentsOf(c.Body) {
+		if s.isSparse == nil || !s.isSparse(f) {
+			return false
+		}
+	}
+	return allFinite(c.Vars)
+}
+
+// mostInstances is how many tuples of a count are not plainly false.
+func (s *scope) mostInstances(c *theory.Count) (n int) {
+	s.each(c.Vars, c.Body, func() { n++ })
+	return n
 }
 
 // beside is the part of an interval that is up to a limit, or else from it on. If the limit is none, it is the whole.
