@@ -123,7 +123,7 @@ func (in instantiation) ofQuantifier(vars []*theory.Variable, isUniversal bool, 
 		}
 		if t, ok := in.terms[v]; !ok {
 			open = append(open, v)
-		} else if !isAlwaysIn(t, v.Sort) {
+		} else if isUniversal && !isAlwaysIn(t, v.Sort) {
 			low, high := theory.Number(v.Sort.Range.Low), theory.Number(v.Sort.Range.High)
 			unless = append(unless, theory.Less{Left: t, Right: low}, theory.Less{Left: high, Right: t})
 		}

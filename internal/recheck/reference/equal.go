@@ -49,13 +49,10 @@ type Table struct {
 	buckets map[hash][]int
 }
 
-// Find returns the number of a belief, if it has one.
-func (t *Table) Find(b theory.Belief) (int, bool) { return t.FindWith(b, nil) }
-
 // Intern returns the number of a belief, adding it if it has none.
 func (t *Table) Intern(b theory.Belief) int { return t.InternWith(b, nil) }
 
-// FindWith is Find up to IsomorphismWith.
+// FindWith returns the number that InternWith has given, if it has.
 func (t *Table) FindWith(b theory.Belief, bound []theory.Object) (int, bool) {
 	return t.find(beliefShape(marked(b, bound)))
 }

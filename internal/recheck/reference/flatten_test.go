@@ -1,6 +1,7 @@
 package reference_test
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"math"
@@ -161,11 +162,17 @@ func TestTermsMeanTheSameInWorldsAndInInit(t *testing.T) {
 	if len(every) != 256 {
 		t.Fatalf("%d worlds, want 256", len(every))
 	}
+	unlisted := 0
 	for seed := range uint64(*sentences) {
 		sentence := writer{Rand: rand.New(rand.NewPCG(seed, 0))}.formula(3)
 		want := 0
 		eachValuation(func(v valuation) { want += int(sentence.value(v)) })
-		s := load(t, numericFluents+mention+"& "+sentence.text+" goal "+sentence.text)
+		s := subject{theory: testtheory.Parse(t, numericFluents+mention+"& "+sentence.text+" goal "+sentence.text)}
+		var err error
+		if s.initial, err = reference.NewInit(s.theory).Belief(t.Context(), s.theory.AllFluents()); errors.As(err, new(reference.TooLarge)) {
+			unlisted++ // nested sums can be too much
+			continue
+		}
 		holding := 0
 		for _, w := range every {
 			if reference.Holds(s.adopt(w), s.theory.Goal) {
@@ -175,6 +182,9 @@ func TestTermsMeanTheSameInWorldsAndInInit(t *testing.T) {
 		if holding != want || len(s.initial.Worlds) != want || !reference.Knows(s.initial, s.theory.Goal) {
 			t.Errorf("%s holds in %d worlds and has %d, want %d", sentence.text, holding, len(s.initial.Worlds), want)
 		}
+	}
+	if unlisted > *sentences/100 {
+		t.Errorf("the worlds of %d sentences were not listed", unlisted)
 	}
 }
 
