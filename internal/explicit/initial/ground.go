@@ -134,7 +134,12 @@ func (p *part) keptFluents(kept theory.FluentSet) []*theory.Fluent {
 	return slices.DeleteFunc(slices.Clone(p.fluents), func(f *theory.Fluent) bool { return !kept.Has(f) })
 }
 
-func (g *grounder) size(sort *theory.Sort) int { return sort.Size() + g.anonymous[sort.Index] }
+func (g *grounder) size(sort *theory.Sort) int {
+	if sort.Finite {
+		return sort.Size()
+	}
+	return sort.Size() + g.anonymous[sort.Index]
+}
 
 func (g *grounder) clause(c *clause) sat.Lit {
 	if c.options == nil {

@@ -172,8 +172,9 @@ func (t *tally) sweep(vars []*theory.Variable, endless bool) {
 		return
 	}
 	v := vars[0]
-	known := t.size(v.Sort) + t.outsiders[v.Sort.Index]
+	known := t.size(v.Sort)
 	if !v.Sort.Finite && t.open() {
+		known += t.outsiders[v.Sort.Index]
 		t.variables[v] = known
 		t.outsiders[v.Sort.Index]++
 		t.sweep(vars[1:], true)

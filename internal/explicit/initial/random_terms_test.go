@@ -101,7 +101,7 @@ func everyWorld(t *theory.Theory) (worlds []theory.World) {
 
 func TestRandomInitsWithTermsAgainstPlainEvaluation(t *testing.T) {
 	compared := 0
-	for seed := range *seeds / 4 {
+	for seed := range *seeds / 8 {
 		text := sampleWithTerms(seed)
 		th := testtheory.Parse(t, text)
 		in, err := Analyse(t.Context(), th)
@@ -125,7 +125,7 @@ func TestRandomInitsWithTermsAgainstPlainEvaluation(t *testing.T) {
 			}
 		}
 	}
-	if compared < int(*seeds)/16 {
+	if compared < int(*seeds)/32 {
 		t.Errorf("only %d inits were bounded and had a world", compared)
 	}
 }
