@@ -21,10 +21,10 @@ import (
 // That view must be a bisimulation, in which a dropped action changes nothing.
 func TestAgreesWithTheReferenceAlongRandomWalks(t *testing.T) {
 	var kept, dropped int
-	for seed := range uint64(200) {
+	for seed := range uint64(400) {
 		r := rand.New(rand.NewPCG(seed, 0))
-		text := randomtheory.Generate(r, randomtheory.Options{FiniteSorts: true, Unknowns: true, Either: true, Senses: seed%2 == 0}).Text
-		c := walkAtRandom(t, r, text)
+		options := randomtheory.Options{FiniteSorts: true, Unknowns: true, Either: true, Senses: seed%2 == 0, Numbers: seed >= 200}
+		c := walkAtRandom(t, r, randomtheory.Generate(r, options).Text)
 		kept += c.kept
 		dropped += c.dropped
 	}
