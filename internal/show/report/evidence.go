@@ -87,15 +87,23 @@ func (s *story) tell(at int) {
 	}
 }
 
-// stay follows a path that stands still at a dead end.
+const staysOnce = "the agent has no move, and the path stays here for a step"
+
+// stay follows a path that stands still, as it may where the agent has no move.
 func (s *story) stay(at int) (next int, isNew bool) {
 	node := &s.evidence.Nodes[at]
 	if node.Stays == nil {
 		return at, false
 	}
-	if _, told := s.stepOf[*node.Stays]; told {
+	if earlier, told := s.stepOf[*node.Stays]; told && earlier == s.stepOf[at] {
 		s.line("and the path stays here for ever")
 		return at, false
+	} else if told {
+		s.line(staysOnce)
+		s.line("%s", s.paint(yellow, s.reference(earlier, nil)))
+		return at, false
+	} else if len(s.evidence.Nodes[*node.Stays].Moves) > 0 {
+		s.line(staysOnce)
 	}
 	s.stepOf[*node.Stays] = s.stepOf[at]
 	s.remark(*node.Stays)
