@@ -51,27 +51,12 @@ type ReplayOptions struct {
 func (t *Theory) Replay(ctx context.Context, saved *Saved, options ReplayOptions) (*result.Replay, error) {
 	ctx, limits, stop := options.start(ctx)
 	defer stop()
-	t, err := t.withParams(ctx, saved.saved.Params)
+	m, err := t.model.WithParams(ctx, saved.saved.Params)
 	if err != nil {
 		return nil, err
 	}
-	replayed, err := t.model.Replay(ctx, saved.saved, options.Goal, limits)
+	replayed, err := m.Replay(ctx, saved.saved, options.Goal, limits)
 	return replayed, blameKind(err, saved.file, SavedKind)
-}
-
-// withParams returns the theory with the given values for those of its params that have no setting.
-func (t *Theory) withParams(ctx context.Context, values map[string]int) (*Theory, error) {
-	settings, differ := slices.Clone(t.settings), false
-	for name, value := range values {
-		own, isParam := t.model.Theory.Params[name]
-		if isParam && !slices.ContainsFunc(t.settings, func(s Setting) bool { return s.Name == name }) {
-			settings, differ = append(settings, Setting{Name: name, Value: value}), differ || own != value
-		}
-	}
-	if !differ {
-		return t, nil
-	}
-	return loadTheory(ctx, t.file, settings)
 }
 
 // Replay rechecks a saved derivation, or saved verdicts, by the reasoner's rules. What they do not show,

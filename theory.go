@@ -12,9 +12,8 @@ import (
 
 // Theory is an action theory with no fault in it. It is safe for concurrent use.
 type Theory struct {
-	model    *agent.Model
-	file     *source.File
-	settings []Setting
+	model *agent.Model
+	file  *source.File
 }
 
 // Setting gives the param with a Name another Value than the file does.
@@ -46,7 +45,7 @@ func loadTheory(ctx context.Context, file *source.File, settings []Setting) (*Th
 	if err != nil {
 		return nil, blameKind(err, file, TheoryKind)
 	}
-	return &Theory{model: m, file: file, settings: settings}, nil
+	return &Theory{model: m, file: file}, nil
 }
 
 // Properties returns the names of the file's properties, and then well_defined if a step might misfire.

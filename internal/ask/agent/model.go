@@ -27,12 +27,28 @@ import (
 type Model struct {
 	*resolve.Module
 	file     *source.File
+	settings []resolve.Setting
 	init     *lazyInit
 	packing  *world.Packing
 	standIns *theory.StandIns
 	notation planner.Notation // of plans
 
 	wellDefined func() *theory.Property
+}
+
+// WithParams returns the theory with the given values for those of its params that have no setting.
+func (m *Model) WithParams(ctx context.Context, values map[string]int) (*Model, error) {
+	settings, differ := slices.Clone(m.settings), false
+	for name, value := range values {
+		own, isParam := m.Theory.Params[name]
+		if isParam && !slices.ContainsFunc(m.settings, func(s resolve.Setting) bool { return s.Name == name }) {
+			settings, differ = append(settings, resolve.Setting{Name: name, Value: value}), differ || own != value
+		}
+	}
+	if !differ {
+		return m, nil
+	}
+	return Load(ctx, m.file, settings...)
 }
 
 // Load reads a theory. Its faults are source.Errors.
@@ -42,6 +58,7 @@ func Load(ctx context.Context, file *source.File, settings ...resolve.Setting) (
 		return nil, err
 	}
 	m := newModel(module, file, kenNotation{module})
+	m.settings = settings
 	if slices.ContainsFunc(m.Theory.Properties, func(p *theory.Property) bool { return p.Name == "well_defined" }) && m.wellDefined() != nil {
 		return nil, m.usage("%s has a property well_defined, and needs the built-in one of that name", file.Name).WithHint("rename it").Alone()
 	}

@@ -57,7 +57,11 @@ func (m *Model) progress(ctx context.Context, out *result.Progression, actions [
 	out.Worlds = run.now.state.Worlds()
 	out.Init, out.Constants = written.Text, written.Constants
 	if whole {
-		out.Theory = syntax.ReplaceInits(m.file, strings.TrimSuffix(written.Text, "\n"))
+		file := m.file
+		for _, s := range m.settings {
+			file = syntax.ReplaceParam(file, s.Name, s.Value)
+		}
+		out.Theory = syntax.ReplaceInits(file, strings.TrimSuffix(written.Text, "\n"))
 	}
 	return nil
 }

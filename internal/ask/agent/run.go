@@ -184,8 +184,9 @@ func (r *Run) outcome(ctx context.Context, move theory.Move, sensed []theory.Obj
 			return belief.Outcome{Sensed: sensed, State: state}, nil, err
 		}
 	}
-	all, err := r.agent.Do(ctx, r.now.state, move, freshAfter(r.now.fresh, move.Args))
-	if sensed == nil && len(all) == 1 {
+	fresh := freshAfter(r.now.fresh, move.Args)
+	all, err := r.agent.Do(ctx, r.now.state, move, fresh)
+	if sensed == nil && len(all) == 1 && freshAfter(fresh, all[0].Sensed) == fresh { // a new name stands for many
 		return all[0], nil, err
 	}
 	return belief.Outcome{}, all, err

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"strconv"
 	"strings"
 
 	"ken.example/ken/internal/support/source"
@@ -41,4 +42,14 @@ func ReplaceInits(file *source.File, declarations string) string {
 		text.WriteString(before)
 	}
 	return text.String() + file.Text[rest:]
+}
+
+// ReplaceParam returns a faultless theory with another value for one of its params.
+func ReplaceParam(file *source.File, name string, value int) *source.File {
+	for _, param := range All[*Param](ParseTheory(file, new(source.Collector))) {
+		if old := param.Value.Extent(); param.Name.Text == name {
+			return &source.File{Name: file.Name, Text: file.Text[:old.Offset] + strconv.Itoa(value) + file.Text[old.End:]}
+		}
+	}
+	return file
 }

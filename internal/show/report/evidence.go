@@ -207,7 +207,7 @@ func (s *story) remark(at int) {
 			continue
 		}
 		if lasts := s.cover(at, atom); lasts > 0 {
-			say("here and for the next %s, %s is %t%s", plural.Count(lasts, "step"), atom.Formula, atom.Holds, s.because(", at first ", atom))
+			say("here and for the next %s, %s is %t%s", strings.TrimPrefix(plural.Count(lasts, "step"), "1 "), atom.Formula, atom.Holds, s.because(", at first ", atom))
 		} else {
 			say("here %s is %t%s", atom.Formula, atom.Holds, s.because(", ", atom))
 		}
