@@ -190,7 +190,7 @@ func (r *temporalResolver) pathOperator(op property.Op, pos source.Pos, at posit
 		at.quantifiers++
 	} else if !at.onPath && at.leftPath {
 		r.vocabulary.Fault(pos, "path operator `"+advice.letter+"` needs an `E` or `A` inside the quantifier of `"+at.pinned.Name+"`, whose sort is infinite").
-			WithHint("put the quantifier first, as in `forall " + at.pinned.Name + ". A F …`, or give it a state formula, as in `AG forall " + at.pinned.Name + ". AF …`")
+			WithHint("put the quantifier first: `forall o. A F …` is a formula and `A forall o. F …` is not, and likewise with `exists` and `E`")
 	} else if !at.onPath {
 		r.vocabulary.Fault(pos, "path operator `"+advice.letter+"` needs an `E` or `A` of its own").
 			WithHint("say whether all paths or some path is meant, as in " + advice.example)
