@@ -88,10 +88,10 @@ type patches struct {
 // maxPatchBytes keeps the patches in the processor's cache. Beyond it they are slower than rules, so all are dropped.
 const maxPatchBytes = 256 << 10
 
-// of returns the patch of a move, or nil if its rule must run.
-func (c *patches) of(ctx context.Context, move Tuple) *patch {
+// of returns the patch of a move of a, or nil if its rule must run.
+func (c *patches) of(ctx context.Context, a *action, move Tuple) *patch {
 	p := c.program
-	if !p.actions[p.Moves.Index(move)].patchable {
+	if !a.patchable {
 		return nil
 	}
 	found, known := c.known.Get(move)

@@ -93,13 +93,16 @@ func (e *expander) Expand(ctx context.Context, key []byte, out *space.Successors
 		if !e.machine.meter.Spend(1) || out.Full() {
 			break
 		}
-		if by := e.patches.of(ctx, move); by != nil {
+		a := e.Program.actions[e.Program.Moves.Index(move)]
+		if by := e.patches.of(ctx, a, move); by != nil {
 			out.Add(e.monadic.patched(by), 0)
 		} else if !e.addOutcomes(move, out) {
 			break
 		}
-		e.matches = e.machine.AppendMatches(e.matches[:0], move)
-		out.Label(space.Label{Kind: e.Program.actions[e.Program.Moves.Index(move)].kind, Patterns: e.matches})
+		if a.kind != space.Move || a.patterns != nil {
+			e.matches = e.machine.AppendMatches(e.matches[:0], move)
+			out.Label(space.Label{Kind: a.kind, Patterns: e.matches})
+		}
 	}
 	return e.machine.Err()
 }

@@ -68,7 +68,7 @@ func (s site) where(pre, fault Formula) Formula {
 // write is an add or an assignment, as the tuple that it writes.
 type write struct {
 	site
-	Atom
+	tuple Atom
 }
 
 // block is a list of statements inside another.
@@ -98,11 +98,11 @@ func writes(effects []Effect) (all []write) {
 	for _, e := range effects {
 		_, isDel := e.(Del)
 		if tuple, ok := target(e); ok && !isDel {
-			all = append(all, write{Atom: tuple})
+			all = append(all, write{tuple: tuple})
 		}
 		for _, b := range blocks(e) {
 			for _, w := range writes(b.effects) {
-				all = append(all, write{site: b.within(w.vars, w.guards...), Atom: w.Atom})
+				all = append(all, write{site: b.within(w.vars, w.guards...), tuple: w.tuple})
 			}
 		}
 	}
@@ -110,14 +110,14 @@ func writes(effects []Effect) (all []write) {
 }
 
 func assignments(effects []Effect) []write {
-	return slices.DeleteFunc(writes(effects), func(w write) bool { return !w.Fluent.IsFunction })
+	return slices.DeleteFunc(writes(effects), func(w write) bool { return !w.tuple.Fluent.IsFunction })
 }
 
 // faults lists the ways in which a write may go outside a sort, as far as the sorts of its terms tell.
 func (w write) faults() (ways []Formula) {
-	for i, arg := range w.Args {
-		ways = append(ways, beyond(arg, w.Fluent.Params[i].Sort)...)
-		if !w.Fluent.IsPartial || i < len(w.Args)-1 {
+	for i, arg := range w.tuple.Args {
+		ways = append(ways, beyond(arg, w.tuple.Fluent.Params[i].Sort)...)
+		if !w.tuple.Fluent.IsPartial || i < len(w.tuple.Args)-1 {
 			ways = append(ways, undefined(arg)...)
 		}
 	}
@@ -196,15 +196,15 @@ func clashes(pre Formula, at site, effects []Effect) (ways []Formula) {
 func (s site) pairs(pre Formula, firsts, seconds []write, turn []*Variable) (ways []Formula) {
 	for i, first := range firsts {
 		for j, second := range seconds {
-			if first.Fluent != second.Fluent || turn != nil && j < i {
+			if first.tuple.Fluent != second.tuple.Fluent || turn != nil && j < i {
 				continue
 			}
 			copies, apart := seq.Map(second.vars, func(v *Variable) *Variable { return new(*v) }), Substitution{}
 			for k, v := range second.vars {
 				apart[v] = copies[k]
 			}
-			args, value := seq.Map(second.Args, apart.Term), len(second.Args)-1
-			clash := And{equalities(first.Args[:value], args), Not{Equal{Left: first.Args[value], Right: args[value]}}}
+			args, value := seq.Map(second.tuple.Args, apart.Term), len(second.tuple.Args)-1
+			clash := And{equalities(first.tuple.Args[:value], args), Not{Equal{Left: first.tuple.Args[value], Right: args[value]}}}
 			if turn != nil {
 				clash = append(clash, Not{equalities(Terms(turn), Terms(copies))})
 			}

@@ -77,7 +77,7 @@ func isNormal(f theory.Formula) bool {
 		switch not.Body.(type) {
 		case theory.Bool, theory.Not, theory.And, theory.Or, theory.Iff, theory.Exists, theory.Forall:
 			return false
-		case theory.Atom, theory.Equal, theory.AtLeast, theory.Extension, theory.Does:
+		case theory.Atom, theory.Equal, theory.Less, theory.AtLeast, theory.Extension, theory.Does:
 		}
 	}
 	return len(theory.FreeVariables(f)) == 0

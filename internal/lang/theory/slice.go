@@ -110,15 +110,15 @@ func (s *slicer) keepMisfires(a *Action) {
 	all, unsafe := writes(a.Effects), map[*Fluent]bool{}
 	markClashes(a.Effects, nil, unsafe)
 	for _, w := range all {
-		if len(w.faults()) > 0 && w.Fluent.IsFunction {
-			unsafe[w.Fluent] = true
+		if len(w.faults()) > 0 && w.tuple.Fluent.IsFunction {
+			unsafe[w.tuple.Fluent] = true
 		}
 	}
 	for _, w := range all {
 		if a.Kind == Pin {
-			s.keep(w.Atom)
-		} else if unsafe[w.Fluent] || len(w.faults()) > 0 {
-			s.keep(And{w.guards, Reading(w.Args...)})
+			s.keep(w.tuple)
+		} else if unsafe[w.tuple.Fluent] || len(w.faults()) > 0 {
+			s.keep(And{w.guards, Reading(w.tuple.Args...)})
 		}
 	}
 }
@@ -129,7 +129,7 @@ func markClashes(effects []Effect, loops []*Variable, unsafe map[*Fluent]bool) {
 	mark := func(firsts, seconds []write) {
 		for _, first := range firsts {
 			if slices.ContainsFunc(seconds, first.mayShareAPlace) {
-				unsafe[first.Fluent] = true
+				unsafe[first.tuple.Fluent] = true
 			}
 		}
 	}
@@ -164,12 +164,12 @@ func markClashes(effects []Effect, loops []*Variable, unsafe map[*Fluent]bool) {
 // mayShareAPlace reports whether two assignments are to one function, with no argument that is a different literal in
 // each.
 func (w write) mayShareAPlace(other write) bool {
-	if w.Fluent != other.Fluent {
+	if w.tuple.Fluent != other.tuple.Fluent {
 		return false
 	}
-	for i, arg := range w.Args[:len(w.Args)-1] {
+	for i, arg := range w.tuple.Args[:len(w.tuple.Args)-1] {
 		a, isLiteral := Literal(arg)
-		if b, isOther := Literal(other.Args[i]); isLiteral && isOther && a != b {
+		if b, isOther := Literal(other.tuple.Args[i]); isLiteral && isOther && a != b {
 			return false
 		}
 	}
