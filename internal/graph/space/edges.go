@@ -81,6 +81,9 @@ func (l *EdgeList) Append(targets []State, marks []Mark) {
 
 // follow gives trails to the first edges of the last state, which has the given number of edges.
 func (l *EdgeList) follow(edges int, trails []uint32) {
+	if len(trails) == 0 { // and there may be no slab yet
+		return
+	}
 	in := l.slabs[len(l.slabs)-1]
 	if in.trails == nil {
 		in.trails = make([]uint32, len(in.targets))

@@ -79,11 +79,7 @@ func (g *Graph) Trail(s State, edge int) Trail {
 func (g *Graph) Mark(l Label) Mark { return Mark(g.interner().label(l)) }
 
 // Follow sets the trails of all the edges of the state that was last appended, for such a graph too.
-func (g *Graph) Follow(trails []Trail) {
-	if len(trails) > 0 {
-		g.follow(len(trails), seq.Map(trails, g.interner().trail))
-	}
-}
+func (g *Graph) Follow(trails []Trail) { g.follow(len(trails), seq.Map(trails, g.interner().trail)) }
 
 func (g *Graph) interner() *interner {
 	if g.catalogs == nil {

@@ -59,6 +59,35 @@ func TestEdgesKeepTheirLabelsAndTrails(t *testing.T) {
 	}
 }
 
+// lateStart has many roots, of which only every eighth has a step.
+type lateStart struct{ grid }
+
+func (l lateStart) NewExpander() Expander { return l }
+
+func (lateStart) Roots(context.Context) (keys [][]byte, _ error) {
+	for x := range uint16(1000) {
+		keys = append(keys, point(x, 0))
+	}
+	return keys, nil
+}
+
+func (lateStart) Expand(_ context.Context, key []byte, out *Successors) error {
+	if x := binary.BigEndian.Uint16(key); x%8 == 7 {
+		out.Add(key, 0)
+		out.Follow(Trail{Renaming: []uint16{x}})
+	}
+	return nil
+}
+
+func TestDeadEndsMayComeBeforeTheFirstTrail(t *testing.T) {
+	_, g := explore(t, lateStart{}, Options{Workers: 1})
+	for x := 7; x < len(g.Roots); x += 8 {
+		if got := g.Trail(g.Roots[x], 0).Renaming; len(got) != 1 || int(got[0]) != x {
+			t.Errorf("root %d has the renaming %v", x, got)
+		}
+	}
+}
+
 func TestAStateWithALabelTooManyIsLeftUnexplored(t *testing.T) {
 	e, g := explore(t, labelled{grid: grid{side: 100}, period: 100}, Options{})
 	if g.Exact || !errors.Is(e.Stats().SkipReason, ErrManyLabels) {
