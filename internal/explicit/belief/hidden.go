@@ -18,10 +18,11 @@ type closer struct {
 	*engine
 	maxObjects int
 
-	worlds []member
-	places world.TupleMap[int32] // in worlds, by hash
-	pool   pool
-	moves  []world.Tuple
+	worlds  []member
+	places  world.TupleMap[int32] // in worlds, by hash
+	pool    pool
+	moves   []world.Tuple
+	earlier []name // e.origin before closing
 }
 
 // closure is a tidy belief that is closed. It is immutable.
@@ -32,28 +33,36 @@ type closure struct {
 
 // close replaces a tidy belief by its closure, and brings e.origin up to date.
 func (c *closer) close(ctx context.Context, b *belief) error {
-	key := c.encoder.asNumbered(b)
-	closed, known := c.closures[string(key)]
-	if !known {
-		key, origin := string(key), slices.Clone(c.origin)
-		if err := c.search(ctx, b); err != nil {
-			return err
-		}
-		closed = new(closure)
-		c.tidy(&closed.belief, c.worlds, b.sorts)
-		closed.members, closed.origin = detach(closed.members), slices.Clone(c.origin)
-		if c.origin = append(c.origin[:0], origin...); c.bytes <= c.maxBytes {
-			c.closures[key] = closed
-			c.bytes += 160 + len(key) + (56+2*closed.objects())*len(closed.members)
-		}
+	c.earlier = append(c.earlier[:0], c.origin...)
+	closed, err := c.closureOf(ctx, b)
+	if err != nil {
+		return err
 	}
-	c.probe = append(c.probe[:0], c.origin...)
 	c.origin = c.origin[:0]
 	for _, n := range closed.origin {
-		c.origin = append(c.origin, c.probe[n])
+		c.origin = append(c.origin, c.earlier[n])
 	}
 	b.members, b.sorts = closed.members, append(b.sorts[:0], closed.sorts...)
 	return nil
+}
+
+// closureOf looks a closure up, or else finds it, which overwrites e.origin.
+func (c *closer) closureOf(ctx context.Context, b *belief) (*closure, error) {
+	numbered := c.encoder.asNumbered(b)
+	if closed, known := c.closures[string(numbered)]; known {
+		return closed, nil
+	}
+	key, closed := string(numbered), new(closure)
+	if err := c.search(ctx, b); err != nil {
+		return nil, err
+	}
+	c.tidy(&closed.belief, c.worlds, b.sorts)
+	closed.members, closed.origin = detach(closed.members), slices.Clone(c.origin)
+	if c.bytes <= c.maxBytes {
+		c.closures[key] = closed
+		c.bytes += 160 + len(key) + (56+2*closed.objects())*len(closed.members)
+	}
+	return closed, nil
 }
 
 // search puts in c.worlds all that hidden actions can make of the worlds of b.
@@ -116,7 +125,7 @@ func (c *closer) unseenSteps(ctx context.Context, s *shape) ([]step, error) {
 			continue
 		}
 		c.moves = c.machine.AppendActive(c.moves, a.Index)
-		c.machine.Idle(a.Index, func(move world.Tuple) bool {
+		c.machine.Idle(a.Index, func(move world.Tuple) bool { // one stands for all
 			c.moves = append(c.moves, move)
 			return true
 		})

@@ -16,6 +16,9 @@ type State uint32
 // uncertain moves is sound for partial graphs without knowing of them.
 const Chaos State = 0
 
+// Stay stands for the place of an edge where a state repeats, as one may in which the agent has no move.
+const Stay = -1
+
 // Mark describes an edge. A move is a run of edges, one for each outcome.
 type Mark uint16
 

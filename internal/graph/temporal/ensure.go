@@ -2,16 +2,12 @@ package temporal
 
 import (
 	"context"
-	"slices"
 
 	"ken.example/ken/internal/graph/space"
 	"ken.example/ken/internal/graph/temporal/rabin"
 	"ken.example/ken/internal/lang/property"
 	"ken.example/ken/internal/support/bitset"
 )
-
-// Environment returns that in which the formula was checked.
-func (r *Result) Environment() Environment { return r.checker.env }
 
 // newGame returns the game of reaching a goal. The fairness of moves has no part in it, as the strategy picks them.
 func newGame(env Environment, g *space.Graph, goal bitset.Set) rabin.Game {
@@ -33,36 +29,22 @@ func newGame(env Environment, g *space.Graph, goal bitset.Set) rabin.Game {
 // solveEnsure returns the states in which the prover wins an ensures or an eludes, given where it wins the operand.
 // The agent surely loses where it does even with all doubt in its favour.
 func (sv *solver) solveEnsure(ctx context.Context, e *equation) (bitset.Set, error) {
-	complementIfEludes := func(states bitset.Set) bitset.Set {
-		if e.op == ensures {
-			return states
-		}
-		others := slices.Clone(sv.model.all)
-		others.RemoveAll(states)
-		return others
-	}
-	game := newGame(sv.env, &sv.model.graph, complementIfEludes(sv.columns[e.operands[0].id].won[prover]))
-	game.Optimistic = e.op == eludes
-	solution, err := rabin.Solve(ctx, game)
-	if err != nil {
-		return nil, err
-	}
-	return complementIfEludes(solution.Won), nil
-}
-
-// ensureScope says how the proof of an ensures or an eludes branches.
-func (e *equation) ensureScope() scopeKind {
-	if e.op == ensures {
-		return strategy
-	}
-	return invariant
-}
-
-// showEnsure adds the strategy of an ensures. An eludes rests on every strategy, and is only claimed.
-func (b *builder) showEnsure(ctx context.Context, in *attempt, d *draft, e *equation) error {
+	game := newGame(sv.env, &sv.model.graph, sv.columns[e.operands[0].id].won[prover])
 	if e.op == eludes {
-		return errTooLarge
+		game.Goal, game.Optimistic = sv.model.complement(game.Goal), true
 	}
+	solution, err := rabin.Solve(ctx, game)
+	switch {
+	case err != nil:
+		return nil, err
+	case e.op == eludes:
+		return sv.model.complement(solution.Won), nil
+	}
+	return solution.Won, nil
+}
+
+// showEnsure adds the strategy of an ensures.
+func (b *builder) showEnsure(ctx context.Context, in *attempt, d *draft, e *equation) error {
 	goal := b.columns[e.operands[0].id].won[prover]
 	if goal.Has(int(d.state)) {
 		return b.show(ctx, in, d, e.operands[0])
@@ -133,7 +115,7 @@ func (p *policy) place(at rabin.Position) (int, error) {
 func (p *policy) addSteps(at rabin.Position) error {
 	g, node := &p.model.graph, p.places[at]
 	events := Step{Pattern: property.AnyEvent, Every: true, Repeats: NoNode}
-	if edge := p.Move(at); edge == rabin.Stay {
+	if edge := p.Move(at); edge == space.Stay {
 		events.Pattern, events.Repeats = property.AnyMove, node
 	} else {
 		move, err := p.wholeMove(at, edge)
@@ -158,9 +140,9 @@ func (p *policy) addSteps(at rabin.Position) error {
 
 // wholeMove returns the move or event that begins at an edge, with all its outcomes.
 func (p *policy) wholeMove(at rabin.Position, first int) (Move, error) {
-	_, marks := p.model.graph.Edges(at.State)
-	move := Move{Edge: first, Mark: marks[first], Every: true}
-	for edge := first; edge == first || edge < len(marks) && marks[edge]&space.SameMove != 0; edge++ {
+	t := p.model.moves(at.State)
+	move := Move{Edge: first, Mark: t.marks[first], Every: true}
+	for edge, end := first, t.end(first); edge < end; edge++ {
 		n, err := p.place(p.After(at, edge))
 		if err != nil {
 			return move, err

@@ -13,6 +13,9 @@ type (
 	Requirement = fair.Requirement
 )
 
+// Environment returns the one in which the formula was checked.
+func (r *Result) Environment() Environment { return r.checker.env }
+
 // NeedsFairness reports whether a verdict of a formula can depend on Environment.Fairness. Every state has a fair
 // path, so a path quantifier that a finite prefix settles, one way or the other, does not.
 func NeedsFairness(f *property.Formula) bool {

@@ -70,6 +70,13 @@ func (m *Model) survey(s int, marks []space.Mark) {
 // isDeadEnd reports whether a stay is surely the only step of a state.
 func (m *Model) isDeadEnd(s space.State) bool { return m.stays.Has(int(s)) && !m.eventful.Has(int(s)) }
 
+// complement returns the states that are not in a set.
+func (m *Model) complement(states bitset.Set) bitset.Set {
+	others := slices.Clone(m.all)
+	others.RemoveAll(states)
+	return others
+}
+
 // stateMeter returns a meter for a tight loop, which spends one for each state.
 func stateMeter(ctx context.Context) meter.Meter {
 	return meter.New(ctx, meter.Options{Interval: 1 << 12})

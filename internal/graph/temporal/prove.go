@@ -204,9 +204,9 @@ func (b *builder) expand(ctx context.Context, in *attempt, d *draft, e *equation
 		return nil
 	case e.op == somePath:
 		return b.showPath(ctx, in, d, e)
-	case e.op.plays():
+	case e.op == ensures:
 		return b.showEnsure(ctx, in, d, e)
-	case e.op == noPath:
+	case e.op == noPath || e.op == eludes:
 		return errTooLarge // it rests on all that the state reaches
 	case e.op.modal():
 		step, err := b.step(ctx, in, v)

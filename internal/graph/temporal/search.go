@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"ken.example/ken/internal/graph/space"
-	"ken.example/ken/internal/graph/temporal/fair"
 	"ken.example/ken/internal/graph/temporal/ltl"
 	"ken.example/ken/internal/lang/property"
 	"ken.example/ken/internal/support/bitset"
@@ -33,7 +32,7 @@ func (m *Model) structure(e *equation, env Environment, columns []column) ltl.St
 
 func (m *Model) possibleSteps(s space.State, buffer []ltl.Step) []ltl.Step {
 	if m.mayDeadEnd.Has(int(s)) {
-		buffer = append(buffer, ltl.Step{To: s, Edge: fair.Stay})
+		buffer = append(buffer, ltl.Step{To: s, Edge: space.Stay})
 	}
 	targets, marks := m.graph.Edges(s)
 	for edge, target := range targets {
@@ -47,7 +46,7 @@ func (m *Model) possibleSteps(s space.State, buffer []ltl.Step) []ltl.Step {
 // sureSteps returns the must-steps, plus one to Chaos, so that a prefix that already satisfies the formula counts
 // as a path.
 func (m *Model) sureSteps(s space.State, buffer []ltl.Step) []ltl.Step {
-	buffer = append(buffer, ltl.Step{To: space.Chaos, Mark: space.EveryPattern, Edge: fair.Stay})
+	buffer = append(buffer, ltl.Step{To: space.Chaos, Mark: space.EveryPattern, Edge: space.Stay})
 	t := m.moves(s)
 	for edge, target := range t.targets {
 		if t.certain(edge) {
@@ -55,7 +54,7 @@ func (m *Model) sureSteps(s space.State, buffer []ltl.Step) []ltl.Step {
 		}
 	}
 	if m.stays.Has(int(s)) {
-		buffer = append(buffer, ltl.Step{To: s, Edge: fair.Stay})
+		buffer = append(buffer, ltl.Step{To: s, Edge: space.Stay})
 	}
 	return buffer
 }
@@ -79,9 +78,7 @@ func (sv *solver) search(ctx context.Context, e *equation) error {
 		return err
 	}
 	if e.op == noPath {
-		none := slices.Clone(sv.model.all)
-		none.RemoveAll(found)
-		found = none
+		found = sv.model.complement(found)
 	}
 	sv.settle(e, found)
 	return nil
@@ -150,7 +147,7 @@ func (m *Model) trim(path []ltl.Position, loop int) ([]ltl.Position, int) {
 
 // stepTo returns the step from a position of a path to the node of the next.
 func (m *Model) stepTo(at ltl.Position, next int) Step {
-	if at.Edge == fair.Stay {
+	if at.Edge == space.Stay {
 		return Step{Pattern: property.AnyMove, Every: m.isDeadEnd(at.State), Repeats: next}
 	}
 	t := m.moves(at.State)

@@ -41,7 +41,7 @@ const (
 	somePath // that its search finds, given the letters that are its operands
 	noPath
 	ensures // the agent has a strategy that reaches the operand, whatever the events
-	eludes  // it has none that leaves the operand
+	eludes  // the agent has no strategy that reaches a state outside the operand
 	diamond
 	box
 	force    // every outcome of some move
@@ -116,11 +116,9 @@ func (e *equation) scopeKind() scopeKind {
 	switch e.op {
 	case diamond, someNext, somePath:
 		return path
-	case noPath:
+	case noPath, eludes:
 		return invariant
-	case ensures, eludes:
-		return e.ensureScope()
-	case force:
+	case force, ensures:
 		return strategy
 	case box, evade, everyNext:
 		if !e.block.inductive() && len(e.block.levels) == 1 {

@@ -17,15 +17,12 @@ import (
 // Vertex numbers the vertices of a Graph from 0.
 type Vertex = space.State
 
-// Stay is the place of the step by which a state repeats, which is no edge of its own.
-const Stay = -1
-
 // Graph has vertices that stand for states, and edges that stand for their steps.
 type Graph interface {
 	Len() int
 	Edges(v Vertex) ([]Vertex, []space.Mark)
 	State(v Vertex) space.State
-	// Place returns the place of an edge among those of the vertex's state, or Stay.
+	// Place returns the place of an edge among those of the vertex's state, or space.Stay.
 	Place(v Vertex, edge int) int
 }
 
@@ -59,7 +56,7 @@ func (s *System) isBarred(mark space.Mark) bool {
 
 func (s *System) stays(v Vertex) bool { return s.Stays != nil && s.Stays.Has(int(v)) }
 
-// Step leaves a vertex by one of its edges, or by Stay.
+// Step leaves a vertex by one of its edges, or by space.Stay.
 type Step struct {
 	From Vertex
 	Edge int
@@ -67,7 +64,7 @@ type Step struct {
 
 // mark returns the mark of a step. A stay is like a move that matches nothing.
 func (s *System) mark(step Step) space.Mark {
-	if step.Edge == Stay {
+	if step.Edge == space.Stay {
 		return 0
 	}
 	_, marks := s.Edges(step.From)

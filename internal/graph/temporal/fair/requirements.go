@@ -5,6 +5,7 @@ import (
 
 	"ken.example/ken/internal/graph/space"
 	"ken.example/ken/internal/support/bitset"
+	"ken.example/ken/internal/support/seq"
 )
 
 // Environment says which paths of a graph are fair. In the zero Environment, all are. With any other, the graph
@@ -49,11 +50,10 @@ func (s *System) banks() []*bank {
 		return nil
 	}
 	plain := slices.DeleteFunc(slices.Clone(s.Environment.Fairness), func(r Requirement) bool { return r.PerObject })
-	banks := []*bank{s.newBank(plain[:min(len(plain), bankSize)])}
-	for requirements := range slices.Chunk(plain[min(len(plain), bankSize):], bankSize) {
-		banks = append(banks, s.newBank(requirements))
+	if len(plain) == 0 {
+		return []*bank{s.newBank(nil)} // for progress alone
 	}
-	return banks
+	return seq.Map(slices.Collect(slices.Chunk(plain, bankSize)), s.newBank)
 }
 
 func (s *System) newBank(requirements []Requirement) *bank {
@@ -102,7 +102,7 @@ func (b *bank) enabled(v Vertex) uint64 {
 
 // taken returns the requirements that a step takes.
 func (b *bank) taken(step Step) uint64 {
-	if step.Edge == Stay {
+	if step.Edge == space.Stay {
 		return progress
 	}
 	return b.takes[Number(b.mark(step), len(b.takes)-1)]

@@ -106,8 +106,8 @@ func (ts *threads) isEnabled(t thread, v Vertex) bool {
 
 // trail returns the trail of a step, and false if the step is a stay.
 func (ts *threads) trail(step Step) (space.Trail, bool) {
-	if step.Edge != Stay {
-		if place := ts.Place(step.From, step.Edge); place != Stay {
+	if step.Edge != space.Stay {
+		if place := ts.Place(step.From, step.Edge); place != space.Stay {
 			return ts.Space.Trail(ts.State(step.From), place), true
 		}
 	}

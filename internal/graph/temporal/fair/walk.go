@@ -3,6 +3,7 @@ package fair
 import (
 	"slices"
 
+	"ken.example/ken/internal/graph/space"
 	"ken.example/ken/internal/support/bitset"
 	"ken.example/ken/internal/support/meter"
 )
@@ -88,7 +89,7 @@ func (w *walker) search(from place, inside bitset.Set, judge judge) bool {
 			}
 		}
 		if w.stays(at.vertex) {
-			w.last = Step{From: at.vertex, Edge: Stay}
+			w.last = Step{From: at.vertex, Edge: space.Stay}
 			if _, ends := judge(w.last, at.thread, at.vertex); ends {
 				return true
 			}
@@ -109,7 +110,7 @@ func (w *walker) way() []Step {
 
 // target returns where a step leads.
 func (s *System) target(step Step) Vertex {
-	if step.Edge == Stay {
+	if step.Edge == space.Stay {
 		return step.From
 	}
 	targets, _ := s.Edges(step.From)

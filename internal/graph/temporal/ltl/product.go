@@ -23,15 +23,16 @@ const (
 )
 
 // A vertex is looked up by its state and its layer, which is an obligation with a sort: in an array for the first
-// layers, and otherwise in a map, which is slower. As many layers get an array as fit in densePlaces, but from minDense to maxDense of them.
+// layers, and otherwise in a map, which is slower. As many layers get an array as fit in densePlaces, but from
+// minDense to maxDense of them.
 const minDense, maxDense, densePlaces = 16, 1 << 12, 1 << 22
 
 // product pairs the states of a graph with those of the tableau for the rest of a Search. The tableau is
-// built on the fly, for just the labels that the graph has. If the formula has a does, a vertex also fixes the sort
+// built on the fly, for just the valuations that the graph has. If the formula has a does, a vertex also fixes the sort
 // of its next step, so that every letter is true or false of a vertex.
 type product struct {
 	*reader
-	reads []term // the letters of the rest, which make up a label
+	reads []term // the letters of the rest, which make up a valuation
 
 	obligations       []obligation
 	obligationNumbers map[string]int32
@@ -62,7 +63,7 @@ type pair struct {
 // postponed.
 type obligation struct {
 	terms, postponed []term
-	options          map[string][]option // by label
+	options          map[string][]option // by valuation
 }
 
 // option is a transition of the tableau.
@@ -190,9 +191,9 @@ func (p *product) obligation(c cover) int32 {
 	return p.obligationNumbers[key]
 }
 
-// label returns the values at a pair of the letters that the tableau reads. Where all letters hold, every choice
-// would have to be tried, so an optimistic Chaos has a label of its own.
-func (p *product) label(at pair) (label string, isChaos bool) {
+// valuation returns the values at a pair of the letters that the tableau reads. Where all letters hold, every choice
+// would have to be tried, so an optimistic Chaos has a valuation of its own.
+func (p *product) valuation(at pair) (valuation string, isChaos bool) {
 	if p.Optimistic && at.state == space.Chaos {
 		return "chaos", true
 	}
@@ -207,23 +208,23 @@ func (p *product) label(at pair) (label string, isChaos bool) {
 
 // options returns the transitions of the obligation that a pair enables, once it has been unfolded.
 func (p *product) options(at pair) []option {
-	label, _ := p.label(at)
-	return p.obligations[at.obligation].options[label]
+	valuation, _ := p.valuation(at)
+	return p.obligations[at.obligation].options[valuation]
 }
 
 // unfold finds the options of a pair.
 func (p *product) unfold(ctx context.Context, at pair) ([]option, error) {
 	d := p.obligations[at.obligation]
-	label, isChaos := p.label(at)
-	options, ok := d.options[label]
+	valuation, isChaos := p.valuation(at)
+	options, ok := d.options[valuation]
 	switch {
 	case ok:
 		return options, nil
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case isChaos:
-		d.options[label] = []option{{to: p.obligation(cover{})}}
-		return d.options[label], nil
+		d.options[valuation] = []option{{to: p.obligation(cover{})}}
+		return d.options[valuation], nil
 	}
 	granted := min(p.allowance, workAtOnce)
 	given := func(letter term) bool { return p.holds(letter, at.state, at.sort) }
@@ -236,6 +237,6 @@ func (p *product) unfold(ctx context.Context, at pair) ([]option, error) {
 	for _, c := range covers {
 		options = append(options, option{letters: c.letters, to: p.obligation(c)})
 	}
-	d.options[label] = options
+	d.options[valuation] = options
 	return options, nil
 }

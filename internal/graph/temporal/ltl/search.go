@@ -49,7 +49,7 @@ type Structure struct {
 type Step struct {
 	To   space.State
 	Mark space.Mark // 0 for a stay
-	Edge int        // its place among the state's edges, or fair.Stay if it has none
+	Edge int        // its place among the state's edges, or space.Stay if it has none
 }
 
 // search sorts the conjuncts of a normal term by how they are decided.

@@ -13,7 +13,7 @@ import (
 // Position is a state on a path that satisfies a formula.
 type Position struct {
 	State   space.State
-	Edge    int               // the place of the step from here among the state's edges, or fair.Stay
+	Edge    int               // the place of the step from here among the state's edges, or space.Stay
 	Accepts *property.Formula // true of the path from here
 	Letters []int             // those that the formula relies on here, by place in Search.Letters
 }

@@ -66,7 +66,7 @@ type vertex struct {
 // step is a move, a stay or an event.
 type step struct {
 	owner        int32
-	edge         int32 // its first, among the Edges of the state; or Stay
+	edge         int32 // its first, among the Edges of the state; or space.Stay
 	firstOutcome int32
 	pending      int32 // how many outcomes are not won
 	label        space.Mark

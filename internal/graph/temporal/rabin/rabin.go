@@ -168,7 +168,7 @@ func (sv *solver) wholeArena(edges int) *arena {
 			return isAny
 		}
 		if add(space.Event); !add(space.Move) {
-			a.addStep(step{edge: Stay})
+			a.addStep(step{edge: space.Stay})
 			a.outcomes = append(a.outcomes, int32(v))
 		}
 	}

@@ -5,9 +5,6 @@ import (
 	"ken.example/ken/internal/support/bitset"
 )
 
-// Stay is the move of an agent that has none.
-const Stay = -1
-
 // Strategy says how the agent wins.
 type Strategy struct {
 	// Won has the states from which it does, the goals included.
@@ -48,7 +45,7 @@ func (s *Strategy) Start(state space.State) Position {
 	return Position{State: state, watch: s.watches[state]}
 }
 
-// Move returns the place, among the Edges of the state, of the first edge of the move to make; or Stay. The state must
+// Move returns the place, among the Edges of the state, of the first edge of the move to make; or space.Stay. The state must
 // be won, and neither a goal nor in doubt.
 func (s *Strategy) Move(at Position) int {
 	if d := at.watch.dominion; d != nil {

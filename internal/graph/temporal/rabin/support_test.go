@@ -80,14 +80,14 @@ type edge struct {
 	space.Label
 }
 
-// edges returns those of a state, given the place of the first edge of the move made there, or rabin.Stay. With each
+// edges returns those of a state, given the place of the first edge of the move made there, or space.Stay. With each
 // goes its own place.
 func (g *game) edges(s, chosen int) (edges []edge, places []int) {
 	if g.states[s].isGoal {
 		return nil, nil
 	}
-	if chosen == rabin.Stay {
-		edges, places = []edge{{to: s}}, []int{rabin.Stay}
+	if chosen == space.Stay {
+		edges, places = []edge{{to: s}}, []int{space.Stay}
 	}
 	first := 0
 	for _, step := range g.states[s].steps {
@@ -111,7 +111,7 @@ func (g *game) choices(s int) (firsts []int) {
 		first += len(step.to)
 	}
 	if firsts == nil || g.states[s].isGoal {
-		return []int{rabin.Stay}
+		return []int{space.Stay}
 	}
 	return firsts
 }
@@ -220,7 +220,7 @@ func (g *game) checkStrategy(t *testing.T, strategy *rabin.Strategy, starts []li
 	}
 	var p play
 	for i := 0; i < len(queue); i++ {
-		from, chosen := queue[i], rabin.Stay
+		from, chosen := queue[i], space.Stay
 		if !g.states[from.state].isGoal {
 			chosen = strategy.Move(from.at)
 		}
@@ -230,7 +230,7 @@ func (g *game) checkStrategy(t *testing.T, strategy *rabin.Strategy, starts []li
 		edges, places := g.edges(from.state, chosen)
 		for j, e := range edges {
 			next := from
-			if places[j] != rabin.Stay {
+			if places[j] != space.Stay {
 				next = lifted{state: e.to, at: strategy.After(from.at, places[j])}
 			}
 			if _, ok := numbers[next]; !ok {

@@ -107,7 +107,7 @@ func (sv *solver) confineThreads(a *arena, seeds []int32) {
 				switch edge := a.steps[i].edge; {
 				case !a.isOpen(to):
 					to = toWon
-				case edge == Stay:
+				case edge == space.Stay:
 					to = int32(n)
 				default:
 					to = pr.number(to, pr.threads[n].renamed(sv.Graph.Trail(state, int(edge)+o).Renaming))
