@@ -117,6 +117,23 @@ func TestPlansAreShortestAndBoundsTight(t *testing.T) {
 	})
 }
 
+func TestEvidenceDoesNotLeanOnTwoSpellingsOfAPattern(t *testing.T) {
+	m := load(t, `
+		fluent Held(x)
+		exogenous action tick { }
+		action take(x) { pre Held = {}  add Held(x) }
+		action drop(x) { pre Held(x)  del Held(x) }
+		init Held = {}
+		property now: A (does take -> does take(_))
+		property often: A (GF does take -> GF does take(_))
+		property always: A (G enabled take -> G enabled take(_))`)
+	for _, p := range must.Get(m.Check(t.Context(), m.Theory.Properties, upTo(0)))(t).Properties { // which replays the evidence
+		if p.Verdict != result.True {
+			t.Errorf("%s is %v", p.Name, p.Verdict)
+		}
+	}
+}
+
 func TestLassoClosesUpToARenaming(t *testing.T) {
 	m := load(t, `fluent Has(x)
 		action take(x) { pre !Has(x) del Has(_) add Has(x) }

@@ -33,10 +33,12 @@ type terms struct {
 	atoms    map[atom]*property.Formula // one occurrence stands for all
 }
 
-// atom identifies an Atom, an Enabled or a Does.
+// atom identifies an Atom, an Enabled or a Does. Two spellings of one pattern, such as a and a(_), stay apart: a proof
+// that leant on their being the same would show no step, and a replay could not tell why.
 type atom struct {
-	op    property.Op
-	index int
+	op       property.Op
+	index    int
+	spelling string // of a pattern
 }
 
 func newTerms() *terms {
@@ -121,6 +123,9 @@ func (ts *terms) isLetter(t term) bool { return ts.shapes[t].op == property.Atom
 func (ts *terms) letter(f *property.Formula) term {
 	if f.Op == property.Atom || f.Op == property.Enabled || f.Op == property.Does {
 		key := atom{op: f.Op, index: f.Index}
+		if f.HasPattern() {
+			key.spelling = f.Text
+		}
 		if ts.atoms[key] == nil {
 			ts.atoms[key] = f
 		}
