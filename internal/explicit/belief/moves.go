@@ -121,6 +121,9 @@ func (l *lifter) findActive(ctx context.Context, action *schema) error {
 	l.moves, l.visit = l.moves[:0], l.collect
 	l.seen.Reset()
 	for i := range members {
+		if i%64 == 63 && ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
 		l.member = members[i]
 		s := l.member.shape
 		if s.active.starts == nil {

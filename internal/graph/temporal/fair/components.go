@@ -144,6 +144,9 @@ func (r *refiner) prune(component []Vertex) []Vertex {
 		}
 	}()
 	for _, b := range r.banks {
+		if !r.meter.Spend(len(component)) {
+			return nil
+		}
 		switch neglected := b.neglected(component, r.inside); {
 		case neglected&b.weak != 0:
 			return nil
