@@ -197,7 +197,7 @@ func (c *comparison) checkOutcomes(t *testing.T, s *belief.State, move theory.Mo
 			want.Intern(each)
 		}
 		for _, o := range outcomes {
-			if _, found := want.Find(c.agent.Belief(o.State)); !found {
+			if _, found := want.FindWith(c.agent.Belief(o.State), nil); !found {
 				t.Fatalf("%v in %v cannot lead to %v", move, b, c.agent.Belief(o.State))
 			}
 			got.Intern(c.agent.Belief(o.State))
