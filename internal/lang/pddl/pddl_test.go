@@ -173,7 +173,7 @@ func FuzzRead(f *testing.F) {
 		}
 		checkText(t, task)
 		if m, err := task.Move(move); err == nil {
-			if _, _, err := task.Module.Move(m.String()); err != nil {
+			if _, _, err := task.Module.Step(m.String()); err != nil {
 				t.Fatal(err)
 			}
 		}

@@ -90,16 +90,6 @@ func (m *Module) Sentence(text string) (theory.Formula, error) {
 	})
 }
 
-// Move is Step for an action that senses only formulas.
-func (m *Module) Move(text string) (theory.Move, []bool, error) {
-	move, values, err := m.Step(text)
-	var sensed []bool
-	for _, value := range values {
-		sensed = append(sensed, value == theory.True)
-	}
-	return move, sensed, err
-}
-
 // fragment reads text that is no part of the theory's file. Its errors give label as their file.
 func fragment[T any](m *Module, label, text string, read func(*resolver, *source.File) T) (T, error) {
 	var none T
