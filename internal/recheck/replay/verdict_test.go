@@ -57,6 +57,14 @@ func TestALassoMustClose(t *testing.T) {
 	})
 }
 
+func TestOmittedWorldsCannotMakeTwoBeliefsOne(t *testing.T) {
+	const lasso = `{"starts": [0], "nodes": [
+		{"belief": {"alternatives": [[]], "omitted": 1}, "moves": [{"action": "go", "outcomes": [{"to": 0}]}]}]}`
+	const text = "fluent P, Q  init !Q & (P | !P)  action go "
+	expect(t, verdictCheck(t, text, "EG holds(!Q)", true)(lasso), "")
+	expect(t, verdictCheck(t, text+"{ when P { add Q } }", "EG holds(!Q)", true)(lasso), "does not lead to")
+}
+
 func TestAClaimAboutEveryMoveIsCheckedOnTheRealMoves(t *testing.T) {
 	const start = `{"starts": [0], "nodes": [{"belief": {"alternatives": [[], ["Heads"]]}, "exhausts": ["-"]}]}`
 	expectOnlyGenuine(t, start, verdictCheck(t, coin, "AX !holds(Won)", true), []forgery{{`["-"]`, `[]`, "do not show"}})

@@ -71,6 +71,13 @@ func (w *walker) describes(node int, at State) bool {
 	return node >= 0 && node < len(w.nodes) && at.Is(w.evidence.Nodes[node].Belief)
 }
 
+// agrees reports whether a state that a node describes is the one that it was first reached in, if it has been. Only
+// a description that omits worlds can fit two.
+func (w *walker) agrees(node int, at State) bool {
+	first, isReached := w.nodes[node].(*belief)
+	return !isReached || w.evidence.Nodes[node].Belief.Omitted <= 0 || first.equals(at.(*belief))
+}
+
 // arrive marks a node as reached, in a state that it describes.
 func (w *walker) arrive(node int, at State) {
 	if w.nodes[node] == nil {
@@ -94,7 +101,7 @@ func (w *walker) leave(node int) error {
 		w.links[node] = append(w.links[node], links...)
 	}
 	if to := w.evidence.Nodes[node].Stays; to != nil {
-		if !w.describes(*to, at) {
+		if !w.describes(*to, at) || !w.agrees(*to, at) {
 			return Invalid("a belief changes at a dead end")
 		}
 		w.arrive(*to, at)
@@ -116,7 +123,7 @@ func (w *walker) match(move result.Move, outcomes []Outcome) (links []link, unli
 			if said.To >= 0 && said.To < len(w.nodes) {
 				named, ok = o.State.As(said, w.evidence.Nodes[said.To].Belief)
 			}
-			return ok
+			return ok && w.agrees(said.To, named)
 		})
 		if i < 0 {
 			return nil, nil, invalidf("%s does not lead to the belief shown after it", move.Action)
