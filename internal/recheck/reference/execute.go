@@ -105,6 +105,12 @@ func (s *Semantics) Close(b theory.Belief, keep ...theory.Object) (theory.Belief
 	return Reduce(theory.Belief{Names: b.Names, Worlds: closure.worlds}, keep...), nil
 }
 
+// Allows reports whether a ground action is a move or an event of a belief.
+func (s *Semantics) Allows(b theory.Belief, m theory.Move) bool {
+	_, refusal := allowing(Split(b, m.Args), m.Action, func(w theory.World) bool { return s.isPossible(w, m) })
+	return refusal == nil
+}
+
 func (s *Semantics) isPossible(w theory.World, m theory.Move) bool {
 	return s.at(w, m).holds(m.Action.Pre) && s.misfires(w, m) == nil
 }

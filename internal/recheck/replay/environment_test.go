@@ -182,6 +182,26 @@ func TestAPolicyMayLoopWhereNoFairPathDoes(t *testing.T) {
 	expect(t, policyCheck(t, link+"strongly fair deliver action rest", "Delivered")(retrying), "it waits, but the agent has a move")
 }
 
+func TestABranchForAnImpossibleEventIsNeverTaken(t *testing.T) {
+	check := policyCheck(t, link+"strongly fair deliver", "Delivered")
+	expect(t, check(strings.Replace(retrying, "go to 2\n", "go to 2\n on lose: done\n", 1)), "")
+}
+
+func TestOnlyEventsOfTheTheoryExcuseACycle(t *testing.T) {
+	check := policyCheck(t, "fluent Won  action idle  init !Won", "Won")
+	expect(t, check("a policy with cycles\n 1: idle\n go to 1\n 2: wait\n on luck: done"), "has a cycle")
+}
+
+func TestAPolicyWithACycleHasNoLength(t *testing.T) {
+	for claims, isValid := range map[string]bool{`"cyclic": true, "steps": 0`: true, `"steps": 0`: false, `"cyclic": true, "optimal": true`: false} {
+		text := `{` + claims + `, "policy": [{"events": [{"action": "lose", "outcomes": [{"to": 0}]}]}]}`
+		out := replay.NewReport("test.ken", must.Get(replay.Read(&source.File{Name: "test.json", Text: text}))(t))
+		if out.Length(0); (len(out.Items) == 0) != isValid {
+			t.Errorf("with %s, got %v", claims, out.Items)
+		}
+	}
+}
+
 func TestAPolicyMayHaveToRememberAnObject(t *testing.T) {
 	const text = `fluent Live(t), Covered(t), Won
 		action start(t, u) { pre Live = {} & t != u  add Live(t)  add Live(u) }
@@ -275,10 +295,20 @@ func TestNotesSayHowALassoIsFair(t *testing.T) {
 	const unsure = "fluent Tired action idle exogenous action nap { pre Tired } fair nap init unknown Tired"
 	const idling = `{"kind": "lasso", "starts": [0], "nodes": [
 		{"belief": {"alternatives": [[], ["Tired"]]}, "moves": [{"action": "idle", "outcomes": [{"to": 0}]}]}]}`
+	const jobs = `fluent Offered(j)  init Offered = {}  strongly fair forall j. take(j)
+		action offer(j) { pre Offered = {}  add Offered(j) }
+		action withdraw(j) { pre Offered(j)  del Offered(j) }
+		action take(j) { pre Offered(j)  del Offered(j) }`
+	const offering = `{"kind": "lasso", "starts": [0], "nodes": [
+		{"belief": {}, "moves": [{"action": "offer(#1)", "outcomes": [{"to": 1}]}]},
+		{"belief": {"known": ["Offered(#1)"], "names": ["#1"]}, "moves": [{"action": "withdraw(#1)", "outcomes": [{"to": 0}]}]}]}`
 	for _, c := range []struct{ text, lasso, want string }{
-		{link + "action leave(p: 0..3) { pre Delivered } fair send, deliver fair forall p. leave(p)", losing,
-			"fair: send is taken in the loop; deliver is not enabled after step 2; leave(0) and 3 more are never enabled in the loop"},
+		{link + "action leave(p: 0..4) { pre Delivered } fair send, deliver fair forall p. leave(p)", losing,
+			"fair: send is taken in the loop; deliver is not enabled after step 2; leave(0), leave(1), leave(2) and 2 more are never enabled in the loop"},
+		{link + "action ring { pre Delivered } action knock(x) { pre Met(x) } fluent Met(x) init Met = {} fair ring fair forall x. knock(x)", losing,
+			"fair: ring and knock(x) are never enabled in the loop"},
 		{link + "strongly fair deliver", losing, ""},
+		{jobs, offering, "fair: take(#1) is owed no longer after step 2, where its object leaves, and each turn takes a new one"},
 		{tasks, turns, "fair: flip(#1) and flip(#2) are taken in the loop"},
 		{unsure, idling, "fair: nap is never enabled in the loop\nnap is possible here but not known to be enabled, so fairness does not force it"},
 	} {

@@ -75,23 +75,24 @@ func (l *loop) howFair() (note []string, isFair bool) {
 			}
 		}
 	}
-	const most = 3
-	if len(others) > most+1 {
-		others = append(others[:most], fmt.Sprintf("%d more are likewise interrupted", len(others)-most))
+	if len(others) > mostNamed+1 {
+		others = append(others[:mostNamed], fmt.Sprintf("%d more are likewise interrupted", len(others)-mostNamed))
 	}
 	idle, count := start.neverDue(told)
-	reasons := slices.Concat(clause(taken[:min(len(taken), most)], len(taken), "taken in the loop"), others, clause(idle, count, "never enabled in the loop"))
+	reasons := slices.Concat(clause(taken, len(taken), "taken in the loop"), others, clause(idle, count, "never enabled in the loop"))
 	if reasons == nil {
 		return nil, true
 	}
 	return []string{"fair: " + strings.Join(reasons, "; ")}, true
 }
 
-// clause says something of so many things, of which it names some.
-func clause(named []string, count int, predicate string) []string {
-	words := slices.Clone(named)
-	if count > len(named) {
-		words = append(words, fmt.Sprintf("%d more", count-len(named)))
+// mostNamed is how many duties a clause names before it counts the rest, unless the rest is just one.
+const mostNamed = 3
+
+// clause says something of so many duties, given the first few.
+func clause(words []string, count int, predicate string) []string {
+	if count > mostNamed+1 {
+		words = append(words[:mostNamed:mostNamed], fmt.Sprintf("%d more", count-mostNamed))
 	}
 	last := len(words) - 1
 	switch count {
@@ -114,7 +115,7 @@ func (l *loop) ending(from int, first reference.Duty) (why string, isTaken bool)
 		if step.move != stays {
 			var lasts bool
 			if d, lasts = d.Carried(step.outcome.(*belief).Carry); !lasts {
-				return fmt.Sprintf("is owed no longer after step %d, where its object leaves", l.steps[place]+1), false
+				return fmt.Sprintf("is owed no longer after step %d, where its object leaves, and each turn takes a new one", l.steps[place]+1), false
 			}
 		}
 		next := (place + 1) % len(l.nodes)
@@ -126,8 +127,8 @@ func (l *loop) ending(from int, first reference.Duty) (why string, isTaken bool)
 	}
 }
 
-// neverDue counts the duties that are not among some, and spells the first. A requirement on an infinite sort counts as
-// one, and only if none of its duties is among them.
+// neverDue counts the duties that are not among some, and spells the first few. A requirement on an infinite sort counts
+// as one, and only if none of its duties is among them.
 func (r *run) neverDue(due []reference.Duty) (first []string, count int) {
 	for i, f := range r.view.Fairness() {
 		own := slices.DeleteFunc(slices.Clone(due), func(d reference.Duty) bool { return d.Requirement != i })
@@ -135,18 +136,19 @@ func (r *run) neverDue(due []reference.Duty) (first []string, count int) {
 		for _, x := range variables {
 			all *= float64(x.Sort.Size())
 		}
-		example, idle := reference.Duty{Requirement: i}, int(min(all, math.MaxInt32))-len(own)
 		if slices.ContainsFunc(variables, func(x *theory.Variable) bool { return !x.Sort.Finite }) {
-			idle = 1 - len(own)
-		} else {
-			for n := 0; n == 0 && idle > 0 || example.In(own) && n <= len(own); n++ {
-				example.Values = nthTuple(variables, n)
+			variables, all = nil, 1
+		}
+		duties := int(min(all, math.MaxInt32))
+		if duties <= len(own) {
+			continue
+		}
+		count += duties - len(own)
+		for n := 0; n < duties && len(first) <= mostNamed; n++ {
+			if d := (reference.Duty{Requirement: i, Values: nthTuple(variables, n)}); !d.In(own) {
+				first = append(first, r.spell(d))
 			}
 		}
-		if idle > 0 && count == 0 {
-			first = []string{r.spell(example)}
-		}
-		count += max(idle, 0)
 	}
 	return first, count
 }
@@ -169,7 +171,7 @@ func (r *run) spell(d reference.Duty) string {
 	var args []string
 	for _, arg := range pattern.Args {
 		text := "_"
-		if x, ok := arg.(*theory.Variable); ok && d.Values == nil {
+		if x, ok := arg.(*theory.Variable); ok && len(d.Values) == 0 {
 			text = x.Name
 		} else if ok {
 			text = d.Values[slices.Index(reference.VariablesOf(pattern), x)].String()

@@ -1,21 +1,15 @@
 package replay
 
-import (
-	"slices"
-
-	"ken.example/ken/result"
-)
+import "ken.example/ken/result"
 
 // Depth returns the steps of the longest branch of a policy, or 0 if it has a cycle. It is an Invalid if a branch, even
-// one that is never taken, leaves the policy or, where there are no events, closes a cycle.
+// one that is never taken, leaves the policy.
 func Depth(policy []result.PolicyNode) (int, error) {
 	steps, isCyclic, err := longestBranch(policy)
-	if err != nil || !isCyclic {
-		return steps, err
-	} else if !slices.ContainsFunc(policy, func(n result.PolicyNode) bool { return len(n.Events) > 0 }) {
-		return 0, Invalid("the policy has a cycle")
+	if isCyclic {
+		steps = 0
 	}
-	return 0, nil
+	return steps, err
 }
 
 func longestBranch(policy []result.PolicyNode) (steps int, isCyclic bool, err error) {

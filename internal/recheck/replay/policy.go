@@ -16,12 +16,15 @@ import (
 // Policy checks that a policy has a branch for every outcome and event that can arise, names a move wherever there
 // is one, and ends only with the goal known, and that no fair path stays in it for ever.
 func (t *Theory) Policy(ctx context.Context, policy []result.PolicyNode, goal theory.Formula) error {
-	if _, err := Depth(policy); err != nil {
+	_, isCyclic, err := longestBranch(policy)
+	if err != nil {
 		return err
 	}
 	start, err := t.startOnline(new(theory.Property))
 	if err != nil {
 		return err
+	} else if isCyclic && !start.view.HasEvents() {
+		return Invalid("the policy has a cycle")
 	}
 	x := &execution{run: start.run, policy: policy, visitsOf: make([][]int, len(policy))}
 	x.reach(0, start, 1)
@@ -29,7 +32,7 @@ func (t *Theory) Policy(ctx context.Context, policy []result.PolicyNode, goal th
 		switch v := x.visits[i]; {
 		case ctx.Err() != nil:
 			return context.Cause(ctx)
-		case len(x.visitsOf[v.node]) > maxVisits && x.view.HasEvents():
+		case len(x.visitsOf[v.node]) > maxVisits && isCyclic:
 			return limit.Reached("a node of the policy is reached with too many beliefs")
 		case isEnd(policy[v.node]):
 			err = v.reaches(goal)
@@ -43,7 +46,7 @@ func (t *Theory) Policy(ctx context.Context, policy []result.PolicyNode, goal th
 	return x.ends(ctx)
 }
 
-// maxVisits is the most beliefs at one node of a policy with events, whose cycles could bring new ones for ever.
+// maxVisits is the most beliefs at one node of a policy with cycles, which could bring new ones for ever.
 const maxVisits = 1000
 
 func isEnd(node result.PolicyNode) bool { return node.Action == "" && len(node.Events) == 0 }
@@ -95,7 +98,9 @@ func (x *execution) leave(number int) error {
 	var listed []theory.Move
 	var branches [][]branch
 	for _, event := range node.Events {
-		event.Event = true
+		if event.Event = true; v.rulesOut(event.Action) {
+			continue
+		}
 		move, own, err := x.take(number, event)
 		if err != nil {
 			return err
@@ -110,6 +115,12 @@ func (x *execution) leave(number int) error {
 		}
 	}
 	return nil
+}
+
+// rulesOut reports whether an action is an event that is possible in no world, so that a branch for it is never taken.
+func (b *belief) rulesOut(action string) bool {
+	move, err := b.read(action)
+	return err == nil && b.view.IsEvent(move.Action) && b.checkSorts(move.Args, action) == nil && !b.view.Allows(b.Belief, move)
 }
 
 // take takes a step that the policy lists.

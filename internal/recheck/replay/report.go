@@ -55,10 +55,11 @@ func (r *Report) Count(name string, stated *int64, counted int) {
 
 // Length adds an invalid item for each thing that a plan or a policy wrongly says of its own steps.
 func (r *Report) Length(counted int) {
-	_, isCyclic, _ := longestBranch(r.saved.Plan.AsPolicy())
-	if r.saved.Plan.Cyclic && !isCyclic {
+	plan := r.saved.Plan
+	_, isCyclic, _ := longestBranch(plan.AsPolicy())
+	if plan.Cyclic && !isCyclic {
 		r.Add("steps", "", Invalid("it says that it has a cycle, and has none"))
-	} else if isCyclic && len(r.saved.lengths) > 0 {
+	} else if isCyclic && (len(r.saved.lengths) > 0 || plan.Optimal || !plan.Cyclic && r.saved.Stated.Steps != nil) {
 		r.Add("steps", "", Invalid("it gives a length, and has a cycle"))
 	}
 	r.Count("steps", r.saved.Stated.Steps, counted)
