@@ -39,6 +39,7 @@ func (m *Model) check(ctx context.Context, f *property.Formula, effort int) (val
 		ctx:       ctx,
 		states:    seq.Map(append(slices.Clip(m.States), State{}), func(s State) State { return s.completed(m.Events) }),
 		beyond:    len(m.States),
+		stepsOf:   make([][]step, len(m.States)+1),
 		variables: map[*property.Formula]stateSet{},
 		closed:    map[claim]stateSet{},
 	}
@@ -71,6 +72,7 @@ type checker struct {
 	// beyond is an extra state of which nothing is known. It stands for every unknown outcome: what is
 	// sure there is true of any state whatever.
 	beyond         int
+	stepsOf        [][]step                       // by state, once asked for
 	variables      map[*property.Formula]stateSet // by binder
 	closed         map[claim]stateSet
 	suggestedPaths *suggestedPaths // once a tableau is too large

@@ -12,10 +12,11 @@ type node struct {
 	state     int
 	arcs      []arc
 	fairAhead bool // some fair path starts here
+	low       int  // for components: a height of its stack
 }
 
 type arc struct {
-	step
+	*step
 	target    *node
 	postponed []int // the eventualities of a path formula that it puts off
 }
@@ -42,8 +43,11 @@ func (c *checker) markFair(nodes []*node, due dues) {
 // hasFairCycle reports whether a fair path stays inside a strongly connected set of nodes. If every duty that is due
 // in it can be ended in it, a path can end them in turn. Otherwise it must keep away from where such a duty is due.
 func (c *checker) hasFairCycle(component []*node, due dues) bool {
+	if !hasCycle(component) || c.ctx.Err() != nil {
+		return false
+	}
 	inside := arcsWithin(component)
-	if c.ctx.Err() != nil || !makesProgress(inside) {
+	if !makesProgress(inside) {
 		return false
 	}
 	neglecting := neglecting(inside, due)
@@ -52,6 +56,10 @@ func (c *checker) hasFairCycle(component []*node, due dues) bool {
 	}
 	rest := slices.DeleteFunc(slices.Clone(component), func(n *node) bool { return neglecting[n] })
 	return slices.ContainsFunc(components(rest), func(part []*node) bool { return c.hasFairCycle(part, due) })
+}
+
+func hasCycle(component []*node) bool {
+	return len(component) > 1 || slices.ContainsFunc(component[0].arcs, func(a arc) bool { return a.target == component[0] })
 }
 
 // arcsWithin gives each of the nodes its arcs to the others.
@@ -151,38 +159,38 @@ func neglecting(graph map[*node][]arc, due dues) map[*node]bool {
 	return found
 }
 
-// components is Tarjan's algorithm on the graph of just these nodes. Arcs lead only to the same component or an earlier
-// one. It is here and not in package components, since a recheck shares no graph algorithm with what it checks.
+// components is Tarjan's algorithm on the graph of just these nodes. Any other target of their arcs must have been in
+// an earlier call. Arcs lead only to the same component or an earlier one. It is here and not in package components,
+// since a recheck shares no graph algorithm with what it checks.
 func components(nodes []*node) (found [][]*node) {
 	const unseen, done = 0, -1
-	low := make(map[*node]int, len(nodes)) // as a height of the stack
 	for _, n := range nodes {
-		low[n] = unseen
+		n.low = unseen
 	}
 	var stack []*node
 	var visit func(n *node)
 	visit = func(n *node) {
 		stack = append(stack, n)
 		height := len(stack)
-		low[n] = height
+		n.low = height
 		for _, a := range n.arcs {
-			if l, isInside := low[a.target]; isInside && l == unseen {
+			if a.target.low == unseen {
 				visit(a.target)
 			}
-			if l := low[a.target]; l > 0 {
-				low[n] = min(low[n], l)
+			if a.target.low != done {
+				n.low = min(n.low, a.target.low)
 			}
 		}
-		if low[n] == height {
+		if n.low == height {
 			component := slices.Clone(stack[height-1:])
 			for _, member := range component {
-				low[member] = done
+				member.low = done
 			}
 			found, stack = append(found, component), stack[:height-1]
 		}
 	}
 	for _, n := range nodes {
-		if low[n] == unseen {
+		if n.low == unseen {
 			visit(n)
 		}
 	}

@@ -94,8 +94,8 @@ func (g *game) wonByFirstOptions(goal stateSet) stateSet {
 	}
 	for s, options := range g.options {
 		if options != nil {
-			for _, next := range options[0] {
-				nodes[s].arcs = append(nodes[s].arcs, arc{step: next, target: nodes[next.to]})
+			for i, next := range options[0] {
+				nodes[s].arcs = append(nodes[s].arcs, arc{step: &options[0][i], target: nodes[next.to]})
 			}
 		}
 	}

@@ -99,7 +99,11 @@ func (c *checker) outcomes(state, move int) []step {
 }
 
 // steps lists the ways for a path to go on from a state, of which there is at least one.
-func (c *checker) steps(s int) (steps []step) {
+func (c *checker) steps(s int) []step {
+	if c.stepsOf[s] != nil {
+		return c.stepsOf[s]
+	}
+	var steps []step
 	for i, m := range c.states[s].Moves {
 		if steps = append(steps, c.outcomes(s, i)...); !m.AllOutcomes {
 			steps = append(steps, step{from: s, to: c.beyond, move: i})
@@ -111,6 +115,7 @@ func (c *checker) steps(s int) (steps []step) {
 	if !c.states[s].AllMoves {
 		steps = append(steps, step{from: s, to: c.beyond, move: unlisted})
 	}
+	c.stepsOf[s] = steps
 	return steps
 }
 

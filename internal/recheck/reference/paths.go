@@ -37,11 +37,11 @@ func newSuggestedPaths(c *checker) *suggestedPaths {
 	nodes := seq.Map(t.positions, func(p Position) *node { return &node{state: p.State} })
 	for i, p := range t.positions {
 		if t.taken[i].move != unlisted {
-			nodes[i].arcs = []arc{{step: t.taken[i], target: nodes[p.Next]}}
+			nodes[i].arcs = []arc{{step: &t.taken[i], target: nodes[p.Next]}}
 		}
 	}
 	for _, cycle := range components(nodes) {
-		if len(arcsWithin(cycle)[cycle[0]]) > 0 && !c.hasFairCycle(cycle, c.due) {
+		if hasCycle(cycle) && !c.hasFairCycle(cycle, c.due) {
 			for _, n := range cycle {
 				n.arcs = nil
 			}

@@ -1,7 +1,7 @@
 package reference
 
 import (
-	"fmt"
+	"encoding/binary"
 	"slices"
 
 	"ken.example/ken/internal/lang/property"
@@ -41,8 +41,9 @@ type branch struct{ owed, postponed, does []int }
 func (c *checker) somePath(goal claim, standard standard) (found stateSet, ok bool) {
 	t := tableau{checker: c, standard: standard, accepted: map[claim]stateSet{}, numbers: map[claim]int{}, places: map[nodeKey]*node{}}
 	t.meter = meter.New(c.ctx, meter.Options{Interval: 64, PollFirst: true, Limit: int64(max(1, c.effort))})
+	first := t.including(nil, goal)
 	for s := range c.states {
-		t.node(s, t.including(nil, goal))
+		t.node(nodeKey{state: s, owed: keyOf(first)}, first)
 	}
 	for i := 0; i < len(t.nodes) && t.meter.Spend(1); i++ {
 		t.link(t.nodes[i], t.owed[i])
@@ -56,13 +57,21 @@ func (c *checker) somePath(goal claim, standard standard) (found stateSet, ok bo
 }
 
 // node returns a vertex of the product. One that owes nothing is settled, since every state has a fair path.
-func (t *tableau) node(state int, owed []int) *node {
-	key := nodeKey{state: state, owed: fmt.Sprint(owed)}
-	if t.places[key] == nil {
-		t.places[key] = &node{state: state, fairAhead: len(owed) == 0}
-		t.nodes, t.owed = append(t.nodes, t.places[key]), append(t.owed, owed)
+func (t *tableau) node(key nodeKey, owed []int) *node {
+	n := t.places[key]
+	if n == nil {
+		n = &node{state: key.state, fairAhead: len(owed) == 0}
+		t.places[key], t.nodes, t.owed = n, append(t.nodes, n), append(t.owed, owed)
 	}
-	return t.places[key]
+	return n
+}
+
+func keyOf(owed []int) string {
+	var key []byte
+	for _, number := range owed {
+		key = binary.AppendUvarint(key, uint64(number))
+	}
+	return string(key)
 }
 
 // link gives a vertex its arcs.
@@ -72,9 +81,10 @@ func (t *tableau) link(n *node, owed []int) {
 	}
 	steps := t.steps(n.state)
 	for _, b := range t.expand(n.state, seq.Map(owed, func(number int) claim { return t.claims[number] }), nil, branch{}) {
-		for _, next := range steps {
+		key := keyOf(b.owed)
+		for i, next := range steps {
 			if !slices.ContainsFunc(b.does, func(number int) bool { return !t.acceptsStep(next, t.claims[number]) }) {
-				n.arcs = append(n.arcs, arc{step: next, target: t.node(next.to, b.owed), postponed: b.postponed})
+				n.arcs = append(n.arcs, arc{step: &steps[i], target: t.node(nodeKey{state: next.to, owed: key}, b.owed), postponed: b.postponed})
 			}
 		}
 	}
