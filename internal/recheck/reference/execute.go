@@ -75,8 +75,7 @@ func (s *Semantics) Successors(b theory.Belief, m theory.Move, offline bool, kee
 // Close adds to a belief all the worlds that hidden actions lead to, and reduces it. It fails with a TooLarge if they
 // are too many.
 func (s *Semantics) Close(b theory.Belief, keep ...theory.Object) (theory.Belief, error) {
-	isHidden := func(a *theory.Action) bool { return a.Kind == theory.Hidden }
-	if !slices.ContainsFunc(s.theory.Actions, isHidden) {
+	if !s.theory.Has(theory.Hidden) {
 		return Reduce(b, keep...), nil
 	}
 	b = Split(b, keep)
@@ -85,7 +84,7 @@ func (s *Semantics) Close(b theory.Belief, keep ...theory.Object) (theory.Belief
 		w := closure.worlds[i]
 		unknowns := len(anonymous(w)) // the search for a renaming is what costs most
 		for _, a := range s.theory.Actions {
-			if !isHidden(a) {
+			if a.Kind != theory.Hidden {
 				continue
 			}
 			for m := range s.instances(w, b.Names, a, a.Pre) {

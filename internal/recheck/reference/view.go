@@ -95,13 +95,6 @@ func (a Arrival) Renamed(r Renaming) Arrival {
 	return Arrival{Point: Point{Belief: Rename(a.Belief, r), Chosen: r.Apply(a.Chosen)}, Sensed: r.Apply(a.Sensed), Carry: carry}
 }
 
-func (r Renaming) image(o theory.Object) theory.Object {
-	if image, ok := r[o]; ok {
-		return image
-	}
-	return o
-}
-
 // Locate numbers the state of a point, from 0.
 func (v *View) Locate(p Point) Place {
 	place := Place{State: v.table.InternWith(p.Belief, p.Chosen)}

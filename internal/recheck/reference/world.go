@@ -14,11 +14,16 @@ type Renaming map[theory.Object]theory.Object
 func (r Renaming) Apply(objects []theory.Object) []theory.Object {
 	images := slices.Clone(objects)
 	for i, o := range objects {
-		if image, ok := r[o]; ok {
-			images[i] = image
-		}
+		images[i] = r.image(o)
 	}
 	return images
+}
+
+func (r Renaming) image(o theory.Object) theory.Object {
+	if image, ok := r[o]; ok {
+		return image
+	}
+	return o
 }
 
 // Rename applies a renaming, one-to-one on the belief's names, to all its worlds.

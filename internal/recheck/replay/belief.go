@@ -82,14 +82,14 @@ func (b *belief) Matches(action string, pattern int) bool {
 	return err == nil && b.view.Matches(b.Point, move, pattern)
 }
 
-func (b *belief) Do(action string) (outcomes []Outcome, err error) {
+func (b *belief) Do(action string) (outcomes []State, err error) {
 	move, err := b.read(action)
 	if err != nil {
 		return nil, err
 	}
 	beliefs, err := b.do(move, action)
 	for _, next := range beliefs {
-		outcomes = append(outcomes, Outcome{State: next})
+		outcomes = append(outcomes, next)
 	}
 	return outcomes, err
 }

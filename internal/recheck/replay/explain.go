@@ -15,8 +15,7 @@ import (
 // need have no Formula. If it fails, the evidence is as it was.
 func (t *Theory) Explain(ctx context.Context, p *theory.Property, e *result.Evidence) error {
 	th := t.module.Theory
-	isHidden := func(a *theory.Action) bool { return a.Kind == theory.Hidden }
-	hasUnseen := !p.Offline && slices.ContainsFunc(th.Actions, isHidden)
+	hasUnseen := !p.Offline && th.Has(theory.Hidden)
 	isOfMisfires := slices.ContainsFunc(p.Atoms, func(q theory.Query) bool { return q.WellDefined })
 	if len(e.Nodes) == 0 || len(th.Fairness) == 0 && !hasUnseen && !isOfMisfires {
 		return nil

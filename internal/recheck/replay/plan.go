@@ -20,7 +20,7 @@ func (t *Theory) Plan(ctx context.Context, actions []string, goal theory.Formula
 	if err != nil {
 		return err
 	}
-	s := &sequence{run: start.run, beliefs: []*belief{start}, isScenario: slices.ContainsFunc(actions, t.IsEvent)}
+	s := &sequence{run: start.run, beliefs: []*belief{start}, isScenario: slices.ContainsFunc(actions, t.isEvent)}
 	s.use(start.Names)
 	for i, action := range actions {
 		if err := s.take(ctx, action); err != nil {
@@ -35,8 +35,8 @@ func (t *Theory) Plan(ctx context.Context, actions []string, goal theory.Formula
 	return nil
 }
 
-// IsEvent reports whether a step of a plan is an event.
-func (t *Theory) IsEvent(action string) bool {
+// isEvent reports whether a step of a plan is an event.
+func (t *Theory) isEvent(action string) bool {
 	move, _, err := t.module.Step(action)
 	return err == nil && move.Action.Kind == theory.Exogenous
 }

@@ -113,9 +113,9 @@ func (v valuation) has(id kb.ID) bool {
 
 func (s *reasonerState) Moves(int) []string { return slices.Sorted(maps.Keys(s.allMoves())) }
 
-func (s *reasonerState) Do(action string) (outcomes []Outcome, err error) {
+func (s *reasonerState) Do(action string) (outcomes []State, err error) {
 	for _, alternatives := range s.allMoves()[action] {
-		outcomes = append(outcomes, Outcome{State: s.state(alternatives)})
+		outcomes = append(outcomes, s.state(alternatives))
 	}
 	if outcomes == nil {
 		return nil, invalidf("`%s` is not possible where it is taken", action)

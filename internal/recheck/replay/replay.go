@@ -35,7 +35,7 @@ type State interface {
 	// was reached by sensing what the branch says.
 	As(branch result.Outcome, described result.Belief) (State, bool)
 	// Do returns all the outcomes of an action, or an Invalid if it is no move or event.
-	Do(action string) ([]Outcome, error)
+	Do(action string) ([]State, error)
 	// Moves lists the moves and events that match a pattern, which may be property.AnyMove or property.AnyEvent.
 	Moves(pattern int) []string
 	// Matches reports whether a move is an instance of one of the property's patterns.
@@ -46,9 +46,6 @@ type State interface {
 	// to holds(φ). The world lists only the facts that the described belief does not know.
 	Decides(described result.Belief, world []string, atom int) bool
 }
-
-// Outcome is a State after a step.
-type Outcome struct{ State State }
 
 // Invalid is the error that says what is wrong with evidence.
 type Invalid string

@@ -115,13 +115,13 @@ func (w *walker) leave(node int) error {
 }
 
 // match finds the real outcome for each that a move lists. It also returns the others.
-func (w *walker) match(move result.Move, outcomes []Outcome) (links []link, unlisted []Outcome, err error) {
+func (w *walker) match(move result.Move, outcomes []State) (links []link, unlisted []State, err error) {
 	unlisted = slices.Clone(outcomes)
 	for _, said := range move.Outcomes {
 		var named State
-		i := slices.IndexFunc(outcomes, func(o Outcome) (ok bool) {
+		i := slices.IndexFunc(outcomes, func(o State) (ok bool) {
 			if said.To >= 0 && said.To < len(w.nodes) {
-				named, ok = o.State.As(said, w.evidence.Nodes[said.To].Belief)
+				named, ok = o.As(said, w.evidence.Nodes[said.To].Belief)
 			}
 			return ok && w.agrees(said.To, named)
 		})
@@ -130,7 +130,7 @@ func (w *walker) match(move result.Move, outcomes []Outcome) (links []link, unli
 		}
 		w.arrive(said.To, named)
 		links = append(links, link{to: said.To, outcome: named})
-		unlisted = slices.DeleteFunc(unlisted, func(o Outcome) bool { return o == outcomes[i] })
+		unlisted = slices.DeleteFunc(unlisted, func(o State) bool { return o == outcomes[i] })
 	}
 	return links, unlisted, nil
 }
@@ -145,7 +145,7 @@ func (w *walker) follow(at State, move result.Move) ([]link, error) {
 	if err != nil {
 		return nil, err
 	}
-	edge := w.newMove(at, outcomes[0].State)
+	edge := w.newMove(at, outcomes[0])
 	if len(links) > 0 && move.Event != edge.Event {
 		return nil, invalidf("it is wrong about whether %s is an event", move.Action)
 	}
@@ -153,7 +153,7 @@ func (w *walker) follow(at State, move result.Move) ([]link, error) {
 		w.addOutcome(&edge, at, l.outcome, w.nodes[l.to])
 	}
 	for _, o := range unlisted {
-		w.addOutcome(&edge, at, o.State, o.State)
+		w.addOutcome(&edge, at, o, o)
 	}
 	place := w.add(taken{from: at, action: move.Action}, edge)
 	for i := range links {
@@ -216,7 +216,7 @@ func (w *walker) choose(at State, move result.Move) ([]link, error) {
 	if err != nil {
 		return nil, err
 	}
-	links, _, err := w.match(move, []Outcome{{State: next}})
+	links, _, err := w.match(move, []State{next})
 	for i := range links {
 		links[i].move = chooses
 	}
@@ -234,7 +234,6 @@ func (w *walker) exhaustChoices(at State, quantifier int) {
 }
 
 func (w *walker) addChoice(from *belief, quantifier int, to *belief, isOfAll bool) {
-	w.number(from)
 	outcome, state := w.number(to), w.state(from)
 	if state.Choices == nil {
 		state.Choices = map[int]reference.Move{}
