@@ -24,6 +24,10 @@ func (r *resolver) axioms(decls []*syntax.Axiom) {
 		r.bind(params)
 		if f != nil && r.checkArity(d.Name, len(params), len(f.Params)) {
 			for i, p := range params {
+				if own := f.Params[i].Sort; p.Sort != nil && p.Sort.Numeric && own.Numeric && p.Sort.Range != own.Range {
+					r.errorf(d.Params[i].Pos, "an axiom covers all of `%s`, so `%s` ranges over %s", f.Name, p.Name, own.Name).
+						WithHint("leave the sort out, and compare the number in the formula")
+				}
 				r.checkSort(d.Params[i].Name, p, f.Name, f.Params[i])
 				r.scope[p.Name] = f.Params[i]
 				r.declareVariable(f.Params[i], d.Params[i].Name)

@@ -138,7 +138,7 @@ func (w *partialWorld) evalRoot(f theory.Formula) property.Truth {
 			return property.Definite(left == right)
 		}
 	case theory.Exists:
-		if does, ok := f.Body.(theory.Does); ok && does.Action == w.action && slices.Equal(does.Args, theory.Terms(f.Vars)) {
+		if does, ok := f.Body.(theory.Does); ok && does.Action == w.action && admitsEveryInstance(f.Vars, does) {
 			return property.Yes
 		}
 		return w.atLeast(1, f.Vars, f.Body)
@@ -163,6 +163,12 @@ func (w *partialWorld) evalRoot(f theory.Formula) property.Truth {
 		return w.atom("does "+f.Action.Name, f.Args)
 	}
 	return property.Unknown
+}
+
+// admitsEveryInstance reports whether the arguments of does are just vars, each over all of its parameter's sort.
+func admitsEveryInstance(vars []*theory.Variable, does theory.Does) bool {
+	return slices.Equal(does.Args, theory.Terms(vars)) &&
+		slices.EqualFunc(vars, does.Action.Params, func(v, p *theory.Variable) bool { return v.Sort.Range.Includes(p.Sort.Range) })
 }
 
 // junction evaluates a conjunction or a disjunction, given the value that decides it.
