@@ -50,7 +50,7 @@ func (m *Model) progress(ctx context.Context, out *result.Progression, actions [
 		out.Actions = append(out.Actions, next.last)
 	}
 
-	written, err := describe.Sentences(ctx, m.Theory, run.agent.Belief(run.now.state), syntax.Words(m.file))
+	written, err := describe.Sentences(ctx, m.Module, run.agent.Belief(run.now.state), syntax.Words(m.file))
 	if err != nil {
 		return err
 	}

@@ -74,6 +74,11 @@ func (m *Module) Fluent(name string) *theory.Fluent { return m.fluents[name] }
 // Constant returns the constant with a name, or nil.
 func (m *Module) Constant(name string) *theory.Constant { return m.constants[name] }
 
+// DeclaresTerm reports whether a name is that of a constant, a param, a function or a def of a term.
+func (m *Module) DeclaresTerm(name string) bool {
+	return m.constants[name] != nil || m.params[name] != nil || m.isApplied(name)
+}
+
 // Property reads a temporal formula, which is offline if it starts with that word.
 func (m *Module) Property(name, text string) (*theory.Property, error) {
 	return fragment(m, "formula", text, func(r *resolver, file *source.File) *theory.Property {

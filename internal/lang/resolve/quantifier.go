@@ -56,7 +56,7 @@ func (r *propertyResolver) rehearse(vars []*theory.Variable, body syntax.Expr, a
 // withOwnName renames the variables that would hide another, or the `none` of a def, since evidence goes by names.
 func (r *propertyResolver) withOwnName(e syntax.Quantified) syntax.Quantified {
 	for i, v := range e.Vars {
-		if name := v.Name.Text; r.scope[name] != nil || name == "none" && r.describe(name) == "" {
+		if name := v.Name.Text; r.scope[name] != nil || name == "none" && !r.DeclaresTerm(name) {
 			renamed := r.unusedName(v.Name, wordsOf(e))
 			e.Vars, e.Body = slices.Clone(e.Vars), r.substitution(map[string]syntax.Term{name: renamed}).expr(e.Body)
 			e.Vars[i].Name.Text = renamed.Text

@@ -59,6 +59,15 @@ func TestValuesAndArgumentsAreWrittenIntoAtoms(t *testing.T) {
 	}
 }
 
+func TestOnlyATermHidesNone(t *testing.T) {
+	for _, other := range []string{"action none", "sort none", "fluent none  init none", "def none := true"} {
+		p := must.Get(mustLoad(t, acrossStates+other).Property("p", "holds(none = Level) & forall none. Unset"))(t)
+		if len(p.Atoms) != 2 || p.Atoms[1].Formula.(theory.Equal).Right != (theory.None{}) {
+			t.Errorf("with %s: got %+v", other, p.Atoms)
+		}
+	}
+}
+
 func TestEachQuantifierOverAnInfiniteSortHasItsVariable(t *testing.T) {
 	m := mustLoad(t, acrossStates)
 	for text, want := range map[string][3]int{ // variables, atoms and patterns

@@ -45,9 +45,12 @@ func (r *resolver) term(t syntax.Term) theory.Term {
 }
 
 // isApplied reports whether a name is that of a function or of a def of a term.
-func (r *resolver) isApplied(name string) bool {
-	f, d := r.fluents[name], r.defs[name]
-	return f != nil && f.IsFunction || d != nil && d.isTerm
+func (m *Module) isApplied(name string) bool {
+	if f := m.fluents[name]; f != nil {
+		return f.IsFunction
+	}
+	d := m.defs[name]
+	return d != nil && d.isTerm
 }
 
 func (r *resolver) name(n syntax.Name) theory.Term {

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"ken.example/ken/internal/lang/format"
+	"ken.example/ken/internal/lang/resolve"
 	"ken.example/ken/internal/lang/syntax"
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/support/seq"
@@ -24,9 +25,9 @@ type Declarations struct {
 // independent of the others has a declaration to itself. The rest share a disjunction with one case for
 // each combination of their extensions, in which existential variables, the witnesses, stand for the
 // unknown individuals. The constants and witnesses that it adds avoid the words that are taken.
-func Sentences(ctx context.Context, t *theory.Theory, b theory.Belief, taken map[string]bool) (Declarations, error) {
-	f := factor(b)
-	s := &speller{taken: maps.Clone(taken), terms: map[theory.Object]syntax.Term{}, hidesNone: hidesNone(t)}
+func Sentences(ctx context.Context, m *resolve.Module, b theory.Belief, taken map[string]bool) (Declarations, error) {
+	t, f := m.Theory, factor(b)
+	s := &speller{taken: maps.Clone(taken), terms: map[theory.Object]syntax.Term{}, hidesNone: m.DeclaresTerm(theory.Nothing.String())}
 	file, constants := new(syntax.File), map[string]string{}
 	for _, name := range b.Names {
 		word := s.coin(name, name.Sort.Name, name.Index)
@@ -93,16 +94,6 @@ type speller struct {
 	taken     map[string]bool
 	terms     map[theory.Object]syntax.Term // one node for all the occurrences of an object
 	hidesNone bool
-}
-
-// hidesNone reports whether the word none is a name in a theory.
-func hidesNone(t *theory.Theory) bool {
-	word := theory.Nothing.String()
-	_, isParam := t.Params[word]
-	return isParam || slices.ContainsFunc(t.Fluents, func(f *theory.Fluent) bool { return f.Name == word }) ||
-		slices.ContainsFunc(t.Sorts, func(s *theory.Sort) bool {
-			return slices.ContainsFunc(s.Constants, func(c *theory.Constant) bool { return c.Name == word })
-		})
 }
 
 // coin names an object by a stem and the first number, from n on, that makes a new word.

@@ -4,11 +4,12 @@ import (
 	"reflect"
 	"testing"
 
+	"ken.example/ken/internal/lang/resolve"
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/recheck/reference"
 	"ken.example/ken/internal/show/describe"
+	"ken.example/ken/internal/support/source"
 	"ken.example/ken/internal/testkit/must"
-	"ken.example/ken/internal/testkit/testtheory"
 )
 
 func TestSentencesOfFunctions(t *testing.T) {
@@ -21,16 +22,17 @@ func TestSentencesOfFunctions(t *testing.T) {
 		{"fluent Level: 0..3?", "Level != 3", "init Level = none\n   | Level = 0\n   | Level = 1\n   | Level = 2\n"},
 		{"fluent Holder: Object?", "count(Holder) = 0", "init Holder = none\n"},
 		{"const none fluent Holder: Object?", "count(Holder) = 0", "init Holder = {}\n"},
+		{"def none := 1 fluent Level: 0..2?", "count(Level) = 0", "init Level = {}\n"},
 		{"const Ada fluent Holder: Object", "Holder != Ada", "init exists w1: Object.\n    w1 != Ada\n  & Holder = w1\n"},
 		{"sort Step = {Idle, Busy} fluent Pc(p: -1..0): Step", "forall p. Pc(p) = Idle", "init Pc = {(-1, Idle), (0, Idle)}\n"},
 		{"fluent X: 0..1, Y: 0..1", "X != Y", "init X = 0 & Y = 1\n   | X = 1 & Y = 0\n"},
 	} {
-		worlds := func(init string) (*theory.Theory, theory.Belief) {
-			th := testtheory.Parse(t, c.declarations+"\n"+init)
-			return th, must.Get(reference.NewInit(th).Belief(t.Context(), th.AllFluents()))(t)
+		worlds := func(init string) (*resolve.Module, theory.Belief) {
+			m := must.Get(resolve.Theory(&source.File{Text: c.declarations + "\n" + init}))(t)
+			return m, must.Get(reference.NewInit(m.Theory).Belief(t.Context(), m.Theory.AllFluents()))(t)
 		}
-		th, belief := worlds("init " + c.init)
-		got := must.Get(describe.Sentences(t.Context(), th, belief, map[string]bool{}))(t).Text
+		m, belief := worlds("init " + c.init)
+		got := must.Get(describe.Sentences(t.Context(), m, belief, map[string]bool{}))(t).Text
 		if got != c.want {
 			t.Errorf("%s: got\n%swant\n%s", c.init, got, c.want)
 		}
