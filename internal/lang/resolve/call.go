@@ -42,6 +42,12 @@ func (r *propertyResolver) call(e syntax.Atom, at position) *property.Formula {
 	if r.faults > faults || !r.chargeCopy(e.Pos, s.nodes+s.replaced*(r.expansion.size-size), 0) {
 		return faultyProperty()
 	}
+	if r.isInDef { // the callee has had its own check, so it is measured and not written out
+		if r.chargeCopy(e.Pos, d.size, 0) {
+			r.expansion.copied -= d.size
+		}
+		return faultyProperty()
+	}
 	if at.call.File == nil {
 		at.call = e.Pos
 	}
@@ -49,10 +55,13 @@ func (r *propertyResolver) call(e syntax.Atom, at position) *property.Formula {
 }
 
 // checkTemporal rehearses the body of a temporal def by itself. It may be a path formula, and be about any action.
+// Whether its calls fit their places shows only where a property uses it.
 func (r *resolver) checkTemporal(d *def) {
 	r.expansion.enter()
 	defer r.expansion.leave()
-	r.newProperty("", true).rehearse(d.params, d.decl.Body, position{onPath: true})
+	p := r.newProperty("", true)
+	p.isInDef = true
+	p.rehearse(d.params, d.decl.Body, position{onPath: true})
 }
 
 // notTemporal reports a name that means nothing in a temporal formula.

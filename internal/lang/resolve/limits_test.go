@@ -41,8 +41,8 @@ func TestLimits(t *testing.T) {
 		"wide range":         {"property p: forall a: 1..1000000000. true", "instances"},
 		"large instances":    {"property p: forall a: 1..50000. true" + deep(" & true"), "adds more than"},
 		"temporal defs":      {numbered(60, "def D%d := AX D%d & D%[2]d") + "def D60 := true", "adds more than"},
-		"temporal depth":     {numbered(2000, "def D%d := AX D%d") + "def D2000 := true", "levels deep"},
-		"temporal arguments": {numbered(60, "def D%d(n) := D%d(n + n)") + "def D60(n) := holds(n = 0)", "adds more than"},
+		"temporal depth":     {numbered(2000, "def D%d := AX D%d") + "def D2000 := true  property p: D0", "levels deep"},
+		"temporal arguments": {numbered(60, "def D%d(n) := D%d(n + n)") + "def D60(n) := holds(n = 0)  property p: D0(1)", "adds more than"},
 		"chained defs":       {numbered(20_000, "def D%d := !D%d") + "def D20000 := true", "operators deep"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -17,6 +17,7 @@ type propertyResolver struct {
 	target          *theory.Property
 	atoms, patterns map[meaning]int
 	isRehearsal     bool // see quantified
+	isInDef         bool // see checkTemporal
 	instances       int
 }
 
