@@ -20,11 +20,10 @@ const (
 type classifier struct {
 	*resolver
 	hasParameters map[string]bool // of actions
-	seen          map[*def]bool
 }
 
 func (r *resolver) classifyDefs(defs []*def, actions []*syntax.Action) {
-	c := classifier{resolver: r, hasParameters: map[string]bool{}, seen: map[*def]bool{}}
+	c := classifier{resolver: r, hasParameters: make(map[string]bool, len(actions))}
 	for _, a := range actions {
 		c.hasParameters[a.Head.Name.Text] = len(a.Head.Params) > 0
 	}
@@ -37,8 +36,8 @@ func (r *resolver) classifyDefs(defs []*def, actions []*syntax.Action) {
 }
 
 func (c classifier) classify(d *def) *def {
-	if !c.seen[d] && c.chargeCopy(d.decl.Pos, 0, 1) {
-		c.seen[d] = true
+	if !d.isClassified && c.chargeCopy(d.decl.Pos, 0, 1) {
+		d.isClassified = true
 		d.isTerm = c.isTerm(d.decl.Body, d.decl.Head.Params)
 		d.logic = c.logicOf(d.decl.Body)
 	}

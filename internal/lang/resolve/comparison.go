@@ -8,7 +8,7 @@ import (
 )
 
 func (r *resolver) equal(e syntax.Equal) theory.Formula {
-	if name, _ := e.Left.(syntax.Name); name.Text != "none" && r.describe(name.Text) == "a fluent" {
+	if name, _ := e.Left.(syntax.Name); r.fluents[name.Text] != nil && name.Text != "none" && r.describe(name.Text) == "a fluent" {
 		r.excuseMention(name.Text)
 		r.errorf(e.Pos, "`%s` is a fluent, and `=` compares objects", name.Text).
 			WithHint("list its tuples in braces, as in `" + name.Text + " = {a, b}`, or compare truth values with `<=>`; " +

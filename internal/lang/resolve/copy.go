@@ -29,11 +29,12 @@ func (c *copier) variables(vars []*theory.Variable) []*theory.Variable {
 }
 
 func (c *copier) variable(v *theory.Variable) *theory.Variable {
-	root := c.def.class[v]
-	if root == nil && v.Sort != theory.Integers {
+	open, isOpen := c.def.open[v]
+	if !isOpen {
 		return &theory.Variable{Name: v.Name, Sort: v.Sort}
 	}
-	fresh := c.inference.fresh(v.Name, c.def.unknown[v])
+	fresh, root := c.inference.fresh(v.Name, open.pos), open.root
+	c.inference.clues[fresh] = open.clues
 	switch {
 	case root == nil:
 		fresh.Sort = theory.Integers

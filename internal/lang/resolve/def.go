@@ -19,9 +19,11 @@ const (
 
 // def is resolved once, into a template that each call copies. A temporal one is only checked.
 type def struct {
-	decl   *syntax.Def
-	isTerm bool
-	logic  logic
+	decl *syntax.Def
+
+	isClassified bool
+	isTerm       bool
+	logic        logic
 
 	isDefined   bool
 	params      []*theory.Variable
@@ -30,11 +32,14 @@ type def struct {
 	uses        *uses
 	faulty      bool
 	size, depth int
-	// class maps each variable whose sort the body leaves open to the root of its class. Each call
-	// decides those sorts for itself.
-	class map[*theory.Variable]*theory.Variable
-	// unknown has the places of those, and of the numbers whose ranges are not written.
-	unknown map[*theory.Variable]unsorted
+	open        map[*theory.Variable]openVariable
+}
+
+// openVariable is one whose sort or range the body of a def does not fix. Each call decides that for itself.
+type openVariable struct {
+	root  *theory.Variable // of its class; nil for a number
+	pos   source.Pos
+	clues clues
 }
 
 // expansion measures formulas as they will be with every def expanded.
@@ -94,9 +99,6 @@ func (r *resolver) define(d *def) {
 	e.open = append(e.open, d)
 
 	d.params = r.variables(d.decl.Head.Params)
-	for _, p := range d.params {
-		r.inference.excuse(p)
-	}
 	if d.isTemporal() {
 		r.place = elsewhere
 		r.checkTemporal(d)
@@ -107,18 +109,32 @@ func (r *resolver) define(d *def) {
 	}
 	d.isDefined, d.uses, d.faulty = true, r.uses, r.faults > faults
 	d.size, d.depth = e.size-before.size, e.deepest-e.depth
-	d.class, d.unknown = map[*theory.Variable]*theory.Variable{}, map[*theory.Variable]unsorted{}
-	for _, v := range r.inference.pending {
-		v.Sort, d.unknown[v] = r.inference.sortOf(v), *r.inference.unknown[v]
-		if v.Sort == nil {
-			d.class[v] = r.inference.root(v)
-		}
+	for _, p := range d.params {
+		r.inference.excuse(p)
 	}
+	d.open = r.inference.leaveOpen()
 
 	// The template counts only where it is copied.
 	r.surroundings = outer
 	e.size, e.deepest = before.size, before.deepest
 	e.open = before.open
+}
+
+// leaveOpen gives the pending variables of a def the sorts that are known, and returns the others.
+func (in *inference) leaveOpen() map[*theory.Variable]openVariable {
+	open := map[*theory.Variable]openVariable{}
+	for _, v := range in.pending {
+		if v.Sort = in.sortOf(v.Variable); !mayNeedRange(v.Variable) {
+			continue
+		}
+		o := openVariable{pos: v.pos, clues: in.clues[v.Variable]}
+		o.clues.places = slices.Clip(o.clues.places) // each copy adds its own
+		if v.Sort == nil {
+			o.root = in.root(v.Variable)
+		}
+		open[v.Variable] = o
+	}
+	return open
 }
 
 // prepare defines a def that is called, if that is still to do, and reports whether it could.

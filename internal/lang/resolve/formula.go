@@ -1,6 +1,8 @@
 package resolve
 
 import (
+	"slices"
+
 	"ken.example/ken/internal/lang/format"
 	"ken.example/ken/internal/lang/property"
 	"ken.example/ken/internal/lang/syntax"
@@ -135,9 +137,10 @@ func (r *resolver) argumentsOfDef(e syntax.Atom, params []*theory.Variable) (arg
 		return nil, nil, false
 	}
 	r.expansion.size += len(params)
+	args = slices.Grow(args, len(params))
 	for i, arg := range e.Args {
 		if syntax.IsWildcard(arg) {
-			v := r.inference.fresh("_", unsorted{pos: arg.Extent().Pos})
+			v := r.inference.fresh("_", arg.Extent().Pos)
 			args, wild = append(args, v), append(wild, v)
 		} else {
 			args = append(args, r.term(arg))

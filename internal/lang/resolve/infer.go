@@ -18,16 +18,21 @@ var faultySort = &theory.Sort{Name: "?", Finite: true}
 // its range from its own places.
 type inference struct {
 	nodes   map[*theory.Variable]*unionfind.Node[*theory.Variable]
-	unknown map[*theory.Variable]*unsorted
-	pending []*theory.Variable
+	clues   map[*theory.Variable]clues
+	pending []pendingVariable
 	// shared has the parameters of actions. Through does they may be in one class with variables of
 	// a def, and they are kept at its root so that the def does not take the class for its own.
 	shared map[*theory.Variable]bool
 }
 
-// unsorted is what is known of a variable whose sort is not written, until that is settled.
-type unsorted struct {
+// pendingVariable has no written sort, and is not yet settled.
+type pendingVariable struct {
+	*theory.Variable
 	pos source.Pos
+}
+
+// clues are what is known of the range of a pending variable, should it be a number.
+type clues struct {
 	// places are the parameters that it is an argument for, and the values of the functions that it meets.
 	places []*theory.Variable
 	// callers are the variables that does passes to a parameter of an action. They count if it has no places.
@@ -38,19 +43,21 @@ type unsorted struct {
 
 func newInference() inference {
 	return inference{
-		nodes:   map[*theory.Variable]*unionfind.Node[*theory.Variable]{},
-		unknown: map[*theory.Variable]*unsorted{},
-		shared:  map[*theory.Variable]bool{},
+		nodes:  map[*theory.Variable]*unionfind.Node[*theory.Variable]{},
+		clues:  map[*theory.Variable]clues{},
+		shared: map[*theory.Variable]bool{},
 	}
 }
 
 // fresh creates a variable whose sort is to be inferred.
-func (in *inference) fresh(name string, known unsorted) *theory.Variable {
+func (in *inference) fresh(name string, pos source.Pos) *theory.Variable {
 	v := &theory.Variable{Name: name}
-	known.places = slices.Clip(known.places)
-	in.pending, in.unknown[v] = append(in.pending, v), &known
+	in.pending = append(in.pending, pendingVariable{Variable: v, pos: pos})
 	return v
 }
+
+// mayNeedRange reports whether v is pending, and not known to be other than a number.
+func mayNeedRange(v *theory.Variable) bool { return v.Sort == nil || v.Sort == theory.Integers }
 
 func (in *inference) node(v *theory.Variable) *unionfind.Node[*theory.Variable] {
 	if in.nodes[v] == nil {
@@ -104,27 +111,31 @@ func (in *inference) unify(a, b theory.Term) bool {
 
 // excuse keeps a variable from being blamed for the lack of a range that an error may hide.
 func (in *inference) excuse(t theory.Term) {
-	if v, ok := t.(*theory.Variable); ok && in.unknown[v] != nil {
-		in.unknown[v].open = true
+	if v, ok := t.(*theory.Variable); ok && mayNeedRange(v) {
+		c := in.clues[v]
+		c.open = true
+		in.clues[v] = c
 	}
 }
 
 // place notes that a term is a whole argument for a parameter. That of a def stands for its own places.
 func (in *inference) place(t theory.Term, param *theory.Variable) {
 	v, ok := t.(*theory.Variable)
-	if sort := in.sortOf(t); !ok || sort != nil && sort != theory.Integers {
+	if !ok || v.Sort != nil && !v.Sort.Numeric {
 		return
 	}
 	places := []*theory.Variable{param}
-	if ofDef := in.unknown[param]; ofDef != nil && !in.shared[param] {
-		places = ofDef.places
+	if mayNeedRange(param) && !in.shared[param] {
+		places = in.clues[param].places
 	}
 	for _, p := range places {
-		if u := in.unknown[v]; u != nil && !slices.Contains(u.places, p) {
-			u.places = append(u.places, p)
+		if c := in.clues[v]; mayNeedRange(v) && !slices.Contains(c.places, p) {
+			c.places = append(c.places, p)
+			in.clues[v] = c
 		}
-		if u := in.unknown[p]; u != nil {
-			u.callers = append(u.callers, v)
+		if c := in.clues[p]; mayNeedRange(p) {
+			c.callers = append(c.callers, v)
+			in.clues[p] = c
 		}
 	}
 }
@@ -140,14 +151,13 @@ func (in *inference) meet(a, b theory.Term) {
 
 // appendRanges adds the different ranges that the places of a number give it.
 func (in *inference) appendRanges(ranges []*theory.Sort, v *theory.Variable, seen map[*theory.Variable]bool) []*theory.Sort {
-	u := in.unknown[v]
 	switch {
 	case seen[v]:
-	case u != nil:
+	case mayNeedRange(v):
 		seen[v] = true
-		places := u.places
+		places := in.clues[v].places
 		if len(places) == 0 {
-			places = u.callers
+			places = in.clues[v].callers
 		}
 		for _, p := range places {
 			ranges = in.appendRanges(ranges, p, seen)
@@ -163,15 +173,15 @@ func (in *inference) appendRanges(ranges []*theory.Sort, v *theory.Variable, see
 func (r *resolver) settle() {
 	in := &r.inference
 	for _, v := range in.pending {
-		if root := in.root(v); root.Sort == nil {
+		if root := in.root(v.Variable); root.Sort == nil {
 			root.Sort = r.object
 		}
 	}
 	sorts := seq.Map(in.pending, r.settledSort)
 	for i, v := range in.pending {
 		v.Sort = sorts[i]
-		delete(in.unknown, v)
-		delete(in.nodes, v)
+		delete(in.clues, v.Variable)
+		delete(in.nodes, v.Variable)
 	}
 	in.pending = nil
 	r.checkOverflow()
@@ -179,22 +189,21 @@ func (r *resolver) settle() {
 	r.waiting = waiting{}
 }
 
-func (r *resolver) settledSort(v *theory.Variable) *theory.Sort {
-	sort, u := r.inference.sortOf(v), r.inference.unknown[v]
-	if sort != theory.Integers {
+func (r *resolver) settledSort(v pendingVariable) *theory.Sort {
+	if sort := r.inference.sortOf(v.Variable); sort != theory.Integers {
 		return sort
 	}
-	switch ranges := r.inference.appendRanges(nil, v, map[*theory.Variable]bool{}); {
+	switch ranges := r.inference.appendRanges(nil, v.Variable, map[*theory.Variable]bool{}); {
 	case len(ranges) == 1:
 		return ranges[0]
-	case u.open:
+	case r.inference.clues[v.Variable].open:
 	case v.Name == "_":
-		r.errorf(u.pos, "nothing gives this `_` one range").WithHint("name the number, as in `exists n: 0..9. …`")
+		r.errorf(v.pos, "nothing gives this `_` one range").WithHint("name the number, as in `exists n: 0..9. …`")
 	case len(ranges) == 0:
-		r.errorf(u.pos, "`%s` is a number, but nothing gives it a range", v.Name).WithHint("write its sort, as in `" + v.Name + ": 0..9`")
+		r.errorf(v.pos, "`%s` is a number, but nothing gives it a range", v.Name).WithHint("write its sort, as in `" + v.Name + ": 0..9`")
 	default:
 		names := seq.Map(ranges, func(s *theory.Sort) string { return s.Name })
-		r.errorf(u.pos, "`%s` is used at several ranges: %s", v.Name, strings.Join(names, ", ")).
+		r.errorf(v.pos, "`%s` is used at several ranges: %s", v.Name, strings.Join(names, ", ")).
 			WithHint("write its sort, as in `" + v.Name + ": " + names[0] + "`")
 	}
 	return faultySort

@@ -48,7 +48,8 @@ func (r *resolver) numberedVariable(name syntax.Numbered) *theory.Variable {
 	if i := slices.Index(m.numbers, n); i >= 0 {
 		return m.vars[i]
 	}
-	v := r.inference.fresh(name.String(), unsorted{open: true})
+	v := r.inference.fresh(name.String(), source.Pos{})
+	r.inference.excuse(v)
 	if i := slices.IndexFunc(m.known, func(o theory.Object) bool { return o.Index == n }); i >= 0 {
 		v.Sort = m.known[i].Sort
 	}

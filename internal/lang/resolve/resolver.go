@@ -204,7 +204,7 @@ func (r *resolver) variables(decls []syntax.Variable) []*theory.Variable {
 		}
 		seen[name] = true
 		if d.Sort == nil {
-			vars[i] = r.inference.fresh(name, unsorted{pos: d.Pos})
+			vars[i] = r.inference.fresh(name, d.Pos)
 		} else {
 			vars[i] = &theory.Variable{Name: name, Sort: r.sort(d.Sort)}
 		}

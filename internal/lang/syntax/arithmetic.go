@@ -46,8 +46,10 @@ func (p *parser) atTerm() bool {
 func (p *parser) factor() Term {
 	start := p.pos()
 	switch {
+	case p.atSum():
+		return p.sum()
 	case p.atName():
-		return p.application()
+		return p.atomOf(p.takeName(), p.argument).asTerm()
 	case p.accept(tWild):
 		return Wildcard{Span: p.since(start)}
 	case p.numbered && p.at(tNumbered):
@@ -66,21 +68,13 @@ func (p *parser) factor() Term {
 	return p.name("a term")
 }
 
-// application parses a name with its arguments, if it has any, or a sum.
-func (p *parser) application() Term {
-	name := p.takeName()
-	switch {
-	case !p.at(tLParen):
-	case name.Text == "sum" && p.lexer.bindsVariables():
-		p.advance()
-		sum := Sum{Vars: p.binder(), Body: p.nestedTerm(1, p.term)}
-		p.expect(tRParen, "an operator or `)`")
-		sum.Span = p.since(name.Pos)
-		return sum
-	default:
-		return Apply(p.atomOf(name, p.argument))
-	}
-	return name
+func (p *parser) sum() Term {
+	start := p.takeName().Pos
+	p.advance()
+	sum := Sum{Vars: p.binder(), Body: p.nestedTerm(1, p.term)}
+	p.expect(tRParen, "an operator or `)`")
+	sum.Span = p.since(start)
+	return sum
 }
 
 // argument counts as a level of nesting unless it is one word.
@@ -89,15 +83,6 @@ func (p *parser) argument() Term {
 		return p.term()
 	}
 	return p.nestedTerm(1, p.term)
-}
-
-// bindsVariables reports whether what comes next is variables before a dot, and so no list of arguments.
-func (l lexer) bindsVariables() bool {
-	for {
-		if k := l.next().kind; k != tName && k != tComma {
-			return k == tDot || k == tColon
-		}
-	}
 }
 
 func (p *parser) count() Term {

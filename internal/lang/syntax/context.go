@@ -78,6 +78,20 @@ func (p *parser) atAfterKeyword() bool {
 	return false
 }
 
+// atSum tells `sum(x. …` and `sum(x: …` from a name with its arguments.
+func (p *parser) atSum() bool {
+	if p.failed || !p.atWordBefore("sum", tLParen) {
+		return false
+	}
+	ahead := p.lexer
+	ahead.next()
+	for {
+		if k := ahead.next().kind; k != tName && k != tComma {
+			return k == tDot || k == tColon
+		}
+	}
+}
+
 // atAssignment reports whether an atom comes next, and then `:=` or something that may be meant for it.
 func (p *parser) atAssignment() bool {
 	if p.token.kind != tName {

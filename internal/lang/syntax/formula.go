@@ -4,7 +4,13 @@ package syntax
 func (p *parser) formula() Expr { return p.connectives(p.operand) }
 
 func (p *parser) operand() Expr {
-	if p.atTerm() {
+	if p.atName() && !p.atSum() {
+		atom := p.atom("a formula")
+		if !p.token.kind.followsTerm() && p.token.kind != tInvalid && !p.atMembership() {
+			return atom // most are, and need not be made terms first
+		}
+		return p.relation(p.termFrom(atom.asTerm()))
+	} else if p.atTerm() {
 		return p.relation(p.term())
 	}
 	if e, ok := p.propositional(p.operand, p.formula); ok {

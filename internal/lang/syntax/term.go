@@ -93,16 +93,20 @@ func AsTerm(e Expr) Term {
 	case Value:
 		return e.Term
 	case Atom:
-		if e.Args == nil {
-			return e.Name
-		}
-		return Apply(e)
+		return e.asTerm()
 	case Paren:
 		if body := AsTerm(e.Body); body != nil {
 			return Group{Span: e.Span, Body: body}
 		}
 	}
 	return nil
+}
+
+func (a Atom) asTerm() Term {
+	if a.Args == nil {
+		return a.Name
+	}
+	return Apply(a)
 }
 
 // SortExpr is a *Name or a *Range, where a sort is wanted.
