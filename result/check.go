@@ -66,12 +66,12 @@ type Graph struct {
 	Alternatives bool `json:"single_alternatives,omitempty"`
 	Complete     bool `json:"complete"`
 	// Reason names the limit that was reached. The counts are then lower bounds.
-	Reason      string   `json:"reason,omitempty"`
-	Worlds      int      `json:"worlds"`
-	States      int      `json:"states"`
-	Transitions int64    `json:"transitions"`
-	Warnings []Warning `json:"warnings,omitempty"`
-	Drawing     *Drawing `json:"-"`
+	Reason      string    `json:"reason,omitempty"`
+	Worlds      int       `json:"worlds"`
+	States      int       `json:"states"`
+	Transitions int64     `json:"transitions"`
+	Warnings    []Warning `json:"warnings,omitempty"`
+	Drawing     *Drawing  `json:"-"`
 }
 
 // Answer is True if the count is complete.

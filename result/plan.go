@@ -137,7 +137,7 @@ type Bounds struct {
 	// Fluents has an entry for every fluent, in the order of the theory.
 	Fluents []Bound `json:"fluents"`
 	// Reason names a limit that was reached before the fluents were known. There are then none.
-	Reason string `json:"reason,omitempty"`
+	Reason   string    `json:"reason,omitempty"`
 	Warnings []Warning `json:"warnings,omitempty"`
 }
 

@@ -113,10 +113,10 @@ func (q *Query) Answer() Verdict {
 
 // Moves lists all that the agent can do, and the events that it must reckon with.
 type Moves struct {
-	Moves []Choice `json:"moves"`
+	Moves  []Choice `json:"moves"`
 	Events []Choice `json:"events,omitempty"`
 	// New lists the names in these that stand for any distinct names that the belief does not have.
-	New []string `json:"new,omitempty"`
+	New      []string  `json:"new,omitempty"`
 	Warnings []Warning `json:"warnings,omitempty"`
 }
 
@@ -147,7 +147,7 @@ type Progression struct {
 	Init      string            `json:"init,omitempty"`
 	Constants map[string]string `json:"constants,omitempty"`
 	// Theory, if it was asked for, is the theory's text with Init in place of its own.
-	Theory string `json:"theory,omitempty"`
+	Theory   string    `json:"theory,omitempty"`
 	Warnings []Warning `json:"warnings,omitempty"`
 }
 

@@ -109,7 +109,7 @@ func TestATraceSaysALastingAtomOnce(t *testing.T) {
 
 false   p: φ
         searched; a counterexample in 2 steps:
-        here and for the next 1 step, holds(Safe) is true
+        here and for the next step, holds(Safe) is true
         1. load
            now true   Full
         2. shake
