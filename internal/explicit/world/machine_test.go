@@ -24,6 +24,21 @@ func start(t *testing.T, p *Program) (*expander, []byte) {
 	return e, roots[0]
 }
 
+// countSuccessors counts those of the first initial world of a theory.
+func countSuccessors(t *testing.T, text string) int {
+	t.Helper()
+	e, root := start(t, compile(t, text))
+	var out space.Successors
+	if err := e.Expand(t.Context(), root, &out); err != nil {
+		t.Fatal(err)
+	}
+	keys := map[string]bool{}
+	for i := range out.Len() {
+		keys[string(out.Key(i))] = true
+	}
+	return len(keys)
+}
+
 func TestAJoinDoesNotEnumerateARangeThatAGoalSupplies(t *testing.T) {
 	for pre, want := range map[string]int{
 		"n = X + 1":                          1,
@@ -57,21 +72,21 @@ func TestPicksMayShareANewObject(t *testing.T) {
 		"forall n: 1..3 { either x { add P(x) } }":                      3,
 		"either { either x { add P(x) } } or { either y { add Q(y) } }": 2,
 	} {
-		e, root := start(t, compile(t, `sort Item
+		if got := countSuccessors(t, `sort Item
 			fluent P(x: Item), Q(x: Item)
 			init P = {} & Q = {}
-			action act { `+effects+` }`))
-		var out space.Successors
-		if err := e.Expand(t.Context(), root, &out); err != nil {
-			t.Fatal(err)
+			action act { `+effects+` }`); got != want {
+			t.Errorf("%s: %d successors", effects, got)
 		}
-		keys := map[string]bool{}
-		for i := range out.Len() {
-			keys[string(out.Key(i))] = true
-		}
-		if len(keys) != want {
-			t.Errorf("%s: %d successors", effects, len(keys))
-		}
+	}
+}
+
+func TestAPickMayClearAPlaceThatIsClear(t *testing.T) {
+	if got := countSuccessors(t, `sort Item
+		fluent Age(x: Item): 0..1?
+		init exists x. Age = {(x, 0)}
+		action forget { either x { Age(x) := none } }`); got != 2 {
+		t.Errorf("%d successors", got)
 	}
 }
 

@@ -25,11 +25,7 @@ func normal(f theory.Formula) theory.Formula {
 // tabulate restates the conditions of a rule as normal does. A loop that clears a function then finds the tuples to
 // delete as a wildcard does.
 func tabulate(r theory.Rule) theory.Rule {
-	if readsFunction(r.Cond) {
-		r.Cond = normal(r.Cond)
-	}
-	r.Nested, r.Picks = seq.Map(r.Nested, tabulate), seq.Map(r.Picks, tabulate)
-	r.Choices = seq.Map(r.Choices, func(branches []theory.Rule) []theory.Rule { return seq.Map(branches, tabulate) })
+	r = tabulateParts(r)
 	if len(r.Vars) == 0 || len(r.Dels) != 1 || len(r.Adds)+len(r.Nested)+len(r.Choices)+len(r.Picks) > 0 {
 		return r
 	}
@@ -51,6 +47,16 @@ func tabulate(r theory.Rule) theory.Rule {
 	old := anyValue(place)
 	r.Vars = slices.Concat(r.Vars, []*theory.Variable{old.Args[len(place.Args)].(*theory.Variable)})
 	r.Cond, r.Dels = theory.Conjoin(append(goals, theory.Normal(old))...), []theory.Atom{old}
+	return r
+}
+
+// tabulateParts keeps the bindings of the rule itself. A pick needs them all: one that changes nothing is an outcome too.
+func tabulateParts(r theory.Rule) theory.Rule {
+	if readsFunction(r.Cond) {
+		r.Cond = normal(r.Cond)
+	}
+	r.Nested, r.Picks = seq.Map(r.Nested, tabulate), seq.Map(r.Picks, tabulateParts)
+	r.Choices = seq.Map(r.Choices, func(branches []theory.Rule) []theory.Rule { return seq.Map(branches, tabulate) })
 	return r
 }
 
