@@ -46,9 +46,8 @@ func (e *evaluator) application(t *theory.Apply) *symbol {
 	}
 	s := &symbol{partial: f.IsPartial, accounted: e.bounds.size(column{fluent: f, index: len(args)}) != infinite}
 	for i, arg := range args {
-		values, _ := theory.Bounds(t.Args[i])
 		s.varies = s.varies || arg.varies
-		s.partial = s.partial || arg.partial || !f.Params[i].Sort.Range.Includes(values)
+		s.partial = s.partial || arg.partial || !f.Params[i].Sort.Range.Includes(theory.Values(t.Args[i]))
 	}
 	return s
 }
@@ -106,8 +105,7 @@ func highest(t theory.Term) int {
 	if _, counts := t.(*theory.Count); counts {
 		return theory.Infinity
 	}
-	values, _ := theory.Bounds(t)
-	return values.High
+	return theory.Values(t).High
 }
 
 // atMost returns the most subjects for which a term is a number up to most, by the counts that it adds up.
@@ -122,7 +120,6 @@ func (e *evaluator) atMost(t theory.Term, most int, varies bool) amount {
 	if !ok || sum.Op != theory.Plus {
 		return infinite
 	}
-	left, _ := theory.Bounds(sum.Left)
-	right, _ := theory.Bounds(sum.Right)
+	left, right := theory.Values(sum.Left), theory.Values(sum.Right)
 	return min(e.atMost(sum.Left, most-right.Low, varies), e.atMost(sum.Right, most-left.Low, varies))
 }

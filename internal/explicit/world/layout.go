@@ -64,7 +64,7 @@ type Layout struct {
 const (
 	tupleBits = 63
 	// Leaves numbers free for the markers that beliefs use in place of names.
-	maxCapacity = 1 << 15
+	maxCapacity = theory.MaxObjects
 	minCapacity = 8
 	// A key spends one byte on the sort of a name.
 	maxOpenSorts = 256

@@ -122,8 +122,8 @@ func units(known theory.FluentSet, t theory.Term) int {
 	for f := range theory.FluentsOf(theory.Reading(t)) {
 		varies = varies || !known.Has(f)
 	}
-	if bounds, _ := theory.Bounds(t); varies {
-		return span(bounds)
+	if varies {
+		return span(theory.Values(t))
 	}
 	return 1
 }

@@ -220,13 +220,12 @@ func (p *pruner) term(t Term) func() estimate {
 }
 
 func (p *pruner) domain(t Term) Interval {
-	if count, ok := t.(*Count); ok && !allFinite(count.Vars) {
+	if _, isCount := t.(*Count); isCount && Values(t).High == maxTuples {
 		return Interval{High: Infinity}
 	}
 	switch s := SortOf(t); {
 	case s.Numeric:
-		values, _ := Bounds(t)
-		return values
+		return Values(t)
 	case s.Finite:
 		return Interval{High: s.Size() - 1}
 	default:
@@ -254,9 +253,11 @@ func (op Operator) estimate(a, b estimate) estimate {
 	if (op == Divide || op == Modulo) && b.Has(0) {
 		result.none, result.some = true, result.some && b.width() > 0
 	}
-	if values, fits := op.Bounds(a.Interval, b.Interval); fits {
-		result.Interval = values
+	values, fits := op.Bounds(a.Interval, b.Interval)
+	if !fits {
+		return result
 	}
+	result.Interval = values
 	if a.width() == 0 && b.width() == 0 { // the bounds of a remainder are loose
 		value, _ := op.Of(a.Low, b.Low)
 		result.Interval = Interval{Low: value, High: value}

@@ -129,18 +129,14 @@ func beyond(t Term, s *Sort) (ways []Formula) {
 	if !s.Numeric || t == (None{}) {
 		return nil
 	}
-	bounds, _ := Bounds(t)
-	if bounds.Low < s.Range.Low {
+	values := Values(t)
+	if values.Low < s.Range.Low {
 		ways = append(ways, Less{Left: t, Right: Number(s.Range.Low)})
 	}
-	if count, isCount := t.(*Count); bounds.High > s.Range.High || isCount && !allFinite(count.Vars) {
+	if values.High > s.Range.High {
 		ways = append(ways, Less{Left: Number(s.Range.High), Right: t})
 	}
 	return ways
-}
-
-func allFinite(vars []*Variable) bool {
-	return !slices.ContainsFunc(vars, func(v *Variable) bool { return !v.Sort.Finite })
 }
 
 // undefined lists the ways in which a term may be none.
@@ -157,7 +153,7 @@ func undefined(t Term) (ways []Formula) {
 		}
 	case *Arithmetic:
 		ways = append(undefined(t.Left), undefined(t.Right)...)
-		if divisor, _ := Bounds(t.Right); (t.Op == Divide || t.Op == Modulo) && divisor.Has(0) {
+		if (t.Op == Divide || t.Op == Modulo) && Values(t.Right).Has(0) {
 			ways = append(ways, Equal{Left: t.Right, Right: Number(0)})
 		}
 	case *Constant, *Variable, Number, *Count, *Sum:

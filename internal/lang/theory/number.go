@@ -23,8 +23,11 @@ const (
 // Infinity is the value of a Count of infinitely many tuples. It is above every number that a term can have.
 const Infinity = math.MaxInt
 
-// maxTuples is more tuples than a world in any memory can have.
-const maxTuples = 1 << 32
+// MaxObjects is the most objects that are no constants which an engine can hold in one world.
+const MaxObjects = 1 << 15
+
+// maxTuples is more tuples than can be counted: at one a nanosecond, it would take decades.
+const maxTuples = 1 << 60
 
 // Of computes the operation for the engines. It reports false for a division by zero.
 func (op Operator) Of(a, b int) (int, bool) {
@@ -66,35 +69,52 @@ func (i Interval) Has(n int) bool { return i.Low <= n && n <= i.High }
 // Includes reports whether all of j is in i.
 func (i Interval) Includes(j Interval) bool { return i.Low <= j.Low && j.High <= i.High }
 
-// Bounds returns an interval that has every value of a numeric term but none and Infinity, by interval arithmetic
-// (Moore, "Interval Analysis", 1966). It reports false if the term, or a part of it, could overflow.
-func Bounds(t Term) (Interval, bool) {
+// Bounds returns an interval that has every value of a numeric term but none and Infinity, in each world that an
+// engine can hold. It reports false if the term, or a part of it, could overflow there.
+func Bounds(t Term) (Interval, bool) { return bounds(t, MaxObjects) }
+
+// Values is Bounds for worlds of any size. A claim about worlds that no engine has seen must rest on this.
+func Values(t Term) Interval {
+	if values, fits := bounds(t, maxTuples); fits {
+		return values
+	} else if sum, ok := t.(*Sum); ok && Values(sum.Body).Low >= 0 {
+		return Interval{High: Infinity}
+	}
+	return Integers.Range
+}
+
+// bounds is interval arithmetic (Moore, "Interval Analysis", 1966), for worlds with at most so many objects.
+func bounds(t Term, objects int) (Interval, bool) {
 	switch t := t.(type) {
 	case Number:
 		return Interval{Low: int(t), High: int(t)}, true
 	case *Arithmetic:
-		left, leftFits := Bounds(t.Left)
-		right, rightFits := Bounds(t.Right)
+		left, leftFits := bounds(t.Left, objects)
+		right, rightFits := bounds(t.Right, objects)
 		result, fits := t.Op.Bounds(left, right)
 		return result, fits && leftFits && rightFits
 	case *Count:
-		return Interval{High: mostTuples(t.Vars)}, true
+		return Interval{High: mostTuples(t.Vars, objects)}, true
 	case *Sum:
-		each, eachFits := Bounds(t.Body)
-		total, fits := Times.Bounds(each, Interval{High: mostTuples(t.Vars)})
+		each, eachFits := bounds(t.Body, objects)
+		total, fits := Times.Bounds(each, Interval{High: mostTuples(t.Vars, objects)})
 		return total, fits && eachFits
 	case *Constant, *Variable, *Apply, None:
 	}
 	return SortOf(t).Range, true
 }
 
-func mostTuples(vars []*Variable) int {
+func mostTuples(vars []*Variable, objects int) int {
 	tuples := 1
 	for _, v := range vars {
-		if !v.Sort.Finite || v.Sort.Size() > maxTuples/tuples {
+		size := v.Sort.Size()
+		if !v.Sort.Finite {
+			size += objects
+		}
+		if size > maxTuples/tuples {
 			return maxTuples
 		}
-		tuples *= v.Sort.Size()
+		tuples *= size
 	}
 	return tuples
 }

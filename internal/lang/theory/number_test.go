@@ -59,6 +59,8 @@ func TestBoundsReportOverflow(t *testing.T) {
 		return &theory.Arithmetic{Op: op, Left: left, Right: right}
 	}
 	x := &theory.Variable{Sort: &theory.Sort{Finite: true, Numeric: true, Range: theory.Interval{Low: -1 << 31, High: 1}}}
+	object := &theory.Variable{Sort: &theory.Sort{}}
+	count := func(vars ...*theory.Variable) theory.Term { return &theory.Count{Vars: vars, Body: theory.Bool(true)} }
 	for i, c := range []struct {
 		term theory.Term
 		fits bool
@@ -72,6 +74,10 @@ func TestBoundsReportOverflow(t *testing.T) {
 		{of(theory.Times, of(theory.Times, x, x), theory.Number(2)), false},
 		{of(theory.Times, theory.Number(most), theory.Number(most)), false},
 		{of(theory.Min, of(theory.Times, theory.Number(most), x), theory.Number(0)), false},
+		{of(theory.Times, count(object, object), count(object, object)), true},
+		{of(theory.Times, count(object, object, object), count(object, object)), false},
+		{of(theory.Plus, count(x, x, x), theory.Number(1)), true},
+		{of(theory.Times, count(x, x), theory.Number(1<<10)), false},
 		{&theory.Sum{Vars: []*theory.Variable{x}, Body: theory.Number(1 << 40)}, false},
 	} {
 		if _, fits := theory.Bounds(c.term); fits != c.fits {
