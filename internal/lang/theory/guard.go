@@ -6,15 +6,25 @@ import (
 	"ken.example/ken/internal/support/seq"
 )
 
-// maxBoxes bounds the search for one contradiction. It is enough to compare two numbers with some thousand values each.
-const maxBoxes = 1 << 14
+const (
+	// maxBoxes bounds the search for one contradiction. It is enough to compare two numbers with some thousand values each.
+	maxBoxes = 1 << 14
+	// maxBoxesInAll bounds the searches for one action, which has one for each pair of its assignments.
+	maxBoxesInAll = 1 << 19
+)
 
-// contradictory reports whether it can show that a normal formula is false in every world, for all values of its
-// variables. Each variable, fact, function value, count and quantified formula is an independent unknown with an
+// refuter rules out cases under the precondition of one action.
+type refuter struct {
+	pre   Formula
+	boxes int // spent so far
+}
+
+// rulesOut reports whether it can show that a normal formula is false wherever the precondition holds, for all values
+// of its variables. Each variable, fact, function value, count and quantified formula is an independent unknown with an
 // interval of values. The search halves intervals until the formula is false throughout every box (branch and prune:
 // Van Hentenryck, McAllester and Kapur, SIAM Journal on Numerical Analysis, 1997).
-func contradictory(f Formula) bool {
-	f = unify(f)
+func (r *refuter) rulesOut(f Formula) bool {
+	f = unify(Conjoin(f, r.pre))
 	if b, constant := f.(Bool); constant {
 		return !bool(b)
 	}
@@ -30,7 +40,7 @@ func contradictory(f Formula) bool {
 	for len(goals) > 0 {
 		var group []constraint
 		group, goals = connected(goals)
-		if boxes := maxBoxes; refutes(group, &boxes) {
+		if r.refutes(group, min(r.boxes+maxBoxes, maxBoxesInAll)) {
 			return true
 		}
 	}
@@ -83,8 +93,8 @@ func connected(goals []constraint) (group, rest []constraint) {
 }
 
 // refutes reports whether some goal is false at each point of the box. It halves the widest unknown of the first goal
-// that is undecided.
-func refutes(goals []constraint, boxes *int) bool {
+// that is undecided, and gives up once it has spent limit boxes.
+func (r *refuter) refutes(goals []constraint, limit int) bool {
 	var widest *Interval
 	for _, g := range goals {
 		v := g.truth()
@@ -98,17 +108,17 @@ func refutes(goals []constraint, boxes *int) bool {
 			}
 		}
 	}
-	if *boxes--; widest == nil || *boxes < 0 {
+	if r.boxes++; widest == nil || r.boxes > limit {
 		return false
 	}
 	whole := *widest
 	defer func() { *widest = whole }()
 	middle := whole.Low + int(whole.width()/2)
-	if widest.High = middle; !refutes(goals, boxes) {
+	if widest.High = middle; !r.refutes(goals, limit) {
 		return false
 	}
 	*widest = Interval{Low: middle + 1, High: whole.High}
-	return refutes(goals, boxes)
+	return r.refutes(goals, limit)
 }
 
 func (i Interval) width() uint { return uint(i.High - i.Low) }

@@ -12,12 +12,13 @@ import (
 // and the guards rule out, so for most actions it is Bool(false).
 func Misfire(a *Action) Formula {
 	var cases []Formula
+	r := &refuter{pre: Normal(a.Pre)}
 	for _, w := range writes(a.Effects) {
 		for _, fault := range w.faults() {
-			cases = append(cases, w.where(a.Pre, fault))
+			cases = append(cases, w.where(r, fault))
 		}
 	}
-	return Disjoin(append(cases, clashes(a.Pre, site{}, a.Effects)...)...)
+	return Disjoin(append(cases, clashes(r, site{}, a.Effects)...)...)
 }
 
 // Possible returns the normal formula that says when an instance can happen: its precondition holds, and it does not
@@ -57,9 +58,9 @@ func (s site) within(vars []*Variable, guards ...Formula) site {
 }
 
 // where says that the site is reached with a fault, which is false if the guards contradict it.
-func (s site) where(pre, fault Formula) Formula {
+func (s site) where(r *refuter, fault Formula) Formula {
 	reached := Normal(append(And{fault}, s.guards...))
-	if contradictory(Conjoin(reached, Normal(pre))) {
+	if r.rulesOut(reached) {
 		return Bool(false)
 	}
 	return Some(s.vars, reached)
@@ -169,19 +170,19 @@ func IsMember(t Term, s *Sort) bool { return IsDefined(t) && len(beyond(t, s)) =
 
 // clashes lists the ways in which one run of some statements may give a place two values. The two assignments part
 // either at two statements of a block or at two turns of a forall, and from there on each makes its own choices.
-func clashes(pre Formula, at site, effects []Effect) (ways []Formula) {
+func clashes(r *refuter, at site, effects []Effect) (ways []Formula) {
 	var earlier []write
 	for i, e := range effects {
 		own := assignments(effects[i : i+1])
 		if len(own) == 0 {
 			continue
 		}
-		ways, earlier = append(ways, at.pairs(pre, earlier, own, nil)...), append(earlier, own...)
+		ways, earlier = append(ways, at.pairs(r, earlier, own, nil)...), append(earlier, own...)
 		for _, b := range blocks(e) {
-			ways = append(ways, clashes(pre, at.within(b.vars, b.guards...), b.effects)...)
+			ways = append(ways, clashes(r, at.within(b.vars, b.guards...), b.effects)...)
 		}
 		if loop, ok := e.(ForEach); ok {
-			ways = append(ways, at.pairs(pre, own, own, loop.Vars)...)
+			ways = append(ways, at.pairs(r, own, own, loop.Vars)...)
 		}
 	}
 	return ways
@@ -189,7 +190,7 @@ func clashes(pre Formula, at site, effects []Effect) (ways []Formula) {
 
 // pairs lists the ways in which two assignments may clash. If turn has variables, the lists are the same, and the two
 // differ in these.
-func (s site) pairs(pre Formula, firsts, seconds []write, turn []*Variable) (ways []Formula) {
+func (s site) pairs(r *refuter, firsts, seconds []write, turn []*Variable) (ways []Formula) {
 	for i, first := range firsts {
 		for j, second := range seconds {
 			if first.tuple.Fluent != second.tuple.Fluent || turn != nil && j < i {
@@ -205,7 +206,7 @@ func (s site) pairs(pre Formula, firsts, seconds []write, turn []*Variable) (way
 				clash = append(clash, Not{equalities(Terms(turn), Terms(copies))})
 			}
 			both := s.within(first.vars, first.guards...).within(copies, apart.Formula(second.guards))
-			ways = append(ways, both.where(pre, clash))
+			ways = append(ways, both.where(r, clash))
 		}
 	}
 	return ways
