@@ -2,6 +2,7 @@ package world
 
 import (
 	"cmp"
+	"encoding/binary"
 	"slices"
 
 	"ken.example/ken/internal/lang/theory"
@@ -114,29 +115,50 @@ func renameApart(f theory.Exists) theory.Formula {
 // distinct is like search, but calls then only once for each tuple of vars.
 func (c *compiler) distinct(f theory.Formula, vars []*theory.Variable, bound scope, then test) test {
 	defer func(outer bool) { c.mayRepeat = outer }(c.mayRepeat)
-	cells := seq.Map(vars, c.cell)
-	var seen []uint64
+	seen := solutions{cells: seq.Map(vars, c.cell)}
 	var mayRepeat bool
 	c.mayRepeat = false
-	each := c.search(f, vars, bound, func() bool {
-		if !mayRepeat {
-			return then()
-		}
-		end := len(seen)
-		for _, cell := range cells {
-			seen = append(seen, *cell)
-		}
-		for at := 0; at < end; at += len(cells) {
-			if slices.Equal(seen[at:at+len(cells)], seen[end:]) {
-				seen = seen[:end]
-				return false
-			}
-		}
-		return then()
-	})
+	each := c.search(f, vars, bound, func() bool { return (!mayRepeat || seen.add()) && then() })
 	mayRepeat = c.mayRepeat
 	return func() bool {
-		seen = seen[:0]
+		seen.listed, seen.hashed = seen.listed[:0], nil
 		return each()
 	}
+}
+
+// solutions is a set of the values that some cells have had together. Most have so few that a list is fastest.
+type solutions struct {
+	cells  []*uint64
+	listed []uint64 // the first ones, one after another
+	hashed map[string]bool
+}
+
+const maxListed = 128
+
+// add reports whether the present values are new.
+func (s *solutions) add() bool {
+	end := len(s.listed)
+	for _, cell := range s.cells {
+		s.listed = append(s.listed, *cell)
+	}
+	values := s.listed[end:]
+	for at := 0; at < end; at += len(values) {
+		if slices.Equal(s.listed[at:at+len(values)], values) {
+			s.listed = s.listed[:end]
+			return false
+		}
+	}
+	if end < maxListed {
+		return true
+	}
+	var key []byte
+	for _, value := range values {
+		key = binary.AppendUvarint(key, value)
+	}
+	if s.listed = s.listed[:end]; s.hashed == nil {
+		s.hashed = map[string]bool{}
+	}
+	isNew := !s.hashed[string(key)]
+	s.hashed[string(key)] = true
+	return isNew
 }

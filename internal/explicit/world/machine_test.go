@@ -62,6 +62,14 @@ func TestAJoinDoesNotEnumerateARangeThatAGoalSupplies(t *testing.T) {
 	}
 }
 
+func TestALongCountSkipsRepeats(t *testing.T) {
+	if got := countSuccessors(t, `fluent X: 0..3, Y: 0..3
+		init X = 2 & Y = 2
+		action act { pre count(n: 1..1000, m: 0..3. (m = X | m = Y | m = 3) & n > m) = 998 + 997 }`); got != 1 {
+		t.Errorf("%d successors", got)
+	}
+}
+
 func TestPicksMayShareANewObject(t *testing.T) {
 	for effects, want := range map[string]int{
 		"either x { add P(x) }":                                         1,
