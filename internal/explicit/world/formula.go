@@ -122,6 +122,9 @@ func (c *compiler) test(f theory.Formula, bound scope) test {
 		left, right := c.value(f.Left, bound), c.value(f.Right, bound)
 		return func() bool { return isLess(left(), right(), f.OrEqual) }
 	case theory.Not:
+		if place, ok := valued(f); ok {
+			return c.test(anyValue(place), bound)
+		}
 		return not(c.test(f.Body, bound))
 	case theory.And:
 		return all(c.tests(f, bound))
@@ -201,6 +204,8 @@ func (c *compiler) exists(body theory.Formula, bound scope) test {
 func (c *compiler) equal(f theory.Equal, bound scope) test {
 	if left, right, ok := c.alikeCells(f.Left, f.Right); ok {
 		return func() bool { return *left == *right }
+	} else if place, ok := valued(theory.Not{Body: f}); ok {
+		return not(c.test(anyValue(place), bound))
 	}
 	left, right := c.value(f.Left, bound), c.value(f.Right, bound)
 	return func() bool { return left() == right() }

@@ -71,7 +71,7 @@ func (c *compiler) generate(goals []theory.Formula, wanted []*theory.Variable, b
 		return sequence(c.assign(v, t, bound), next)
 	}
 	if atom, ok := factsOf(goals[best], bound); ok {
-		if _, isGoal := goals[best].(theory.Atom); !isGoal {
+		if _, isAtom := goals[best].(theory.Atom); !isAtom && !findsPlaces(goals[best], bound) {
 			rest = goals
 		}
 		return c.joinFacts(atom, rest, wanted, bound, then)

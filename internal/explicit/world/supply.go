@@ -107,6 +107,12 @@ func factsOf(goal theory.Formula, bound scope) (theory.Atom, bool) {
 	return theory.Atom{}, false
 }
 
+// findsPlaces recognises F(x) != none, where x has no value. The facts of F need no further test then.
+func findsPlaces(goal theory.Formula, bound scope) bool {
+	place, ok := valued(goal)
+	return ok && slices.ContainsFunc(place.Args, bound.lacks)
+}
+
 // limits returns the terms in scope that the goals say v is not below, and those that they say it is not above.
 func limits(v *theory.Variable, goals []theory.Formula, bound scope) (lows, highs []theory.Term) {
 	for _, goal := range goals {

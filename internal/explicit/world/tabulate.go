@@ -34,9 +34,8 @@ func tabulate(r theory.Rule) theory.Rule {
 		return r
 	}
 	goals := slices.DeleteFunc(slices.Clone(theory.Conjuncts(r.Cond)), func(goal theory.Formula) bool {
-		not, _ := goal.(theory.Not)
-		eq, _ := not.Body.(theory.Equal)
-		return eq.Right == theory.None{} && theory.Same(eq.Left, place) // implied by the atom below
+		other, ok := valued(goal)
+		return ok && theory.Same(other, place) // implied by the atom below
 	})
 	for _, goal := range goals {
 		if old, ok := goal.(theory.Atom); ok && old.Fluent == place.Function && slices.Equal(old.Args[:len(place.Args)], place.Args) {

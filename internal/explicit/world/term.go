@@ -59,6 +59,14 @@ func anyValue(place *theory.Apply) theory.Atom {
 	return place.Tuple(&theory.Variable{Sort: theory.SortOf(place)})
 }
 
+// valued recognises F(x) != none, and returns F(x).
+func valued(f theory.Formula) (*theory.Apply, bool) {
+	not, _ := f.(theory.Not)
+	eq, _ := not.Body.(theory.Equal)
+	place, ok := eq.Left.(*theory.Apply)
+	return place, ok && eq.Right == theory.None{}
+}
+
 func (c *compiler) apply(t *theory.Apply, bound scope) value {
 	atom, bound, ready := c.evaluateArgs(anyValue(t), bound)
 	table, pattern, prefix := c.table(t.Function), c.fact(atom, bound), c.prefix(atom, bound)
