@@ -156,6 +156,12 @@ func (g *grounder) spread(t tally) (cs cases) {
 	return cs
 }
 
+// hasLongDifference reports whether two terms are compared by the tally of their difference, which must not overflow.
+func hasLongDifference(a, b theory.Term) bool {
+	_, fits := theory.Bounds(&theory.Arithmetic{Op: theory.Minus, Left: a, Right: b})
+	return fits && (isLong(a) || isLong(b))
+}
+
 // difference compiles a claim about a - b.
 func (g *grounder) difference(a, b theory.Term, bound []*theory.Variable, claim func(tally) task.Formula) func() task.Formula {
 	d := g.tally(&theory.Arithmetic{Op: theory.Minus, Left: a, Right: b}, bound)

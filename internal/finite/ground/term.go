@@ -142,7 +142,7 @@ func (g *grounder) equal(f theory.Equal, bound []*theory.Variable) func() task.F
 	if atom, ok := asAtom(f); ok {
 		return g.formula(atom, bound)
 	}
-	if (isLong(f.Left) || isLong(f.Right)) && (theory.IsDefined(f.Left) || theory.IsDefined(f.Right)) {
+	if hasLongDifference(f.Left, f.Right) && (theory.IsDefined(f.Left) || theory.IsDefined(f.Right)) {
 		return g.difference(f.Left, f.Right, bound, func(d tally) task.Formula { return d.exactly(0) })
 	}
 	left, right := g.term(f.Left, bound), g.term(f.Right, bound)
@@ -187,7 +187,7 @@ func (g *grounder) less(f theory.Less, bound []*theory.Variable) func() task.For
 	if f.OrEqual {
 		gap = 0
 	}
-	if isLong(f.Left) || isLong(f.Right) {
+	if hasLongDifference(f.Left, f.Right) {
 		return g.difference(f.Right, f.Left, bound, func(d tally) task.Formula { return d.atLeast(gap) })
 	}
 	left, right := g.term(f.Left, bound), g.term(f.Right, bound)

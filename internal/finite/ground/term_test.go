@@ -39,6 +39,7 @@ func TestTermsAgreeWithTheReference(t *testing.T) {
 		"{ pre X + Y - Level(L) >= Level(R)  X := 0 }",
 		"{ pre X + Y + Level(L) = Weight(Held) + 4  X := 0 }",
 		"{ pre X + Level(R) + Level(L) != 2  X := 0 }",
+		"{ pre count(P) + 9000000000000000000 > -9000000000000000000  X := 0 }",
 		"{ pre Y = Level(Held)  X := 0 }",
 		"{ pre count(Y) < count(P)  X := 0 }",
 		"{ pre P = {X, Y} | Level = {(Held, 2), (R, X)}  X := 0 }",
