@@ -33,6 +33,9 @@ type Initial struct {
 	Differ []string `json:"differ"`
 	// Unknowns says that some world has an unknown individual.
 	Unknowns bool `json:"unknown_individuals,omitempty"`
+	// Hidden says that the theory has hidden actions. All this is then about the worlds before any, and the first
+	// belief may have more.
+	Hidden bool `json:"hidden_actions,omitempty"`
 	// Belief is nil if the worlds have too many facts to describe.
 	Belief *Belief `json:"belief,omitempty"`
 }

@@ -98,6 +98,20 @@ func (q *question) passedOver(graph *space.Graph) (notes []string) {
 	return notes
 }
 
+// uselessFairness says why a plan cannot count on the environment, if the theory's author may think that it can.
+func (m *Model) uselessFairness() (notes []string) {
+	isFair := func(kind theory.ActionKind) bool {
+		return slices.ContainsFunc(m.Theory.Fairness, func(f theory.Fairness) bool { return f.Pattern.Action.Kind == kind })
+	}
+	if m.Theory.Has(theory.Exogenous) && !isFair(theory.Exogenous) {
+		notes = append(notes, "no event is declared `fair`, so none need ever happen")
+	}
+	if isFair(theory.Hidden) {
+		notes = append(notes, "the fairness of a hidden action counts only offline, so a plan cannot rest on it")
+	}
+	return notes
+}
+
 func asWarnings(messages []string) (warnings []result.Warning) {
 	for _, message := range messages {
 		warnings = append(warnings, result.Warning{Message: message})

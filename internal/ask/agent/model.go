@@ -36,21 +36,6 @@ type Model struct {
 	wellDefined func() *theory.Property
 }
 
-// WithParams returns the theory with the given values for those of its params that have no setting.
-func (m *Model) WithParams(ctx context.Context, values map[string]int) (*Model, error) {
-	settings, differ := slices.Clone(m.settings), false
-	for name, value := range values {
-		own, isParam := m.Theory.Params[name]
-		if isParam && !slices.ContainsFunc(m.settings, func(s resolve.Setting) bool { return s.Name == name }) {
-			settings, differ = append(settings, resolve.Setting{Name: name, Value: value}), differ || own != value
-		}
-	}
-	if !differ {
-		return m, nil
-	}
-	return Load(ctx, m.file, settings...)
-}
-
 // Load reads a theory. Its faults are source.Errors.
 func Load(ctx context.Context, file *source.File, settings ...resolve.Setting) (*Model, error) {
 	module, err := resolve.Theory(file, settings...)

@@ -176,7 +176,7 @@ func (m *Model) planOnGraph(ctx context.Context, out *result.Plan, goal theory.F
 		out.Growth = q.growth
 	}
 	if out.Result == result.None {
-		out.Warnings = append(warner.warnings(m.notation), asWarnings(notes)...)
+		out.Warnings = append(warner.warnings(m.notation), asWarnings(append(notes, m.uselessFairness()...))...)
 	} else {
 		out.Warnings = warner.misfires.warnings()
 	}

@@ -18,7 +18,7 @@ const (
 // summarise describes the initial belief, and finds the fluents in which its worlds differ. If it is
 // stopped while it counts them, it returns a summary of those counted with the error.
 func (m *Model) summarise(ctx context.Context) (*result.Initial, error) {
-	summary := &result.Initial{Differ: []string{}}
+	summary := &result.Initial{Differ: []string{}, Hidden: m.Theory.Has(theory.Hidden)}
 	worlds, unknowns, err := m.packing.List(ctx, m.Theory.AllFluents(), 2)
 	if err != nil {
 		return nil, err

@@ -228,15 +228,17 @@ func (w *warner) warnings(notation planner.Notation) (warnings []result.Warning)
 		warnings = append(warnings, result.Warning{Message: fmt.Sprintf(format, args...)})
 	}
 	for _, action := range w.online.neverMoves {
-		if action.Kind == theory.Plain {
+		switch {
+		case slices.Contains(w.misfires.actions, action): // which may be the cause, and has its own warning
+		case action.Kind == theory.Plain:
 			add("action %s is never a move: the agent never knows that its precondition holds", name(action))
-		} else {
+		default:
 			add("action %s never happens: it is possible in no world of any belief", name(action))
 		}
 	}
 	for _, action := range w.offline.neverMoves {
 		switch {
-		case slices.Contains(w.online.neverMoves, action):
+		case slices.Contains(w.online.neverMoves, action), slices.Contains(w.misfires.actions, action):
 		case action.Kind == theory.Plain:
 			add("action %s is never a move: its precondition holds in no reachable world", name(action))
 		default:

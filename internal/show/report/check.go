@@ -20,7 +20,7 @@ func (p *page) check(c *result.Check) {
 	}
 	if c.Initial != nil {
 		p.line("%s: %s", subject(c.Header), initialSummary(c.Initial))
-		if c.Initial.Belief != nil {
+		if p.hidden = c.Initial.Hidden; c.Initial.Belief != nil && !p.hidden {
 			p.indented("  ", func() { p.belief(*c.Initial.Belief) })
 		}
 	}
@@ -79,6 +79,8 @@ func initialSummary(initial *result.Initial) string {
 		text = "more than " + text
 	}
 	switch {
+	case initial.Hidden:
+		return text + ", to which hidden actions may add more"
 	case initial.Unknowns:
 		return text + " up to who the unknown individuals are, with " + listed(initial.Differ) + " not fully known"
 	case len(initial.Differ) > 0:
@@ -104,7 +106,7 @@ func (p *page) property(property *result.Property, warnings []result.Warning) {
 			p.line("%s", p.paint(dim, property.Reason+"; it rests on all of them"))
 		default:
 			p.line("%s", p.paint(dim, property.Reason+"; "+heading(e, property.Verdict)))
-			p.story(e, property.Offline, "")
+			p.story(e, property.Offline || p.hidden, "")
 		}
 		p.notes(property.Evidence)
 		p.growthOfBeliefs(property.Growth)

@@ -65,6 +65,7 @@ type page struct {
 	margin    string
 	explained string // the last reason given for growth
 	hanging   string // if set, the margin of just the next line
+	hidden    bool   // the first belief has not been shown, as hidden actions add to it
 	reasoner  bool   // the states are memories, and not beliefs
 }
 

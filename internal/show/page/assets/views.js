@@ -49,7 +49,7 @@ function checkSummary(check) {
   return [
     tally.filter(([, n]) => n > 0).map(([verdict, n]) => badge(verdict, `${n} ${verdict}`)),
     check.cells > 0 && el("span.soft", `with ${counted(check.cells, "memory cell")}`),
-    initial && el("span.soft", initial.more_worlds && "more than ", counted(initial.worlds, "initial world"),
+    initial && el("span.soft", initial.more_worlds && "more than ", counted(initial.worlds, "initial world"), initial.hidden_actions && " before hidden actions",
       initial.differ.length > 0 && `, not fully known in ${initial.differ.join(", ")}`),
   ];
 }
