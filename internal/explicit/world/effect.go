@@ -37,7 +37,7 @@ func (c *compiler) body(r *theory.Rule, bound scope) test {
 	dels, computedDels := c.facts(slices.DeleteFunc(slices.Clone(r.Dels), isClearing), bound, &m.changes.dels)
 	nested := slices.Concat(computedAdds, computedDels, c.rules(r.Nested, bound))
 	for _, del := range r.Dels {
-		if place, ok := clearedPlace(del); ok {
+		if place, ok := theory.ClearedPlace(del); ok {
 			atom, bound, ready := c.evaluateArgs(anyValue(place), bound)
 			nested = append(nested, sequence(ready, c.deleteMatches(atom, bound)))
 		}
@@ -81,7 +81,7 @@ func (c *compiler) facts(atoms []theory.Atom, bound scope, list *[]Tuple) (plain
 }
 
 func isClearing(del theory.Atom) bool {
-	_, ok := clearedPlace(del)
+	_, ok := theory.ClearedPlace(del)
 	return ok
 }
 

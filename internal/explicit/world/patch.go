@@ -25,7 +25,7 @@ func (p *Program) isPointwise(r *theory.Rule, read []theory.Atom) bool {
 	}
 	for i, changed := range slices.Concat(r.Adds, r.Dels) {
 		args := changed.Args
-		if place, ok := clearedPlace(changed); ok && i >= len(r.Adds) {
+		if place, ok := theory.ClearedPlace(changed); ok && i >= len(r.Adds) {
 			args = place.Args // it runs as a wildcard
 		}
 		if p.readsStored(theory.Reading(args...)) {

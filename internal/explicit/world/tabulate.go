@@ -29,7 +29,7 @@ func tabulate(r theory.Rule) theory.Rule {
 	if len(r.Vars) == 0 || len(r.Dels) != 1 || len(r.Adds)+len(r.Nested)+len(r.Choices)+len(r.Picks) > 0 {
 		return r
 	}
-	place, ok := clearedPlace(r.Dels[0])
+	place, ok := theory.ClearedPlace(r.Dels[0])
 	if !ok {
 		return r
 	}
@@ -66,13 +66,4 @@ func readsFunction(f theory.Formula) bool {
 		}
 	}
 	return false
-}
-
-// clearedPlace recognises the del with which an assignment removes the old value, whatever that is.
-func clearedPlace(del theory.Atom) (*theory.Apply, bool) {
-	if !del.Fluent.IsFunction {
-		return nil, false
-	}
-	place, ok := del.Args[len(del.Args)-1].(*theory.Apply)
-	return place, ok
 }

@@ -157,6 +157,15 @@ func (l lowering) change(vars []*Variable, cond Formula, e Effect, args []Term) 
 	return rule
 }
 
+// ClearedPlace recognises the del with which an assignment removes the old value, whatever that is.
+func ClearedPlace(del Atom) (*Apply, bool) {
+	if !del.Fluent.IsFunction {
+		return nil, false
+	}
+	place, ok := del.Args[len(del.Args)-1].(*Apply)
+	return place, ok
+}
+
 // Walk calls visit on r and on every rule inside it.
 func (r *Rule) Walk(visit func(*Rule)) {
 	visit(r)
@@ -193,7 +202,11 @@ func (r *Rule) varyingChanges(params []*Variable, dependent bool) Formula {
 		changes = append(changes, Bool(dependent || Mentions(add, params)))
 	}
 	for _, del := range r.Dels {
-		if dependent || Mentions(del, params) {
+		if !dependent && !Mentions(del, params) {
+			continue
+		} else if place, ok := ClearedPlace(del); ok {
+			changes = append(changes, Negation(Equal{Left: place, Right: None{}}))
+		} else {
 			changes = append(changes, Normal(del))
 		}
 	}
