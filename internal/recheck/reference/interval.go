@@ -76,6 +76,9 @@ func tuplesOf(vars []*theory.Variable) int {
 }
 
 func spanOf(op theory.Operator, a, b theory.Interval) theory.Interval {
+	if mayOverflow(op, a, b) {
+		return theory.Integers.Range
+	}
 	rights := []int{b.Low, b.High}
 	if divides(op) {
 		rights = slices.DeleteFunc(append(rights, -1, 1), func(n int) bool { return n == 0 || !b.Has(n) })
@@ -95,6 +98,15 @@ func spanOf(op theory.Operator, a, b theory.Interval) theory.Interval {
 		corners = append(corners, 0)
 	}
 	return theory.Interval{Low: slices.Min(corners), High: slices.Max(corners)}
+}
+
+// mayOverflow errs towards yes. The worlds that spans allow for are larger than those for which terms are known to fit.
+func mayOverflow(op theory.Operator, a, b theory.Interval) bool {
+	x, y := max(-a.Low, a.High), max(-b.Low, b.High)
+	if op == theory.Times {
+		return y > 0 && x > theory.Infinity/y
+	}
+	return (op == theory.Plus || op == theory.Minus || op == theory.Distance) && x > theory.Infinity-y
 }
 
 func spanOfRemainder(a, b theory.Interval) theory.Interval {
