@@ -114,6 +114,13 @@ func TestSortsAreInferredThroughDoesAndDefs(t *testing.T) {
 	}
 }
 
+func TestWordsOfOtherLanguagesAreNames(t *testing.T) {
+	mustLoad(t, `const if, enabled  fluent V: Object, then: Object, mod: Object  init V = if & then = if & mod = if
+		action a { V := if  then := if  senses enabled  mod := V }
+		def D := enabled  fair a
+		def Always := A[true U AG[a] true]`)
+}
+
 func TestAfterIsContextual(t *testing.T) {
 	for text, want := range map[string]string{
 		"fluent P  init P  action a { senses after (P) }":                                    "true (P)",

@@ -100,7 +100,7 @@ func (p *parser) atAssignment() bool {
 	trial := p.trial()
 	trial.failed = false
 	trial.atom("a function")
-	return trial.at(tDefine) || trial.at(tEqual) || !trial.failed && (trial.token.kind.computes() || trial.token.text == "'")
+	return trial.at(tDefine) || trial.at(tEqual) || trial.atSubscript() || !trial.failed && (trial.token.kind.computes() || trial.token.text == "'")
 }
 
 // opensBlock reports whether the variables that come next are those of a statement, and not of a quantifier.

@@ -4,9 +4,12 @@ package syntax
 func (p *parser) formula() Expr { return p.connectives(p.operand) }
 
 func (p *parser) operand() Expr {
-	if p.atName() && !p.atSum() {
+	if p.atMisplacedEnabled() {
+		p.expected("a first-order formula").
+			WithHint("`enabled` belongs in a property, outside holds(…) and possible(…); elsewhere, share the action's `pre` through a def")
+	} else if p.atName() && !p.atSum() {
 		atom := p.atom("a formula")
-		if !p.token.kind.followsTerm() && p.token.kind != tInvalid && !p.atMembership() {
+		if !p.token.kind.followsTerm() && p.token.kind != tInvalid && !p.atMembership() && p.operatorHint() == "" {
 			return atom // most are, and need not be made terms first
 		}
 		return p.relation(p.termFrom(atom.asTerm()))
@@ -52,7 +55,7 @@ func (p *parser) relation(left Term) Expr {
 	if !ok || p.failed {
 		if IsWildcard(left) {
 			p.expected("`=` or `!=` after `_`")
-		} else if p.token.text == "'" {
+		} else if p.token.text == "'" || p.operatorHint() != "" {
 			p.expected("an operator")
 		}
 		p.refuseRange(left)
@@ -113,6 +116,9 @@ func (p *parser) atom(what string) Atom { return p.atomOf(p.name(what), p.argume
 
 // atomOf parses the arguments of a name that has been read.
 func (p *parser) atomOf(name Name, argument func() Term) Atom {
+	if p.atSubscript() {
+		p.expected("`(`")
+	}
 	return Atom{Name: name, Args: arguments(p, argument), Span: p.since(name.Pos)}
 }
 

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"strconv"
@@ -137,7 +138,7 @@ func (p *parser) expected(what string) source.Report {
 		p.fail("this comment is never closed").WithHint("end it with `*/`")
 	case t.kind == tInvalid:
 		message, hint := explainInvalid(t.text)
-		p.fail(message).WithHint(hint)
+		p.fail(message).WithHint(cmp.Or(p.slipHint(), hint))
 	case t.kind == tNumbered && !p.lexer.base:
 		p.fail(fmt.Sprintf("expected %s, found %s", what, quote(t.text))).
 			WithHint("a numbered name belongs in a ground action; elsewhere, declare a constant")

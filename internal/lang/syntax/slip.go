@@ -47,6 +47,14 @@ func (p *parser) slipHint() string {
 	case p.lexer.base:
 	case t.kind == tPercent, t.kind == tQuestion:
 		return characterHints[rune(t.text[0])]
+	case p.operatorHint() != "":
+		return p.operatorHint()
+	case t.text == "~" && p.peek().kind == tGreater:
+		return "write `AG (p -> AF q)` for `p ~> q`"
+	case t.text == "weakly" && p.peek().text == "fair":
+		return "write `fair` alone, which is weak fairness"
+	case p.atSubscript():
+		return "arguments go in parentheses, as in " + quote(p.previous.text+"(i, j)")
 	case t.kind == tSlash:
 		return "write `&` for and, and `!=` for not equal"
 	case t.kind == tRange:
@@ -57,6 +65,46 @@ func (p *parser) slipHint() string {
 		return "temporal operators belong in a property, outside holds(…), as in `forall x. AF holds(P(x))`"
 	}
 	return ""
+}
+
+// operatorHint returns advice if a term goes on with arithmetic that Ken lacks.
+func (p *parser) operatorHint() string {
+	switch t := p.token; {
+	case p.lexer.base:
+	case t.kind == tCaret:
+		return "there are no powers: multiply, as in `X * X`"
+	case t.kind == tDot && p.previous.kind == tNumber && p.peek().kind == tNumber:
+		return "numbers are whole: count in a smaller unit, such as tenths"
+	case p.atWordBefore("mod", tName, tNumber):
+		return "write `%` for the remainder"
+	}
+	return ""
+}
+
+// atSubscript reports whether a bracket touches the name before it, as in `V[1]`.
+func (p *parser) atSubscript() bool {
+	return p.token.kind == tLBracket && p.previous.kind == tName && p.previous.end == p.token.start && !p.lexer.base
+}
+
+// atConditionalTerm reports whether `if φ then` comes next, and these words cannot be names.
+func (p *parser) atConditionalTerm() bool {
+	if p.token.text != "if" {
+		return false
+	}
+	trial := p.trial()
+	trial.advance()
+	trial.formula()
+	return trial.at(tName) && trial.token.text == "then" && !trial.atAssignment()
+}
+
+// atMisplacedEnabled reports whether a first-order formula starts with `enabled` and a pattern.
+func (p *parser) atMisplacedEnabled() bool {
+	if !p.atEnabled() || p.relations()["enabled"].bare {
+		return false
+	}
+	trial := p.trial()
+	trial.advance()
+	return !trial.atAssignment() && !trial.atDeclarationWord()
 }
 
 // atMembership reports whether `in`, `∈` or `\in` comes next.

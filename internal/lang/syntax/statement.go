@@ -121,6 +121,8 @@ func (p *theoryParser) assignment() Statement {
 	}
 	if p.at(tTrue) || p.at(tFalse) {
 		p.expected("a term").WithHint("a relation is changed by " + quote("add "+place) + " and " + quote("del "+place))
+	} else if p.atConditionalTerm() {
+		p.fail("there is no conditional term").WithHint("write `when φ { " + place + " := … } else { " + place + " := … }`")
 	}
 	if s.Value = p.term(); p.at(tRange) {
 		p.fail(rangeIsNoTerm).WithHint("to take any of its numbers, write " +

@@ -94,6 +94,8 @@ func (p *parser) pattern(closer kind, spelling string) *Atom {
 	var pattern *Atom
 	if p.at(tNumber) && !p.lexer.base {
 		p.expected("an action or `-`").WithHint(wrapHint)
+	} else if p.at(closer) {
+		p.expected("an action or `-`").WithHint("write `AG p` for `[] p`, `AF p` for `<> p`, `AG AF p` for `[]<> p` and `A F G p` for `<>[] p`")
 	} else if !p.accept(tMinus) {
 		action := p.atom("an action or `-`")
 		pattern = &action
