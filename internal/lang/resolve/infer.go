@@ -39,6 +39,8 @@ type clues struct {
 	callers []*theory.Variable
 	// open says that it needs no range.
 	open bool
+	// faulty says that it has met faultySort. If nothing else decides, it takes that sort and not Object.
+	faulty bool
 }
 
 func newInference() inference {
@@ -91,8 +93,8 @@ func (in *inference) unify(a, b theory.Term) bool {
 	switch {
 	case a == theory.None{} || b == theory.None{}:
 	case s == faultySort || t == faultySort:
-		in.excuse(a)
-		in.excuse(b)
+		in.meetFault(a)
+		in.meetFault(b)
 	case s != nil && t != nil:
 		return s == t
 	case s != nil:
@@ -114,6 +116,15 @@ func (in *inference) excuse(t theory.Term) {
 	if v, ok := t.(*theory.Variable); ok && mayNeedRange(v) {
 		c := in.clues[v]
 		c.open = true
+		in.clues[v] = c
+	}
+}
+
+// meetFault notes that a term must be of a sort that an error hides.
+func (in *inference) meetFault(t theory.Term) {
+	if v, ok := t.(*theory.Variable); ok && mayNeedRange(v) {
+		c := in.clues[v]
+		c.open, c.faulty = true, true
 		in.clues[v] = c
 	}
 }
@@ -172,6 +183,11 @@ func (in *inference) appendRanges(ranges []*theory.Sort, v *theory.Variable, see
 // checks that waited for that.
 func (r *resolver) settle() {
 	in := &r.inference
+	for _, v := range in.pending {
+		if root := in.root(v.Variable); root.Sort == nil && in.clues[v.Variable].faulty {
+			root.Sort = faultySort
+		}
+	}
 	for _, v := range in.pending {
 		if root := in.root(v.Variable); root.Sort == nil {
 			root.Sort = r.object
