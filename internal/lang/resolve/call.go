@@ -74,6 +74,8 @@ func (r *propertyResolver) notTemporal(e syntax.Atom) {
 		r.faults++
 		return
 	case r.fluents[name] != nil || r.defs[name] != nil:
+	case r.isInDef && r.scope[name] != nil:
+		hint = "a def's parameters are terms, like every variable, and never formulas; write the formula itself here"
 	case name == "done":
 		r.errorf(e.Pos, "%s", syntax.ProgramsUnsupported).WithHint(syntax.ProgramsHint)
 		return

@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"slices"
+	"strings"
 
 	"ken.example/ken/internal/lang/format"
 	"ken.example/ken/internal/lang/syntax"
@@ -37,6 +38,7 @@ func (r *resolver) fairness(d *syntax.Fairness) {
 	r.bind(vars)
 	first := len(r.Theory.Fairness)
 	for _, e := range d.Patterns {
+		r.unboundHint = r.fairToEachHint(e)
 		if pattern, ok := r.pattern(e); ok {
 			r.Theory.Fairness = append(r.Theory.Fairness, theory.Fairness{Strong: d.Strong, Pattern: pattern, Pos: e.Pos})
 		}
@@ -51,6 +53,16 @@ func (r *resolver) fairness(d *syntax.Fairness) {
 			}
 		}
 	}
+}
+
+func (r *resolver) fairToEachHint(e syntax.Atom) string {
+	var vars []string
+	for _, arg := range e.Args {
+		if name, ok := arg.(syntax.Name); ok && !r.DeclaresTerm(name.Text) && !slices.Contains(vars, name.Text) {
+			vars = append(vars, name.Text)
+		}
+	}
+	return "write `fair forall " + strings.Join(vars, ", ") + ". " + format.Formula(e) + "` to be fair to each, or `_` for one requirement of all that match"
 }
 
 // checkFairTo checks a requirement that is made for each of infinitely many objects. Only finitely many may be

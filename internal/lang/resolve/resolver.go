@@ -46,6 +46,8 @@ type surroundings struct {
 	place place
 	scope map[string]*theory.Variable
 	uses  *uses
+	// unboundHint replaces the usual advice for a name that is not declared.
+	unboundHint string
 }
 
 // place decides whether does and unknown are allowed.

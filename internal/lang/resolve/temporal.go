@@ -190,7 +190,8 @@ func (r *temporalResolver) pathOperator(op property.Op, pos source.Pos, at posit
 		at.quantifiers++
 	} else if !at.onPath && at.leftPath {
 		r.vocabulary.Fault(pos, "path operator `"+advice.letter+"` needs an `E` or `A` inside the quantifier of `"+at.pinned.Name+"`, whose sort is infinite").
-			WithHint("put the quantifier first: `forall o. A F …` is a formula and `A forall o. F …` is not, and likewise with `exists` and `E`")
+			WithHint("put the quantifier first: `forall o. A …` for `A forall o. …`, and `exists o. E …` for `E exists o. …`; " +
+				"for `A exists` and `E forall` that changes the meaning, to one object for all paths and to a path for each object")
 	} else if !at.onPath {
 		r.vocabulary.Fault(pos, "path operator `"+advice.letter+"` needs an `E` or `A` of its own").
 			WithHint("say whether all paths or some path is meant, as in " + advice.example)

@@ -1,11 +1,14 @@
 package resolve
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"ken.example/ken/internal/lang/format"
 	"ken.example/ken/internal/lang/syntax"
 	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/support/seq"
 	"ken.example/ken/internal/support/source"
 )
 
@@ -69,7 +72,7 @@ func (r *resolver) name(n syntax.Name) theory.Term {
 	case n.Text == "none":
 		return theory.None{}
 	}
-	r.notATerm(n, "a constant or variable", "declare it with `const`, or bind it with `exists` or `forall`")
+	r.notATerm(n, "a constant or variable", cmp.Or(r.unboundHint, "declare it with `const`, or bind it with `exists` or `forall`"))
 	return r.faultyTerm()
 }
 
@@ -101,7 +104,14 @@ func (r *resolver) application(e syntax.Atom) theory.Term {
 		return r.callTerm(d, e)
 	}
 	f := r.fluent(e.Name, false)
-	args, _, ok := r.arguments(e, f.Params[:len(f.Params)-1])
+	params := f.Params[:len(f.Params)-1]
+	if len(e.Args) == 0 && len(params) > 0 {
+		all := "forall " + strings.Join(seq.Map(params, func(p *theory.Variable) string { return p.Name }), ", ")
+		r.errorf(e.Pos, "`%s` takes %s, not 0", f.Name, countOrNo(len(params), "argument")).
+			WithHint("for all its values, write `" + all + ". " + placeOf(f) + " = …`, or `" + all + " { " + placeOf(f) + " := … }` in an action")
+		return r.faultyTerm()
+	}
+	args, _, ok := r.arguments(e, params)
 	if !ok {
 		return r.faultyTerm()
 	}
