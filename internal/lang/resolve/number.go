@@ -108,9 +108,22 @@ func (r *resolver) numberRange(written *syntax.Range) *theory.Sort {
 		r.errorf(written.Pos, "the range %d..%d is past the limit of %d either side of 0", low, high, syntax.MaxNumber).
 			WithHint("narrow it, or split the number between two functions")
 	default:
-		return &theory.Sort{Finite: true, Numeric: true, Range: theory.Interval{Low: int(low), High: int(high)}}
+		s := &theory.Sort{Finite: true, Numeric: true, Range: theory.Interval{Low: int(low), High: int(high)}}
+		if !isLiteral(written.Low) || !isLiteral(written.High) {
+			r.settable[s.Range] = true
+		}
+		return s
 	}
 	return faultySort
+}
+
+// isLiteral reports whether a term is a number in digits, with or without a sign.
+func isLiteral(t syntax.Term) bool {
+	if negative, ok := t.(syntax.Negative); ok {
+		t = negative.Body
+	}
+	_, isNumber := t.(syntax.Number)
+	return isNumber
 }
 
 // inlineRange returns the one sort for all the equal ranges that are written where a sort could be named. A theory

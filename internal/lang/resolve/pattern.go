@@ -40,6 +40,7 @@ func (r *resolver) fairness(d *syntax.Fairness) {
 	for _, e := range d.Patterns {
 		r.unboundHint = r.fairToEachHint(e)
 		if pattern, ok := r.pattern(e); ok {
+			r.checkCanMatch(e, pattern)
 			r.Theory.Fairness = append(r.Theory.Fairness, theory.Fairness{Strong: d.Strong, Pattern: pattern, Pos: e.Pos})
 		}
 	}
@@ -51,6 +52,17 @@ func (r *resolver) fairness(d *syntax.Fairness) {
 			if !v.Sort.Finite && slices.Contains(f.Pattern.Args, theory.Term(v)) {
 				r.checkFairTo(f, v)
 			}
+		}
+	}
+}
+
+// checkCanMatch refuses a number outside its range, unless another value of a param could put it inside.
+func (r *resolver) checkCanMatch(e syntax.Atom, pattern theory.Pattern) {
+	for i, arg := range e.Args {
+		n, isNumber := pattern.Args[i].(theory.Number)
+		if s := pattern.Action.Params[i].Sort; isNumber && s.Numeric && !s.Range.Has(int(n)) && isLiteral(arg) && !r.settable[s.Range] {
+			r.errorf(arg.Extent().Pos, "%d is outside %d..%d, so `%s` matches nothing", n, s.Range.Low, s.Range.High, format.Formula(e)).
+				WithHint("write a number of that range, or `_` for any")
 		}
 	}
 }

@@ -28,7 +28,8 @@ type resolver struct {
 	isFile        bool                          // whether the input is the theory's own text
 	changed       map[*theory.Fluent]source.Pos // the first add or del of each
 	faultyPre     map[*theory.Action]bool
-	numberedNames numberedNames // in a question
+	settable      map[theory.Interval]bool // the ranges whose ends are not both literals, so that a param may move them
+	numberedNames numberedNames            // in a question
 
 	declared declarations
 	index    *[]Use // from uses to declarations; nil unless Analyse wants it
@@ -76,6 +77,7 @@ func newResolver(m *Module) *resolver {
 		Module:       m,
 		inference:    newInference(),
 		faultyPre:    map[*theory.Action]bool{},
+		settable:     map[theory.Interval]bool{},
 		surroundings: newSurroundings(elsewhere),
 		changed:      map[*theory.Fluent]source.Pos{},
 	}
