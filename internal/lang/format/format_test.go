@@ -47,7 +47,7 @@ func meaning(out *strings.Builder, v reflect.Value) {
 	case reflect.Struct:
 		for field, value := range v.Fields() {
 			isSpelling := field.Name == "Text" && v.Type() != reflect.TypeFor[syntax.Name]()
-			if !isSpelling && !slices.Contains([]string{"Span", "OpPos", "Item", "Inline", "Opening", "Closing"}, field.Name) {
+			if !isSpelling && !slices.Contains([]string{"Span", "OpPos", "PartialPos", "Item", "Inline", "Opening", "Closing"}, field.Name) {
 				meaning(out, value)
 			}
 		}

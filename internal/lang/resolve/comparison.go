@@ -19,7 +19,9 @@ func (r *resolver) equal(e syntax.Equal) theory.Formula {
 	if !r.inference.unify(left, right) {
 		err := r.errorf(e.Pos, "`%s` is %s and `%s` is %s, so they cannot be compared",
 			format.Term(e.Left), r.sortPhrase(left), format.Term(e.Right), r.sortPhrase(right))
-		if r.inference.sortOf(left) == theory.Integers || r.inference.sortOf(right) == theory.Integers {
+		if r.isConstantNone(left) || r.isConstantNone(right) {
+			err.WithHint(hiddenNoneHint)
+		} else if r.inference.sortOf(left) == theory.Integers || r.inference.sortOf(right) == theory.Integers {
 			err.WithHint("only the members of a range are numbers")
 		}
 		return faultyFormula

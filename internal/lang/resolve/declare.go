@@ -190,6 +190,10 @@ func (r *resolver) fluentParams(head syntax.Head) []*theory.Variable {
 		r.errorf(head.Value.Extent().Pos, "`%s` cannot have a value for each of infinitely many `%s`", head.Name.Text, params[i].Name).
 			WithHint("write `?` after the sort, so that it can be `none`")
 	}
+	if c := r.constants["none"]; head.Partial && c != nil && c.Sort == value.Sort && c.Sort != faultySort {
+		r.errorf(head.PartialPos, "`%s` may have no value, which could not be told from the constant `none` of sort %s", head.Name.Text, c.Sort.Name).
+			WithHint("rename the constant")
+	}
 	return append(params, value)
 }
 

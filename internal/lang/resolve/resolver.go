@@ -258,7 +258,9 @@ func (r *resolver) checkSort(written syntax.Term, term theory.Term, owner string
 		wanted = "a number"
 	}
 	e := r.errorf(written.Extent().Pos, "`%s` is %s, but `%s` needs %s here", format.Term(written), r.sortPhrase(term), owner, wanted)
-	if has == r.object || needs == r.object {
+	if r.isConstantNone(term) {
+		e.WithHint(hiddenNoneHint)
+	} else if has == r.object || needs == r.object {
 		e.WithHint("what is declared with no sort is an Object, and sorts do not overlap")
 	}
 }

@@ -76,6 +76,10 @@ func (r *resolver) name(n syntax.Name) theory.Term {
 	return r.faultyTerm()
 }
 
+const hiddenNoneHint = "the constant `none` hides the keyword for no value; rename the constant"
+
+func (m *Module) isConstantNone(t theory.Term) bool { return t == theory.Term(m.constants["none"]) }
+
 // notATerm reports a name in a term. If a fluent was meant, init is not also blamed for leaving it out.
 func (r *resolver) notATerm(n syntax.Name, what, advice string) {
 	meant := r.undeclared(n, what, advice, func() []string {

@@ -187,6 +187,7 @@ func (p *theoryParser) constants() Declaration {
 func (p *theoryParser) fluent() Head {
 	head := p.head("a name for the fluent")
 	if head.Value = p.optionalSort(); head.Value != nil {
+		head.PartialPos = p.pos()
 		head.Partial, head.Span = p.accept(tQuestion), p.since(head.Pos)
 	}
 	if p.at(tEqual) || p.at(tDefine) {

@@ -86,9 +86,10 @@ type Head struct {
 	source.Span
 	Name   Name
 	Params []Variable // nil if there are no parentheses
-	// Value is the sort of a function's value, and nil for anything else. Partial says that it has a `?`.
-	Value   SortExpr
-	Partial bool
+	// Value is the sort of a function's value, and nil for anything else. Partial says that it has a `?`, at PartialPos.
+	Value      SortExpr
+	Partial    bool
+	PartialPos source.Pos
 }
 
 // Declaration is a top-level item of a theory or a knowledge base.

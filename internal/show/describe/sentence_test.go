@@ -21,7 +21,7 @@ func TestSentencesOfFunctions(t *testing.T) {
 		{"fluent Level: 0..2?", "Level != none", "init Level >= 0 & Level <= 2\n"},
 		{"fluent Level: 0..3?", "Level != 3", "init Level = none\n   | Level = 0\n   | Level = 1\n   | Level = 2\n"},
 		{"fluent Holder: Object?", "count(Holder) = 0", "init Holder = none\n"},
-		{"const none fluent Holder: Object?", "count(Holder) = 0", "init Holder = {}\n"},
+		{"sort Kind = {none} fluent Holder: Object?", "count(Holder) = 0", "init Holder = {}\n"},
 		{"def none := 1 fluent Level: 0..2?", "count(Level) = 0", "init Level = {}\n"},
 		{"const Ada fluent Holder: Object", "Holder != Ada", "init exists w1: Object.\n    w1 != Ada\n  & Holder = w1\n"},
 		{"sort Step = {Idle, Busy} fluent Pc(p: -1..0): Step", "forall p. Pc(p) = Idle", "init Pc = {(-1, Idle), (0, Idle)}\n"},
