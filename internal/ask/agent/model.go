@@ -12,7 +12,6 @@ package agent
 import (
 	"context"
 	"maps"
-	"slices"
 	"sync"
 
 	"ken.example/ken/internal/ask/planner"
@@ -44,9 +43,6 @@ func Load(ctx context.Context, file *source.File, settings ...resolve.Setting) (
 	}
 	m := newModel(module, file, kenNotation{module})
 	m.settings = settings
-	if slices.ContainsFunc(m.Theory.Properties, func(p *theory.Property) bool { return p.Name == "well_defined" }) && m.wellDefined() != nil {
-		return nil, m.usage("%s has a property well_defined, and needs the built-in one of that name", file.Name).WithHint("rename it").Alone()
-	}
 	if err := m.packing.Fits(); err != nil {
 		return nil, err
 	}

@@ -44,6 +44,9 @@ func (r *resolver) file(tree *syntax.File, settings []Setting) {
 		r.Theory.Properties = append(r.Theory.Properties, r.property(decl))
 	}
 	r.settle()
+	if own, ok := names["well_defined"]; ok && r.errs.Err() == nil && r.Theory.WellDefined() != nil {
+		r.errorf(own.Pos, "`well_defined` is a built-in property of this theory, in which a step might misfire").WithHint("choose another name")
+	}
 }
 
 // namespace has the place where each name is declared.

@@ -121,6 +121,10 @@ func TestWordsOfOtherLanguagesAreNames(t *testing.T) {
 		def Always := A[true U AG[a] true]`)
 }
 
+func TestWellDefinedIsFreeWithoutMisfires(t *testing.T) {
+	mustLoad(t, "fluent V: 0..1  init V = 0  action up { V := 1 }  property well_defined: true")
+}
+
 func TestAfterIsContextual(t *testing.T) {
 	for text, want := range map[string]string{
 		"fluent P  init P  action a { senses after (P) }":                                    "true (P)",
