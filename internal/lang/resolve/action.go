@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"slices"
+	"strings"
 
 	"ken.example/ken/internal/lang/syntax"
 	"ken.example/ken/internal/lang/theory"
@@ -116,13 +117,34 @@ func (r *actionResolver) senses(s *syntax.Senses) {
 			WithHint("make it `exogenous`, or sense in an action of the agent's")
 	}
 	sense := theory.Sense{After: s.After, Text: spelling(s.Text, s.Body)}
-	if r.readsAsTerm(s.Body, false) {
+	if body, ok := r.afterKeyword(s.Body); ok && !s.After {
+		sense = theory.Sense{After: true, Text: strings.TrimPrefix(sense.Text, "after"), Formula: r.formula(body)}
+	} else if r.readsAsTerm(s.Body, false) {
 		sense.Term = r.term(syntax.AsTerm(s.Body))
 		r.requireFinite(s.Body.Extent().Pos, sense.Term)
 	} else {
 		sense.Formula = r.formula(s.Body)
 	}
 	r.target.Senses = append(r.target.Senses, sense)
+}
+
+// afterKeyword returns the rest of a formula that starts with `after (P(x))`, if P is a relation. The parser takes
+// that for an atom where `after` is declared, as it cannot tell P from a function.
+func (r *resolver) afterKeyword(e syntax.Expr) (rest syntax.Expr, ok bool) {
+	if chain, isChain := e.(syntax.Chain); isChain {
+		chain.Operands = slices.Clone(chain.Operands)
+		chain.Operands[0], ok = r.afterKeyword(chain.Operands[0])
+		return chain, ok
+	}
+	atom, _ := e.(syntax.Atom)
+	if atom.Name.Text != "after" || len(atom.Args) != 1 {
+		return e, false
+	} else if _, isBare := atom.Args[0].(syntax.Name); isBare {
+		return e, false // a constant or a variable may share its name with a relation
+	}
+	inner, _ := syntax.AsExpr(syntax.Ungroup(atom.Args[0])).(syntax.Atom)
+	name := inner.Name.Text
+	return inner, (r.fluents[name] != nil || r.defs[name] != nil) && !r.isApplied(name)
 }
 
 func (r *actionResolver) assign(s *syntax.Assign, g guard) theory.Effect {

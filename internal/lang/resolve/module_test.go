@@ -136,6 +136,9 @@ func TestAfterIsContextual(t *testing.T) {
 		"fluent after: 0..1  init after = 0  action a { senses after - 1 }":                  "false after - 1",
 		"fluent after: 0..1  init after = 0  action a { senses after  after := 1 }":          "false after",
 		"fluent after  init after  action a { senses after forall x: 1..2 where x > 1 { } }": "false after",
+		"action a(x) { senses after (after(x)) | x = x }  def after(x) := x = x":             "true (after(x)) | x = x",
+		"action a { senses after ((Q)) }  fluent after(x), Q  init after = {} & Q":           "true ((Q))",
+		"action a(x) { senses after(D(x)) }  def after(x) := x = x  def D(x) := x":           "false after(D(x))",
 		"action a(after) { senses after = after }":                                           "false after = after",
 	} {
 		s := mustLoad(t, text).Theory.Actions[0].Senses[0]
