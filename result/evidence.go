@@ -32,9 +32,10 @@ const (
 
 // Node shows that a formula is true of a belief, by its atoms, claims and moves together.
 type Node struct {
-	Belief Belief  `json:"belief"`
-	Shows  string  `json:"shows,omitempty"`
-	Atoms  []Claim `json:"atoms,omitempty"`
+	Belief Belief `json:"belief"`
+	Shows  string `json:"shows,omitempty"`
+	// Atoms gives the value of each holds, possible and enabled that matters here.
+	Atoms []Claim `json:"atoms,omitempty"`
 	// Claims are subformulas that rest on much of the graph from here on, and are not shown.
 	Claims []Claim `json:"claims,omitempty"`
 	// Instances lists what quantifiers over finite sorts choose here, such as "p = 1".

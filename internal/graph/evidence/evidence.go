@@ -3,8 +3,8 @@
 // that leads to the same canonical states, so no step can be an artefact of renaming. This undoes
 // the symmetry reduction, as a checker with scalarsets does when it prints a counterexample.
 //
-// evidence.go translates a proof, by the moves that match.go finds. follow.go translates a plain path of keys, and
-// draw.go describes the states around either.
+// evidence.go decides what is worth showing, and translate.go translates a proof, by the moves that match.go finds.
+// follow.go translates a plain path of keys, and draw.go describes the states around either.
 package evidence
 
 import (
@@ -129,116 +129,4 @@ func patternTexts(formula *property.Formula) map[int][]string {
 		}
 	}
 	return texts
-}
-
-// builder translates proofs, one for each start, breadth first.
-type builder struct {
-	*verify.Settlement
-	patterns map[int][]string
-	isExact  bool // a real move must have the very label and trails of the proof's
-	out      result.Evidence
-	shown    []Position // by node of out
-
-	// Of the proof being translated:
-	first     int        // the place in out of the proof's root
-	queue     []int      // nodes of the proof, in the order of out
-	positions []Position // by node of the proof
-	places    []int      // in out, by node of the proof
-}
-
-// add appends the translation of a proof whose root is at start.
-func (b *builder) add(ctx context.Context, proof *temporal.Proof, start Position) error {
-	b.first, b.queue = len(b.out.Nodes), nil
-	b.positions, b.places = make([]Position, len(proof.Nodes)), make([]int, len(proof.Nodes))
-	b.out.Starts = append(b.out.Starts, b.reach(0, start).To)
-	for i := 0; i < len(b.queue); i++ {
-		if ctx.Err() != nil {
-			return context.Cause(ctx)
-		}
-		node, err := b.node(ctx, &proof.Nodes[b.queue[i]], b.positions[b.queue[i]])
-		if err != nil {
-			return err
-		}
-		b.out.Nodes, b.shown = append(b.out.Nodes, node), append(b.shown, b.positions[b.queue[i]])
-	}
-	return nil
-}
-
-// reach arrives at a node of the proof. The first arrival gives the node its names.
-func (b *builder) reach(node int, at Position) result.Outcome {
-	if b.positions[node] == nil {
-		b.positions[node], b.places[node] = at, b.first+len(b.queue)
-		b.queue = append(b.queue, node)
-		return result.Outcome{To: b.places[node]}
-	}
-	outcome := result.Outcome{To: b.places[node], Renaming: map[string]string{}}
-	_, from := at.Key()
-	_, to := b.positions[node].Key()
-	for i, name := range from {
-		if name != to[i] {
-			outcome.Renaming[name] = to[i]
-		}
-	}
-	return outcome
-}
-
-// node translates a node of the proof, at its real position.
-func (b *builder) node(ctx context.Context, n *temporal.Node, at Position) (result.Node, error) {
-	out := result.Node{Belief: at.Belief(), Shows: n.Shows.String(), Instances: n.Instances}
-	for _, atom := range n.Atoms {
-		world, err := at.Witness(ctx, atom.Formula.Index)
-		if err != nil {
-			return out, err
-		}
-		listWorld(&out.Belief, world)
-		out.Atoms = append(out.Atoms, result.Claim{Formula: atom.Formula.String(), Holds: atom.Holds, World: world})
-	}
-	for _, claim := range n.Claims {
-		out.Claims = append(out.Claims, result.Claim{Formula: claim.Formula.String(), Holds: claim.Holds})
-	}
-	for _, step := range n.Steps {
-		if err := b.step(ctx, &out, n.State, at, step); err != nil {
-			return out, err
-		}
-	}
-	return out, nil
-}
-
-// step adds a step of the proof to a node.
-func (b *builder) step(ctx context.Context, out *result.Node, from space.State, at Position, step temporal.Step) error {
-	if step.Repeats != temporal.NoNode {
-		out.Stays = new(b.reach(step.Repeats, at).To)
-	}
-	texts := b.patterns[step.Pattern]
-	for _, move := range step.Moves {
-		found, err := b.move(ctx, from, at, step.Pattern, move)
-		if err != nil {
-			return err
-		}
-		if found.Chooses != nil { // a quantifier always has some choice
-			texts = []string{result.AnyChoice(found.Chooses.Quantifier)}
-		}
-		if !slices.ContainsFunc(out.Moves, func(m result.Move) bool { return isSameMove(m, found) }) {
-			out.Moves = append(out.Moves, found)
-		}
-	}
-	for _, text := range texts {
-		if step.Every && !slices.Contains(out.Exhausts, text) {
-			out.Exhausts = append(out.Exhausts, text)
-		}
-	}
-	return nil
-}
-
-func isSameMove(a, b result.Move) bool {
-	return a.Action == b.Action && (a.Chooses == nil || b.Chooses != nil && *a.Chooses == *b.Chooses) &&
-		slices.EqualFunc(a.Outcomes, b.Outcomes, func(a, b result.Outcome) bool { return a.To == b.To })
-}
-
-// listWorld makes sure that a deciding world is not among those that a large belief leaves out.
-func listWorld(b *result.Belief, world []string) {
-	if b.Omitted > 0 && world != nil && !slices.ContainsFunc(b.Alternatives, func(w []string) bool { return slices.Equal(w, world) }) {
-		b.Alternatives = append(b.Alternatives, world)
-		b.Omitted--
-	}
 }

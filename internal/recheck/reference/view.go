@@ -123,6 +123,11 @@ func (v *View) Matches(p Point, m theory.Move, pattern int) bool {
 	return Matches(v.Property.Patterns[pattern], m, v.bindings(p))
 }
 
+// Enables reports whether one of the property's patterns is enabled at a point.
+func (v *View) Enables(p Point, pattern int) bool {
+	return v.Enabled(p.Belief, v.Property.Patterns[pattern], v.bindings(p))
+}
+
 // Steps lists the moves and events of a point, or enough of them for the property and for fairness.
 func (v *View) Steps(p Point) []theory.Move {
 	if v.follows || len(p.Chosen) > 0 {
@@ -213,9 +218,7 @@ func (v *View) AddOutcome(m *Move, from, to Place, carry Renaming) {
 func (v *View) Describe(m *Model) {
 	m.Events = v.HasEvents()
 	m.Atom = func(state, atom int) property.Truth { return v.Atom(v.Points[state], atom) }
-	m.Enabled = func(state, pattern int) bool {
-		return v.Enabled(v.Points[state].Belief, v.Property.Patterns[pattern], v.bindings(v.Points[state]))
-	}
+	m.Enabled = func(state, pattern int) bool { return v.Enables(v.Points[state], pattern) }
 	m.Due = func(state int) []Duty {
 		if _, isKnown := v.duties[state]; !isKnown {
 			v.duties[state] = v.Due(v.Points[state])

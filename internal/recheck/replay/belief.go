@@ -43,6 +43,8 @@ func (b *belief) Number() int { return b.locate().State }
 
 func (b *belief) Atom(index int) property.Truth { return b.view.Atom(b.Point, index) }
 
+func (b *belief) Enabled(pattern int) bool { return b.view.Enables(b.Point, pattern) }
+
 func (b *belief) Decides(described result.Belief, rest []string, atom int) bool {
 	w, ok := b.world(slices.Concat(described.Known, rest))
 	alone := reference.Point{Belief: theory.Belief{Names: b.Names, Worlds: []theory.World{w}}, Chosen: b.Chosen}

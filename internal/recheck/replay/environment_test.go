@@ -340,3 +340,14 @@ func TestTheHiddenActionsBehindAWorldFitWhatWasSensed(t *testing.T) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
+
+func TestWhatIsSaidToBeEnabledMustBe(t *testing.T) {
+	const start = `{"starts": [0], "nodes": [{"belief": {}, "atoms": [
+		{"formula": "enabled send", "holds": true}, {"formula": "enabled lose", "holds": false}]}]}`
+	expectOnlyGenuine(t, start, verdictCheck(t, link, "enabled send & !enabled lose", true), []forgery{
+		{`"holds": true`, `"holds": false`, "enabled send is not false"},
+		{`"holds": false`, `"holds": true`, "enabled lose is not true"},
+		{`enabled lose`, `enabled deliver`, "no atom of the property"},
+		{`"holds": true`, `"holds": true, "world": []`, "the world that it names"},
+	})
+}

@@ -71,6 +71,9 @@ func (s *reasonerState) As(branch result.Outcome, described result.Belief) (Stat
 // Matches is never true: a reasoner's properties have no action patterns.
 func (s *reasonerState) Matches(string, int) bool { return false }
 
+// Enabled is never true, for the same reason.
+func (s *reasonerState) Enabled(int) bool { return false }
+
 func (s *reasonerState) Is(described result.Belief) bool {
 	alternatives := seq.Map(s.alternatives, s.spell)
 	own := describe.Memory(alternatives)

@@ -40,6 +40,8 @@ type State interface {
 	Moves(pattern int) []string
 	// Matches reports whether a move is an instance of one of the property's patterns.
 	Matches(action string, pattern int) bool
+	// Enabled reports whether one of those patterns is enabled.
+	Enabled(pattern int) bool
 	// Atom is the value of one of the property's atoms.
 	Atom(index int) property.Truth
 	// Decides reports whether the state has the world, and that is a witness of possible(φ) or a counterexample

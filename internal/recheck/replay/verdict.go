@@ -105,7 +105,7 @@ func mayHideTautology(formula *property.Formula) bool {
 func (w *walker) examine(ctx context.Context, node *result.Node, at State, parts *parts) error {
 	n := w.number(at)
 	for _, atom := range node.Atoms {
-		if err := checkAtom(at, node.Belief, atom, parts.atoms[atom.Formula]); err != nil {
+		if err := parts.checkAtom(at, node.Belief, atom); err != nil {
 			return err
 		}
 	}
@@ -128,9 +128,15 @@ func (w *walker) examine(ctx context.Context, node *result.Node, at State, parts
 }
 
 // checkAtom checks that a claim is right of one of the atoms with its text. Those differ in what their variables are.
-func checkAtom(at State, described result.Belief, claim result.Claim, atoms []int) error {
+func (p *parts) checkAtom(at State, described result.Belief, claim result.Claim) error {
+	atoms := p.atoms[claim.Formula]
 	hasValue := func(atom int) bool { return at.Atom(atom) == property.Definite(claim.Holds) }
 	isDecided := func(atom int) bool { return hasValue(atom) && at.Decides(described, claim.World, atom) }
+	if patterns, ok := p.enabled[claim.Formula]; ok {
+		atoms = patterns
+		hasValue = func(pattern int) bool { return at.Enabled(pattern) == claim.Holds }
+		isDecided = func(int) bool { return false }
+	}
 	switch {
 	case atoms == nil:
 		return invalidf("%s is no atom of the property", claim.Formula)
@@ -146,24 +152,28 @@ func checkAtom(at State, described result.Belief, claim result.Claim, atoms []in
 type parts struct {
 	whole           *property.Formula
 	atoms, patterns map[string][]int
+	enabled         map[string][]int // the patterns of each `enabled`
 	quantifiers     map[string]int
 	subformulas     map[string][]*property.Formula // once one is asked for
 }
 
 func partsOf(formula *property.Formula) *parts {
-	p := &parts{whole: formula, atoms: map[string][]int{}, quantifiers: map[string]int{}}
+	p := &parts{whole: formula, atoms: map[string][]int{}, enabled: map[string][]int{}, quantifiers: map[string]int{}}
 	p.patterns = map[string][]int{result.AnyStep: {property.AnyMove}, result.AnyEvent: {property.AnyEvent}}
-	add := func(indices map[string][]int, f *property.Formula) {
-		if !slices.Contains(indices[f.Text], f.Index) {
-			indices[f.Text] = append(indices[f.Text], f.Index)
+	add := func(indices map[string][]int, text string, index int) {
+		if !slices.Contains(indices[text], index) {
+			indices[text] = append(indices[text], index)
 		}
 	}
 	for f := range formula.Subformulas() {
 		switch {
 		case f.Op == property.Atom:
-			add(p.atoms, f)
+			add(p.atoms, f.Text, f.Index)
+		case f.Op == property.Enabled:
+			add(p.enabled, f.String(), f.Index)
+			add(p.patterns, f.Text, f.Index)
 		case f.HasPattern():
-			add(p.patterns, f)
+			add(p.patterns, f.Text, f.Index)
 		case f.IsQuantifier():
 			p.quantifiers[result.AnyChoice(f.Index)] = f.Index
 		}
