@@ -24,7 +24,7 @@ type story struct {
 	steps    int
 	isCut    bool                // by maxSteps
 	showing  string              // the formula last announced on this branch
-	covered  map[occurrence]bool // the atoms whose value an earlier remark has given
+	covered  map[occurrence]bool // what an earlier remark has said
 }
 
 // heading says what kind of evidence follows.
@@ -78,10 +78,10 @@ func (s *story) tell(at int) {
 		switch node := &s.evidence.Nodes[at]; {
 		case len(node.Moves) == 0:
 			at, isNew = s.stay(at)
-		case len(node.Moves) == 1 && len(node.Moves[0].Outcomes) == 1:
+		case len(node.Moves) == 1 && len(node.Moves[0].Outcomes) == 1 && node.Stays == nil:
 			at, isNew = s.step(node, node.Moves[0], node.Moves[0].Outcomes[0])
 		default:
-			s.branch(node)
+			s.branch(at)
 			return
 		}
 	}
@@ -102,7 +102,9 @@ func (s *story) stay(at int) (next int, isNew bool) {
 		s.line(staysOnce)
 		s.line("%s", s.paint(yellow, s.reference(earlier, nil)))
 		return at, false
-	} else if len(s.evidence.Nodes[*node.Stays].Moves) > 0 {
+	} else if slices.Contains(node.Exhausts, result.AnyStep) && len(s.evidence.Nodes[*node.Stays].Moves) == 0 {
+		s.covered[occurrence{node: *node.Stays, formula: result.AnyStep}] = true // a dead end, as has been said
+	} else if then := &s.evidence.Nodes[*node.Stays]; len(then.Moves) > 0 || !slices.Contains(then.Exhausts, result.AnyStep) {
 		s.line(staysOnce)
 	}
 	s.stepOf[*node.Stays] = s.stepOf[at]
@@ -110,43 +112,39 @@ func (s *story) stay(at int) (next int, isNew bool) {
 	return *node.Stays, true
 }
 
-func (s *story) branch(node *result.Node) {
-	if len(node.Moves) == 1 && len(node.Moves[0].Outcomes[0].Observation()) == 0 {
-		s.line("%s has %s:", node.Moves[0].Action, plural.Count(len(node.Moves[0].Outcomes), "outcome"))
+// branch writes each way on from a node. Here a stay is one of them, and has a number like the others.
+func (s *story) branch(at int) {
+	node := &s.evidence.Nodes[at]
+	if first := node.Moves[0]; len(node.Moves) == 1 && node.Stays == nil && len(first.Outcomes[0].Observation()) == 0 {
+		s.line("%s has %s:", first.Action, plural.Count(len(first.Outcomes), "outcome"))
 	}
 	showing := s.showing
+	way := func(isLast bool, step func() (next int, isNew bool)) {
+		s.showing = showing
+		s.subtree(isLast, " ", func() {
+			if next, isNew := step(); isNew {
+				s.tell(next)
+			}
+		})
+	}
 	for i, move := range node.Moves {
 		for j, outcome := range move.Outcomes {
-			s.showing = showing
-			s.subtree(i == len(node.Moves)-1 && j == len(move.Outcomes)-1, " ", func() {
-				if next, isNew := s.step(node, move, outcome); isNew {
-					s.tell(next)
-				}
-			})
+			isLast := i == len(node.Moves)-1 && j == len(move.Outcomes)-1 && node.Stays == nil
+			way(isLast, func() (int, bool) { return s.step(node, move, outcome) })
 		}
+	}
+	if node.Stays != nil {
+		way(true, func() (int, bool) { return s.numbered(staysOnce, result.Outcome{To: *node.Stays}, func() {}) })
 	}
 }
 
 // step writes one outcome of a move, and reports whether the node that it reaches has yet to be told.
 func (s *story) step(from *result.Node, move result.Move, o result.Outcome) (next int, isNew bool) {
-	if s.steps == maxSteps {
-		s.isCut = true
-		return 0, false
-	}
-	s.steps++
-	number := fmt.Sprintf("%d. ", s.steps)
+	text := s.stepText(move.Event, o.Observation().After(move.Action))
 	if move.Chooses != nil {
-		s.line("%s%s %s", number, s.paint(dim, "let"), s.paint(bold, move.Action))
-	} else {
-		s.line("%s%s", number, s.stepText(move.Event, o.Observation().After(move.Action)))
+		text = s.paint(dim, "let") + " " + s.paint(bold, move.Action)
 	}
-	earlier, told := s.stepOf[o.To]
-	s.indented(strings.Repeat(" ", len(number)), func() {
-		if told {
-			s.line("%s", s.paint(yellow, s.reference(earlier, o.Renaming)))
-			return
-		}
-		s.stepOf[o.To] = s.steps
+	return s.numbered(text, o, func() {
 		if to := s.evidence.Nodes[o.To].Belief; s.reasoner {
 			s.memoryChange(from.Belief, to)
 		} else if move.Chooses == nil {
@@ -154,6 +152,26 @@ func (s *story) step(from *result.Node, move result.Move, o result.Outcome) (nex
 		} else if !slices.Contains(from.Belief.Names, move.Chooses.Object) && strings.HasPrefix(move.Chooses.Object, "#") {
 			s.line("%s", s.paint(dim, move.Chooses.Object+" is any new name"))
 		}
+	})
+}
+
+// numbered writes a step, and under it either what it changes and shows, or where its node was told.
+func (s *story) numbered(text string, o result.Outcome, change func()) (next int, isNew bool) {
+	if s.steps == maxSteps {
+		s.isCut = true
+		return 0, false
+	}
+	s.steps++
+	number := fmt.Sprintf("%d. ", s.steps)
+	s.line("%s%s", number, text)
+	earlier, told := s.stepOf[o.To]
+	s.indented(strings.Repeat(" ", len(number)), func() {
+		if told {
+			s.line("%s", s.paint(yellow, s.reference(earlier, o.Renaming)))
+			return
+		}
+		s.stepOf[o.To] = s.steps
+		change()
 		s.remark(o.To)
 	})
 	return o.To, !told
@@ -219,7 +237,7 @@ func (s *story) remark(at int) {
 		say("here %s is %t, which rests on the graph from here on", claim.Formula, claim.Holds)
 	}
 	for _, pattern := range node.Exhausts {
-		if text := exhaustion(pattern, node); text != "" {
+		if text := exhaustion(pattern, node); text != "" && !s.covered[occurrence{node: at, formula: pattern}] {
 			say("%s", text)
 		}
 	}
@@ -252,7 +270,7 @@ func (s *story) because(lead string, atom result.Claim) string {
 	return lead + "because of the world with " + factList(clipped(atom.World, maxFacts))
 }
 
-// occurrence is an atom at a node.
+// occurrence is an atom, or a pattern that is exhausted, at a node.
 type occurrence struct {
 	node    int
 	formula string
@@ -270,37 +288,4 @@ func (s *story) cover(at int, atom result.Claim) (steps int) {
 		at = next
 	}
 	return steps
-}
-
-// exhaustion says that the moves of a node cover all that match a pattern, or nothing if that is plain to see.
-func exhaustion(pattern string, node *result.Node) string {
-	has := func(test func(string) bool) bool {
-		return slices.ContainsFunc(node.Moves, func(m result.Move) bool { return test(m.Action) })
-	}
-	switch {
-	case pattern == result.AnyEvent && !slices.ContainsFunc(node.Moves, func(m result.Move) bool { return m.Event }):
-		return "" // none is possible
-	case pattern == result.AnyEvent:
-		return "any other event from here leads where one below does"
-	case strings.HasPrefix(pattern, "("):
-		return "any other object is like one below"
-	case pattern == result.AnyStep && len(node.Moves) == 0:
-		return "here there is no move"
-	case pattern == result.AnyStep:
-		return "any other move from here leads where one below does"
-	case has(func(move string) bool { return move == pattern }):
-		return "" // there is no other
-	case has(func(move string) bool { return matches(pattern, move) }):
-		return "any other " + pattern + " from here leads where one below does"
-	}
-	return "here " + pattern + " is not a move"
-}
-
-// matches compares the spellings of a pattern and a move.
-func matches(pattern, move string) bool {
-	words := func(call string) []string {
-		return strings.FieldsFunc(call, func(r rune) bool { return strings.ContainsRune("(, )", r) })
-	}
-	wanted, given := words(pattern), words(move)
-	return len(wanted) <= len(given) && slices.EqualFunc(wanted, given[:len(wanted)], func(w, g string) bool { return w == "_" || w == g })
 }

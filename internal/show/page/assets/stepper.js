@@ -9,7 +9,8 @@ function spellStep(move, outcome) {
 function exhaustion(pattern, node) {
   if (pattern === "(events)") return node.moves?.some(move => move.event) ? "Any other event leads where one of the branches does." : "No event is possible here.";
   if (pattern.startsWith("(")) return "Any other object is like one of the branches.";
-  if (node.moves) return `Any other ${pattern === "-" ? "move" : pattern} leads where one of the branches does.`;
+  const kinds = new Set((node.moves ?? []).filter(move => !move.chooses).map(move => move.event ? "event" : "move"));
+  if (kinds.size > 0) return `Any other ${pattern === "-" ? [...kinds].join(" or ") : pattern} leads where one of the branches does.`;
   return pattern === "-" ? "There is no move here." : `${pattern} is not a move here.`;
 }
 
