@@ -8,10 +8,15 @@ import (
 	"ken.example/ken/internal/lang/theory"
 )
 
-// actionKind leaves the first action to the agent. A hidden action makes beliefs grow as an either does.
+// actionKind mostly leaves the first action to the agent, and never hides it. Without it, the agent often has no move,
+// and a path may stay. A hidden action makes beliefs grow as an either does.
 func (g *generator) actionKind(isFirst bool) theory.ActionKind {
 	switch {
-	case !g.opts.Environment || isFirst || g.oneIn(2):
+	case !g.opts.Environment:
+		return theory.Plain
+	case isFirst:
+		return pick(g, theory.Plain, theory.Plain, theory.Exogenous)
+	case g.oneIn(2):
 		return theory.Plain
 	case g.opts.Either && g.oneIn(3):
 		return theory.Hidden
@@ -82,6 +87,18 @@ func (g *generator) liveness() syntax.Expr {
 	eventually := pick(g, word("AF"), word("AF"), word("AGF"), word("EG"), modal(property.Ensure, nil))
 	each := g.quantified(false, func() syntax.Expr { return eventually(g.query()) })
 	return pick(g, word("AG"), word("EF"))(each)
+}
+
+// nested stacks path quantifiers and quantifiers across states, so that several paths leave one state, by a stay too.
+func (g *generator) nested(depth int) syntax.Expr {
+	if depth == 0 {
+		return g.temporal(fixpoints{}, 0)
+	} else if g.oneIn(4) {
+		if each := g.quantified(false, func() syntax.Expr { return g.nested(depth - 1) }); each != nil {
+			return each
+		}
+	}
+	return word(pick(g, "EX", "AX", "EX", "AX", "EG", "AF", "EF", "AG", "EGF", "AGF", "EFG"))(g.nested(depth - 1))
 }
 
 // pathOfSteps is a path formula with does, W or a quantifier at its root. It may be nil.

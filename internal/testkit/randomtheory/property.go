@@ -25,6 +25,8 @@ func (g *generator) declareProperties() {
 func (g *generator) property() syntax.Expr {
 	if g.opts.Environment && g.oneIn(4) {
 		return g.liveness()
+	} else if g.opts.Environment && g.oneIn(3) {
+		return g.nested(pick(g, 2, 3, 3, 4))
 	}
 	switch g.r.IntN(6) {
 	case 0:
