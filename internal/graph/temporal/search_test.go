@@ -179,6 +179,22 @@ func TestManyEventualitiesBeforeAnEnd(t *testing.T) {
 	}
 }
 
+func TestManyEventualitiesAlongAnUnfinishedPath(t *testing.T) {
+	const n = 1000
+	chain := make(system, n+1)
+	for s := 1; s <= n; s++ {
+		chain[s].atoms = slices.Repeat([]property.Truth{property.No}, n)
+		chain[s].atoms[s-1], chain[s].unexplored = property.Yes, s == n
+		if s < n {
+			chain[s].moves = []move{to(s + 1)}
+		}
+	}
+	f := apply(conjoin(n, func(i int) formula { return apply(atom(i), property.Finally) }), property.SomePath)
+	if got := search(t, f, chain.graphBefore(n)).At(1); got != property.Yes {
+		t.Errorf("got %v", got)
+	}
+}
+
 func TestFormulasPastTheLimitsAreRefused(t *testing.T) {
 	const n = 40
 	choice := func(i int) formula {

@@ -136,7 +136,7 @@ func (t *tableau) acceptsStep(s step, c claim) bool {
 }
 
 // expand lists the ways to extend a branch so that it meets the claims at a state. Those in met are
-// being seen to already.
+// being seen to already; met is a stack, which the branches share.
 func (t *tableau) expand(state int, claims, met []claim, b branch) []branch {
 	if !t.meter.Spend(1) {
 		return nil
@@ -149,7 +149,7 @@ func (t *tableau) expand(state int, claims, met []claim, b branch) []branch {
 		return t.expand(state, rest, met, b)
 	}
 	meet := func(b branch, parts ...claim) []branch {
-		return t.expand(state, append(parts, rest...), append(slices.Clip(met), c), b)
+		return t.expand(state, append(parts, rest...), append(met, c), b)
 	}
 	f := c.formula
 	if !isPathFormula(f) {

@@ -114,6 +114,7 @@ func (p *Paths) propagate() error {
 	for i := range p.routes {
 		queues[0] = append(queues[0], int32(i))
 	}
+	abound := false
 	for top := 0; top >= 0; {
 		if len(queues[top]) == 0 {
 			top--
@@ -125,6 +126,11 @@ func (p *Paths) propagate() error {
 		if p.meter.Spent() > littleWork+workPerEdge*int64(edges) {
 			return ErrTooHard
 		}
+		if !abound && len(p.routes) > fewRoutes+2*p.system.Len() {
+			abound = true
+			// Vertices are numbered outwards from the starts, so a route from a late one has most to gain on its way back.
+			slices.SortStableFunc(queues[0], func(a, b int32) int { return cmp.Compare(p.routes[b].from, p.routes[a].from) })
+		}
 		next := queues[top][0]
 		queues[top] = queues[top][1:]
 		rest := p.routes[next]
@@ -134,7 +140,7 @@ func (p *Paths) propagate() error {
 				continue
 			}
 			rank := 0
-			if len(p.routes) > fewRoutes+2*p.system.Len() {
+			if abound {
 				rank = ahead.Count()
 			}
 			queues[rank] = append(queues[rank], int32(len(p.routes)-1))
