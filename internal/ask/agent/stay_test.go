@@ -27,11 +27,15 @@ func TestEvidenceWithStaysReplays(t *testing.T) {
 			sort O  fluent H: O?, J: O?  init H = none & J = none
 			action a(x: O) { pre H = J  either y: O { H := y } }
 			property p: AF exists o: O. AG EF holds(J != none)`},
+		"a path too large for a tableau stays beside the events of its letters": {want: result.True, theory: `
+			fluent C: 1..30  init C = 1
+			exogenous action go(n: 1..30) { C := n }
+			property p: E ((forall n. F (holds(C = n) & !does go)) & G <go> holds(C = 3))`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := &sample{Model: load(t, c.theory)}
 			check := must.Get(s.Check(t.Context(), s.Theory.Properties, upTo(0)))(t)
-			if p := check.Properties[0]; p.Verdict != c.want || len(p.Evidence.Nodes) == 0 || s.replayed(t, check) != result.True {
+			if p := check.Properties[0]; p.Verdict != c.want || p.Evidence == nil || len(p.Evidence.Nodes) == 0 || s.replayed(t, check) != result.True {
 				t.Errorf("got %+v, want %v and steps that replay", p, c.want)
 			}
 		})

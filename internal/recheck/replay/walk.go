@@ -280,19 +280,28 @@ func (w *walker) exhaust(ctx context.Context, at State, pattern int) error {
 }
 
 // positions tells the model checker which paths to try for a path formula. They are those that take any
-// one step of the evidence, and from then on the first step of each node.
+// one step of the evidence, and from then on the first step of each node. Evidence does not say whether a stay comes
+// before the moves of its node or after them, so where it has both, each order is tried.
 func (w *walker) positions() []reference.Position {
-	var positions []reference.Position
+	positions := w.appendPositions(nil, false)
+	if slices.ContainsFunc(w.evidence.Nodes, func(n result.Node) bool { return n.Stays != nil && len(n.Moves) > 0 }) {
+		positions = w.appendPositions(positions, true)
+	}
+	return positions
+}
+
+func (w *walker) appendPositions(positions []reference.Position, staysFirst bool) []reference.Position {
 	places := make([]int, len(w.nodes))
-	for place, node := range w.reached {
-		places[node] = place
+	for _, node := range w.reached {
+		places[node] = len(positions)
 		positions = append(positions, reference.Position{State: w.number(w.nodes[node]), Next: reference.Anywhere})
 	}
-	for place, node := range w.reached {
+	for _, node := range w.reached {
+		place := places[node]
 		for _, l := range w.links[node] {
 			switch next := (reference.Position{State: positions[place].State, Next: places[l.to], Move: l.move}); {
 			case l.move == chooses:
-			case positions[place].Next == reference.Anywhere:
+			case positions[place].Next == reference.Anywhere || staysFirst && l.move == stays:
 				positions[place] = next
 			default:
 				positions = append(positions, next)
