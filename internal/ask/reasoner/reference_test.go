@@ -23,8 +23,8 @@ func plainGraph(t *testing.T, r *replay.Reasoner, most int) (model *reference.Mo
 			for _, action := range states[from].Moves(property.AnyMove) {
 				move := reference.Move{AllOutcomes: true}
 				for _, o := range must.Get(states[from].Do(action))(t) {
-					if move.Outcomes = append(move.Outcomes, o.State.Number()); o.State.Number() == len(states) {
-						states = append(states, o.State)
+					if move.Outcomes = append(move.Outcomes, o.Number()); o.Number() == len(states) {
+						states = append(states, o)
 					}
 				}
 				state.Moves = append(state.Moves, move)
