@@ -11,13 +11,14 @@ import (
 // satisfy the precondition and do not misfire. Idle ones all have the same effect, sense the same and match the same
 // patterns.
 type action struct {
-	kind         space.Kind
-	rule         theory.Rule
-	pre, misfire theory.Formula
-	active, idle theory.Formula
-	patterns     []pattern
-	unread       []unread
-	patchable    bool // its moves can be cached as patches
+	kind          space.Kind
+	rule          theory.Rule
+	pre, misfire  theory.Formula
+	active, idle  theory.Formula
+	patterns      []pattern
+	matchesByArgs bool // some pattern matches only some of its instances
+	unread        []unread
+	patchable     bool // its moves can be cached as patches
 }
 
 // lower prepares an action, given the patterns that name it.

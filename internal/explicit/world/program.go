@@ -86,6 +86,7 @@ func (k *Packing) NewProgram(ctx context.Context, kept theory.FluentSet, actions
 		if packed, ok := p.packPattern(i, each); ok {
 			a := p.actions[each.Action.Index]
 			a.patterns = append(a.patterns, packed)
+			a.matchesByArgs = a.matchesByArgs || packed.mask != 0 || packed.holes != nil
 		}
 	}
 	err = p.distinct(ctx, k.worlds, func(_ theory.World, packed World) bool {

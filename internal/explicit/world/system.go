@@ -89,34 +89,40 @@ func (e *expander) Expand(ctx context.Context, key []byte, out *space.Successors
 	if err := e.findMoves(ctx, key); err != nil {
 		return err
 	}
+	var labelled *action // whose moves all have the label
+	var label space.Mark
 	for _, move := range e.moves {
 		if !e.machine.meter.Spend(1) || out.Full() {
 			break
 		}
 		a := e.Program.actions[e.Program.Moves.Index(move)]
+		if a != labelled {
+			labelled, label = nil, 0
+		}
 		if by := e.patches.of(ctx, a, move); by != nil {
-			out.Add(e.monadic.patched(by), 0)
-		} else if !e.addOutcomes(move, out) {
+			out.Add(e.monadic.patched(by), label)
+		} else if !e.addOutcomes(move, label, out) {
 			break
 		}
-		if a.kind != space.Move || a.patterns != nil {
+		if labelled == nil {
 			e.matches = e.machine.AppendMatches(e.matches[:0], move)
-			out.Label(space.Label{Kind: a.kind, Patterns: e.matches})
+			if label = out.Label(space.Label{Kind: a.kind, Patterns: e.matches}); !a.matchesByArgs {
+				labelled = a
+			}
 		}
 	}
 	return e.machine.Err()
 }
 
 // addOutcomes runs the rule of a move, and reports whether it could add every outcome.
-func (e *expander) addOutcomes(move Tuple, out *space.Successors) bool {
-	var mark space.Mark
+func (e *expander) addOutcomes(move Tuple, mark space.Mark, out *space.Successors) bool {
 	deltas, slots := e.machine.effects(move)
 	for i := range deltas {
 		if !e.machine.meter.Spend(1) || out.Full() {
 			return false
 		}
 		out.Add(e.structure.successor(&e.world, &deltas[i], slots), mark)
-		mark = space.SameMove
+		mark |= space.SameMove
 	}
 	return len(deltas) > 0
 }

@@ -85,18 +85,20 @@ func (s *Successors) Add(key []byte, mark Mark) {
 
 // Label labels the last move, once all its outcomes are added. It copies what it keeps. A move without a label
 // is the agent's, and matches no pattern.
-func (s *Successors) Label(l Label) {
+// It returns a mark with which Add gives later moves of the state the same label.
+func (s *Successors) Label(l Label) Mark {
 	if l.Kind == Move && len(l.Patterns) == 0 {
-		return
+		return 0
 	}
 	number := s.intern().label(l)
 	if number >= uint32(EveryPattern) {
 		s.manyLabels = true
-		return
+		return 0
 	}
 	for i := s.move; i < len(s.edges); i++ {
 		s.edges[i].mark = s.edges[i].mark&^EveryPattern | Mark(number)
 	}
+	return Mark(number)
 }
 
 // Follow records the trail of the last outcome. It copies what it keeps.
