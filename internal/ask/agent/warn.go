@@ -17,7 +17,6 @@ import (
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/recheck/replay"
 	"ken.example/ken/internal/show/describe"
-	"ken.example/ken/internal/support/bitset"
 	"ken.example/ken/internal/support/limit"
 	"ken.example/ken/result"
 )
@@ -51,33 +50,13 @@ func (w *warner) watch(g *group) {
 	for i, q := range g.questions {
 		probes[i] = append(modelcheck.Antecedents(q.formula), q.invariantProbes(q.formula)...)
 	}
-	asked, wholeActions := len(g.patterns), map[*theory.Action]int{}
-	if asked+len(g.actions) <= space.MaxPatterns && g.pinned == nil {
-		for i, p := range g.patterns {
-			if !isSpecific(p) {
-				wholeActions[p.Action] = i
-			}
-		}
-		for _, a := range g.actions {
-			if _, known := wholeActions[a]; !known && (a.Kind != theory.Hidden || g.offline) {
-				wholeActions[a] = len(g.patterns)
-				g.patterns = append(g.patterns, a.Whole())
-			}
-		}
-	}
 	g.search.Review = func(ctx context.Context, explorer *space.Explorer, graph *space.Graph) error {
 		if graph.Exact {
-			used := graph.UsedPatterns(len(g.patterns))
-			w.findings(g).findNeverMoves(g, g.patterns[:asked], wholeActions, used)
-			w.findUnmatchedPatterns(g, used)
+			w.findings(g).findNeverMoves(g)
+			w.findUnmatchedPatterns(g, graph)
 		}
 		return w.warnOfVacuity(ctx, &review{group: g, explorer: explorer, graph: graph, model: temporal.NewModel(graph)}, probes)
 	}
-}
-
-// isSpecific reports whether a pattern leaves out some instances of its action.
-func isSpecific(p theory.Pattern) bool {
-	return slices.ContainsFunc(p.Args, func(c theory.Term) bool { return c != nil })
 }
 
 // invariantProbes lists the ways in which the atoms of a conjunction of invariants could be true for a poor reason.
@@ -161,20 +140,21 @@ func (w *warner) warn(q *question, message string) {
 	}
 }
 
-// findNeverMoves reads a whole graph, given the number of the pattern that matches all of each of its actions.
-func (f *findings) findNeverMoves(g *group, asked []theory.Pattern, wholeActions map[*theory.Action]int, used bitset.Set) {
-	if f.movesKnown || len(wholeActions) == 0 {
+// findNeverMoves is for a group whose whole graph has been explored.
+func (f *findings) findNeverMoves(g *group) {
+	if f.movesKnown || g.pinned != nil {
 		return
 	}
 	f.movesKnown = true
-	for i, standIn := range g.standIns.On(g.kept, asked) {
-		if pattern, isWatched := wholeActions[standIn]; isWatched && !used.Has(pattern) {
+	for i, standIn := range g.standIns.On(g.kept, g.patterns) {
+		if !g.system.HasTaken(standIn) && (standIn.Kind != theory.Hidden || g.offline) {
 			f.neverMoves = append(f.neverMoves, g.Theory.Actions[i])
 		}
 	}
 }
 
-func (w *warner) findUnmatchedPatterns(g *group, used bitset.Set) {
+func (w *warner) findUnmatchedPatterns(g *group, graph *space.Graph) {
+	used := graph.UsedPatterns(len(g.patterns))
 	for _, q := range g.questions {
 		for f := range q.formula.Subformulas() {
 			if q.goal.Checker != nil && f.HasPattern() && g.pinned == nil && !used.Has(f.Index) && !slices.Contains(w.findings(g).neverMoves, g.patterns[f.Index].Action) {

@@ -20,6 +20,7 @@ type System struct {
 	queries []theory.Query
 	limits  limit.Limits
 	shapes  *space.Store
+	taken   world.ActionSet
 	worlds  *world.System // takes over if every belief is a single world, and no object is followed
 
 	canAbstract func() bool // works it out once
@@ -28,16 +29,19 @@ type System struct {
 // NewSystem returns the graph whose atoms are the queries: the online one or, if offline is set, that of single
 // worlds.
 func NewSystem(p *world.Program, queries []theory.Query, offline bool, limits limit.Limits) *System {
-	s := &System{traits: newTraits(p, offline), queries: queries, limits: limits, shapes: space.NewStore()}
+	s := &System{traits: newTraits(p, offline), queries: queries, limits: limits, shapes: space.NewStore(), taken: p.NewActionSet()}
 	s.canAbstract = sync.OnceValue(s.isCovered)
 	if s.single && !s.follows {
-		s.worlds = &world.System{Program: p, Queries: queries, MaxObjects: limits.MaxObjects, CacheBytes: s.cacheBytes()}
+		s.worlds = &world.System{Program: p, Queries: queries, MaxObjects: limits.MaxObjects, CacheBytes: s.cacheBytes(), Taken: s.taken}
 	}
 	return s
 }
 
 // Program returns what the system runs.
 func (s *System) Program() *world.Program { return s.program }
+
+// HasTaken reports whether an action has a step in some state that has been expanded.
+func (s *System) HasTaken(a *theory.Action) bool { return s.taken.Has(a.Index) }
 
 // Roots implements space.System.
 func (s *System) Roots(ctx context.Context) ([][]byte, error) {
@@ -123,6 +127,7 @@ func (e *expander) addOutcomes(move world.Tuple) (bool, error) {
 		e.emit(mark)
 	}
 	e.out.Label(e.step)
+	e.system.taken.Add(e.program.Moves.Index(move))
 	return true, nil
 }
 

@@ -135,7 +135,7 @@ func (e *groundExpander) Expand(ctx context.Context, key []byte, out *space.Succ
 func (e *groundExpander) run(c *command, out *space.Successors) {
 	v := e.vector
 	if !c.misfire.never && c.misfire.holds(&v.state) {
-		e.rest.Program.noteMisfire(c.action)
+		e.rest.Program.misfired.Add(c.action)
 		return
 	}
 	var mark space.Mark
@@ -147,6 +147,7 @@ func (e *groundExpander) run(c *command, out *space.Successors) {
 		}
 	}
 	out.Label(c.label)
+	e.rest.Taken.Add(c.action)
 }
 
 func (e *groundExpander) Label(ctx context.Context, key []byte, atoms []property.Truth) error {

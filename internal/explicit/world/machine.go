@@ -128,9 +128,9 @@ func (m *Machine) push(sort *theory.Sort) bool {
 // AppendActive appends the active instances of an action. Slots past the world's own stand for new objects.
 func (m *Machine) AppendActive(moves []Tuple, action int) []Tuple {
 	a := m.actions[action]
-	if a.someMisfires != nil && !m.program.misfired[action].Load() {
+	if a.someMisfires != nil && !m.program.misfired.Has(action) {
 		if m.objects = m.objects[:m.slots]; a.someMisfires() && m.Err() == nil {
-			m.program.noteMisfire(action)
+			m.program.misfired.Add(action)
 		}
 	}
 	return m.appendActive(moves, &a.active)
@@ -164,7 +164,7 @@ func (m *Machine) Executable(move Tuple) bool {
 	if holds := a.pre(); !holds || a.misfires == nil || !a.misfires() {
 		return holds
 	} else if m.Err() == nil {
-		m.program.noteMisfire(m.program.Moves.Index(move))
+		m.program.misfired.Add(m.program.Moves.Index(move))
 	}
 	return false
 }

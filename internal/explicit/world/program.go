@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/support/limit"
@@ -38,7 +37,7 @@ type Program struct {
 	grounding   func() *grounding // only if they are
 	roles       *roles            // nil unless the program is monadic
 	actions     []*action         // by Action.Index; nil if left out
-	misfired    []atomic.Bool     // by Action.Index
+	misfired    ActionSet         // by Action.Index
 }
 
 const (
@@ -64,7 +63,7 @@ func (k *Packing) NewProgram(ctx context.Context, kept theory.FluentSet, actions
 			p.keptIndexes = append(p.keptIndexes, f)
 		}
 	}
-	p.Changed, p.misfired = make(theory.FluentSet, len(t.Fluents)), make([]atomic.Bool, len(t.Actions))
+	p.Changed, p.misfired = make(theory.FluentSet, len(t.Fluents)), p.NewActionSet()
 	naming := map[*theory.Action][]theory.Pattern{}
 	for _, each := range patterns {
 		naming[each.Action] = append(naming[each.Action], each)
@@ -135,13 +134,7 @@ func (p *Program) Stored() theory.FluentSet { return p.stored }
 
 // Misfired lists the actions of which some machine has met an instance that misfires where its precondition holds.
 func (p *Program) Misfired() []*theory.Action {
-	return slices.DeleteFunc(slices.Clone(p.Actions), func(a *theory.Action) bool { return !p.misfired[a.Index].Load() })
-}
-
-func (p *Program) noteMisfire(action int) {
-	if noted := &p.misfired[action]; !noted.Load() { // a store would take the cache line from other workers
-		noted.Store(true)
-	}
+	return slices.DeleteFunc(slices.Clone(p.Actions), func(a *theory.Action) bool { return !p.misfired.Has(a.Index) })
 }
 
 // Capacity returns how many slots a world and an action's arguments may use together.
