@@ -17,7 +17,19 @@ type Belief struct {
 	Names  []string `json:"names,omitempty"`
 	// Chosen lists the objects that quantifiers across states have chosen, outermost first.
 	Chosen []Binding `json:"chosen,omitempty"`
+	// Picked lists the variables that what is left of a program still reads, in order of name and then of value.
+	Picked []Picked `json:"picked,omitempty"`
+	// Done says that the program has ended.
+	Done bool `json:"done,omitempty"`
 }
+
+// Picked is the value of a program's variable.
+type Picked struct {
+	Variable string `json:"variable"`
+	Object   string `json:"object"`
+}
+
+func (p Picked) String() string { return p.Variable + " = " + p.Object }
 
 // Binding is the object that a quantifier across states has chosen.
 type Binding struct {

@@ -42,9 +42,11 @@ type Initial struct {
 
 // Property is the verdict on one property.
 type Property struct {
-	Name    string  `json:"name"`
-	Formula string  `json:"formula"`
-	Offline bool    `json:"offline,omitempty"`
+	Name    string `json:"name"`
+	Formula string `json:"formula"`
+	Offline bool   `json:"offline,omitempty"`
+	// Program names the one that the property is of.
+	Program string  `json:"program,omitempty"`
 	Verdict Verdict `json:"verdict"`
 	// Reason says how the verdict was reached, or which limit prevented one.
 	Reason string `json:"reason"`

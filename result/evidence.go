@@ -46,6 +46,8 @@ type Node struct {
 	Moves    []Move   `json:"moves,omitempty"`
 	// Stays is the node, with the same belief, at which a path goes on if the agent has no move.
 	Stays *int `json:"stays,omitempty"`
+	// Stuck says where and why a program that has not ended gives the agent no move here.
+	Stuck []Obstacle `json:"stuck,omitempty"`
 }
 
 // These stand in Node.Exhausts for every move and event, and for every event.
@@ -56,6 +58,13 @@ const (
 
 // AnyChoice stands in Node.Exhausts for every object that a quantifier, numbered as in a Binding, can choose.
 func AnyChoice(quantifier int) string { return fmt.Sprintf("(quantifier %d)", quantifier) }
+
+// Obstacle is what keeps a program from going on at some line.
+type Obstacle struct {
+	Line int `json:"line"`
+	// Reason is a sentence, such as "`Broken` is not known either way".
+	Reason string `json:"reason"`
+}
 
 // Claim is the value of a formula in a belief.
 type Claim struct {
@@ -73,11 +82,16 @@ type Unseen struct {
 	Action string `json:"action"`
 }
 
+// End is the Action of the move that ends a program.
+const End = "(end)"
+
 // Move is a step, with the outcomes that matter: a ground action, or the choice of a quantifier.
 type Move struct {
 	Action string `json:"action"`
 	// Event says that the environment takes the action.
 	Event bool `json:"event,omitempty"`
+	// Line is that of the program's `do` that makes the move.
+	Line int `json:"line,omitempty"`
 	// Chooses is set on the choice of a quantifier, which takes no time. Action then spells it.
 	Chooses  *Binding  `json:"chooses,omitempty"`
 	Outcomes []Outcome `json:"outcomes"`

@@ -32,6 +32,8 @@ type Plan struct {
 	Goal string `json:"goal,omitempty"`
 	// Plan works whatever the world is. It is nil if there is none, or if it takes a Policy.
 	Plan []string `json:"plan,omitzero"`
+	// Lines has, under a program, the line that each step of Plan comes from.
+	Lines []int `json:"lines,omitempty"`
 	// Policy branches on what is sensed, and on events. It starts at its first node.
 	Policy []PolicyNode `json:"policy,omitzero"`
 	// Cyclic says that the policy has a cycle, which no fair path stays in for ever. Only events can cause one.
@@ -56,6 +58,8 @@ type Plan struct {
 type PolicyNode struct {
 	Action   string    `json:"action,omitempty"`
 	Outcomes []Outcome `json:"outcomes,omitempty"`
+	// Line is that of the program's `do` that gives the Action.
+	Line int `json:"line,omitempty"`
 	// Events has enough events that any other has the same outcomes, up to renaming, as one of them.
 	Events []Move `json:"events,omitempty"`
 }

@@ -18,6 +18,8 @@ type Header struct {
 	Format  int    `json:"format"`
 	Command string `json:"command"`
 	File    string `json:"file"`
+	// Program names the one that the agent follows, if the question gave one.
+	Program string `json:"program,omitempty"`
 	// Params has the value of each of the theory's params.
 	Params map[string]int `json:"params,omitempty"`
 }

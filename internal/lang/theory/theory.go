@@ -21,6 +21,7 @@ type Theory struct {
 	Fluents    []*Fluent
 	Actions    []*Action
 	Fairness   []Fairness
+	Programs   []*Program // those with no parameters
 	Init       []Init
 	Goal       Formula // nil if there is none
 	Properties []*Property
@@ -139,6 +140,7 @@ type Init struct {
 type Property struct {
 	Name     string
 	Offline  bool
+	Program  *Program // that the agent follows; nil if it may take any move
 	Formula  *property.Formula
 	Atoms    []Query
 	Patterns []Pattern
@@ -157,6 +159,8 @@ type Query struct {
 	// WellDefined marks the atom of the property well_defined: no step misfires. The engines read Formula, and the
 	// rechecks only this mark.
 	WellDefined bool
+	// Done marks the atom done: the program has ended. Its Formula is true, and means nothing.
+	Done bool
 }
 
 // Pattern matches the instances of an action. It has one argument for each parameter: a *Constant, a Number, a
