@@ -25,6 +25,8 @@ type Saved struct {
 	Stated     Stated
 	// Params has the values of the theory's params that the result was found with, if it says.
 	Params map[string]int
+	// Program names the one that the result was found under, if it says.
+	Program string
 	// IsText says that the file is not JSON.
 	IsText bool
 	// Actions lists those of the plan, or of the policy if it is text, with their places.
@@ -84,7 +86,7 @@ func Read(file *source.File) (*Saved, error) {
 	var fields struct {
 		Format                                                       int
 		Params                                                       map[string]int
-		Command                                                      string
+		Command, Program                                             string
 		Result                                                       *result.Found
 		Minimized                                                    *string
 		Properties, Plan, Policy, Bounds, Fluents, Derivation, Curve json.RawMessage
@@ -96,7 +98,7 @@ func Read(file *source.File) (*Saved, error) {
 	} else if err := decode(file, &s.Stated); err != nil {
 		return nil, err
 	}
-	s.Params = fields.Params
+	s.Params, s.Program = fields.Params, fields.Program
 	found := *cmp.Or(fields.Result, new(result.Found))
 	switch {
 	case fields.Properties != nil:

@@ -16,6 +16,7 @@ type Theory struct {
 	module    *resolve.Module
 	semantics *reference.Semantics
 	initial   theory.Belief // before any hidden action
+	program   *theory.Program
 }
 
 // NewTheory lists the initial worlds, from an init that all the slices of the theory may share.
@@ -27,6 +28,20 @@ func NewTheory(ctx context.Context, module *resolve.Module, init *reference.Init
 	t := &Theory{module: module, semantics: semantics}
 	t.initial, err = init.Belief(ctx, kept)
 	return t, err
+}
+
+// Under returns the theory in which plans, policies and steps must follow a program, or none if that is nil.
+func (t *Theory) Under(p *theory.Program) *Theory {
+	under := *t
+	under.program = p
+	return &under
+}
+
+// From returns the theory with another first belief, which has real names. What is left of a program stays.
+func (t *Theory) From(b theory.Belief) *Theory {
+	from := *t
+	from.initial = b
+	return &from
 }
 
 // RunUntilCancelled is the function of that name, for a replay on a copy of the theory that polls the context.
