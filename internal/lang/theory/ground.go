@@ -126,6 +126,12 @@ type Move struct {
 
 func (m Move) String() string { return Call(m.Action.Name, m.Args) }
 
+// Original returns the move of the action that m's is Of, or else m itself.
+func (m Move) Original() Move {
+	a := m.Action.Original()
+	return Move{Action: a, Args: slices.Clip(m.Args[:len(a.Params)])}
+}
+
 // Compare orders moves by action, then by arguments.
 func (m Move) Compare(n Move) int {
 	return cmp.Or(cmp.Compare(m.Action.Index, n.Action.Index), slices.CompareFunc(m.Args, n.Args, Object.Compare))

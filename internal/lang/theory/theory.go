@@ -113,6 +113,21 @@ type Action struct {
 	Pre     Formula // never nil
 	Senses  []Sense
 	Effects []Effect
+
+	// The rest is set only on the Moves of a Controlled.
+
+	Of    *Action   // the theory's own action, whose Params come first in Params; nil if it Ends
+	Ends  bool      // it ends the program, and no successor state axiom applies to it
+	Line  int       // of its `do`
+	Guard Condition // over Params, what must be true of the belief besides that Pre is known; nil if nothing
+}
+
+// Original returns the theory's own action, of which a is a step under a program, or else a itself.
+func (a *Action) Original() *Action {
+	if a.Of == nil {
+		return a
+	}
+	return a.Of
 }
 
 // Sense is a formula or a term whose value the agent learns, as it is before the action or After it.
