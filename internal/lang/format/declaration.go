@@ -1,8 +1,6 @@
 package format
 
 import (
-	"strings"
-
 	"ken.example/ken/internal/lang/syntax"
 	"ken.example/ken/internal/lang/theory"
 )
@@ -47,6 +45,10 @@ func (p *printer) declaration(d syntax.Declaration) {
 		if d.Body != nil {
 			p.block(d.Body)
 		}
+	case *syntax.Program:
+		p.write("program ")
+		p.head(d.Head)
+		p.commands(&d.Body)
 	case *syntax.Fairness:
 		p.fairness(d)
 	case *syntax.Init:
@@ -56,6 +58,10 @@ func (p *printer) declaration(d syntax.Declaration) {
 	case *syntax.Property:
 		p.write(pick(d.Offline, "offline property ", "property "))
 		p.name(d.Name)
+		if d.Program != nil {
+			p.write(" of ")
+			p.name(*d.Program)
+		}
 		p.body(":", d.Body)
 	case *syntax.Known:
 		p.known(d)
@@ -153,83 +159,24 @@ func (p *printer) statement(s syntax.Statement) {
 		p.body("when", s.Cond)
 		p.block(&s.Then)
 		if s.Else != nil {
-			p.nextBlock("else", s.Else)
-		} else if next := s.ElseWhen; next != nil {
-			p.separate(next, p.authorBreaksBefore(next), p.indent)
-			p.write("else ")
-			p.passed = next.Offset
-			p.statement(next)
+			p.joiner("else", s.Else)
+			p.block(s.Else)
+		} else if s.ElseWhen != nil {
+			p.elseBefore(s.ElseWhen)
+			p.statement(s.ElseWhen)
 		}
 	case *syntax.ForEach:
-		p.loop("forall ", s)
+		p.binding("forall ", s.Vars, s.Where)
+		p.block(&s.Body)
 	case *syntax.EitherOf:
-		p.loop("either ", (*syntax.ForEach)(s))
+		p.binding("either ", s.Vars, s.Where)
+		p.block(&s.Body)
 	case *syntax.Either:
-		p.write("either")
-		p.block(&s.Branches[0])
-		for i := range s.Branches[1:] {
-			p.nextBlock("or", &s.Branches[i+1])
-		}
+		branches(p, "either", "or", s.Branches, (*printer).statement)
 	}
 }
 
-func (p *printer) loop(keyword string, s *syntax.ForEach) {
-	p.write(keyword)
-	list(p, s.Vars, (*printer).variable)
-	if s.Where != nil {
-		p.body(" where", s.Where)
-	}
-	p.block(&s.Body)
-}
-
-// nextBlock prints a block that follows another after a keyword. In a tree that was built, each branch of an
-// either starts a line.
-func (p *printer) nextBlock(keyword string, b *syntax.Block) {
-	p.separate(b, p.authorBreaksBefore(b) || keyword == "or" && p.source == nil && !p.isFlat, p.indent)
-	p.write(keyword)
-	p.block(b)
-}
-
-func (p *printer) block(b *syntax.Block) {
-	p.commentsBefore(b.Offset, p.indent)
-	if p.mustBreak {
-		p.newline(p.indent)
-	}
-	p.space()
-	p.write("{")
-	if b.Inline && p.hasRoomFor(b) || len(b.Statements)+len(b.Opening)+len(b.Closing) == 0 {
-		p.trailing(b.Opening)
-		p.inlineStatements(b.Statements)
-	} else {
-		p.indent += step
-		p.trailing(b.Opening)
-		for _, s := range b.Statements {
-			p.item(s.Common(), func() { p.statement(s) })
-		}
-		p.commentLines(b.Closing)
-		p.indent -= step
-		p.newline(p.indent)
-	}
-	p.write("}")
-	p.passed = b.End
-}
-
-// hasRoomFor reports whether the rest of a block may go on this line. An author's always may.
-func (p *printer) hasRoomFor(b *syntax.Block) bool {
-	return p.source != nil || !p.breaksBefore(b, len("}"), func(measure *printer) { measure.inlineStatements(b.Statements) })
-}
-
-// inlineStatements puts two spaces between statements, since nothing else separates them.
-func (p *printer) inlineStatements(statements []syntax.Statement) {
-	wasFlat := p.isFlat
-	p.isFlat = true
-	for i, s := range statements {
-		p.write(strings.Repeat(" ", min(i+1, 2)))
-		p.inlineItem(s.Common(), func() { p.statement(s) })
-	}
-	p.isFlat = wasFlat
-	p.space()
-}
+func (p *printer) block(b *syntax.Block) { block(p, b, (*printer).statement) }
 
 // braced prints a list in braces that end at an offset of the source.
 // If its author began it on a new line, the braces stand apart from it.

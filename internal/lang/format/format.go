@@ -6,7 +6,7 @@
 // printed changes nothing.
 //
 // Wrapping is greedy: an item starts a line if it would not fit on this one. printer.go lays out lines and
-// comments, and declaration.go, formula.go and term.go say what each node looks like.
+// comments, block.go braces, and declaration.go, command.go, formula.go and term.go say what each node looks like.
 package format
 
 import (

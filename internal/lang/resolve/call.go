@@ -10,10 +10,12 @@ import (
 	"ken.example/ken/internal/support/source"
 )
 
-// call resolves the call of a def in a temporal formula, as its body with the arguments written in.
+// call resolves the call of a def in a temporal formula.
 func (r *propertyResolver) call(e syntax.Atom, at position) *property.Formula {
 	d := r.defs[e.Name.Text]
-	if d == nil || d.logic == firstOrder {
+	if r.isDone(e) {
+		return r.done(e)
+	} else if d == nil || d.logic == firstOrder {
 		r.notTemporal(e)
 		return faultyProperty()
 	}
@@ -21,9 +23,27 @@ func (r *propertyResolver) call(e syntax.Atom, at position) *property.Formula {
 		r.errorf(e.Pos, "in a temporal formula `%s` is path letters, and not the def", e.Name.Text).WithHint("give the def another name")
 		return faultyProperty()
 	}
+	body, ok := r.writeOut(d, e)
+	if !ok {
+		return faultyProperty()
+	}
+	if r.isInDef { // the callee has had its own check, so it is measured and not written out
+		if r.chargeCopy(e.Pos, d.size, 0) {
+			r.expansion.copied -= d.size
+		}
+		return faultyProperty()
+	}
+	if at.call.File == nil {
+		at.call = e.Pos
+	}
+	return r.temporal(body, at)
+}
+
+// writeOut returns the body of a temporal def with the arguments of a call written in, and reports whether it could.
+func (r *resolver) writeOut(d *def, e syntax.Atom) (syntax.Expr, bool) {
 	if !r.prepare(d, e) || !r.checkArity(e.Name, len(e.Args), len(d.params)) || d.faulty {
 		r.faults++
-		return faultyProperty()
+		return nil, false
 	}
 	faults, size := r.faults, r.expansion.size
 	terms := map[string]syntax.Term{}
@@ -39,19 +59,7 @@ func (r *propertyResolver) call(e syntax.Atom, at position) *property.Formula {
 	}
 	s := r.substitution(terms)
 	body := s.expr(d.decl.Body)
-	if r.faults > faults || !r.chargeCopy(e.Pos, s.nodes+s.replaced*(r.expansion.size-size), 0) {
-		return faultyProperty()
-	}
-	if r.isInDef { // the callee has had its own check, so it is measured and not written out
-		if r.chargeCopy(e.Pos, d.size, 0) {
-			r.expansion.copied -= d.size
-		}
-		return faultyProperty()
-	}
-	if at.call.File == nil {
-		at.call = e.Pos
-	}
-	return r.temporal(body, at)
+	return body, r.faults == faults && r.chargeCopy(e.Pos, s.nodes+s.replaced*(r.expansion.size-size), 0)
 }
 
 // checkTemporal rehearses the body of a temporal def by itself. It may be a path formula, and be about any action.
@@ -60,7 +68,7 @@ func (r *resolver) checkTemporal(d *def) {
 	r.expansion.enter()
 	defer r.expansion.leave()
 	p := r.newProperty("", true)
-	p.isInDef = true
+	p.isInDef, p.mayEnd = true, true
 	p.rehearse(d.params, d.decl.Body, position{onPath: true})
 }
 
@@ -76,9 +84,6 @@ func (r *propertyResolver) notTemporal(e syntax.Atom) {
 	case r.fluents[name] != nil || r.defs[name] != nil:
 	case r.isInDef && r.scope[name] != nil:
 		hint = "a def's parameters are terms, like every variable, and never formulas; write the formula itself here"
-	case name == "done":
-		r.errorf(e.Pos, "%s", syntax.ProgramsUnsupported).WithHint(syntax.ProgramsHint)
-		return
 	case r.actions[name] != nil:
 		hint = "to speak of an action, write `does " + format.Formula(e) + "` or `enabled " + format.Formula(e) + "`"
 	case e.Args == nil && len(fixpoints) == 1:

@@ -39,7 +39,9 @@ func (c classifier) classify(d *def) *def {
 	if !d.isClassified && c.chargeCopy(d.decl.Pos, 0, 1) {
 		d.isClassified = true
 		d.isTerm = c.isTerm(d.decl.Body, d.decl.Head.Params)
-		d.logic = c.logicOf(d.decl.Body)
+		if d.logic = firstOrder; !d.isTerm {
+			d.logic = c.logicOf(d.decl.Body)
+		}
 	}
 	return d
 }
@@ -77,6 +79,8 @@ func (c classifier) logicOf(e syntax.Expr) (l logic) {
 	case syntax.Atom:
 		if d := c.defs[e.Name.Text]; d != nil {
 			return c.classify(d).logic
+		} else if c.isDone(e) && c.fluents[e.Name.Text] == nil {
+			return temporal
 		}
 		return firstOrder
 	case syntax.Does:

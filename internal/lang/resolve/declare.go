@@ -24,17 +24,19 @@ func (r *resolver) file(tree *syntax.File, settings []Setting) {
 	for _, f := range fluents {
 		f.Params = r.fluentParams(f.head)
 	}
-	for i, a := range r.declareActions(actions) {
+	declared, programs := r.declareActions(actions), r.declarePrograms(syntax.All[*syntax.Program](tree))
+	for i, a := range declared {
 		r.actionBody(a, actions[i].Body)
 	}
 	r.axioms(syntax.All[*syntax.Axiom](tree))
 	r.inits(tree)
 	r.goal(syntax.All[*syntax.Goal](tree))
 	r.defineAll(defs, false)
-	// Settling here keeps fairness and properties from deciding the sort of an action's parameter.
+	// Settling here keeps programs, fairness and properties from deciding the sort of an action's parameter.
 	r.settle()
 
 	r.defineAll(defs, true)
+	r.definePrograms(programs)
 	for _, decl := range syntax.All[*syntax.Fairness](tree) {
 		r.fairness(decl)
 	}

@@ -64,7 +64,9 @@ func (r *resolver) formula(e syntax.Expr) theory.Formula {
 		r.useUnknown(e.Pos, "`unknown`")
 		r.fluent(e.Fluent, false)
 		return theory.Bool(true)
-	case syntax.Bad, syntax.Paren, syntax.Query, syntax.Belief, syntax.Modal, syntax.Enabled, syntax.Path, syntax.Until, syntax.Fixpoint, syntax.Recursion:
+	case syntax.Query: // only the condition of a command has one here
+		r.errorf(e.Pos, "holds(…) and possible(…) cannot stand inside a term").WithHint("put the whole comparison inside holds(…)")
+	case syntax.Bad, syntax.Paren, syntax.Belief, syntax.Modal, syntax.Enabled, syntax.Path, syntax.Until, syntax.Fixpoint, syntax.Recursion:
 	}
 	return r.unreadable()
 }

@@ -7,7 +7,8 @@
 //
 // A def is a macro. A first-order one is resolved once, and copied at each use (def.go, copy.go). A temporal one
 // (call.go), like a quantifier across states over a finite sort (quantifier.go), is written out in the syntax tree
-// (substitute.go). Last comes the check that nothing can be infinite that must not be (finite.go, fresh.go,
+// (substitute.go). A program is resolved once too (program.go, command.go, condition.go), and copied for each call and
+// thread (expand.go). Last comes the check that nothing can be infinite that must not be (finite.go, fresh.go,
 // freshterm.go). module.go, step.go, question.go and analysis.go are the ways in.
 package resolve
 
@@ -30,6 +31,7 @@ type Module struct {
 	fluents    map[string]*theory.Fluent
 	defs       map[string]*def
 	actions    map[string]*theory.Action
+	programs   map[string]*program
 	goalSyntax syntax.Expr
 }
 
@@ -64,6 +66,7 @@ func newModule() *Module {
 		fluents:   map[string]*theory.Fluent{},
 		defs:      map[string]*def{},
 		actions:   map[string]*theory.Action{},
+		programs:  map[string]*program{},
 	}
 }
 
@@ -81,7 +84,8 @@ func (m *Module) DeclaresTerm(name string) bool {
 	return m.constants[name] != nil || m.params[name] != nil || m.isApplied(name)
 }
 
-// Property reads a temporal formula, which is offline if it starts with that word.
+// Property reads a temporal formula, which may follow `offline`, `of main:` or both. It may use done without `of`,
+// since the caller may know of a program.
 func (m *Module) Property(name, text string) (*theory.Property, error) {
 	return fragment(m, "formula", text, func(r *resolver, file *source.File) *theory.Property {
 		decl := syntax.ParseProperty(file, &r.errs)

@@ -18,6 +18,7 @@ type propertyResolver struct {
 	atoms, patterns map[meaning]int
 	isRehearsal     bool // see quantified
 	isInDef         bool // see checkTemporal
+	mayEnd          bool // whether done has a meaning
 	instances       int
 }
 
@@ -48,6 +49,9 @@ func (r *propertyResolver) Fault(pos source.Pos, message string) source.Report {
 func (r *resolver) property(decl *syntax.Property) *theory.Property {
 	r.surroundings = newSurroundings(elsewhere)
 	p := r.newProperty(decl.Name.Text, decl.Offline)
+	if p.mayEnd = decl.Program != nil || !r.isFile; decl.Program != nil {
+		p.follow(*decl.Program)
+	}
 	p.target.Formula = p.temporal(decl.Body, position{})
 	return p.target
 }
@@ -73,6 +77,31 @@ func (r *propertyResolver) Query(e syntax.Query) *property.Formula {
 		r.atoms[key] = index
 	}
 	return &property.Formula{Op: property.Atom, Index: index, Text: key.text}
+}
+
+// isDone tells the keyword done from the call of a def that could stand in a temporal formula.
+func (m *Module) isDone(e syntax.Atom) bool {
+	d := m.defs[e.Name.Text]
+	return e.Name.Text == "done" && e.Args == nil && (d == nil || d.logic == firstOrder || len(d.decl.Head.Params) > 0)
+}
+
+func (r *propertyResolver) done(e syntax.Atom) *property.Formula {
+	if !r.mayEnd {
+		hint := "write `property " + r.target.Name + " of main: …`"
+		if r.fluents[e.Name.Text] != nil || r.defs[e.Name.Text] != nil {
+			hint = syntax.KnowingHint(e.Name.Text)
+		}
+		r.errorf(e.Pos, "`done` says that a program has ended, but this property is of none").WithHint(hint)
+	}
+	if r.isRehearsal {
+		return faultyProperty()
+	}
+	key := meaning{text: e.Name.Text}
+	if _, seen := r.atoms[key]; !seen {
+		r.atoms[key] = len(r.target.Atoms)
+		r.target.Atoms = append(r.target.Atoms, theory.Query{Formula: theory.Bool(true), Done: true})
+	}
+	return &property.Formula{Op: property.Atom, Index: r.atoms[key], Text: key.text}
 }
 
 func isImplication(e syntax.Expr) bool {

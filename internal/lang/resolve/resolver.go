@@ -120,6 +120,8 @@ func (r *resolver) describe(name string) string {
 		return "a def"
 	case r.actions[name] != nil:
 		return "an action"
+	case r.programs[name] != nil:
+		return "a program"
 	case r.sorts[name] != nil:
 		return "a sort"
 	}

@@ -78,6 +78,16 @@ func (p *parser) atAfterKeyword() bool {
 	return false
 }
 
+// atOfKeyword tells the `of` before a program from a def of that name, as in `of U p`.
+func (p *parser) atOfKeyword() bool {
+	if !p.atWordBefore("of", tName) {
+		return false
+	}
+	ahead := p.lexer
+	_, infix := pathInfixes[ahead.next().text]
+	return !infix || ahead.next().kind == tColon
+}
+
 // atSum tells `sum(x. …` and `sum(x: …` from a name with its arguments.
 func (p *parser) atSum() bool {
 	if p.failed || !p.atWordBefore("sum", tLParen) {

@@ -11,7 +11,7 @@ import (
 
 var declarationWords = []string{
 	"sort", "const", "fluent", "rigid", "def", "action", "next", "init", "goal", "offline", "property",
-	"param", "exogenous", "hidden", "fair", "strongly",
+	"param", "exogenous", "hidden", "fair", "strongly", "program",
 }
 
 // theoryParser adds declarations and statements to the formulas that parser reads.
@@ -65,9 +65,8 @@ func (p *theoryParser) declaration() Declaration {
 		return p.param()
 	case p.token.text == "fair", p.token.text == "strongly":
 		return p.fairness()
-	case p.token.text == "program":
-		p.errs.Errorf(p.takeName().Pos, ProgramsUnsupported).WithHint(ProgramsHint)
-		p.failed = true
+	case p.acceptWord("program"):
+		return p.program()
 	case p.at(tForall):
 		p.expected("a declaration").WithHint("`forall` goes inside one, as in `property p: forall x. …` or `fair forall x. a(x)`")
 	case p.accept(tInit):
@@ -78,9 +77,11 @@ func (p *theoryParser) declaration() Declaration {
 		return p.property()
 	case p.token.kind.startsStatement():
 		p.expected("a declaration").WithHint(quote(p.token.text) + " belongs between the braces of an action")
+	case p.token.startsLine && p.atCommand():
+		p.expected("a declaration").WithHint(quote(p.token.text) + " belongs between the braces of a program")
 	case p.token.startsLine:
 		p.expected("a declaration").WithHint(cmp.Or(source.DidYouMean(p.token.text, declarationWords),
-			"a declaration starts with param, sort, const, fluent, rigid, def, action, fair, next, init, goal or property"))
+			"a declaration starts with param, sort, const, fluent, rigid, def, action, fair, program, next, init, goal or property"))
 	default:
 		p.expected("the end of the declaration")
 	}
@@ -95,7 +96,7 @@ func (p *theoryParser) skipDeclaration(first token) {
 	}
 	p.failed, p.braces, p.lastFault = false, 0, p.token.start
 
-	unrecognised := !slices.Contains(declarationWords, first.text) && first.text != "program"
+	unrecognised := !slices.Contains(declarationWords, first.text)
 	cutShort := p.previous.kind == tOpenComment
 	p.tree.InitUnread = p.tree.InitUnread || unrecognised || cutShort
 	skipped := lexer{text: p.file.Text[first.start:p.token.start]}
@@ -105,7 +106,7 @@ func (p *theoryParser) skipDeclaration(first token) {
 	case first.text == "exogenous", first.text == "hidden":
 		skipped.next()
 		fallthrough
-	case first.kind == tDef, first.kind == tAction, first.text == "param":
+	case first.kind == tDef, first.kind == tAction, first.text == "param", first.text == "program":
 		skipped.next()
 		p.tree.Unread[skipped.next().text] = true
 	}
@@ -252,14 +253,26 @@ func (p *theoryParser) property() Declaration {
 	p.expect(tProperty, "`property` after `offline`")
 	name := p.newName("a name for the property")
 	switch {
+	case p.acceptWord("of"):
+		if program := p.programOfProperty(); !p.failed {
+			return &Property{Name: name, Offline: offline, Program: program, Body: p.temporal()}
+		}
 	case p.accept(tColon):
 		return &Property{Name: name, Offline: offline, Body: p.temporal()}
-	case p.at(tName) && p.token.text == "of":
-		p.fail(ProgramsUnsupported).WithHint(ProgramsHint)
 	case p.at(tLParen), p.at(tForall):
 		p.expected("`:` after the name of the property").WithHint("write " + quote("property "+name.Text+": forall x. …"))
 	default:
 		p.expected("`:` after the name of the property").WithHint("write `property name: formula`")
 	}
 	return nil
+}
+
+// programOfProperty parses `main:`, after `of`.
+func (p *parser) programOfProperty() *Name {
+	name := p.name("a program")
+	if p.at(tLParen) {
+		p.expected("`:`").WithHint("a property is of a program with no parameters; write one that calls " + quote(name.Text))
+	}
+	p.expect(tColon, "`:` after the name of the program")
+	return &name
 }

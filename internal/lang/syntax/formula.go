@@ -30,6 +30,10 @@ func (p *parser) operand() Expr {
 		return Does{Action: p.atom("an action"), Span: p.since(pos)}
 	case p.accept(tUnknown):
 		return Unknown{Fluent: p.name("a fluent"), Span: p.since(pos)}
+	case p.inCondition && (p.at(tHolds) || p.at(tPossible)):
+		p.inCondition = false
+		defer func() { p.inCondition = true }()
+		return p.query()
 	case p.at(tHolds), p.at(tPossible), p.at(tEnsure), p.at(tMu), p.at(tNu), p.at(tDiamond), p.at(tForce):
 		p.expected("a first-order formula").
 			WithHint(quote(p.token.text) + " belongs in a property, outside holds(…) and possible(…)")

@@ -2,10 +2,16 @@ package syntax
 
 import "ken.example/ken/internal/support/source"
 
-// ParseProperty reads a temporal formula, which may follow the word offline. The result has no name.
+// ParseProperty reads a temporal formula, which may follow `offline`, `of main:` or both. The result has no name.
 func ParseProperty(file *source.File, errs *source.Collector) *Property {
 	p := newParser(file, errs)
-	return &Property{Offline: p.accept(tOffline), Body: p.whole(p.temporal())}
+	d := &Property{Offline: p.accept(tOffline)}
+	if p.atOfKeyword() {
+		p.advance()
+		d.Program = p.programOfProperty()
+	}
+	d.Body = p.whole(p.temporal())
+	return d
 }
 
 // ParseFormula reads a first-order formula.

@@ -33,9 +33,10 @@ type parser struct {
 	braces    int             // open before token
 	misused   map[string]bool // reserved words already reported as names
 
-	fixpoints []string                   // the variables in scope
-	numbered  bool                       // whether #1 is a term
-	relations func() map[string]declared // of a theory's file
+	fixpoints   []string                   // the variables in scope
+	numbered    bool                       // whether #1 is a term
+	inCondition bool                       // whether holds and possible may stand in a formula
+	relations   func() map[string]declared // of a theory's file
 }
 
 func newParser(file *source.File, errs *source.Collector) *parser {

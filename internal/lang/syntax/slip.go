@@ -8,12 +8,6 @@ import (
 
 // This file explains what those who know other languages are likely to write.
 
-// ProgramsUnsupported is the error for `program`, `of` and `done`, and ProgramsHint its hint.
-const (
-	ProgramsUnsupported = "programs are not supported"
-	ProgramsHint        = "keep the agent's place in a function, and test it in the `pre` of each action"
-)
-
 const (
 	rangeIsNoTerm = "a range is a sort, not a term"
 	fairHint      = "fairness is a declaration of its own, such as `fair a`, outside every action and property"

@@ -9,21 +9,25 @@ import (
 
 var statementWords = []string{"pre", "senses", "add", "del", "when", "forall", "either"}
 
-// block parses statements in braces, leaving out those that fail.
 func (p *theoryParser) block(topLevel bool) Block {
+	return braces(p, func() Statement { return p.statement(topLevel) }, p.resumesStatements)
+}
+
+// braces parses entries in braces, leaving out those that fail. After one, it skips until resumes says that another starts.
+func braces[S Entry](p *theoryParser, entry func() S, resumes func() bool) Braces[S] {
 	open := p.pos()
 	outside := p.commentsBefore(open.Offset)
 	p.expect(tLBrace, "`{`")
 	level := p.braces
-	b := Block{Opening: p.commentsOnThisLine()}
+	b := Braces[S]{Opening: p.commentsOnThisLine()}
 	for !p.failed && !p.accept(tRBrace) {
 		if p.resumesDeclarations() || p.at(tOpenComment) || p.errs.Full() {
 			p.unclosed(open)
 			break
 		}
 		item := p.startItem()
-		if s := p.statement(topLevel); p.failed {
-			p.skipStatement(level)
+		if s := entry(); p.failed {
+			p.skipEntry(level, item.Offset, resumes)
 		} else {
 			*s.Common() = p.finishItem(item, p.previous.end)
 			b.Statements = append(b.Statements, s)
@@ -44,19 +48,22 @@ func (p *theoryParser) unclosed(open source.Pos) {
 	p.failed = true
 }
 
-// skipStatement resumes at the next statement of the block at that level of braces, or at its end.
-// If it meets neither, the parser stays failed.
-func (p *theoryParser) skipStatement(level int) {
+// skipEntry resumes after the entry that began at start: at the next one at that level of braces, or at the end of
+// their block. If it meets neither, the parser stays failed.
+func (p *theoryParser) skipEntry(level, start int, resumes func() bool) {
 	for ; !p.resumesDeclarations(); p.advance() {
-		t := p.token
-		meantAsName := !t.startsLine && (t.start == p.lastFault || p.misused[t.text])
-		assigns := t.startsLine && t.start != p.lastFault && !p.previous.kind.continuesLine() && !p.previous.kind.followsTerm() && p.atAssignment()
-		starts := (t.kind.startsStatement() || p.atForallStatement() || assigns) && !meantAsName && p.previous.kind != tElse
-		if p.braces == level && (starts || t.kind == tRBrace) {
+		if p.braces == level && (p.token.kind == tRBrace || p.token.start > start && resumes()) {
 			p.failed = false
 			return
 		}
 	}
+}
+
+func (p *theoryParser) resumesStatements() bool {
+	t := p.token
+	meantAsName := !t.startsLine && (t.start == p.lastFault || p.misused[t.text])
+	assigns := t.startsLine && t.start != p.lastFault && !p.previous.kind.continuesLine() && !p.previous.kind.followsTerm() && p.atAssignment()
+	return (t.kind.startsStatement() || p.atForallStatement() || assigns) && !meantAsName && p.previous.kind != tElse
 }
 
 func (p *theoryParser) statement(topLevel bool) Statement {
@@ -86,6 +93,8 @@ func (p *theoryParser) statement(topLevel bool) Statement {
 		p.expected("a statement or `}`").WithHint("this declaration belongs outside the braces of the action")
 	case p.at(tName) && p.token.text == "if":
 		p.expected("a statement or `}`").WithHint("write `when φ { … } else { … }`")
+	case p.atCommand():
+		p.expected("a statement or `}`").WithHint(quote(p.token.text) + " belongs in a program; an action is one step, made of statements such as `add`")
 	case p.at(tComma), p.at(tAnd):
 		p.expected("a statement or `}`").WithHint("each `add` or `del` takes one atom, and nothing separates statements")
 	default:

@@ -6,10 +6,11 @@
 // as `∧` for `&`, is lost. A tree can also be built by a program, with empty spans or those of another language.
 //
 // The parser is a recursive descent (parser.go) with panic-mode recovery: after an error it skips to the next
-// statement or declaration. tree.go, expr.go and term.go define the nodes, and build.go helps to build them. token.go
-// and lexer.go cut up the text. declaration.go, statement.go, formula.go, arithmetic.go, temporal.go and connective.go
-// have the grammar of theories, base.go that of knowledge bases, and fragment.go that of what is given on a command
-// line. context.go tells unreserved keywords from names, and slip.go has hints for the habits of other languages.
+// statement, command or declaration. tree.go, command.go, expr.go and term.go define the nodes, and build.go helps to
+// build them. token.go and lexer.go cut up the text. declaration.go, statement.go, program.go, formula.go,
+// arithmetic.go, temporal.go and connective.go have the grammar of theories, base.go that of knowledge bases, and
+// fragment.go that of what is given on a command line.
+// context.go tells unreserved keywords from names, and slip.go has hints for the habits of other languages.
 package syntax
 
 import (
@@ -45,7 +46,7 @@ func All[D Declaration](f *File) (found []D) {
 	return found
 }
 
-// Item is what every declaration and statement has.
+// Item is what every declaration, statement and command has.
 type Item struct {
 	source.Span
 	// Spaced says that a blank line comes directly before it.
@@ -143,6 +144,11 @@ type (
 		Head Head
 		Body *Block // nil if there are no braces
 	}
+	Program struct {
+		Item
+		Head Head
+		Body Commands
+	}
 	Fairness struct {
 		Item
 		Strong   bool
@@ -161,6 +167,7 @@ type (
 		Item
 		Name    Name
 		Offline bool
+		Program *Name // nil if there is no `of`
 		Body    Expr
 	}
 )
@@ -194,6 +201,7 @@ func (*Fluents) declaration()   {}
 func (*Def) declaration()       {}
 func (*Axiom) declaration()     {}
 func (*Action) declaration()    {}
+func (*Program) declaration()   {}
 func (*Init) declaration()      {}
 func (*Goal) declaration()      {}
 func (*Property) declaration()  {}
@@ -201,10 +209,19 @@ func (*Known) declaration()     {}
 func (*Reasoner) declaration()  {}
 func (*Schema) declaration()    {}
 
-// Block is statements in braces.
-type Block struct {
+// Entry is a Statement or a Command.
+type Entry interface {
+	Node
+	Common() *Item
+}
+
+// Block is the body of an action, or of a statement in one.
+type Block = Braces[Statement]
+
+// Braces is statements or commands in braces.
+type Braces[S Entry] struct {
 	source.Span
-	Statements []Statement
+	Statements []S
 	// Inline says that all of it is on one line or, in a tree that is built, asks for that if it fits.
 	Inline bool
 	// Opening comments follow the `{` on its line, and Closing ones the last statement.
@@ -215,8 +232,7 @@ type Block struct {
 //
 //sumtype:decl
 type Statement interface {
-	Node
-	Common() *Item
+	Entry
 	statement()
 }
 
