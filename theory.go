@@ -48,6 +48,16 @@ func loadTheory(ctx context.Context, file *source.File, settings []Setting) (*Th
 	return &Theory{model: m, file: file}, nil
 }
 
+// Under returns the theory in which the agent follows one of its programs, in every question. A property that is of
+// a program keeps its own.
+func (t *Theory) Under(program string) (*Theory, error) {
+	m, err := t.model.Under(program)
+	if err != nil {
+		return nil, err
+	}
+	return &Theory{model: m, file: t.file}, nil
+}
+
 // Properties returns the names of the file's properties, and then well_defined if a step might misfire.
 func (t *Theory) Properties() (names []string) {
 	for _, p := range t.model.Properties() {

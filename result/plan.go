@@ -88,6 +88,13 @@ func (p *Plan) AsPolicy() []PolicyNode {
 	policy := make([]PolicyNode, len(p.Plan)+1)
 	for i, action := range p.Plan {
 		policy[i] = PolicyNode{Action: action, Outcomes: []Outcome{{To: i + 1}}}
+		if i < len(p.Lines) {
+			policy[i].Line = p.Lines[i]
+		}
+	}
+	if last := len(p.Plan); p.Program != "" {
+		policy = append(policy, PolicyNode{})
+		policy[last] = PolicyNode{Action: End, Outcomes: []Outcome{{To: last + 1}}}
 	}
 	return policy
 }
@@ -101,19 +108,23 @@ func (n PolicyNode) Branches() []Outcome {
 	return branches
 }
 
-// SetPolicy records a policy, as a Plan if it does not branch.
+// SetPolicy records a policy, as a Plan if it does not branch. The End of a program is no step.
 func (p *Plan) SetPolicy(policy []PolicyNode) {
-	p.Result, p.Plan, p.Policy, p.Cyclic = Planned, []string{}, nil, false
+	p.Result, p.Plan, p.Lines, p.Policy, p.Cyclic = Planned, []string{}, nil, nil, false
 	entered, lengths := make([]bool, len(policy)), make([]int, len(policy)) // in nodes, once known
 	var length func(node int) int
 	length = func(node int) int {
 		if !entered[node] {
 			entered[node] = true
-			longest := 0
-			for _, o := range policy[node].Branches() {
-				longest = max(longest, length(o.To))
+			longest := 1
+			for i, o := range policy[node].Branches() {
+				if rest := length(o.To); i == 0 && policy[node].Action == End {
+					longest = max(longest, rest)
+				} else {
+					longest = max(longest, rest+1)
+				}
 			}
-			lengths[node] = longest + 1
+			lengths[node] = longest
 		}
 		p.Cyclic = p.Cyclic || lengths[node] == 0
 		return lengths[node]
@@ -122,9 +133,15 @@ func (p *Plan) SetPolicy(policy []PolicyNode) {
 		p.Steps = 0
 	}
 	for node := policy[0]; len(node.Branches()) > 0; node = policy[node.Outcomes[0].To] {
-		if p.Plan = append(p.Plan, node.Action); len(node.Outcomes) > 1 || len(node.Events) > 0 {
-			p.Plan, p.Policy = nil, policy
+		if len(node.Outcomes) > 1 || len(node.Events) > 0 {
+			p.Plan, p.Lines, p.Policy = nil, nil, policy
 			return
+		}
+		if node.Action != End {
+			p.Plan = append(p.Plan, node.Action)
+		}
+		if node.Line > 0 && node.Action != End {
+			p.Lines = append(p.Lines, node.Line)
 		}
 	}
 }

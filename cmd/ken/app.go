@@ -33,7 +33,7 @@ var answerCodes = map[result.Verdict]exitCode{result.True: exitYes, result.False
 type app struct {
 	stdin, stdout, stderr *os.File
 	flags                 commonFlags
-	settings              settings
+	theoryFlags           theoryFlags
 	started               bool          // the command line has been accepted
 	printed               bool          // standard output has had its result
 	header                result.Header // of the result to come

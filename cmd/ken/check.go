@@ -23,8 +23,8 @@ func (a *app) loadAgent(ctx context.Context, limits ken.Limits, path string, cel
 	if cells == 0 && ken.KindOf(path) != ken.BaseKind {
 		return a.loadTheory(ctx, limits, path)
 	}
-	if len(a.settings) > 0 {
-		return nil, errNoParams
+	if a.theoryFlags.areGiven() {
+		return nil, errNoTheory
 	}
 	base, err := ken.LoadBase(path)
 	if err != nil {
@@ -60,7 +60,7 @@ func (a *app) checkCommand() *cobra.Command {
 			return agent.Check(ctx, options)
 		}),
 	}
-	a.setFlag(command)
+	a.theoryFlags.define(command)
 	html = a.htmlFlag(command)
 	command.Flags().StringArrayVar(&options.Properties, "property", nil, "check only the property with this `name`; may repeat")
 	_ = command.RegisterFlagCompletionFunc("property", completeProperty) // the flag exists
@@ -106,7 +106,7 @@ func (a *app) graphCommand() *cobra.Command {
 			return agent.Graph(ctx, options)
 		}),
 	}
-	a.setFlag(command)
+	a.theoryFlags.define(command)
 	command.Flags().BoolVar(&options.Offline, "offline", false, "build the graph of worlds in place of that of beliefs")
 	html = a.htmlFlag(command)
 	dot = a.outputFlag(command, "dot", "write the graph for Graphviz to this `file`", func(w io.Writer, r result.Result) error {

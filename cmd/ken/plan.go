@@ -19,9 +19,9 @@ type plannable interface {
 
 func (a *app) loadPlannable(ctx context.Context, paths []string) (plannable, error) {
 	if len(paths) == 1 {
-		return ken.Load(ctx, paths[0], a.settings...)
-	} else if len(a.settings) > 0 {
-		return nil, errNoParams
+		return a.theoryFlags.load(ctx, paths[0])
+	} else if a.theoryFlags.areGiven() {
+		return nil, errNoTheory
 	}
 	return ken.LoadTask(ctx, paths[0], paths[1])
 }
@@ -45,7 +45,7 @@ func (a *app) planCommand() *cobra.Command {
 			return subject.Plan(ctx, options)
 		}),
 	}
-	a.setFlag(command)
+	a.theoryFlags.define(command)
 	html = a.htmlFlag(command)
 	command.Flags().StringVar(&options.Goal, "goal", "", "plan for this `formula` in place of the file's goal")
 	command.Flags().BoolVar(&options.Optimal, "optimal", false, "find a shortest plan")
@@ -99,6 +99,6 @@ func (a *app) boundsCommand() *cobra.Command {
 			return theory.Bounds(ctx, limits)
 		}),
 	}
-	a.setFlag(command)
+	a.theoryFlags.define(command)
 	return command
 }

@@ -41,7 +41,7 @@ func (a *app) progressCommand() *cobra.Command {
 			return a.print(progression)
 		}),
 	}
-	a.setFlag(command)
+	a.theoryFlags.define(command)
 	command.Flags().BoolVar(&options.Theory, "theory", false, "print the whole theory, with these in place of its own init declarations")
 	return command
 }

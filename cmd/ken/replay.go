@@ -29,7 +29,7 @@ func (a *app) replayCommand() *cobra.Command {
 			return subject.Replay(ctx, saved, ken.ReplayOptions{Limits: limits, Goal: flags.goal})
 		}),
 	}
-	a.setFlag(command)
+	a.theoryFlags.define(command)
 	flags.define(command)
 	return command
 }
@@ -41,8 +41,8 @@ type subject interface {
 
 func (a *app) loadSubject(ctx context.Context, paths []string, flags *baseFlags) (subject, error) {
 	if kind := ken.KindOf(paths[0]); len(paths) == 1 && (kind == ken.BaseKind || kind == ken.DatalogKind) {
-		if len(a.settings) > 0 {
-			return nil, errNoParams
+		if a.theoryFlags.areGiven() {
+			return nil, errNoTheory
 		}
 		return flags.load(paths[0])
 	}

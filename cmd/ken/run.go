@@ -51,7 +51,7 @@ With --json, each line gets one line of JSON in reply, and may itself be JSON.`,
 			return l.converse(ctx)
 		}),
 	}
-	a.setFlag(command)
+	a.theoryFlags.define(command)
 	return command
 }
 

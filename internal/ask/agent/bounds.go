@@ -9,13 +9,15 @@ import (
 	"ken.example/ken/internal/explicit/world"
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/recheck/replay"
-	"ken.example/ken/internal/show/describe"
 	"ken.example/ken/internal/support/limit"
 	"ken.example/ken/result"
 )
 
 // Bounds finds the most tuples that each fluent has in a world that is reachable offline.
 func (m *Model) Bounds(ctx context.Context, limits limit.Limits) (*result.Bounds, error) {
+	if err := m.refuseOffline(m.program, true); err != nil {
+		return nil, err
+	}
 	out := &result.Bounds{Header: m.header("bounds"), Complete: true, Bounds: map[string]int{}}
 	for _, f := range m.Theory.Fluents {
 		out.Fluents = append(out.Fluents, result.Bound{Fluent: f.Name})
@@ -45,7 +47,7 @@ func (m *Model) Bounds(ctx context.Context, limits limit.Limits) (*result.Bounds
 func (m *Model) bound(ctx context.Context, f *theory.Fluent, bounds []result.Bound, met *misfires, limits limit.Limits) error {
 	ctx, stop := limits.Watch(ctx) // the next fluent may need less memory
 	defer stop()
-	v := &view{kept: m.Theory.Slice(theory.Extension{Fluent: f}), offline: true}
+	v := &view{kept: m.sliceUnder(m.program, theory.Extension{Fluent: f}), offline: true, program: m.program}
 	v.actions = m.neededActions(v.kept, nil)
 	system, err := m.system(ctx, v, limits)
 	if err != nil {
@@ -62,7 +64,7 @@ func (m *Model) bound(ctx context.Context, f *theory.Fluent, bounds []result.Bou
 	if !climb.Grows {
 		return limit.Cause(ctx, err)
 	}
-	growth, fault := m.growth(ctx, system, climb.Path)
+	growth, fault := m.growth(ctx, v, system, climb.Path)
 	if fault != nil {
 		return limit.Cause(ctx, replay.OwnFault(fmt.Sprintf("the trace along which %s grows", f.Name), fault))
 	}
@@ -71,9 +73,9 @@ func (m *Model) bound(ctx context.Context, f *theory.Fluent, bounds []result.Bou
 }
 
 // growth retraces a path with real names.
-func (m *Model) growth(ctx context.Context, system *belief.System, path []world.Arrival) (*result.Evidence, error) {
+func (m *Model) growth(ctx context.Context, v *view, system *belief.System, path []world.Arrival) (*result.Evidence, error) {
 	program, agent := system.Program(), system.NewAgent()
-	trace := &result.Evidence{Kind: result.Trace, Fluents: m.fluentNames(program.Kept), Starts: []int{0}}
+	trace := &result.Evidence{Kind: result.Trace, Fluents: m.fluentNames(v.kept), Starts: []int{0}}
 	state := agent.Decode(path[0].Key)
 	fresh := len(state.Names()) + 1
 	for _, next := range path[1:] {
@@ -84,19 +86,19 @@ func (m *Model) growth(ctx context.Context, system *belief.System, path []world.
 			}
 			return objects[slot]
 		})
-		move := theory.Move{Action: m.Theory.Actions[program.Moves.Index(next.Move)], Args: args}
+		move := theory.Move{Action: program.Theory.Actions[program.Moves.Index(next.Move)], Args: args}
 		outcomes, err := agent.Do(ctx, state, move, fresh)
 		if err != nil {
 			return nil, err
 		}
-		step := result.Move{Action: move.String(), Event: move.Action.Kind != theory.Plain, Outcomes: []result.Outcome{{To: len(trace.Nodes) + 1}}}
-		trace.Nodes = append(trace.Nodes, result.Node{Belief: describe.Belief(agent.Belief(state)), Moves: []result.Move{step}})
+		step := result.Move{Action: spell(move), Line: move.Action.Line, Event: move.Action.Kind != theory.Plain, Outcomes: []result.Outcome{{To: len(trace.Nodes) + 1}}}
+		trace.Nodes = append(trace.Nodes, result.Node{Belief: v.describe(agent.Belief(state)), Moves: []result.Move{step}})
 		for _, o := range outcomes {
 			if key, _ := agent.Key(o.State); bytes.Equal(key, next.Key) {
 				state, fresh = o.State, freshAfter(fresh, o.State.Names())
 			}
 		}
 	}
-	trace.Nodes = append(trace.Nodes, result.Node{Belief: describe.Belief(agent.Belief(state))})
+	trace.Nodes = append(trace.Nodes, result.Node{Belief: v.describe(agent.Belief(state))})
 	return trace, m.replaySteps(ctx, trace, true)
 }

@@ -20,15 +20,15 @@ import (
 // all that the file has.
 func (m *Model) Select(names, formulas []string) ([]*theory.Property, error) {
 	declared := m.Properties()
-	if len(names)+len(formulas) == 0 {
-		if len(declared) == 0 {
-			return nil, modelcheck.ErrNoProperty(m.file.Name, "property safe: AG holds(…)")
-		}
-		return declared, nil
+	if len(declared)+len(names)+len(formulas) == 0 {
+		return nil, modelcheck.ErrNoProperty(m.file.Name, "property safe: AG holds(…)")
 	}
 	chosen, err := modelcheck.Named(m.file.Name, declared, func(p *theory.Property) string { return p.Name }, names)
 	if err != nil {
 		return nil, err
+	}
+	if len(names)+len(formulas) == 0 {
+		chosen = slices.Clone(declared)
 	}
 	for _, text := range formulas {
 		p, err := m.Property(text, text)
@@ -36,6 +36,11 @@ func (m *Model) Select(names, formulas []string) ([]*theory.Property, error) {
 			return nil, err
 		}
 		chosen = append(chosen, p)
+	}
+	for i, p := range chosen {
+		if chosen[i], err = m.underProgram(p); err != nil {
+			return nil, err
+		}
 	}
 	return chosen, nil
 }
@@ -51,6 +56,7 @@ func (m *Model) Check(ctx context.Context, properties []*theory.Property, limits
 	type groupKey struct {
 		kept    string
 		offline bool
+		program *theory.Program
 		follows bool             // objects, for the sake of fairness
 		only    *theory.Property // one with quantifiers across states has pins, and so a graph, of its own
 	}
@@ -60,7 +66,7 @@ func (m *Model) Check(ctx context.Context, properties []*theory.Property, limits
 	chores := modelcheck.NewChores(ctx)
 	for _, p := range properties {
 		kept := m.slice(p)
-		key := groupKey{kept: kept.Key(), offline: p.Offline, follows: slices.ContainsFunc(m.fairnessFor(p), followsObjects)}
+		key := groupKey{kept: kept.Key(), offline: p.Offline, program: p.Program, follows: slices.ContainsFunc(m.fairnessFor(p), followsObjects)}
 		if len(p.Variables) > 0 {
 			key.only = p
 		}
@@ -131,7 +137,7 @@ func (c *check) settled(ctx context.Context, s *verify.Settlement) error {
 
 func (c *check) result() result.Property {
 	out := c.Property(c.property.Name, c.property.Formula, &c.goal, c.reason())
-	out.Offline = c.property.Offline
+	out.Offline, out.Program = c.property.Offline, nameOf(c.property.Program)
 	if c.isProved() {
 		out.Verdict, out.Abstraction, out.States = modelcheck.Verdict(c.proof.verdict), c.proof.name, c.proof.states
 		out.Evidence = &result.Evidence{Kind: result.WholeGraph}

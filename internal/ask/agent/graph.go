@@ -13,7 +13,10 @@ import (
 // Graph counts the states and transitions of the whole theory, and describes the first few states.
 func (m *Model) Graph(ctx context.Context, offline bool, drawn int, limits limit.Limits) (*result.Graph, error) {
 	out := &result.Graph{Header: m.header("graph"), Offline: offline}
-	whole := &view{kept: m.Theory.AllFluents(), offline: offline}
+	if err := m.refuseOffline(m.program, offline); err != nil {
+		return nil, err
+	}
+	whole := &view{kept: m.Theory.AllFluents(), offline: offline, program: m.program}
 	system, err := m.system(ctx, whole, limits)
 	if err != nil {
 		out.Reason, err = limit.Stop(ctx, err)

@@ -49,7 +49,7 @@ func (m *Model) slice(p *theory.Property) theory.FluentSet {
 	for _, atom := range p.Atoms {
 		sentences = append(sentences, atom.Formula)
 	}
-	return m.Theory.Slice(sentences...)
+	return m.sliceUnder(p.Program, sentences...)
 }
 
 // question is a property whose atoms and patterns have been renumbered as those of its group.
@@ -59,7 +59,7 @@ type question struct {
 	formula         *property.Formula
 	env             temporal.Environment
 	goal            verify.Goal
-	needsExactGraph bool                      // it has does, enabled or a pin, which the abstractions do not cover
+	needsExactGraph bool                      // it has a program, does, enabled or a pin, which the abstractions do not cover
 	proof           *proof                    // from an abstraction
 	accepts         func(property.Truth) bool // if set, which proofs are of use
 }
@@ -69,7 +69,9 @@ const errManyPatterns = limit.Reached("the properties have too many different ac
 // ask makes a property a goal of the group. If it is past a limit, it alone stays unknown.
 func (g *group) ask(p *theory.Property) *question {
 	patterns := len(g.patterns)
-	q := &question{group: g, property: p, formula: g.adopt(p), needsExactGraph: p.Formula.Has(property.Does, property.Enabled, property.ForAll, property.Exists)}
+	g.view.program = p.Program // the same for all of the group
+	q := &question{group: g, property: p, formula: g.adopt(p)}
+	q.needsExactGraph = p.Program != nil || p.Formula.Has(property.Does, property.Enabled, property.ForAll, property.Exists)
 	q.env, q.goal.Limit = g.environment(g.fairnessFor(p))
 	g.search.Goals, g.questions = append(g.search.Goals, &q.goal), append(g.questions, q)
 	if len(g.patterns) > space.MaxPatterns {
@@ -134,7 +136,9 @@ func (g *group) plainSemantics(ctx context.Context) (*replay.Theory, error) {
 		if err != nil && ctx.Err() != nil {
 			return nil, err // there may be more time later
 		}
-		g.plain, g.plainErr = plain, err
+		if g.plain, g.plainErr = plain, err; err == nil {
+			g.plain = plain.Under(g.view.program)
+		}
 	}
 	return g.plain, g.plainErr
 }

@@ -20,7 +20,7 @@ const surplusNames = 3
 
 // explainGrowth looks, in a graph that was given up on, for why it may have no end.
 func (g *group) explainGrowth(ctx context.Context, explorer *space.Explorer, graph *space.Graph) error {
-	if !g.system.MayGrow() || g.pinned != nil {
+	if !g.system.MayGrow() || g.pinned != nil || g.view.program != nil {
 		if _, crowded := errors.AsType[world.Crowded](explorer.Stats().SkipReason); crowded {
 			g.growth = &result.Growth{
 				Why:    "single worlds keep gaining objects, so the theory may not be bounded",

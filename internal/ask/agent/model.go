@@ -6,6 +6,8 @@
 // A verdict then gets evidence in the theory's own names (position.go), which is replayed before it is kept, and
 // the graph is reviewed for warnings (warn.go, misfire.go) or for why it has no end (growth.go).
 //
+// Any of this may be under a program (program.go, stuck.go).
+//
 // The other questions have a file each: plan.go, bounds.go, graph.go, progress.go, run.go and replay*.go.
 package agent
 
@@ -31,6 +33,7 @@ type Model struct {
 	packing  *world.Packing
 	standIns *theory.StandIns
 	notation planner.Notation // of plans
+	program  *theory.Program  // that the agent follows in every question, if any
 
 	wellDefined func() *theory.Property
 }
@@ -62,7 +65,7 @@ func newModel(module *resolve.Module, file *source.File, notation planner.Notati
 
 func (m *Model) header(command string) result.Header {
 	header := result.NewHeader(command, m.file.Name)
-	header.Params = maps.Clone(m.Theory.Params)
+	header.Program, header.Params = nameOf(m.program), maps.Clone(m.Theory.Params)
 	return header
 }
 

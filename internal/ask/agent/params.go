@@ -24,7 +24,11 @@ func (m *Model) WithParams(ctx context.Context, values map[string]int) (*Model, 
 	for _, own := range m.settings {
 		settings = append(without(settings, own.Name), own)
 	}
-	return Load(ctx, m.file, settings...)
+	loaded, err := Load(ctx, m.file, settings...)
+	if err != nil || m.program == nil {
+		return loaded, err
+	}
+	return loaded.Under(m.program.Name)
 }
 
 // withoutDerived drops the settings that the file gives anyway, so that a param that is defined by others follows them.

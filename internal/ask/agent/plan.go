@@ -17,12 +17,14 @@ import (
 	"ken.example/ken/result"
 )
 
-// goal returns the sentence with a text or, if that is empty, the file's goal.
+// goal returns the sentence with a text or, if that is empty, the file's goal. A program needs none, as its goal is to end.
 func (m *Model) goal(text string) (theory.Formula, error) {
 	if text != "" {
 		return m.Sentence(text)
 	}
-	if m.Theory.Goal == nil {
+	if m.Theory.Goal == nil && m.program != nil {
+		return theory.Bool(true), nil
+	} else if m.Theory.Goal == nil {
 		return nil, m.usage("%s has no goal", m.file.Name).WithHint("add a `goal` declaration, or give a goal with the question").Alone()
 	}
 	return m.Theory.Goal, nil
@@ -38,7 +40,7 @@ func (m *Model) Plan(ctx context.Context, goalText string, optimal bool, limits 
 		return nil, err
 	}
 	out := &result.Plan{Header: m.header("plan"), Goal: goalText, Result: result.Unsettled}
-	if !ground.Suits(m.Theory, goal) {
+	if m.program != nil || !ground.Suits(m.Theory, goal) {
 		return out, m.planOnGraph(ctx, out, goal, optimal, limits, math.MaxInt64)
 	}
 	var onGraph result.Plan
@@ -135,11 +137,21 @@ func (m *Model) shortenPolicy(ctx context.Context, out *result.Plan, goal theory
 	return nil
 }
 
-// planOnGraph checks `ensure holds(goal)`. The evidence for that is a policy of the least depth in the
+// canAchieve is the property `ensure holds(goal)` or, under a program, `ensure (done & holds(goal))`.
+func (m *Model) canAchieve(goal theory.Formula) *theory.Property {
+	p := &theory.Property{Name: "goal", Program: m.program, Atoms: []theory.Query{{Formula: goal}}}
+	aim := &property.Formula{Op: property.Atom, Text: "the goal"}
+	if m.program != nil {
+		p.Atoms, aim = append(p.Atoms, done), both(&property.Formula{Op: property.Atom, Index: 1, Text: "done"}, aim)
+	}
+	p.Formula = property.Apply(aim, property.Ensure)
+	return p
+}
+
+// planOnGraph checks that the agent canAchieve the goal. The evidence for that is a policy of the least depth in the
 // part explored, and one that does not branch is a plan. It gives up after maxWork.
 func (m *Model) planOnGraph(ctx context.Context, out *result.Plan, goal theory.Formula, optimal bool, limits limit.Limits, maxWork int64) error {
-	known := &property.Formula{Op: property.Atom, Text: "the goal"}
-	p := &theory.Property{Name: "goal", Formula: property.Apply(known, property.Ensure), Atoms: []theory.Query{{Formula: goal}}}
+	p := m.canAchieve(goal)
 	q := m.newGroup(m.slice(p), false, limits).ask(p)
 	var notes []string
 	q.goal.Settled = func(ctx context.Context, s *verify.Settlement) error {
@@ -152,12 +164,15 @@ func (m *Model) planOnGraph(ctx context.Context, out *result.Plan, goal theory.F
 			q.goal.Verdict = property.Unknown // so that a limit here is given as the reason
 			return err
 		}
-		stats := s.Explorer.Stats()
-		out.Optimal, out.AtLeast = out.Steps <= stats.Depth+1 || s.Graph.Exact, 0
+		unexplored := s.Explorer.Stats().Depth + 1 // the fewest steps of a plan that the graph may not have yet
+		if m.program != nil {
+			unexplored-- // the ending is a move, but no step
+		}
+		out.Optimal, out.AtLeast = out.Steps <= unexplored || s.Graph.Exact, 0
 		if q.env.Events { // a policy may then rest on fairness, and have no longest branch
 			out.Optimal = out.Steps == 0 && !out.Cyclic
 		} else if optimal && !out.Optimal {
-			out.AtLeast = stats.Depth + 1
+			out.AtLeast = unexplored
 			return verify.ErrGoOn
 		}
 		return nil
@@ -195,7 +210,7 @@ func (q *question) extractPlan(ctx context.Context, s *verify.Settlement, goal t
 			if step.Event {
 				policy[i].Events = append(policy[i].Events, step)
 			} else {
-				policy[i].Action, policy[i].Outcomes = step.Action, step.Outcomes
+				policy[i].Action, policy[i].Line, policy[i].Outcomes = step.Action, step.Line, step.Outcomes
 			}
 		}
 	}

@@ -74,8 +74,7 @@ func (p *position) Witness(ctx context.Context, atom int) ([]string, error) {
 	if err != nil || len(deciding) == 0 || len(deciding) == p.state.Worlds() { // no world is special
 		return nil, err
 	}
-	b, _ := p.view.pinned.Unpin(p.agent.Belief(p.state))
-	return describe.Witness(b, deciding), nil
+	return describe.Witness(p.view.original(p.agent.Belief(p.state)), deciding), nil
 }
 
 func (p *position) Moves(ctx context.Context, try func(evidence.Move) bool) (err error) {
@@ -110,7 +109,7 @@ func (p *position) do(ctx context.Context, move theory.Move) (found evidence.Mov
 	if found.Label, err = p.agent.Label(ctx, p.state, move); err != nil {
 		return found, err
 	}
-	if found.Action, found.Chooses = move.String(), p.view.choice(move); found.Chooses != nil {
+	if found.Action, found.Line, found.Chooses = spell(move), move.Action.Line, p.view.choice(move); found.Chooses != nil {
 		found.Action = found.Chooses.String()
 	}
 	fresh := freshAfter(p.fresh, move.Args)

@@ -3,6 +3,7 @@ package agent
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 
 	"ken.example/ken/internal/lang/theory"
@@ -20,7 +21,7 @@ func (m *Model) newPlain(ctx context.Context, kept theory.FluentSet) (*replay.Th
 	} else if err != nil {
 		return nil, limit.Cause(ctx, err)
 	}
-	return plain, nil
+	return plain.Under(m.program), nil
 }
 
 func replayVerdict(ctx context.Context, plain *replay.Theory, p *theory.Property, e *result.Evidence, holds bool) error {
@@ -36,7 +37,13 @@ func replayVerdict(ctx context.Context, plain *replay.Theory, p *theory.Property
 // Replay rechecks what was saved. A plan is for the goal with the given text, if that is not empty.
 func (m *Model) Replay(ctx context.Context, saved *replay.Saved, goalText string, limits limit.Limits) (*result.Replay, error) {
 	out := replay.NewReport(m.file.Name, saved)
-	out.Params = m.header("replay").Params
+	if m.program == nil && saved.Program != "" {
+		var err error
+		if m, err = m.Under(saved.Program); err != nil {
+			return nil, err
+		}
+	}
+	out.Program, out.Params = nameOf(m.program), maps.Clone(m.Theory.Params)
 	switch {
 	case saved.Check != nil && saved.Check.Cells == 0:
 		m.replayCheck(ctx, out, saved, limits)

@@ -36,17 +36,26 @@ func (m *Model) replayCheck(ctx context.Context, out *replay.Report, saved *repl
 func (m *Model) savedProperty(saved *result.Property, stated replay.StatedProperty) (*theory.Property, error) {
 	declared := m.Properties()
 	if i := slices.IndexFunc(declared, func(p *theory.Property) bool { return p.Name == saved.Name }); i >= 0 {
-		p := declared[i]
-		if saved.Formula != "" && (p.Formula.String() != saved.Formula || p.Offline != saved.Offline) || replay.Contradicts(stated.Offline, p.Offline) {
+		p, err := m.underProgram(declared[i])
+		if err != nil {
+			return nil, err
+		}
+		if saved.Formula != "" && (p.Formula.String() != saved.Formula || p.Offline != saved.Offline || nameOf(p.Program) != saved.Program) || replay.Contradicts(stated.Offline, p.Offline) {
 			return nil, replay.Invalid("the property has changed since")
 		}
 		return p, nil
 	}
 	text := saved.Formula
+	if saved.Program != "" {
+		text = "of " + saved.Program + ": " + text
+	}
 	if saved.Offline {
 		text = "offline " + text
 	}
 	p, err := m.Property(saved.Name, text)
+	if err == nil {
+		p, err = m.underProgram(p)
+	}
 	if faults, ok := errors.AsType[source.Errors](err); ok {
 		return nil, replay.Invalid("it is not about this theory: " + faults[0].Message)
 	}
@@ -67,7 +76,7 @@ func (m *Model) replayProperty(ctx context.Context, saved *result.Property, stat
 	}, func() (*result.Check, error) {
 		return m.Check(ctx, []*theory.Property{p}, limits)
 	})
-	if !slices.Contains(m.Properties(), p) && saved.Name != saved.Formula {
+	if !slices.ContainsFunc(m.Properties(), func(own *theory.Property) bool { return own.Name == p.Name }) && saved.Name != saved.Formula {
 		how += "; it is no property of the file, and stands for " + saved.Formula
 	}
 	return how, err

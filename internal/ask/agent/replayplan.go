@@ -24,7 +24,7 @@ func (m *Model) replayPlan(ctx context.Context, out *replay.Report, saved *repla
 	if err != nil {
 		return err
 	}
-	if _, isKen := m.notation.(kenNotation); isKen && out.Goal == "" {
+	if _, isKen := m.notation.(kenNotation); isKen && out.Goal == "" && m.Theory.Goal != nil {
 		out.FileGoal = m.GoalText()
 	}
 	out.Skip("warnings", len(plan.Warnings) > 0)
@@ -156,13 +156,13 @@ func (m *Model) replayLength(ctx context.Context, out *replay.Report, plan *resu
 
 // checkPlan uses the plain semantics, or SAT where the worlds are too many for that.
 func (m *Model) checkPlan(ctx context.Context, plan *result.Plan, goal theory.Formula) error {
-	if ground.Suits(m.Theory, goal) && (!m.hasFewWorlds(ctx, goal) || m.hasEither()) {
+	if m.program == nil && ground.Suits(m.Theory, goal) && (!m.hasFewWorlds(ctx, goal) || m.hasEither()) {
 		if plan.Policy != nil {
 			return m.problem(goal).CheckPolicy(ctx, plan.Policy)
 		}
 		return m.problem(goal).CheckPlan(ctx, plan.Plan)
 	}
-	plain, err := m.newPlain(ctx, m.Theory.Slice(goal))
+	plain, err := m.newPlain(ctx, m.sliceUnder(m.program, goal))
 	if err != nil {
 		return err
 	}

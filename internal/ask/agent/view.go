@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -19,26 +20,62 @@ type view struct {
 	offline  bool
 	queries  []theory.Query
 	patterns []theory.Pattern
-	pinned   *theory.Pinned // set if the graph is for a property with quantifiers across states
+	pinned   *theory.Pinned     // set if the graph is for a property with quantifiers across states
+	program  *theory.Program    // that the agent follows, if any
+	control  *theory.Controlled // its lowering, once the view has a system
 }
 
+// system lowers the view's pins and then its program, which each add fluents and actions to the theory.
 func (m *Model) system(ctx context.Context, v *view, limits limit.Limits) (*belief.System, error) {
-	packing, kept, actions := m.packing, v.kept, v.actions
+	t, actions := m.Theory, v.actions
 	if actions == nil {
-		actions = m.Theory.Actions
+		actions = t.Actions
 	}
 	if v.pinned != nil {
-		packing = world.NewPacking(v.pinned.Theory, func(ctx context.Context, _ theory.FluentSet, yield func(theory.World) bool) error {
-			return m.init.Worlds(ctx, v.kept, yield) // every pin starts as none
-		})
-		kept = slices.Concat(kept, slices.Repeat(theory.FluentSet{true}, len(v.pinned.Pins)))
-		actions = slices.Concat(actions, v.pinned.Actions)
+		t, actions = v.pinned.Theory, slices.Concat(actions, v.pinned.Actions)
 	}
+	var start theory.World // of the added fluents; every pin starts as none
+	if v.program != nil {
+		if err := m.control(ctx, v, t); err != nil {
+			return nil, err
+		}
+		others := slices.DeleteFunc(slices.Clone(t.Actions), func(a *theory.Action) bool { return a.Kind == theory.Plain })
+		t, actions, start = v.control.Theory, append(others, v.control.Moves...), v.control.Start
+	}
+	packing := m.packing
+	if t != m.Theory {
+		packing = world.NewPacking(t, func(ctx context.Context, _ theory.FluentSet, yield func(theory.World) bool) error {
+			return m.init.Worlds(ctx, v.kept, func(w theory.World) bool { return yield(slices.Concat(w, start)) })
+		})
+	}
+	kept := slices.Concat(v.kept, slices.Repeat(theory.FluentSet{true}, len(t.Fluents)-len(v.kept)))
 	program, err := packing.NewProgram(ctx, kept, actions, v.patterns)
 	if err != nil {
 		return nil, err
 	}
 	return belief.NewSystem(program, v.queries, v.offline, limits), nil
+}
+
+// control lowers the view's program onto a theory, and gives the atom done its meaning.
+func (m *Model) control(ctx context.Context, v *view, t *theory.Theory) (err error) {
+	certain := v.offline
+	if !certain && !t.Has(theory.Hidden) && !m.hasEither() {
+		worlds, unknowns, err := m.packing.List(ctx, v.kept, 2)
+		if err != nil {
+			return err
+		}
+		certain = len(worlds) == 1 && !unknowns
+	}
+	if v.control, err = t.Under(v.program, certain); err != nil {
+		return err
+	}
+	v.queries = slices.Clone(v.queries)
+	for i, q := range v.queries {
+		if q.Done {
+			v.queries[i].Formula = v.control.Done
+		}
+	}
+	return nil
 }
 
 // neededActions lists the actions for which no other stands in.
@@ -52,14 +89,37 @@ func (m *Model) neededActions(kept theory.FluentSet, patterns []theory.Pattern) 
 	return needed
 }
 
-// describe puts a belief of the view into words, with its pins as the objects chosen.
+// describe puts a belief of the view into words, with the facts that lowering added as what they stand for.
 func (v *view) describe(b theory.Belief) result.Belief {
+	b, variables, isDone := v.control.Strip(b)
 	b, pins := v.pinned.Unpin(b)
 	out := describe.Belief(b)
+	out.Done = isDone
+	for _, variable := range variables {
+		out.Picked = append(out.Picked, result.Picked{Variable: variable.Fluent.Name, Object: variable.Args[0].String()})
+	}
+	slices.SortFunc(out.Picked, func(a, b result.Picked) int {
+		return cmp.Or(cmp.Compare(a.Variable, b.Variable), cmp.Compare(a.Object, b.Object))
+	})
 	for _, pin := range pins {
 		out.Chosen = append(out.Chosen, binding(slices.Index(v.pinned.Pins, pin.Fluent), pin.Fluent.Name, pin.Args[0]))
 	}
 	return out
+}
+
+// original returns a belief of the view without the facts that lowering added.
+func (v *view) original(b theory.Belief) theory.Belief {
+	b, _, _ = v.control.Strip(b)
+	b, _ = v.pinned.Unpin(b)
+	return b
+}
+
+// spell writes a move or an event as the theory's own action.
+func spell(step theory.Move) string {
+	if step.Action.Ends {
+		return result.End
+	}
+	return step.Original().String()
 }
 
 // choice returns what a step chooses, or nil if it is a move or an event.

@@ -27,10 +27,16 @@ type warner struct {
 	online, offline findings
 	specific        []result.Warning
 	misfires        misfires
-	onlyMoves       bool // and not dead ends
+	stuckRuns       []programRun // of which there is a warning
+	onlyMoves       bool         // and not dead ends
 }
 
-// findings hold of every graph of a mode, since each slice keeps all that decides the moves.
+type programRun struct {
+	program *theory.Program
+	offline bool
+}
+
+// findings hold of every graph of a mode under no program, since each slice keeps all that decides the moves.
 type findings struct {
 	movesKnown bool
 	neverMoves []*theory.Action
@@ -50,12 +56,25 @@ func (w *warner) watch(g *group) {
 	for i, q := range g.questions {
 		probes[i] = append(modelcheck.Antecedents(q.formula), q.invariantProbes(q.formula)...)
 	}
+	var stuck *stuckCheck
+	if g.view.program != nil {
+		stuck = newStuckCheck(g)
+	}
 	g.search.Review = func(ctx context.Context, explorer *space.Explorer, graph *space.Graph) error {
 		if graph.Exact {
 			w.findings(g).findNeverMoves(g)
 			w.findUnmatchedPatterns(g, graph)
 		}
-		return w.warnOfVacuity(ctx, &review{group: g, explorer: explorer, graph: graph, model: temporal.NewModel(graph)}, probes)
+		r := &review{group: g, explorer: explorer, graph: graph, model: temporal.NewModel(graph)}
+		if run := (programRun{program: g.view.program, offline: g.offline}); stuck != nil && !slices.Contains(w.stuckRuns, run) {
+			found, err := stuck.warnings(ctx, r)
+			if err != nil {
+				return err
+			} else if found != nil {
+				w.stuckRuns, w.specific = append(w.stuckRuns, run), append(w.specific, found...)
+			}
+		}
+		return w.warnOfVacuity(ctx, r, probes)
 	}
 }
 
@@ -128,7 +147,7 @@ func (w *warner) warnOfVacuity(ctx context.Context, r *review, probes [][]modelc
 			return err
 		}
 	}
-	if !passed || w.onlyMoves || r.pinned != nil {
+	if !passed || w.onlyMoves || r.pinned != nil || r.view.program != nil {
 		return nil
 	}
 	return w.findings(r.group).findDeadEnd(ctx, r)
@@ -142,7 +161,7 @@ func (w *warner) warn(q *question, message string) {
 
 // findNeverMoves is for a group whose whole graph has been explored.
 func (f *findings) findNeverMoves(g *group) {
-	if f.movesKnown || g.pinned != nil {
+	if f.movesKnown || g.pinned != nil || g.view.program != nil {
 		return
 	}
 	f.movesKnown = true
@@ -182,23 +201,35 @@ func (f *findings) findDeadEnd(ctx context.Context, r *review) error {
 	if err != nil {
 		return err
 	}
-	err = limit.Within(ctx, time.Second, func(ctx context.Context) error { // a warning is not worth a longer wait
+	err = r.recheckWarning(ctx, "the trace to a dead end", func(ctx context.Context, plain *replay.Theory) error {
+		return replayVerdict(ctx, plain, &theory.Property{Offline: r.offline, Formula: live}, trace, false)
+	})
+	if err == nil {
+		f.deadEnd = whereItLeads(trace, "AG <-> true")
+	}
+	return err
+}
+
+// recheckWarning replays what a warning rests on, if that takes only a moment.
+func (r *review) recheckWarning(ctx context.Context, what string, recheck func(context.Context, *replay.Theory) error) error {
+	return replay.OwnFault(what, limit.Within(ctx, time.Second, func(ctx context.Context) error {
 		plain, err := r.plainSemantics(ctx)
 		if err != nil {
 			return err
 		}
-		return replayVerdict(ctx, plain, &theory.Property{Offline: r.offline, Formula: live}, trace, false)
-	})
-	if err != nil {
-		return replay.OwnFault("the trace to a dead end", err)
+		return recheck(ctx, plain)
+	}))
+}
+
+// whereItLeads lists the steps of a short trace. For a long one it gives the formula that has it as a counterexample.
+func whereItLeads(trace *result.Evidence, formula string) string {
+	switch steps := describe.Trace(trace); {
+	case len(steps) > 8:
+		return fmt.Sprintf("after %d steps (check '%s' to see them)", len(steps), formula)
+	case len(steps) > 0:
+		return "after " + strings.Join(steps, "; ")
 	}
-	f.deadEnd = "at the start"
-	if steps := describe.Trace(trace); len(steps) > 8 {
-		f.deadEnd = fmt.Sprintf("after %d steps (check 'AG <-> true' to see them)", len(steps))
-	} else if len(steps) > 0 {
-		f.deadEnd = "after " + strings.Join(steps, "; ")
-	}
-	return nil
+	return "at the start"
 }
 
 // warnings leaves out what is said of the offline graph if the same is said of the online one.

@@ -29,9 +29,16 @@ type Position interface {
 	Moves(ctx context.Context, try func(Move) bool) error
 }
 
+// Obstructed is a Position of an agent that may follow a program.
+type Obstructed interface {
+	// Obstacles says why the program gives the agent no move. It is nil if there is one, or the program has ended.
+	Obstacles(ctx context.Context) ([]result.Obstacle, error)
+}
+
 // Move is a real step of a Position.
 type Move struct {
 	Action   string
+	Line     int             // of the program, if the move is one's
 	Label    space.Label     // as the graph has it
 	Chooses  *result.Binding // set on every space.Choice
 	Outcomes []Outcome
@@ -39,7 +46,7 @@ type Move struct {
 
 // shown returns the move as evidence has it, so far without outcomes.
 func (m Move) shown() result.Move {
-	return result.Move{Action: m.Action, Event: m.Label.Kind == space.Event, Chooses: m.Chooses}
+	return result.Move{Action: m.Action, Line: m.Line, Event: m.Label.Kind == space.Event, Chooses: m.Chooses}
 }
 
 // Outcome is a real outcome of a Move.

@@ -113,7 +113,11 @@ func (b *builder) node(ctx context.Context, nodes []int, at Position) (result.No
 	if slices.Sort(afterStay); afterStay != nil {
 		out.Stays = new(b.place(slices.Compact(afterStay), at))
 	}
-	return out, nil
+	var err error
+	if obstructed, ok := at.(Obstructed); ok && (out.Moves == nil || out.Stays != nil || slices.Contains(out.Exhausts, result.AnyStep)) {
+		out.Stuck, err = obstructed.Obstacles(ctx)
+	}
+	return out, err
 }
 
 // addClaims adds to a node all that one of the proof says of its state.
@@ -172,7 +176,7 @@ func (b *builder) step(ctx context.Context, out *result.Node, from *temporal.Nod
 }
 
 func isSameMove(a, b result.Move) bool {
-	return a.Action == b.Action && (a.Chooses == nil || b.Chooses != nil && *a.Chooses == *b.Chooses) &&
+	return a.Action == b.Action && a.Line == b.Line && (a.Chooses == nil || b.Chooses != nil && *a.Chooses == *b.Chooses) &&
 		slices.EqualFunc(a.Outcomes, b.Outcomes, func(a, b result.Outcome) bool { return a.To == b.To })
 }
 

@@ -91,6 +91,9 @@ func initialSummary(initial *result.Initial) string {
 
 func (p *page) property(property *result.Property, warnings []result.Warning) {
 	title := p.paint(bold, property.Name)
+	if property.Program != "" && !strings.Contains(property.Name, "of "+property.Program) {
+		title += " of " + property.Program
+	}
 	if property.Offline && !strings.HasPrefix(property.Name, "offline") {
 		title += " (offline)"
 	}
@@ -139,10 +142,14 @@ func (p *page) notes(e *result.Evidence) {
 
 // subject names the file of a result, and the values of its params.
 func subject(h result.Header) string {
-	if len(h.Params) == 0 {
-		return h.File
+	text := h.File
+	if h.Program != "" {
+		text += ", under " + h.Program
 	}
-	return h.File + ", with " + settings(h.Params)
+	if len(h.Params) > 0 {
+		text += ", with " + settings(h.Params)
+	}
+	return text
 }
 
 func settings(params map[string]int) string {

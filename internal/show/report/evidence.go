@@ -107,7 +107,7 @@ func (s *story) stay(at int) (next int, isNew bool) {
 	} else if then := &s.evidence.Nodes[*node.Stays]; len(then.Moves) > 0 || !slices.Contains(then.Exhausts, result.AnyStep) {
 		s.line(staysOnce)
 	}
-	s.stepOf[*node.Stays] = s.stepOf[at]
+	s.stepOf[*node.Stays], s.covered[occurrence{node: *node.Stays, formula: "stuck"}] = s.stepOf[at], true
 	s.remark(*node.Stays)
 	return *node.Stays, true
 }
@@ -143,12 +143,19 @@ func (s *story) step(from *result.Node, move result.Move, o result.Outcome) (nex
 	text := s.stepText(move.Event, o.Observation().After(move.Action))
 	if move.Chooses != nil {
 		text = s.paint(dim, "let") + " " + s.paint(bold, move.Action)
+	} else if move.Action == result.End {
+		text = s.paint(bold, "the program ends")
+	} else if move.Line > 0 {
+		text += s.paint(dim, fmt.Sprintf(", at line %d", move.Line))
 	}
 	return s.numbered(text, o, func() {
 		if to := s.evidence.Nodes[o.To].Belief; s.reasoner {
 			s.memoryChange(from.Belief, to)
+		} else if move.Action == result.End {
+			return
 		} else if move.Chooses == nil {
 			s.change(from.Belief, to)
+			s.facts("picked", dim, describe.Strings(slices.DeleteFunc(slices.Clone(to.Picked), func(p result.Picked) bool { return slices.Contains(from.Belief.Picked, p) })))
 		} else if !slices.Contains(from.Belief.Names, move.Chooses.Object) && strings.HasPrefix(move.Chooses.Object, "#") {
 			s.line("%s", s.paint(dim, move.Chooses.Object+" is any new name"))
 		}
@@ -239,6 +246,11 @@ func (s *story) remark(at int) {
 	for _, pattern := range node.Exhausts {
 		if text := exhaustion(pattern, node); text != "" && !s.covered[occurrence{node: at, formula: pattern}] {
 			say("%s", text)
+		}
+	}
+	if !s.covered[occurrence{node: at, formula: "stuck"}] {
+		for _, obstacle := range node.Stuck {
+			say("the program waits at line %d: %s", obstacle.Line, obstacle.Reason)
 		}
 	}
 	if len(node.Moves) == 0 && s.ending != "" {

@@ -1,8 +1,9 @@
 const STEPS_IN_VIEW = 60;
 
 function spellStep(move, outcome) {
+  if (move.action === "(end)") return "the program ends";
   const sensed = outcome.values ?? outcome.sensed;
-  return `${move.event ? "event " : move.chooses ? "let " : ""}${move.action}${sensed?.length ? `=${sensed.join(",")}` : ""}`;
+  return `${move.event ? "event " : move.chooses ? "let " : ""}${move.action}${sensed?.length ? `=${sensed.join(",")}` : ""}${move.line ? `, at line ${move.line}` : ""}`;
 }
 
 // exhaustion says that the branches of a node cover all the steps that match a pattern.
@@ -51,7 +52,7 @@ function stepper(evidence, words, {ending = null, onStep = () => {}} = {}) {
 
   function remarks(node, step) {
     const claim = (c, tail) => el("p", badge(String(c.holds)), " ", el("code", c.formula), tail && el("span.soft", tail));
-    const chosen = [...(node.belief?.chosen ?? []).map(each => `${each.variable} = ${each.object}`), ...node.instances ?? []];
+    const chosen = [...[...node.belief?.chosen ?? [], ...node.belief?.picked ?? []].map(each => `${each.variable} = ${each.object}`), ...node.instances ?? []];
     const renaming = Object.entries(step.renaming ?? {}).map(([from, to]) => `${from} in place of ${to}`).join(", ");
     const where = step.repeats === 0 ? "at the start" : `after step ${step.repeats}`;
     return [
@@ -66,6 +67,7 @@ function stepper(evidence, words, {ending = null, onStep = () => {}} = {}) {
       }),
       (node.claims ?? []).map(c => claim(c, " rests on the graph from here on")),
       (node.exhausts ?? []).map(pattern => el("p.soft", exhaustion(pattern, node))),
+      (node.stuck ?? []).map(each => el("p.note", withCode(`The program waits at line ${each.line}: ${each.reason}.`))),
       !node.moves && ending && el("p", badge("true", ending)),
     ];
   }

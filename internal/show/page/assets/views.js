@@ -31,7 +31,7 @@ function checkPage(check, drawings) {
     detail.querySelector(".canvas")?._cyreg?.cy.destroy();
     onArrow = null;
     replace(detail,
-      card(el("div.row", badge(p.verdict), el("h2.property", p.name), p.offline && el("span.soft", "offline")),
+      card(el("div.row", badge(p.verdict), el("h2.property", p.name), p.program && el("span.soft", `of ${p.program}`), p.offline && el("span.soft", "offline")),
         p.name !== p.formula && el("code.formula", p.formula),
         el("p.soft", sentence(p.reason), p.evidence?.kind === "whole graph" && " No trace can show this: it rests on the graph as a whole."),
         warnings(p.name)),
@@ -66,7 +66,7 @@ function graphPage(graph, [drawing]) {
 
 // bareEvidence stands in for beliefs that are too large to list.
 function bareEvidence(plan) {
-  const policy = plan.policy ?? [...plan.plan.map((action, i) => ({action, outcomes: [{to: i + 1}]})), {}];
+  const policy = plan.policy ?? [...plan.plan.map((action, i) => ({action, line: plan.lines?.[i], outcomes: [{to: i + 1}]})), {}];
   const steps = node => [...node.action ? [node] : [], ...node.events ?? []];
   return {kind: "branching", starts: [0], nodes: policy.map(node => steps(node).length > 0 ? {moves: steps(node)} : {})};
 }
