@@ -121,6 +121,7 @@ type engine struct {
 	labeller   canon.Labeller
 	encoder    encoder
 	lifter     lifter
+	judge      judge
 	_          scratch.Pad
 }
 
@@ -141,6 +142,7 @@ func (s *System) newEngine() *engine {
 	}
 	e.encoder.shapes, e.encoder.key = &e.shapes, scratch.Buffer[byte]()
 	e.lifter.init(e)
+	e.judge.init(e)
 	if !s.offline && slices.ContainsFunc(s.program.Actions, isHidden) {
 		e.closer = &closer{engine: e, maxObjects: s.limits.MaxObjects}
 	}

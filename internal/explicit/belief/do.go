@@ -23,7 +23,7 @@ type Outcome struct {
 // Refusal is the error for a ground action that is no step.
 type Refusal struct {
 	Move  theory.Move
-	World theory.World // in which a move is impossible; nil for an event, which is impossible in all
+	World theory.World // in which a move is impossible; nil for an event, which is impossible in all, or if a guard is false
 }
 
 func (r *Refusal) Error() string {
@@ -85,7 +85,7 @@ func (a *Agent) progress(ctx context.Context, s *State, move theory.Move) (*nami
 	switch isStep, err := e.progress(ctx, &s.belief, packed); {
 	case err != nil:
 		return nil, err
-	case !isStep && e.action.kind == space.Event:
+	case !isStep && len(e.next.members) == 0:
 		return nil, &Refusal{Move: move}
 	case !isStep:
 		return nil, &Refusal{Move: move, World: a.world(e.next.members[0], &names.State)}

@@ -14,7 +14,8 @@
 //     A slot with no name holds an unknown individual, which may be any other object (belief.go).
 //
 // The steps of a belief are lifted from those of its shapes (moves.go), in a way that depends on the kind of action
-// (traits.go). An object that a step brings in unseen may be any name that the world lacks, and one that is sensed
+// (traits.go). Under a program, a step may also have a guard, which is about the belief as a whole (guard.go).
+// An object that a step brings in unseen may be any name that the world lacks, and one that is sensed
 // gets a name (newcomer.go). The worlds are divided by what they sensed (outcome.go). A successor loses its repeated
 // worlds and redundant names (tidy.go, order.go, symmetry.go), is closed under the hidden actions (hidden.go), and is
 // keyed by its canonical form (key.go). Its edge says which patterns the step matches, and where each name has gone

@@ -13,7 +13,7 @@ const maxRepeatedWorlds = 4 * world.MaxWorlds
 
 // progress puts the worlds after a ground action in e.next, grouped by what was sensed, and reports whether it is a
 // step of b. A partial event drops the worlds where it is impossible, and is a step if any is left. Any other action is
-// none if it is impossible in some world, and just that world is left in e.next.
+// none if it is impossible in some world, and just that world is left in e.next; or if its guard is false, and no world is.
 func (e *engine) progress(ctx context.Context, b *belief, move world.Tuple) (bool, error) {
 	if len(b.members) > 64 && ctx.Err() != nil {
 		return false, context.Cause(ctx)
@@ -21,6 +21,12 @@ func (e *engine) progress(ctx context.Context, b *belief, move world.Tuple) (boo
 	e.begin(b, move)
 	for _, m := range b.members {
 		if ok, err := e.split(ctx, m, name(len(b.sorts)), move); !ok {
+			return false, err
+		}
+	}
+	if e.action.Guard != nil {
+		if ok, err := e.judge.allows(ctx, b, move); !ok {
+			e.next.members = e.next.members[:0]
 			return false, err
 		}
 	}

@@ -21,7 +21,7 @@ type System struct {
 	limits  limit.Limits
 	shapes  *space.Store
 	taken   world.ActionSet
-	worlds  *world.System // takes over if every belief is a single world, and no object is followed
+	worlds  *world.System // takes over if every belief is a single world, no object is followed and no action has a guard
 
 	canAbstract func() bool // works it out once
 }
@@ -31,7 +31,7 @@ type System struct {
 func NewSystem(p *world.Program, queries []theory.Query, offline bool, limits limit.Limits) *System {
 	s := &System{traits: newTraits(p, offline), queries: queries, limits: limits, shapes: space.NewStore(), taken: p.NewActionSet()}
 	s.canAbstract = sync.OnceValue(s.isCovered)
-	if s.single && !s.follows {
+	if s.single && !s.follows && !slices.ContainsFunc(p.Actions, isGuarded) {
 		s.worlds = &world.System{Program: p, Queries: queries, MaxObjects: limits.MaxObjects, CacheBytes: s.cacheBytes(), Taken: s.taken}
 	}
 	return s
@@ -40,8 +40,9 @@ func NewSystem(p *world.Program, queries []theory.Query, offline bool, limits li
 // Program returns what the system runs.
 func (s *System) Program() *world.Program { return s.program }
 
-// HasTaken reports whether an action has a step in some state that has been expanded.
-func (s *System) HasTaken(a *theory.Action) bool { return s.taken.Has(a.Index) }
+// HasTaken reports whether an action has a step in some state that has been expanded. Under a program, all the
+// actions with one original count as one.
+func (s *System) HasTaken(a *theory.Action) bool { return s.taken.Has(a.Original().Index) }
 
 // Roots implements space.System.
 func (s *System) Roots(ctx context.Context) ([][]byte, error) {
@@ -127,7 +128,7 @@ func (e *expander) addOutcomes(move world.Tuple) (bool, error) {
 		e.emit(mark)
 	}
 	e.out.Label(e.step)
-	e.system.taken.Add(e.program.Moves.Index(move))
+	e.system.taken.Add(e.action.Original().Index)
 	return true, nil
 }
 

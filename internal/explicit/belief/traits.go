@@ -66,7 +66,8 @@ func (t *traits) listSchemas() []schema {
 // schemaOf returns the schema of a ground action.
 func (t *traits) schemaOf(move world.Tuple) *schema { return &t.schemas[t.program.Moves.Index(move)] }
 
-func isHidden(a *theory.Action) bool { return a.Kind == theory.Hidden }
+func isHidden(a *theory.Action) bool  { return a.Kind == theory.Hidden }
+func isGuarded(a *theory.Action) bool { return a.Guard != nil }
 
 // listNameSorts goes by how names come in: as arguments, as sensed values and, offline, as any object of a world.
 func (t *traits) listNameSorts() []*theory.Sort {

@@ -12,6 +12,7 @@ import (
 // patterns.
 type action struct {
 	kind          space.Kind
+	original      int // the Index under which it is recorded as taken or misfired
 	rule          theory.Rule
 	pre, misfire  theory.Formula
 	active, idle  theory.Formula
@@ -23,7 +24,8 @@ type action struct {
 
 // lower prepares an action, given the patterns that name it.
 func lower(t *theory.Theory, a *theory.Action, kept theory.FluentSet, patterns []theory.Pattern) action {
-	lowered := action{kind: kindOf(a), rule: tabulate(t.Rule(a, kept)), pre: normal(a.Pre), misfire: normal(theory.Misfire(a))}
+	lowered := action{kind: kindOf(a), original: a.Original().Index, rule: tabulate(t.Rule(a, kept)), pre: normal(a.Pre)}
+	lowered.misfire = normal(theory.Misfire(a.Original()))
 	lowered.unread = unreadParams(a, &lowered, patterns)
 	special := []theory.Formula{lowered.rule.Sensitivity(a.Params)}
 	for _, sense := range a.Senses {

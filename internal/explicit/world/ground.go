@@ -26,7 +26,7 @@ type command struct {
 	misfire  condition
 	branches []branch
 	label    space.Label
-	action   int
+	action   int // the original
 }
 
 // Past these limits an action is left to a machine, whose joins do not try every instance.
@@ -47,7 +47,7 @@ func (p *Program) ground() *grounding {
 	for _, a := range p.Actions {
 		g := p.newGrounder(min(left, maxNodes))
 		if gates := g.action(a); !g.failed() {
-			all.gates = append(all.gates, gates...)
+			all.add(gates)
 		} else {
 			all.lifted = append(all.lifted, a)
 		}
@@ -56,11 +56,19 @@ func (p *Program) ground() *grounding {
 	return all
 }
 
+// add appends the gates of an action. Under a program, those from one control point all test its counter.
+func (all *grounding) add(gates []gate) {
+	if last := len(all.gates) - 1; last >= 0 && len(gates) > 0 && all.gates[last].bitTest == gates[0].bitTest {
+		all.gates[last].commands, gates = append(all.gates[last].commands, gates[0].commands...), gates[1:]
+	}
+	all.gates = append(all.gates, gates...)
+}
+
 func (g *grounder) action(a *theory.Action) (gates []gate) {
 	lowered, guards := g.actions[a.Index], 0
 	tried, rule := lowered.worthTrying(a), g.Theory.Rule(a, g.Kept) // tabulating it would add variables
 	g.each(a.Params, maxInstances, func() {
-		c := command{guard: g.formula(tried), action: a.Index}
+		c := command{guard: g.formula(tried), action: lowered.original}
 		if c.guard.never {
 			return
 		}

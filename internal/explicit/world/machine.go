@@ -7,6 +7,7 @@ import (
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/support/meter"
 	"ken.example/ken/internal/support/scratch"
+	"ken.example/ken/internal/support/seq"
 )
 
 // Machine evaluates formulas and runs actions in one world at a time. Formulas are compiled to
@@ -44,6 +45,7 @@ type compiledAction struct {
 	run    test
 	// Both are nil unless the action may misfire. The first is about the parameters, and the second about all instances.
 	misfires, someMisfires test
+	original               int
 }
 
 // NewMachine compiles the program.
@@ -63,7 +65,7 @@ func (p *Program) NewMachine() *Machine {
 
 func (m *Machine) compileAction(a *theory.Action, lowered *action) *compiledAction {
 	c, moves := m.newCompiler(), m.program.Moves
-	compiled := &compiledAction{pre: c.test(lowered.pre, a.Params), run: c.rule(&lowered.rule, a.Params)}
+	compiled := &compiledAction{pre: c.test(lowered.pre, a.Params), run: c.rule(&lowered.rule, a.Params), original: lowered.original}
 	for _, p := range a.Params {
 		compiled.params = append(compiled.params, c.cell(p))
 	}
@@ -128,9 +130,9 @@ func (m *Machine) push(sort *theory.Sort) bool {
 // AppendActive appends the active instances of an action. Slots past the world's own stand for new objects.
 func (m *Machine) AppendActive(moves []Tuple, action int) []Tuple {
 	a := m.actions[action]
-	if a.someMisfires != nil && !m.program.misfired.Has(action) {
+	if a.someMisfires != nil && !m.program.misfired.Has(a.original) {
 		if m.objects = m.objects[:m.slots]; a.someMisfires() && m.Err() == nil {
-			m.program.misfired.Add(action)
+			m.program.misfired.Add(a.original)
 		}
 	}
 	return m.appendActive(moves, &a.active)
@@ -164,7 +166,7 @@ func (m *Machine) Executable(move Tuple) bool {
 	if holds := a.pre(); !holds || a.misfires == nil || !a.misfires() {
 		return holds
 	} else if m.Err() == nil {
-		m.program.misfired.Add(m.program.Moves.Index(move))
+		m.program.misfired.Add(a.original)
 	}
 	return false
 }
@@ -246,20 +248,35 @@ func (c *compiler) sense(s theory.Sense, params scope) func() theory.Object {
 	}
 }
 
-// CompileOpen returns a function that tells whether a formula is true in the loaded world, given a
-// slot for each free variable. Slots past the world's own are objects in no fact, and must be
-// numbered in order.
-func (m *Machine) CompileOpen(formula theory.Formula, free []*theory.Variable) func([]Slot) bool {
+// CompileOver returns a function that tells whether a formula is true in the loaded world, given an object for each
+// free variable. A slot is an Anonymous object with the slot as its Index. Slots past the world's own are objects in no
+// fact, and must be numbered in order.
+func (m *Machine) CompileOver(formula theory.Formula, free []*theory.Variable) func([]theory.Object) bool {
 	c := m.newCompiler()
-	holds := c.test(normal(formula), free)
-	return func(slots []Slot) bool {
+	holds, cells := c.test(normal(formula), free), seq.Map(free, c.cell)
+	return func(objects []theory.Object) bool {
 		m.objects = m.objects[:m.slots]
-		for i, v := range free {
-			if int(slots[i]) == len(m.objects) && !m.push(v.Sort) {
+		for i, o := range objects {
+			sort := free[i].Sort
+			if o.Kind == theory.Declared {
+				*cells[i] = uint64(sort.Place(o))
+				continue
+			} else if o.Index == len(m.objects) && !m.push(sort) {
 				return false
 			}
-			*c.cell(v) = uint64(len(v.Sort.Constants)) + uint64(slots[i])
+			*cells[i] = uint64(sort.Size() + o.Index)
 		}
 		return holds()
+	}
+}
+
+// CompileOpen is CompileOver for variables that all stand for slots.
+func (m *Machine) CompileOpen(formula theory.Formula, free []*theory.Variable) func([]Slot) bool {
+	holds, objects := m.CompileOver(formula, free), make([]theory.Object, len(free))
+	return func(slots []Slot) bool {
+		for i, v := range free {
+			objects[i] = theory.Object{Sort: v.Sort, Kind: theory.Anonymous, Index: int(slots[i])}
+		}
+		return holds(objects)
 	}
 }

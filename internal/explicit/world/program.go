@@ -8,6 +8,7 @@ import (
 
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/support/limit"
+	"ken.example/ken/internal/support/seq"
 	"ken.example/ken/internal/support/source"
 )
 
@@ -50,7 +51,7 @@ const (
 const ErrManyWorlds = limit.TooLarge("a belief has more than 1,048,576 worlds")
 
 // NewProgram prepares some fluents and actions of a theory. Moves that differ in the patterns that they
-// match are never treated as one.
+// match are never treated as one. A pattern also matches the actions that are Of its own. Guards are left to package belief.
 func (k *Packing) NewProgram(ctx context.Context, kept theory.FluentSet, actions []*theory.Action, patterns []theory.Pattern) (*Program, error) {
 	t := k.theory
 	p := &Program{Theory: t, Kept: kept, Actions: actions, Patterns: patterns, actions: make([]*action, len(t.Actions)), stored: slices.Clone(kept), Deterministic: true}
@@ -64,15 +65,23 @@ func (k *Packing) NewProgram(ctx context.Context, kept theory.FluentSet, actions
 		}
 	}
 	p.Changed, p.misfired = make(theory.FluentSet, len(t.Fluents)), p.NewActionSet()
-	naming := map[*theory.Action][]theory.Pattern{}
-	for _, each := range patterns {
-		naming[each.Action] = append(naming[each.Action], each)
+	naming := map[*theory.Action][]int{}
+	for i, each := range patterns {
+		naming[each.Action] = append(naming[each.Action], i)
 	}
 	for _, a := range actions {
 		if ctx.Err() != nil {
 			return nil, context.Cause(ctx)
 		}
-		lowered := lower(t, a, kept, naming[a])
+		numbers := naming[a.Original()]
+		own := seq.Map(numbers, func(i int) theory.Pattern { return patterns[i].For(a) })
+		lowered := lower(t, a, kept, own)
+		for i, each := range own {
+			if packed, ok := p.packPattern(numbers[i], each); ok {
+				lowered.patterns = append(lowered.patterns, packed)
+				lowered.matchesByArgs = lowered.matchesByArgs || packed.mask != 0 || packed.holes != nil
+			}
+		}
 		lowered.rule.Walk(func(r *theory.Rule) {
 			p.Deterministic = p.Deterministic && len(r.Choices)+len(r.Picks) == 0
 			for _, atom := range slices.Concat(r.Adds, r.Dels) {
@@ -80,13 +89,6 @@ func (k *Packing) NewProgram(ctx context.Context, kept theory.FluentSet, actions
 			}
 		})
 		p.actions[a.Index] = &lowered
-	}
-	for i, each := range patterns {
-		if packed, ok := p.packPattern(i, each); ok {
-			a := p.actions[each.Action.Index]
-			a.patterns = append(a.patterns, packed)
-			a.matchesByArgs = a.matchesByArgs || packed.mask != 0 || packed.holes != nil
-		}
 	}
 	err = p.distinct(ctx, k.worlds, func(_ theory.World, packed World) bool {
 		p.Initial = append(p.Initial, packed)
@@ -133,8 +135,9 @@ func layOut(t *theory.Theory) (layouts, error) {
 func (p *Program) Stored() theory.FluentSet { return p.stored }
 
 // Misfired lists the actions of which some machine has met an instance that misfires where its precondition holds.
+// Under a program, it lists the originals.
 func (p *Program) Misfired() []*theory.Action {
-	return slices.DeleteFunc(slices.Clone(p.Actions), func(a *theory.Action) bool { return !p.misfired.Has(a.Index) })
+	return slices.DeleteFunc(slices.Clone(p.Theory.Actions), func(a *theory.Action) bool { return !p.misfired.Has(a.Index) })
 }
 
 // Capacity returns how many slots a world and an action's arguments may use together.

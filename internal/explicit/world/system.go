@@ -19,7 +19,7 @@ type System struct {
 	Queries    []theory.Query
 	MaxObjects int
 	CacheBytes int       // the most that an expander may spend on remembering moves
-	Taken      ActionSet // gets each action that has a step in an expanded state
+	Taken      ActionSet // gets the original of each action that has a step in an expanded state
 }
 
 // Roots implements space.System.
@@ -106,7 +106,7 @@ func (e *expander) Expand(ctx context.Context, key []byte, out *space.Successors
 			break
 		}
 		if labelled == nil {
-			e.Taken.Add(e.Program.Moves.Index(move))
+			e.Taken.Add(a.original)
 			e.matches = e.machine.AppendMatches(e.matches[:0], move)
 			if label = out.Label(space.Label{Kind: a.kind, Patterns: e.matches}); !a.matchesByArgs {
 				labelled = a

@@ -10,7 +10,7 @@ import (
 	"ken.example/ken/internal/support/seq"
 )
 
-// unread is a parameter that no precondition, effect or sensed formula reads, so that its value matters only to the
+// unread is a parameter that no precondition, guard, effect or sensed formula reads, so that its value matters only to the
 // patterns that a move matches.
 type unread struct {
 	param  int
@@ -23,7 +23,7 @@ func unreadParams(a *theory.Action, lowered *action, patterns []theory.Pattern) 
 	if len(a.Params) == 0 {
 		return nil
 	}
-	reads := theory.And{a.Pre, lowered.misfire}
+	reads := theory.And{a.Pre, theory.Read(a.Guard), lowered.misfire}
 	for _, sense := range a.Senses {
 		reads = append(reads, sense.Read())
 	}

@@ -196,10 +196,7 @@ func (s site) pairs(r *refuter, firsts, seconds []write, turn []*Variable) (ways
 			if first.tuple.Fluent != second.tuple.Fluent || turn != nil && j < i {
 				continue
 			}
-			copies, apart := seq.Map(second.vars, func(v *Variable) *Variable { return new(*v) }), Substitution{}
-			for k, v := range second.vars {
-				apart[v] = copies[k]
-			}
+			apart, copies := Substitution{}.Apart(second.vars)
 			args, value := seq.Map(second.tuple.Args, apart.Term), len(second.tuple.Args)-1
 			clash := And{equalities(first.tuple.Args[:value], args), Not{Equal{Left: first.tuple.Args[value], Right: args[value]}}}
 			if turn != nil {

@@ -10,6 +10,13 @@ import (
 // Whole returns the pattern that matches every instance of the action.
 func (a *Action) Whole() Pattern { return Pattern{Action: a, Args: make([]Term, len(a.Params))} }
 
+// For restates the pattern for an action whose Original it names.
+func (p Pattern) For(a *Action) Pattern {
+	whole := a.Whole()
+	copy(whole.Args, p.Args)
+	return whole
+}
+
 // HasVariable reports whether an argument of the pattern is a variable.
 func (p Pattern) HasVariable() bool { return slices.ContainsFunc(p.Args, isVariable) }
 

@@ -81,7 +81,7 @@ func (p *Pinned) lower(from *Property, values Substitution) {
 	to := p.Property
 	to.Atoms, to.Patterns, to.Variables = nil, nil, nil
 	for _, q := range from.Atoms {
-		to.Atoms = append(to.Atoms, Query{Formula: values.Formula(q.Formula), Possible: q.Possible})
+		to.Atoms = append(to.Atoms, Query{Formula: values.Formula(q.Formula), Possible: q.Possible, WellDefined: q.WellDefined, Done: q.Done})
 	}
 	for _, pattern := range from.Patterns {
 		to.Patterns = append(to.Patterns, pattern.with(values))

@@ -25,7 +25,7 @@ type Rule struct {
 func (t *Theory) Rule(a *Action, kept FluentSet) Rule {
 	rule := lowering{kept}.block(Bool(true), a.Effects)
 	for _, f := range t.Fluents {
-		if f.Next != nil && kept.Has(f) && a.Kind != Pin {
+		if f.Next != nil && kept.Has(f) && a.Kind != Pin && !a.Ends {
 			rule.nestAxiom(f, a)
 		}
 	}
@@ -67,7 +67,7 @@ func (r *Rule) nestAxiom(f *Fluent, a *Action) {
 
 // is returns the condition on a's parameters for it to be the action that d describes.
 func (a *Action) is(d Does) Formula {
-	if d.Action != a {
+	if d.Action != a.Original() {
 		return Bool(false)
 	}
 	return equalities(d.Args, Terms(a.Params))

@@ -1,6 +1,10 @@
 package theory
 
-import "ken.example/ken/internal/support/seq"
+import (
+	"maps"
+
+	"ken.example/ken/internal/support/seq"
+)
 
 // Substitute returns the normal form of f with terms in place of free variables.
 func Substitute(f Formula, values map[*Variable]Term) Formula {
@@ -63,4 +67,14 @@ func MapTerms(f Formula, replace func(Term) Term) Formula {
 	case Bool, Not, And, Or, Iff, Exists, Forall, AtLeast:
 	}
 	return f
+}
+
+// Apart returns s with a new variable in place of each of vars, and those variables.
+func (s Substitution) Apart(vars []*Variable) (Substitution, []*Variable) {
+	wider, copies := make(Substitution, len(s)+len(vars)), seq.Map(vars, func(v *Variable) *Variable { return new(*v) })
+	maps.Copy(wider, s)
+	for i, v := range vars {
+		wider[v] = copies[i]
+	}
+	return wider, copies
 }

@@ -7,6 +7,10 @@
 // of effects and axioms to rules (rule.go), the condition for a step to misfire (misfire.go) less the cases that its
 // guards rule out (guard.go), cone-of-influence reduction (slice.go), and the merging of actions that a slice cannot
 // tell apart (standin.go, key.go).
+//
+// Two constructs are lowered to derived theories, so that the engines need not know them: quantifiers across states
+// (pin.go), and programs (program.go, condition.go). The flow graph of a program (flow.go) is unfolded into the ways from
+// one step to the next (way.go), and each of those becomes an action (control.go).
 package theory
 
 import (
