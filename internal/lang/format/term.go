@@ -5,6 +5,7 @@ import (
 
 	"ken.example/ken/internal/lang/syntax"
 	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/support/source"
 )
 
 // precedence says how tightly an operator holds two terms.
@@ -45,6 +46,8 @@ func (p *printer) termRoot(t syntax.Term) {
 		p.write(t.Text)
 	case syntax.Wildcard:
 		p.write("_")
+	case syntax.Quoted:
+		p.write(source.Quote(t.Value))
 	case syntax.Numbered:
 		p.write(t.String())
 	case syntax.Number:

@@ -9,7 +9,8 @@
 // (call.go), like a quantifier across states over a finite sort (quantifier.go), is written out in the syntax tree
 // (substitute.go). A program is resolved once too (program.go, command.go, condition.go), and copied for each call and
 // thread (expand.go). Last comes the check that nothing can be infinite that must not be (finite.go, fresh.go,
-// freshterm.go). module.go, step.go, question.go and analysis.go are the ways in.
+// freshterm.go). module.go, step.go, question.go and analysis.go are the ways in, and name.go reads the
+// objects that a step or a question names.
 package resolve
 
 import (
@@ -33,6 +34,7 @@ type Module struct {
 	actions    map[string]*theory.Action
 	programs   map[string]*program
 	goalSyntax syntax.Expr
+	names      Names // nil if there are none
 }
 
 // Theory reads a theory, and reports every independent error in it.

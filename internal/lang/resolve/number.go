@@ -174,7 +174,7 @@ func (r *resolver) operation(t syntax.Term, operand func(syntax.Term) theory.Ter
 		default:
 			return r.arithmetic(t.Pos, builtIn.op, operand(t.Args[0]), operand(t.Args[1]))
 		}
-	case syntax.Name, syntax.Wildcard, syntax.Numbered, syntax.Count, syntax.Sum:
+	case syntax.Name, syntax.Wildcard, syntax.Numbered, syntax.Quoted, syntax.Count, syntax.Sum:
 	}
 	return nil
 }

@@ -25,11 +25,11 @@ type resolver struct {
 	surroundings
 	waiting
 
-	isFile        bool                          // whether the input is the theory's own text
-	changed       map[*theory.Fluent]source.Pos // the first add or del of each
-	faultyPre     map[*theory.Action]bool
-	settable      map[theory.Interval]bool // the ranges whose ends are not both literals, so that a param may move them
-	numberedNames numberedNames            // in a question
+	isFile    bool                          // whether the input is the theory's own text
+	changed   map[*theory.Fluent]source.Pos // the first add or del of each
+	faultyPre map[*theory.Action]bool
+	settable  map[theory.Interval]bool // the ranges whose ends are not both literals, so that a param may move them
+	asking    asking
 
 	declared declarations
 	index    *[]Use // from uses to declarations; nil unless Analyse wants it

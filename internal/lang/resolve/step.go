@@ -1,8 +1,6 @@
 package resolve
 
 import (
-	"strconv"
-
 	"ken.example/ken/internal/lang/format"
 	"ken.example/ken/internal/lang/syntax"
 	"ken.example/ken/internal/lang/theory"
@@ -26,7 +24,7 @@ type step struct {
 	*resolver
 	move   theory.Move
 	sensed []theory.Object
-	sorts  map[int]*theory.Sort // of the numbered names so far
+	sorts  map[int]*theory.Sort // of the names so far
 }
 
 func (s *step) read(written syntax.Move) {
@@ -68,10 +66,13 @@ func (s *step) value(written syntax.Expr, sense theory.Sense) theory.Object {
 	return theory.Object{}
 }
 
-// member resolves a constant, a number or a numbered name, which must be of a sort.
+// member resolves a constant, a number, a numbered name or a string, which must be of a sort.
 func (s *step) member(written syntax.Term, sort *theory.Sort) theory.Object {
-	if numbered, ok := written.(syntax.Numbered); ok {
-		return s.numbered(numbered, sort, s.sorts)
+	if s.isObjectName(written) {
+		if name, ok := s.objectName(written); ok {
+			return s.named(name, sort, s.sorts)
+		}
+		return theory.Object{}
 	}
 	pos, owner := written.Extent().Pos, s.move.Action.Name
 	if name, ok := written.(syntax.Name); ok && s.constants[name.Text] == nil && s.params[name.Text] == nil {
@@ -95,23 +96,4 @@ func (s *step) member(written syntax.Term, sort *theory.Sort) theory.Object {
 		s.checkSort(written, t, owner, &theory.Variable{Sort: sort})
 	}
 	return o
-}
-
-// numbered resolves #n as a member of sort, given the sorts of the numbers used so far.
-func (r *resolver) numbered(name syntax.Numbered, sort *theory.Sort, sorts map[int]*theory.Sort) theory.Object {
-	n, err := strconv.Atoi(name.Digits)
-	switch {
-	case err != nil || n < 1 || n > syntax.MaxNumber:
-		r.errorf(name.Pos, "numbered names run from #1 to #%d", syntax.MaxNumber)
-	case sort.Numeric:
-		r.errorf(name.Pos, "`%s` names an object, but a number is needed here", name).WithHint("write `" + name.Digits + "`")
-	case sort.Finite:
-		r.errorf(name.Pos, "`%s` cannot be of sort %s, which has only its constants", name, sort.Name).
-			WithHint("name one of them, such as `" + sort.Constants[0].Name + "`")
-	case sorts[n] != nil && sorts[n] != sort:
-		r.errorf(name.Pos, "`%s` cannot be of both sorts %s and %s", name, sorts[n].Name, sort.Name).
-			WithHint("use another number")
-	}
-	sorts[n] = sort
-	return theory.Object{Sort: sort, Kind: theory.Named, Index: n}
 }

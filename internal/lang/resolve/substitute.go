@@ -164,7 +164,7 @@ func (s *substitution) term(t syntax.Term) syntax.Term {
 		defer leave()
 		t.Vars, t.Body = vars, s.term(t.Body)
 		return t
-	case syntax.Wildcard, syntax.Numbered, syntax.Number:
+	case syntax.Wildcard, syntax.Numbered, syntax.Quoted, syntax.Number:
 	}
 	return t
 }

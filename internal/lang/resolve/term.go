@@ -25,7 +25,12 @@ func (r *resolver) term(t syntax.Term) theory.Term {
 	case syntax.Name:
 		return r.name(t)
 	case syntax.Numbered:
-		return r.numberedVariable(t)
+		return r.variableFor(t)
+	case syntax.Quoted:
+		if r.isObjectName(t) {
+			return r.variableFor(t)
+		}
+		return r.constants[t.Value]
 	case syntax.Wildcard:
 		r.errorf(t.Pos, "`_` can only be an argument of an atom").WithHint("name the object with `exists`")
 		return r.faultyTerm()
@@ -56,6 +61,10 @@ func (m *Module) isApplied(name string) bool {
 	return d != nil && d.isTerm
 }
 
+func (m *Module) appliedNames() []string {
+	return slices.DeleteFunc(append(namesOf(m.fluents), namesOf(m.defs)...), func(name string) bool { return !m.isApplied(name) })
+}
+
 func (r *resolver) name(n syntax.Name) theory.Term {
 	if v := r.scope[n.Text]; v != nil {
 		r.RecordUse(n.Span, r.declared.variables[v])
@@ -71,6 +80,8 @@ func (r *resolver) name(n syntax.Name) theory.Term {
 		return r.application(syntax.Atom{Span: n.Span, Name: n})
 	case n.Text == "none":
 		return theory.None{}
+	case r.mayBeFree(n.Text):
+		return r.freeVariable(n)
 	}
 	r.notATerm(n, "a constant or variable", cmp.Or(r.unboundHint, "declare it with `const`, or bind it with `exists` or `forall`"))
 	return r.faultyTerm()
@@ -83,8 +94,7 @@ func (m *Module) isConstantNone(t theory.Term) bool { return t == theory.Term(m.
 // notATerm reports a name in a term. If a fluent was meant, init is not also blamed for leaving it out.
 func (r *resolver) notATerm(n syntax.Name, what, advice string) {
 	meant := r.undeclared(n, what, advice, func() []string {
-		applied := slices.DeleteFunc(append(namesOf(r.fluents), namesOf(r.defs)...), func(name string) bool { return !r.isApplied(name) })
-		return slices.Concat(namesOf(r.constants), namesOf(r.scope), namesOf(r.params), applied)
+		return slices.Concat(namesOf(r.constants), namesOf(r.scope), namesOf(r.params), r.appliedNames())
 	})
 	r.excuseMention(n.Text)
 	r.excuseMention(meant)

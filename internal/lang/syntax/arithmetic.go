@@ -1,6 +1,10 @@
 package syntax
 
-import "ken.example/ken/internal/lang/theory"
+import (
+	"strconv"
+
+	"ken.example/ken/internal/lang/theory"
+)
 
 var (
 	additive       = map[kind]theory.Operator{tPlus: theory.Plus, tMinus: theory.Minus}
@@ -40,7 +44,7 @@ func (p *parser) nestedTerm(levels int, parse func() Term) Term {
 
 // atTerm reports whether a term starts here, other than with a parenthesis.
 func (p *parser) atTerm() bool {
-	return p.atName() || p.at(tWild) || p.at(tNumber) || p.at(tMinus) || p.at(tCount) || p.numbered && p.at(tNumbered)
+	return p.atName() || p.at(tWild) || p.at(tNumber) || p.at(tMinus) || p.at(tCount) || p.numbered && (p.at(tNumbered) || p.at(tString))
 }
 
 func (p *parser) factor() Term {
@@ -54,6 +58,8 @@ func (p *parser) factor() Term {
 		return Wildcard{Span: p.since(start)}
 	case p.numbered && p.at(tNumbered):
 		return Numbered{Digits: p.advance().text[len("#"):], Span: p.since(start)}
+	case p.numbered && p.at(tString):
+		return p.quoted()
 	case p.at(tNumber):
 		return Number{Value: p.number(theory.Infinity - 1), Span: p.since(start)}
 	case p.accept(tMinus):
@@ -66,6 +72,17 @@ func (p *parser) factor() Term {
 		return p.count()
 	}
 	return p.name("a term")
+}
+
+func (p *parser) quoted() Term {
+	start := p.pos()
+	value, err := strconv.Unquote(p.token.text)
+	if err != nil {
+		p.fail("this string is never closed, or has an escape that is not valid").WithHint("write `\\\\` for a backslash, `\\\"` for a quote and `\\u00e9` for a character by its code")
+		return Name{Span: p.since(start)}
+	}
+	p.advance()
+	return Quoted{Value: value, Span: p.since(start)}
 }
 
 func (p *parser) sum() Term {

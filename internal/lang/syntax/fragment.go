@@ -1,6 +1,10 @@
 package syntax
 
-import "ken.example/ken/internal/support/source"
+import (
+	"strings"
+
+	"ken.example/ken/internal/support/source"
+)
 
 // ParseProperty reads a temporal formula, which may follow `offline`, `of main:` or both. The result has no name.
 func ParseProperty(file *source.File, errs *source.Collector) *Property {
@@ -20,11 +24,28 @@ func ParseFormula(file *source.File, errs *source.Collector) Expr {
 	return p.whole(p.formula())
 }
 
-// ParseQuestion reads a first-order formula whose terms may be names such as #1.
+// ParseQuestion reads a first-order formula whose terms may be names such as #1 and "PX-17".
 func ParseQuestion(file *source.File, errs *source.Collector) Expr {
+	p := groundParser(file, errs)
+	return p.whole(p.formula())
+}
+
+// groundParser reads text that may name objects. Its strings are data, so they are taken exactly, and not made plain.
+func groundParser(file *source.File, errs *source.Collector) *parser {
+	var text strings.Builder
+	l, copied := lexer{text: file.Exact().Text}, 0
+	for t := l.next(); t.kind != tEnd; t = l.next() {
+		if t.kind == tString {
+			text.WriteString(source.Plain(l.text[copied:t.start]) + t.text)
+			copied = t.end
+		}
+	}
+	if copied > 0 {
+		file = &source.File{Name: file.Name, Text: text.String() + source.Plain(l.text[copied:])}
+	}
 	p := newParser(file, errs)
 	p.numbered = true
-	return p.whole(p.formula())
+	return p
 }
 
 // whole returns e if nothing follows it.
@@ -38,8 +59,7 @@ func (p *parser) whole(e Expr) Expr {
 
 // ParseMove reads a ground action such as `ask(#1)=true`, and reports whether it could.
 func ParseMove(file *source.File, errs *source.Collector) (Move, bool) {
-	p := newParser(file, errs)
-	p.numbered = true
+	p := groundParser(file, errs)
 	m := Move{Action: p.atomOf(p.name("an action"), p.object)}
 	m.SensedPos = p.pos()
 	if p.accept(tEqual) {

@@ -104,6 +104,20 @@ func commentLength(text string) int {
 	return 0
 }
 
+// stringLength measures the string that a text starts with. One that is never closed takes the rest of its line.
+func stringLength(text string) int {
+	escaped := false
+	for i, r := range text[1:] {
+		if r == '\n' {
+			return i + 1
+		} else if r == '"' && !escaped {
+			return i + 2
+		}
+		escaped = r == '\\' && !escaped
+	}
+	return len(text)
+}
+
 func (l *lexer) scan() kind {
 	rest := l.text[l.offset:]
 	first, size := utf8.DecodeRuneInString(rest)
@@ -119,6 +133,9 @@ func (l *lexer) scan() kind {
 			return tInvalid
 		}
 		return tNumbered
+	case first == '"' && !l.base:
+		l.offset += stringLength(rest)
+		return tString
 	case unicode.IsLetter(first) || isDigit(first) || first == '_':
 		return l.word()
 	}

@@ -34,7 +34,7 @@ type parser struct {
 	misused   map[string]bool // reserved words already reported as names
 
 	fixpoints   []string                   // the variables in scope
-	numbered    bool                       // whether #1 is a term
+	numbered    bool                       // whether #1 and strings are terms
 	inCondition bool                       // whether holds and possible may stand in a formula
 	relations   func() map[string]declared // of a theory's file
 }
@@ -143,6 +143,9 @@ func (p *parser) expected(what string) source.Report {
 	case t.kind == tNumbered && !p.lexer.base:
 		p.fail(fmt.Sprintf("expected %s, found %s", what, quote(t.text))).
 			WithHint("a numbered name belongs in a ground action; elsewhere, declare a constant")
+	case t.kind == tString && !p.numbered:
+		p.fail(fmt.Sprintf("expected %s, found the string %s", what, quote(t.text))).
+			WithHint("a string names an object while a theory runs; here, declare a constant and write it without quotes")
 	case t.kind == tMinus && p.previous.kind == tName && p.previous.end == t.start:
 		p.fail("a name cannot hold a hyphen").WithHint("use `_`")
 	case p.slipHint() != "":

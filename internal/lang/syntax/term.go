@@ -22,6 +22,11 @@ type (
 		source.Span
 		Digits string
 	}
+	// Quoted is a string such as "PX-17", in a Move or a question.
+	Quoted struct {
+		source.Span
+		Value string
+	}
 	// Number is negative only in a tree that is built.
 	Number struct {
 		source.Span
@@ -61,6 +66,7 @@ type (
 func (Name) term()       {}
 func (Wildcard) term()   {}
 func (Numbered) term()   {}
+func (Quoted) term()     {}
 func (Number) term()     {}
 func (Apply) term()      {}
 func (Group) term()      {}

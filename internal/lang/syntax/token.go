@@ -10,6 +10,7 @@ const (
 	tName
 	tNumber
 	tNumbered // #1
+	tString
 	tWild
 
 	tLParen
