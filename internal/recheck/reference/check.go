@@ -51,6 +51,8 @@ func (m *Model) check(ctx context.Context, f *property.Formula, effort int) (val
 	for s := range values {
 		if yes[s] != no[s] { // both only if an assumption is false
 			values[s] = property.Definite(yes[s])
+		} else if yes[s] {
+			values[s] = m.Favoured
 		}
 	}
 	return values, c.gaveUp, nil

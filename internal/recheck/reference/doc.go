@@ -14,6 +14,10 @@
 // belief (moves.go) and of a pattern (pattern.go). All are for one slice of the theory (semantics.go). A slice
 // may leave a statement out only if interval arithmetic shows that it cannot misfire (slice.go, interval.go).
 //
+// A program is interpreted: its Trans and Final (program.go) work on a list of the commands that are left, with the
+// values of the variables that they read (remainder.go). For a plan from the middle of a run, resume.go lists
+// all such lists.
+//
 // # Beliefs up to renaming
 //
 // A belief keeps only the names that it tells from unused ones (names.go). Two beliefs are one state if a
@@ -29,9 +33,9 @@
 // must be fair (fair.go) to each duty, which is a requirement with objects for its variables (duty.go). With
 // events, `ensure` is a game (game.go).
 //
-// A View gives the states and steps of a theory, with the objects that quantifiers have chosen, as the parts of
-// a Model (view.go). Tests build whole graphs from it to compare the engines with (explore.go). To explain
-// evidence, unseen.go finds the hidden actions behind a world.
+// A View gives the states and steps of a theory, with the objects that quantifiers have chosen and what is left
+// of a program, as the parts of a Model (view.go). Tests build whole graphs from it to compare the engines with
+// (explore.go). To explain evidence, unseen.go finds the hidden actions behind a world.
 //
 // # Initial worlds
 //

@@ -82,8 +82,8 @@ func (v *View) Possible(p Point) (duties []Duty) {
 	if len(v.theory.Fairness) == 0 {
 		return nil
 	}
-	for _, m := range v.Moves(p.Belief, v.Property.Offline) {
-		for _, d := range v.Fulfils(m) {
+	for _, s := range v.allSteps(p) {
+		for _, d := range v.Fulfils(s.Move) {
 			if !d.In(duties) {
 				duties = append(duties, d)
 			}

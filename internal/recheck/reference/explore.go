@@ -10,7 +10,7 @@ import (
 	"ken.example/ken/internal/support/seq"
 )
 
-// Graph has a state for each belief reached, up to renaming.
+// Graph has a state for each belief reached, with what is left of the program if there is one, up to renaming.
 type Graph struct {
 	Beliefs  []theory.Belief
 	States   []State
@@ -34,10 +34,15 @@ func Starts(initial theory.Belief, offline bool) []theory.Belief {
 // Explore searches breadth first, until it would exceed maxStates; the starts are always states. Online, it closes
 // them under hidden actions. Offline, each must be one world with all its individuals named.
 func (s *Semantics) Explore(ctx context.Context, starts []theory.Belief, offline bool, maxStates int) (*Graph, error) {
-	return s.explore(ctx, starts, &theory.Property{Offline: offline}, maxStates)
+	return s.ExploreUnder(ctx, nil, starts, offline, maxStates)
 }
 
-// explore builds the graph for the quantifiers of a property.
+// ExploreUnder is Explore for an agent that follows a program, which may be nil.
+func (s *Semantics) ExploreUnder(ctx context.Context, p *theory.Program, starts []theory.Belief, offline bool, maxStates int) (*Graph, error) {
+	return s.explore(ctx, starts, &theory.Property{Offline: offline, Program: p}, maxStates)
+}
+
+// explore builds the graph for the program and the quantifiers of a property.
 func (s *Semantics) explore(ctx context.Context, starts []theory.Belief, p *theory.Property, maxStates int) (*Graph, error) {
 	v, err := s.View(p)
 	if err != nil {
@@ -66,16 +71,16 @@ func (s *Semantics) explore(ctx context.Context, starts []theory.Belief, p *theo
 func (g *Graph) expand(ctx context.Context, number int) error {
 	v, at := g.view, g.view.Points[number]
 	state := State{AllMoves: true, Choices: map[int]Move{}}
-	g.Moves[number] = v.Moves(at.Belief, v.Property.Offline)
-	for _, m := range g.Moves[number] {
+	for _, s := range v.allSteps(at) {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		arrivals, _, err := v.Take(at, m)
+		arrivals, _, err := v.Take(at, s)
 		if err != nil {
 			return err
 		}
-		state.Moves = append(state.Moves, g.reach(number, v.Link(Place{State: number}, m), arrivals))
+		g.Moves[number] = append(g.Moves[number], s.Move)
+		state.Moves = append(state.Moves, g.reach(number, v.Link(Place{State: number}, s.Move), arrivals))
 	}
 	for q := range at.Chosen {
 		if !slices.ContainsFunc(v.around[q], func(outer int) bool { return at.Chosen[outer] == theory.Nothing }) {
@@ -90,7 +95,7 @@ func (g *Graph) expand(ctx context.Context, number int) error {
 func (g *Graph) reach(from int, m Move, arrivals []Arrival) Move {
 	for _, a := range arrivals {
 		if len(g.view.Points) >= g.maxStates {
-			if _, found := g.view.table.FindWith(a.Belief, a.Chosen); !found {
+			if _, found := g.view.table.FindWith(a.Belief, a.bound()); !found {
 				m.AllOutcomes, g.Complete = false, false
 				continue
 			}
@@ -125,7 +130,7 @@ func (g *Graph) Bounds() []int {
 // Model reads the atoms and patterns of a property on the graph. It fails if they are not kept.
 func (g *Graph) Model(p *theory.Property) (*Model, error) {
 	asked := *p
-	asked.Offline = g.view.Property.Offline
+	asked.Offline, asked.Program = g.view.Property.Offline, g.view.Property.Program
 	v, err := g.view.View(&asked)
 	if err != nil {
 		return nil, err
@@ -137,12 +142,12 @@ func (g *Graph) Model(p *theory.Property) (*Model, error) {
 	return m, nil
 }
 
-// Verdict says whether a property is true at every start. For quantifiers across states it explores again, with the
-// chosen objects in the states, and without a limit if the graph is complete.
+// Verdict says whether a property is true at every start. For quantifiers across states, or another program than the
+// graph's, it explores again, and without a limit if this graph shows that the new one is finite.
 func (g *Graph) Verdict(ctx context.Context, p *theory.Property) (verdict property.Truth, err error) {
-	if len(p.Variables) > 0 {
+	if program := g.view.Property.Program; len(p.Variables) > 0 || p.Program != program {
 		most := g.maxStates
-		if g.Complete {
+		if g.Complete && (program == nil || program == p.Program) {
 			most = math.MaxInt
 		}
 		starts := seq.Map(g.Starts, func(s int) theory.Belief { return g.Beliefs[s] })
@@ -166,8 +171,36 @@ func (g *Graph) Verdict(ctx context.Context, p *theory.Property) (verdict proper
 	return property.Yes, nil
 }
 
-// HasPlan says whether the agent of an online graph can ensure that it comes to know a goal.
+// HasPlan says whether the agent of an online graph can ensure that it comes to know a goal, with its program done.
 func (g *Graph) HasPlan(ctx context.Context, goal theory.Formula) (property.Truth, error) {
-	known := &property.Formula{Op: property.Atom}
-	return g.Verdict(ctx, &theory.Property{Formula: property.Apply(known, property.Ensure), Atoms: []theory.Query{{Formula: goal}}})
+	reached := &property.Formula{Op: property.Atom}
+	p := &theory.Property{Program: g.view.Property.Program, Atoms: []theory.Query{{Formula: goal}}}
+	if p.Program != nil {
+		p.Atoms = append(p.Atoms, theory.Query{Formula: theory.Bool(true), Done: true})
+		reached = &property.Formula{Op: property.And, Left: reached, Right: &property.Formula{Op: property.Atom, Index: 1}}
+	}
+	p.Formula = property.Apply(reached, property.Ensure)
+	return g.Verdict(ctx, p)
+}
+
+// PlanDepth returns the fewest steps on the longest branch of such a plan, in a complete graph with no events. The
+// ending of a program is no step.
+func (g *Graph) PlanDepth(goal theory.Formula) (steps int, found bool) {
+	won := seq.Map(g.view.Points, func(p Point) bool { return (p.Left == nil || p.Left.IsDone()) && Knows(p.Belief, goal) })
+	wins := func(m Move) bool { return !slices.ContainsFunc(m.Outcomes, func(to int) bool { return !won[to] }) }
+	for s, state := range g.States {
+		end := slices.IndexFunc(g.Moves[s], func(m theory.Move) bool { return m.Action == End })
+		won[s] = won[s] || end >= 0 && wins(state.Moves[end])
+	}
+	for ; !won[g.Starts[0]]; steps++ {
+		more := slices.Clone(won)
+		for s, state := range g.States {
+			more[s] = won[s] || slices.ContainsFunc(state.Moves, wins)
+		}
+		if slices.Equal(more, won) {
+			return 0, false
+		}
+		won = more
+	}
+	return steps, true
 }

@@ -7,7 +7,8 @@ import (
 	"ken.example/ken/internal/support/seq"
 )
 
-// Bindings gives the objects that quantifiers across states have chosen. A name among them is one of the belief's.
+// Bindings gives the objects that quantifiers across states have chosen, or that a program has picked. A name among
+// them is one of the belief's.
 type Bindings map[*theory.Variable]theory.Object
 
 // Holds reports whether a sentence is true in a world.
@@ -26,17 +27,22 @@ func (s *Semantics) Answer(b theory.Belief, q theory.Query, bound Bindings) bool
 		if q.WellDefined {
 			return s.Misfire(w) == nil
 		}
-		now := s.at(w, theory.Move{})
-		for v, o := range bound {
-			now.bind(v, o)
-			now.include(o)
-		}
-		return now.holds(q.Formula)
+		return s.with(w, bound).holds(q.Formula)
 	}
 	if q.Possible {
 		return slices.ContainsFunc(b.Worlds, holds)
 	}
 	return !slices.ContainsFunc(b.Worlds, func(w theory.World) bool { return !holds(w) })
+}
+
+// with is the scope of some bindings in a world.
+func (s *Semantics) with(w theory.World, bound Bindings) *scope {
+	now := s.at(w, theory.Move{})
+	for v, o := range bound {
+		now.bind(v, o)
+		now.include(o)
+	}
+	return now
 }
 
 // at is the scope of a move being made in a world. It binds the parameters of the action to the arguments.

@@ -18,7 +18,9 @@ type Model struct {
 	// Due lists the duties that are enabled in a state. It is nil if there is no fairness.
 	Due         func(state int) []Duty
 	Assumptions []Assumption
-	Positions   []Position // paths worth trying; they are not taken on trust
+	// Favoured is the value of a formula to which the assumptions give both, if some of them may well be false.
+	Favoured  property.Truth
+	Positions []Position // paths worth trying; they are not taken on trust
 }
 
 // State lists known moves and events. The zero State is unexplored: it may have any, or none.

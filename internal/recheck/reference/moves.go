@@ -10,11 +10,17 @@ import (
 // Moves lists the moves and events of a belief. Offline, hidden actions are among them. Of those that differ only
 // in their choice of new names it gives one, whose new names are numbered on from the belief's highest.
 func (s *Semantics) Moves(b theory.Belief, offline bool) []theory.Move {
-	var moves []theory.Move
-	for _, a := range s.theory.Actions {
-		if offline || a.Kind != theory.Hidden {
-			moves = append(moves, s.movesOf(b, a, a.Pre, everyChoice)...)
-		}
+	return s.movesAmong(b, s.actionsOf(offline))
+}
+
+// actionsOf lists the actions that are steps.
+func (s *Semantics) actionsOf(offline bool) []*theory.Action {
+	return slices.DeleteFunc(slices.Clone(s.theory.Actions), func(a *theory.Action) bool { return a.Kind == theory.Hidden && !offline })
+}
+
+func (s *Semantics) movesAmong(b theory.Belief, actions []*theory.Action) (moves []theory.Move) {
+	for _, a := range actions {
+		moves = append(moves, s.movesOf(b, a, a.Pre, everyChoice)...)
 	}
 	return moves
 }
@@ -28,14 +34,18 @@ func everyChoice(_ int, choices []theory.Object) []theory.Object { return choice
 // instances that match the same patterns and differ only in arguments that nothing reads, it keeps one. Of the plain
 // actions that neither sense nor change a kept fluent, it keeps the first that has a move.
 func (s *Semantics) DistinctMoves(b theory.Belief, patterns []theory.Pattern, offline bool) []theory.Move {
+	return s.distinctMovesAmong(b, patterns, s.actionsOf(offline))
+}
+
+func (s *Semantics) distinctMovesAmong(b theory.Belief, patterns []theory.Pattern, actions []*theory.Action) []theory.Move {
 	for _, fairness := range s.theory.Fairness {
 		patterns = append(slices.Clip(patterns), fairness.Pattern)
 	}
 	var moves []theory.Move
 	named, hasWaited := s.namedActions(patterns), false
-	for _, a := range s.theory.Actions {
+	for _, a := range actions {
 		onlyWaits := a.Kind == theory.Plain && !named[a] && len(a.Senses) == 0 && len(s.actions[a.Index].effects) == 0
-		if onlyWaits && hasWaited || a.Kind == theory.Hidden && !offline {
+		if onlyWaits && hasWaited {
 			continue
 		}
 		read, before := s.readParams(a), len(moves)

@@ -11,6 +11,7 @@ type Leg struct {
 	// Move has no Action if no time passes. Its arguments are then the names that come into use.
 	Move   theory.Move
 	Sensed []theory.Object
+	Picked []theory.Object // the names that a program holds after it
 	// Renaming has all the names that the belief keeps after the step, with what they are called from then on.
 	Renaming Renaming
 }
@@ -91,9 +92,9 @@ func (s *Semantics) hiddenFrom(c *course, names []theory.Object) (next []*course
 
 // along lists the worlds that a leg can make of one, with no hidden action.
 func (s *Semantics) along(w theory.World, names []theory.Object, leg Leg) (worlds []theory.World) {
-	b, m := Split(theory.Belief{Names: names, Worlds: []theory.World{w}}, slices.Concat(leg.Move.Args, leg.Sensed)), leg.Move
+	b, m := Split(theory.Belief{Names: names, Worlds: []theory.World{w}}, slices.Concat(leg.Move.Args, leg.Sensed, leg.Picked)), leg.Move
 	for _, before := range b.Worlds {
-		if m.Action == nil {
+		if m.Action == nil || m.Action == End {
 			worlds = append(worlds, leg.rename(before))
 		} else if s.isPossible(before, m) {
 			for _, after := range s.successors(before, m, b.Names) {

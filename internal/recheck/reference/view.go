@@ -7,15 +7,17 @@ import (
 	"ken.example/ken/internal/lang/theory"
 )
 
-// View is a theory as one property sees it: online or offline, and with the objects that its quantifiers across
-// states have chosen. It numbers states up to renaming, and turns real steps into the moves of a Model.
+// View is a theory as one property sees it: online or offline, under its program, and with the objects that its
+// quantifiers across states have chosen. It numbers states up to renaming, and turns real steps into the moves of a Model.
 type View struct {
 	*Semantics
 	Property *theory.Property
 	Points   []Point // the first that was met of each state
 
-	around  map[int][]int // by quantifier: those that it is in the scope of
-	follows bool          // some duty can have a name among its values
+	program *Remainder       // the whole of it
+	free    []*theory.Action // those whose steps need no program's leave
+	around  map[int][]int    // by quantifier: those that it is in the scope of
+	follows bool             // some duty can have a name among its values
 	table   Table
 	duties  map[int][]Duty // by state, once asked for
 }
@@ -24,6 +26,7 @@ type View struct {
 type Point struct {
 	theory.Belief
 	Chosen []theory.Object // by quantifier; theory.Nothing where there is none
+	Left   *Remainder
 }
 
 // Arrival is a Point after a step.
@@ -40,7 +43,7 @@ type Place struct {
 	names Renaming // from those of the point to those of the state; only if duties need them
 }
 
-// View fails if the property, whose Formula may be nil, reads a fluent that is not kept.
+// View fails if the property, whose Formula may be nil, or its program reads a fluent that is not kept.
 func (s *Semantics) View(p *theory.Property) (*View, error) {
 	for _, q := range p.Atoms {
 		if q.WellDefined {
@@ -50,6 +53,15 @@ func (s *Semantics) View(p *theory.Property) (*View, error) {
 		}
 	}
 	v := &View{Semantics: s, Property: p, around: map[int][]int{}, duties: map[int][]Duty{}}
+	v.program, v.free = Begin(p.Program), s.actionsOf(p.Offline)
+	if v.program != nil {
+		v.free = slices.DeleteFunc(v.free, func(a *theory.Action) bool { return !v.IsEvent(a) })
+		for _, c := range v.program.pending {
+			if err := s.Covers(c.reads); err != nil {
+				return nil, err
+			}
+		}
+	}
 	for outer := range p.Formula.Subformulas() {
 		if !outer.IsQuantifier() {
 			continue
@@ -66,15 +78,16 @@ func (s *Semantics) View(p *theory.Property) (*View, error) {
 	return v, nil
 }
 
-// Start is the point of a belief at which nothing is chosen yet.
+// Start is the point of a belief at which nothing is chosen yet, and the program has yet to begin.
 func (v *View) Start(b theory.Belief) Point {
-	return Point{Belief: b, Chosen: slices.Repeat([]theory.Object{theory.Nothing}, len(v.Property.Variables))}
+	return Point{Belief: b, Chosen: slices.Repeat([]theory.Object{theory.Nothing}, len(v.Property.Variables)), Left: v.program}
 }
 
-// kept lists the chosen names, which stay in the belief even if they are in no fact.
-func (p Point) kept() []theory.Object {
-	return slices.DeleteFunc(slices.Clone(p.Chosen), func(o theory.Object) bool { return o.Kind != theory.Named })
-}
+// kept lists the chosen and the picked names, which stay in the belief even if they are in no fact.
+func (p Point) kept() []theory.Object { return namesAmong(p.Chosen, p.Left.Names()) }
+
+// bound lists all that a renaming must respect besides the belief.
+func (p Point) bound() []theory.Object { return slices.Concat(p.Chosen, p.Left.Objects()) }
 
 func (v *View) bindings(p Point) Bindings {
 	bound := Bindings{}
@@ -92,16 +105,17 @@ func (a Arrival) Renamed(r Renaming) Arrival {
 	for before, now := range a.Carry {
 		carry[before] = r.image(now)
 	}
-	return Arrival{Point: Point{Belief: Rename(a.Belief, r), Chosen: r.Apply(a.Chosen)}, Sensed: r.Apply(a.Sensed), Carry: carry}
+	at := Point{Belief: Rename(a.Belief, r), Chosen: r.Apply(a.Chosen), Left: a.Left.Renamed(r)}
+	return Arrival{Point: at, Sensed: r.Apply(a.Sensed), Carry: carry}
 }
 
 // Locate numbers the state of a point, from 0.
 func (v *View) Locate(p Point) Place {
-	place := Place{State: v.table.InternWith(p.Belief, p.Chosen)}
+	place := Place{State: v.table.InternWith(p.Belief, p.bound())}
 	if place.State == len(v.Points) {
 		v.Points = append(v.Points, p)
 	} else if first := v.Points[place.State]; v.follows {
-		place.names, _ = IsomorphismWith(p.Belief, p.Chosen, first.Belief, first.Chosen)
+		place.names, _ = IsomorphismWith(p.Belief, p.bound(), first.Belief, first.bound())
 	}
 	return place
 }
@@ -109,7 +123,9 @@ func (v *View) Locate(p Point) Place {
 // Atom is the value of one of the property's atoms. It is unknown if one of its variables has no object yet.
 func (v *View) Atom(p Point, atom int) property.Truth {
 	q, bound := v.Property.Atoms[atom], v.bindings(p)
-	if len(bound) < len(p.Chosen) && slices.ContainsFunc(theory.FreeVariables(q.Formula), func(x *theory.Variable) bool {
+	if q.Done {
+		return property.Definite(p.Left.IsDone())
+	} else if len(bound) < len(p.Chosen) && slices.ContainsFunc(theory.FreeVariables(q.Formula), func(x *theory.Variable) bool {
 		_, isBound := bound[x]
 		return !isBound
 	}) {
@@ -125,15 +141,31 @@ func (v *View) Matches(p Point, m theory.Move, pattern int) bool {
 
 // Enables reports whether one of the property's patterns is enabled at a point.
 func (v *View) Enables(p Point, pattern int) bool {
+	if p.Left != nil && v.Property.Patterns[pattern].Action.Kind == theory.Plain {
+		return slices.ContainsFunc(v.Allowed(p.Belief, p.Left), func(s Step) bool { return v.Matches(p, s.Move, pattern) })
+	}
 	return v.Enabled(p.Belief, v.Property.Patterns[pattern], v.bindings(p))
 }
 
 // Steps lists the moves and events of a point, or enough of them for the property and for fairness.
-func (v *View) Steps(p Point) []theory.Move {
+func (v *View) Steps(p Point) []Step {
 	if v.follows || len(p.Chosen) > 0 {
-		return v.Moves(p.Belief, v.Property.Offline)
+		return v.allSteps(p)
 	}
-	return v.DistinctMoves(p.Belief, v.Property.Patterns, v.Property.Offline)
+	return v.withAllowed(p, v.distinctMovesAmong(p.Belief, v.Property.Patterns, v.free))
+}
+
+func (v *View) allSteps(p Point) []Step { return v.withAllowed(p, v.movesAmong(p.Belief, v.free)) }
+
+// withAllowed lists the moves that the program allows, if there is one, and then some that leave it as it is.
+func (v *View) withAllowed(p Point, free []theory.Move) (steps []Step) {
+	if p.Left != nil {
+		steps = v.Allowed(p.Belief, p.Left)
+	}
+	for _, m := range free {
+		steps = append(steps, Step{Move: m, Left: p.Left})
+	}
+	return steps
 }
 
 // FollowsObjects reports whether fairness is owed to objects that are no constants.
@@ -147,22 +179,28 @@ func (v *View) IsEvent(a *theory.Action) bool {
 	return a.Kind == theory.Exogenous || a.Kind == theory.Hidden && v.Property.Offline
 }
 
-// Take returns all the outcomes of a move or an event or, if it is not possible, a world that shows that.
-func (v *View) Take(p Point, m theory.Move) (arrivals []Arrival, refusal *theory.World, err error) {
+// Take returns all the outcomes of a move or an event or, if it is not possible, a world that shows that. It does not
+// ask whether the program allows it.
+func (v *View) Take(p Point, s Step) (arrivals []Arrival, refusal *theory.World, err error) {
 	var outcomes []Outcome
-	if v.Property.Offline {
+	next := Point{Chosen: p.Chosen, Left: s.Left}
+	switch {
+	case s.Action == End:
+		outcomes = []Outcome{{Belief: Reduce(p.Belief, next.kept()...)}}
+	case v.Property.Offline:
 		var beliefs []theory.Belief
-		if beliefs, err = v.Successors(p.Belief, m, true, p.kept()...); len(beliefs) == 0 {
+		if beliefs, err = v.Successors(p.Belief, s.Move, true, next.kept()...); len(beliefs) == 0 {
 			refusal = &p.Worlds[0]
 		}
 		for _, b := range beliefs {
 			outcomes = append(outcomes, Outcome{Belief: b})
 		}
-	} else {
-		outcomes, refusal, err = v.Do(p.Belief, m, p.kept()...)
+	default:
+		outcomes, refusal, err = v.Do(p.Belief, s.Move, next.kept()...)
 	}
 	for _, o := range outcomes {
-		arrivals = append(arrivals, p.arrive(Point{Belief: o.Belief, Chosen: p.Chosen}, o.Sensed))
+		next.Belief = o.Belief
+		arrivals = append(arrivals, p.arrive(next, o.Sensed))
 	}
 	return arrivals, refusal, err
 }
@@ -183,7 +221,7 @@ func (v *View) Choose(p Point, quantifier int, o theory.Object) Arrival {
 	for _, outer := range v.around[quantifier] {
 		next.Chosen[outer] = p.Chosen[outer]
 	}
-	next.Chosen[quantifier] = o
+	next.Chosen[quantifier], next.Left = o, p.Left
 	next.Belief = Reduce(next.Belief, next.kept()...)
 	return p.arrive(next, nil)
 }

@@ -8,6 +8,7 @@ import (
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/recheck/reference"
 	"ken.example/ken/internal/show/describe"
+	"ken.example/ken/internal/support/seq"
 	"ken.example/ken/result"
 )
 
@@ -15,20 +16,22 @@ import (
 type belief struct {
 	*run
 	reference.Arrival
-	via   *origin          // nil at a start
-	place *reference.Place // once asked for
+	via   *origin           // nil at a start
+	place *reference.Place  // once asked for
+	moves *[]reference.Step // that the program allows, likewise
 }
 
 // origin is the step that led to a belief.
 type origin struct {
 	// Leg has only the chosen object, as an argument, if the step is the choice of a quantifier.
 	reference.Leg
-	old []theory.Object // the names of the belief before, and the arguments
+	old []theory.Object // the names of the belief before, the arguments and the picks
 }
 
 // after returns an outcome of a step from b.
 func (b *belief) after(move theory.Move, a reference.Arrival) *belief {
-	via := &origin{Leg: reference.Leg{Move: move, Sensed: a.Sensed}, old: slices.Concat(b.Names, move.Args)}
+	leg := reference.Leg{Move: move, Sensed: a.Sensed, Picked: a.Left.Names()}
+	via := &origin{Leg: leg, old: slices.Concat(b.Names, move.Args, leg.Picked)}
 	return &belief{run: b.run, Arrival: a, via: via}
 }
 
@@ -47,7 +50,7 @@ func (b *belief) Enabled(pattern int) bool { return b.view.Enables(b.Point, patt
 
 func (b *belief) Decides(described result.Belief, rest []string, atom int) bool {
 	w, ok := b.world(slices.Concat(described.Known, rest))
-	alone := reference.Point{Belief: theory.Belief{Names: b.Names, Worlds: []theory.World{w}}, Chosen: b.Chosen}
+	alone := reference.Point{Belief: theory.Belief{Names: b.Names, Worlds: []theory.World{w}}, Chosen: b.Chosen, Left: b.Left}
 	if !ok || b.view.Atom(alone, atom) != property.Definite(b.view.Property.Atoms[atom].Possible) {
 		return false
 	}
@@ -55,25 +58,25 @@ func (b *belief) Decides(described result.Belief, rest []string, atom int) bool 
 		reference.Equal(b.Belief, theory.Belief{Names: b.Names, Worlds: append(slices.Clip(b.Worlds), w)})
 }
 
-func (b *belief) Moves(pattern int) []string { return describe.Strings(b.steps(pattern)) }
+func (b *belief) Moves(pattern int) []string { return distinct(describe.Strings(b.steps(pattern))) }
 
-func (b *belief) steps(pattern int) []theory.Move {
+func (b *belief) steps(pattern int) []reference.Step {
 	if pattern == property.AnyEvent && !b.view.HasEvents() {
 		return nil
 	}
-	return slices.DeleteFunc(b.view.Steps(b.Point), func(m theory.Move) bool {
+	return slices.DeleteFunc(b.view.Steps(b.Point), func(s reference.Step) bool {
 		if pattern == property.AnyEvent {
-			return !b.view.IsEvent(m.Action)
+			return !b.view.IsEvent(s.Action)
 		}
-		return pattern != property.AnyMove && !b.view.Matches(b.Point, m, pattern)
+		return pattern != property.AnyMove && !b.view.Matches(b.Point, s.Move, pattern)
 	})
 }
 
 // someMove returns a move of the agent's own, if it has one.
 func (b *belief) someMove() (theory.Move, bool) {
-	for _, m := range b.view.Steps(b.Point) {
-		if !b.view.IsEvent(m.Action) {
-			return m, true
+	for _, s := range b.view.Steps(b.Point) {
+		if !b.view.IsEvent(s.Action) {
+			return s.Move, true
 		}
 	}
 	return theory.Move{}, false
@@ -84,20 +87,32 @@ func (b *belief) Matches(action string, pattern int) bool {
 	return err == nil && b.view.Matches(b.Point, move, pattern)
 }
 
-func (b *belief) Do(action string) (outcomes []State, err error) {
+func (b *belief) Do(action string) ([]State, error) {
+	ways, err := b.ways(action, 0, nil)
+	return slices.Concat(ways...), err
+}
+
+// ways returns all the outcomes of each step that is fitting.
+func (b *belief) ways(action string, line int, mentioned []int) ([][]State, error) {
 	move, err := b.read(action)
 	if err != nil {
 		return nil, err
 	}
-	beliefs, err := b.do(move, action)
-	for _, next := range beliefs {
-		outcomes = append(outcomes, next)
+	steps, err := b.fitting(move, line, mentioned)
+	if err != nil {
+		return nil, err
 	}
-	return outcomes, err
+	return eachWay(steps, func(s reference.Step) ([]State, error) {
+		outcomes, err := b.do(s, action)
+		return seq.Map(outcomes, func(o *belief) State { return o }), err
+	})
 }
 
 // read reads a ground action that leaves its outcome open.
 func (r *run) read(action string) (theory.Move, error) {
+	if action == result.End && r.view.Property.Program != nil {
+		return theory.Move{Action: reference.End}, nil
+	}
 	move, picked, err := r.module.Step(action)
 	if err != nil {
 		return move, errNoAction(action)
@@ -110,13 +125,14 @@ func (r *run) read(action string) (theory.Move, error) {
 func errNoAction(action string) error { return invalidf("%s is not an action of the theory", action) }
 
 // do returns all the outcomes of a move or an event, whose text is for messages.
-func (b *belief) do(move theory.Move, action string) (outcomes []*belief, err error) {
+func (b *belief) do(step reference.Step, action string) (outcomes []*belief, err error) {
+	move := step.Move
 	if err := b.checkSorts(move.Args, action); err != nil {
 		return nil, err
 	} else if move.Action.Kind == theory.Hidden && !b.view.Property.Offline {
 		return nil, invalidf("%s is hidden, and so is no step that the agent sees", action)
 	}
-	arrivals, refusal, err := b.view.Take(b.Point, move)
+	arrivals, refusal, err := b.view.Take(b.Point, step)
 	if err != nil {
 		return nil, asLimit(err)
 	} else if refusal != nil {
@@ -182,7 +198,7 @@ func (b *belief) hasChosen(described []result.Binding) bool {
 }
 
 func (b *belief) Is(described result.Belief) bool {
-	if !b.hasChosen(described.Chosen) {
+	if !b.hasChosen(described.Chosen) || !isLeft(b.Left, described) {
 		return false
 	}
 	other := theory.Belief{Names: b.Names}
@@ -197,7 +213,7 @@ func (b *belief) Is(described result.Belief) bool {
 		}
 		other.Worlds = append(other.Worlds, w)
 	}
-	if !slices.Equal(slices.Sorted(slices.Values(described.Names)), slices.Sorted(slices.Values(describe.Strings(b.Names)))) {
+	if !areSame(described.Names, describe.Strings(b.Names)) {
 		return false
 	}
 	if described.Unsure != nil && !b.hasExactly(slices.Concat(described.Known, described.Unsure)) {

@@ -49,13 +49,13 @@ func (t *Theory) Explain(ctx context.Context, p *theory.Property, e *result.Evid
 	return nil
 }
 
-// belief returns the state of a node that was reached, in a walk on a theory.
-func (w *walker) belief(node int) *belief { return w.nodes[node].(*belief) }
+// belief returns the state of a stop, in a walk on a theory.
+func (w *walker) belief(stop int) *belief { return w.stops[stop].at.(*belief) }
 
 // misfireNote names the first misfire at a node, if there is one.
 func (w *walker) misfireNote() []string {
-	for _, node := range w.reached {
-		b := w.belief(node)
+	for _, stop := range w.reached {
+		b := w.belief(stop)
 		if misfire := b.semantics.Misfire(b.Worlds[0]); misfire != nil {
 			return []string{"misfire: " + misfire.String()}
 		}
@@ -73,25 +73,25 @@ func (w *walker) fairnessNotes(formula *property.Formula) []string {
 		if !isFair { // then it is no path, but the cycle of a fixpoint
 			return nil
 		}
-		return slices.Concat(note, w.passedOver(loop.nodes))
+		return slices.Concat(note, w.passedOver(loop.turn))
 	} else if w.evidence.Kind == result.Branching && formula.Has(property.Ensure) {
 		return w.passedOver(w.reached)
 	}
 	return nil
 }
 
-// passedOver notes each fair event that is possible at one of the nodes but not known to be enabled, and that no step
+// passedOver notes each fair event that is possible at one of the stops but not known to be enabled, and that no step
 // from them takes.
-func (w *walker) passedOver(nodes []int) (notes []string) {
+func (w *walker) passedOver(stops []int) (notes []string) {
 	var taken []reference.Duty
-	for _, node := range nodes {
-		for _, l := range w.links[node] {
+	for _, stop := range stops {
+		for _, l := range w.stops[stop].links {
 			taken = append(taken, w.fulfils(l)...)
 		}
 	}
 	noted := map[int]bool{}
-	for _, node := range nodes {
-		b := w.belief(node)
+	for _, stop := range stops {
+		b := w.belief(stop)
 		due := b.view.Due(b.Point)
 		for _, d := range b.view.Possible(b.Point) {
 			if d.OfEvent && !b.view.Property.Offline && !noted[d.Requirement] && !d.In(due) && !d.In(taken) {
@@ -119,24 +119,24 @@ func (w *walker) unseen() map[*result.Claim][]result.Unseen {
 		legs  []reference.Leg
 	}
 	paths := map[int]path{}
-	for _, start := range w.evidence.Starts {
-		paths[start] = path{nodes: []int{start}}
+	for _, start := range w.starts {
+		paths[start] = path{nodes: []int{w.stops[start].node}}
 	}
 	found := map[*result.Claim][]result.Unseen{}
 	for _, number := range w.reached {
-		node, b, here := &w.evidence.Nodes[number], w.belief(number), paths[number]
-		for _, l := range w.links[number] {
+		node, b, here := &w.evidence.Nodes[w.stops[number].node], w.belief(number), paths[number]
+		for _, l := range w.stops[number].links {
 			if _, isReached := paths[l.to]; isReached {
 				continue
 			} else if l.move == stays {
 				paths[l.to] = here
 			} else {
-				paths[l.to] = path{nodes: append(slices.Clip(here.nodes), l.to), legs: append(slices.Clip(here.legs), l.outcome.(*belief).via.Leg)}
+				paths[l.to] = path{nodes: append(slices.Clip(here.nodes), w.stops[l.to].node), legs: append(slices.Clip(here.legs), l.outcome.(*belief).via.Leg)}
 			}
 		}
 		for i := range node.Atoms {
 			claim := &node.Atoms[i]
-			if claim.World == nil {
+			if claim.World == nil || found[claim] != nil {
 				continue
 			}
 			world, _ := b.world(slices.Concat(node.Belief.Known, claim.World))

@@ -14,35 +14,37 @@ import (
 // loop is the part of a lasso that repeats.
 type loop struct {
 	*walker
-	nodes []int
-	steps []int              // by place in nodes: the number of the step that led there, as a report counts them
+	turn  []int              // its stops
+	steps []int              // by place in the turn: the number of the step that led there, as a report counts them
 	due   [][]reference.Duty // likewise
 }
 
-// loop returns nil unless the evidence is a lasso, and its loop is made of steps that take time.
+// loop returns nil unless the evidence is a lasso, and its loop is made of steps that take time and that each fit
+// just one remainder of the program.
 func (w *walker) loop() *loop {
 	if w.evidence.Kind != result.Lasso {
 		return nil
 	}
-	var nodes, steps []int
-	node, step := w.evidence.Starts[0], 0
-	for !slices.Contains(nodes, node) {
-		if len(w.links[node]) != 1 {
+	var stops, steps []int
+	stop, step := w.starts[0], 0
+	for !slices.Contains(stops, stop) {
+		links := w.stops[stop].links
+		if len(links) != 1 {
 			return nil
 		}
-		nodes, steps = append(nodes, node), append(steps, step)
-		if w.links[node][0].move != stays {
+		stops, steps = append(stops, stop), append(steps, step)
+		if links[0].move != stays {
 			step++
 		}
-		node = w.links[node][0].to
+		stop = links[0].to
 	}
-	first := slices.Index(nodes, node)
-	l := &loop{walker: w, nodes: nodes[first:], steps: steps[first:]}
-	for _, node := range l.nodes {
-		if w.links[node][0].move == chooses {
+	first := slices.Index(stops, stop)
+	l := &loop{walker: w, turn: stops[first:], steps: steps[first:]}
+	for _, stop := range l.turn {
+		if w.stops[stop].links[0].move == chooses {
 			return nil
 		}
-		b := w.belief(node)
+		b := w.belief(stop)
 		l.due = append(l.due, b.view.Due(b.Point))
 	}
 	return l
@@ -50,9 +52,9 @@ func (w *walker) loop() *loop {
 
 // howFair says why the loop is fair to each duty. There is no note if there is no duty.
 func (l *loop) howFair() (note []string, isFair bool) {
-	start := l.belief(l.nodes[0])
-	if !slices.ContainsFunc(l.nodes, func(node int) bool {
-		step := l.links[node][0]
+	start := l.belief(l.turn[0])
+	if !slices.ContainsFunc(l.turn, func(stop int) bool {
+		step := l.stops[stop].links[0]
 		return step.move == stays || !start.view.IsEvent(step.outcome.(*belief).via.Move.Action)
 	}) {
 		return nil, false
@@ -108,7 +110,7 @@ func clause(words []string, count int, predicate string) []string {
 // how, unless that is by a step that fulfils it. If it never ends, both results are zero.
 func (l *loop) ending(from int, first reference.Duty) (why string, isTaken bool) {
 	for place, d := from, first; ; {
-		step := l.links[l.nodes[place]][0]
+		step := l.stops[l.turn[place]].links[0]
 		if d.In(l.fulfils(step)) {
 			return "", true
 		}
@@ -118,7 +120,7 @@ func (l *loop) ending(from int, first reference.Duty) (why string, isTaken bool)
 				return fmt.Sprintf("is owed no longer after step %d, where its object leaves, and each turn takes a new one", l.steps[place]+1), false
 			}
 		}
-		next := (place + 1) % len(l.nodes)
+		next := (place + 1) % len(l.turn)
 		if !d.Strong && !d.In(l.due[next]) {
 			return fmt.Sprintf("is not enabled after step %d", l.steps[place]+1), false
 		} else if place = next; place == from && d.Equal(first) {

@@ -23,7 +23,7 @@ func (b *belief) As(branch result.Outcome, described result.Belief) (State, bool
 	return next, err == nil && next.Is(described)
 }
 
-// isNew reports whether an object is a name that the last step brought in other than as an argument. Any name that
+// isNew reports whether an object is a name that the last step brought in other than as an argument or a pick. Any name that
 // was not in use would do in its place.
 func (b *belief) isNew(o theory.Object) bool {
 	return o.Kind == theory.Named && !slices.Contains(b.via.old, o)
@@ -31,7 +31,7 @@ func (b *belief) isNew(o theory.Object) bool {
 
 // wasInUse reports whether the last step had a name already, in any sort.
 func (b *belief) wasInUse(name theory.Object) bool {
-	return slices.ContainsFunc(b.via.old, func(o theory.Object) bool { return o.Kind == theory.Named && o.Index == name.Index })
+	return hasName(b.via.old, name.Index)
 }
 
 // sensing returns an outcome with the new names that some values give it, if they are what it sensed.

@@ -2,8 +2,8 @@ package replay
 
 import "ken.example/ken/result"
 
-// Depth returns the steps of the longest branch of a policy, or 0 if it has a cycle. It is an Invalid if a branch, even
-// one that is never taken, leaves the policy.
+// Depth returns the steps of the longest branch of a policy, or 0 if it has a cycle. The ending of a program is no
+// step. It is an Invalid if a branch, even one that is never taken, leaves the policy.
 func Depth(policy []result.PolicyNode) (int, error) {
 	steps, isCyclic, err := longestBranch(policy)
 	if isCyclic {
@@ -28,11 +28,15 @@ func longestBranch(policy []result.PolicyNode) (steps int, isCyclic bool, err er
 		}
 		onPath[node] = true
 		defer delete(onPath, node)
-		for _, o := range policy[node].Branches() {
+		for i, o := range policy[node].Branches() {
 			if err := visit(o.To); err != nil {
 				return err
 			}
-			depths[node] = max(depths[node], 1+depths[o.To])
+			steps := 1 + depths[o.To]
+			if policy[node].Action == result.End && i < len(policy[node].Outcomes) {
+				steps--
+			}
+			depths[node] = max(depths[node], steps)
 		}
 		return nil
 	}
@@ -76,7 +80,7 @@ func Follows(e *result.Evidence, policy []result.PolicyNode) error {
 // stepFor returns the part of a node that is about a move or an event.
 func stepFor(node result.PolicyNode, move result.Move) (result.PolicyNode, bool) {
 	if !move.Event {
-		return node, move.Action == node.Action
+		return node, move.Action == node.Action && (move.Line == node.Line || move.Line == 0 || node.Line == 0 || move.Action == result.End)
 	}
 	for _, event := range node.Events {
 		if event.Action == move.Action {

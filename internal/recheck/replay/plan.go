@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,29 +11,36 @@ import (
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/recheck/reference"
 	"ken.example/ken/internal/show/describe"
+	"ken.example/ken/internal/support/plural"
+	"ken.example/ken/internal/support/seq"
 )
 
 // Plan checks that each action is a move whatever was sensed before, that no event can come before one, and that the
 // goal is then known. After an action that picks an outcome, as ask(Ada)=true does, it follows only that one. Likewise
 // if there are events among the actions, it takes them to be the only ones that happen.
-func (t *Theory) Plan(ctx context.Context, actions []string, goal theory.Formula) error {
-	start, err := t.startOnline(new(theory.Property))
-	if err != nil {
-		return err
+//
+// A program must allow each move, by a `do` on its line if that is given and not 0, and then be able to end.
+func (t *Theory) Plan(ctx context.Context, actions []string, goal theory.Formula, lines ...int) error {
+	if len(lines) == 0 {
+		lines = make([]int, len(actions))
+	} else if len(lines) != len(actions) {
+		return invalidf("it has %s, and %s", plural.Count(len(actions), "step"), plural.Count(len(lines), "line"))
 	}
-	s := &sequence{run: start.run, beliefs: []*belief{start}, isScenario: slices.ContainsFunc(actions, t.isEvent)}
-	s.use(start.Names)
-	for i, action := range actions {
-		if err := s.take(ctx, action); err != nil {
-			return atStep(i+1, err)
+	return t.fromSomeStart(ctx, func(start *belief) error {
+		s := &sequence{run: start.run, guesses: guesses{isForced: t.program == nil}, isScenario: slices.ContainsFunc(actions, t.isEvent)}
+		s.use(start.Names)
+		s.reach(start)
+		s.mentionedAfter = make([][]int, len(actions))
+		for i := len(actions) - 1; i > 0 && !s.isForced; i-- {
+			s.mentionedAfter[i-1] = slices.Compact(slices.Sorted(slices.Values(append(mentionedIn(actions[i:i+1]), s.mentionedAfter[i]...))))
 		}
-	}
-	for _, b := range s.beliefs {
-		if err := b.reaches(goal); err != nil {
-			return err
+		for i, action := range actions {
+			if err := s.take(ctx, action, lines[i]); err != nil {
+				return err
+			}
 		}
-	}
-	return nil
+		return s.finish(goal)
+	})
 }
 
 // isEvent reports whether a step of a plan is an event.
@@ -44,9 +52,18 @@ func (t *Theory) isEvent(action string) bool {
 // sequence is a plan that is being run.
 type sequence struct {
 	*run
-	beliefs    []*belief // all that the agent may have by now
-	isScenario bool
-	lastName   int // the highest so far
+	guesses
+	steps          int       // taken so far
+	beliefs        []guessed // all that the agent may have by now
+	isScenario     bool
+	lastName       int     // the highest so far
+	mentionedAfter [][]int // by step, under a program: the names in later ones
+}
+
+// guessed is a belief with the number of its guess.
+type guessed struct {
+	*belief
+	guess int
 }
 
 func (s *sequence) use(objects []theory.Object) {
@@ -57,46 +74,112 @@ func (s *sequence) use(objects []theory.Object) {
 	}
 }
 
-func (s *sequence) take(ctx context.Context, action string) error {
+// reach adds a belief unless an equal one is there, and returns its guess.
+func (s *sequence) reach(b *belief) int {
+	if i := slices.IndexFunc(s.beliefs, func(other guessed) bool { return b.equals(other.belief) }); i >= 0 {
+		return s.beliefs[i].guess
+	}
+	s.beliefs = append(s.beliefs, guessed{belief: b, guess: s.add(s.steps)})
+	return len(s.list) - 1
+}
+
+func (s *sequence) take(ctx context.Context, action string, line int) error {
+	before, isTaken := s.beliefs, false
+	s.steps, s.beliefs = s.steps+1, nil
 	move, picked, err := s.module.Step(action)
-	if err != nil {
-		return errNoAction(action)
+	if err != nil && before != nil {
+		return atStep(s.steps, errNoAction(action))
 	}
 	s.use(move.Args)
-	var next []*belief
-	for _, b := range s.beliefs {
+	for _, b := range before {
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
-		outcomes, err := s.outcomes(b, move, action)
-		if err != nil {
+		ways, err := s.ways(b.belief, move, picked, action, line)
+		if err == nil {
+			s.need(b.guess, ways...)
+			isTaken = true
+		} else if err := s.note(b.guess, atStep(s.steps, err)); err != nil {
 			return err
 		}
-		for _, o := range outcomes {
-			if picked == nil {
-				next = addNew(next, s.withUnusedNames(o))
-			} else if o, ok := o.sensing(describe.Strings(picked)); ok {
-				next = addNew(next, o)
-			}
-		}
 	}
-	if next == nil {
-		return invalidf("%s senses that in no world", action)
+	if isTaken && s.beliefs == nil {
+		return s.note(s.add(s.steps), atStep(s.steps, invalidf("%s senses that in no world", action)))
 	}
-	for _, b := range next {
+	for _, b := range s.beliefs {
 		s.use(b.Sensed)
 	}
-	s.beliefs = next
 	return nil
 }
 
-func (s *sequence) outcomes(b *belief, move theory.Move, action string) ([]*belief, error) {
+// ways takes a step from one belief, to the outcome that is picked or, if that is nil, to all.
+func (s *sequence) ways(b *belief, move theory.Move, picked []theory.Object, action string, line int) ([]way, error) {
 	if !s.isScenario {
-		if events := b.steps(property.AnyEvent); len(events) > 0 {
-			return nil, invalidf("the event %s can come before %s, and the plan does not say what to do then", events[0], action)
+		if err := b.isUndisturbed(action); err != nil {
+			return nil, err
 		}
 	}
-	return b.do(move, action)
+	steps, err := b.fitting(move, line, s.mentionedAfter[s.steps-1])
+	if err != nil {
+		return nil, err
+	}
+	return eachWay(steps, func(step reference.Step) (w way, err error) {
+		outcomes, err := b.do(step, action)
+		for _, o := range outcomes {
+			if picked == nil {
+				w = append(w, s.reachNamed(o))
+			} else if o, ok := o.sensing(describe.Strings(picked)); ok {
+				w = append(w, s.reach(o))
+			}
+		}
+		return w, err
+	})
+}
+
+// isUndisturbed fails if an event is possible before what a plan has next.
+func (b *belief) isUndisturbed(next string) error {
+	if events := b.steps(property.AnyEvent); len(events) > 0 {
+		return invalidf("the event %s can come before %s, and the plan does not say what to do then", events[0], next)
+	}
+	return nil
+}
+
+// reachNamed is reach for an outcome whose new names the plan does not spell. A program's picks take numbers that the
+// plan need not show, so under one any numbers will do.
+func (s *sequence) reachNamed(o *belief) int {
+	if s.isForced {
+		return s.reach(s.withUnusedNames(o))
+	}
+	learnt := slices.DeleteFunc(slices.Clone(o.Sensed), func(name theory.Object) bool { return !o.isNew(name) })
+	slices.SortFunc(learnt, theory.Object.Compare)
+	ways := seq.Map(namings(slices.Compact(learnt), o.via.old, s.mentionedAfter[s.steps-1]), func(names reference.Renaming) way {
+		return way{s.reach(o.withSensedNames(names))}
+	})
+	choice := s.add(s.steps)
+	s.need(choice, ways...)
+	return choice
+}
+
+// finish checks the last beliefs. One of them must be reached: a guess under which a picked outcome never comes has no
+// fault, and shows nothing.
+func (s *sequence) finish(goal theory.Formula) error {
+	for _, b := range s.beliefs {
+		if err := s.note(b.guess, b.finishes(goal, s.isScenario)); err != nil {
+			return err
+		}
+	}
+	if s.spreadFaults(); s.list[0].fault != nil {
+		return s.list[0].fault
+	}
+	reached := s.reachable(0)
+	if slices.ContainsFunc(s.beliefs, func(b guessed) bool { return slices.Contains(reached, b.guess) }) {
+		return nil
+	}
+	var fault error = Invalid("the outcomes that it picks never all come about")
+	for _, at := range s.list { // the last is of the latest step
+		fault = cmp.Or(at.fault, fault)
+	}
+	return fault
 }
 
 // withUnusedNames numbers the new names that an outcome sensed on from the highest so far, as Ken does in its plans.
@@ -117,15 +200,9 @@ func atStep(step int, err error) error {
 	return err
 }
 
-// addNew appends a belief unless an equal one is there.
-func addNew(beliefs []*belief, b *belief) []*belief {
-	if slices.ContainsFunc(beliefs, b.equals) {
-		return beliefs
-	}
-	return append(beliefs, b)
+func (b *belief) equals(c *belief) bool {
+	return b.Left.Equal(c.Left) && reference.Equal(b.Belief, c.Belief)
 }
-
-func (b *belief) equals(c *belief) bool { return reference.Equal(b.Belief, c.Belief) }
 
 func (b *belief) reaches(goal theory.Formula) error {
 	if err := b.semantics.Covers(goal); err != nil {

@@ -14,36 +14,62 @@ import (
 )
 
 // Policy checks that a policy has a branch for every outcome and event that can arise, names a move wherever there
-// is one, and ends only with the goal known, and that no fair path stays in it for ever.
+// is one, and ends only with the goal known, and that no fair path stays in it for ever. Under a program, the agent must
+// be able to choose what each move leaves, before its outcome, so that this is so and the program ends.
 func (t *Theory) Policy(ctx context.Context, policy []result.PolicyNode, goal theory.Formula) error {
 	_, isCyclic, err := longestBranch(policy)
 	if err != nil {
 		return err
 	}
-	start, err := t.startOnline(new(theory.Property))
-	if err != nil {
-		return err
-	} else if isCyclic && !start.view.HasEvents() {
-		return Invalid("the policy has a cycle")
+	var mentioned []int
+	if t.program != nil {
+		mentioned = mentionedBy(policy)
 	}
-	x := &execution{run: start.run, policy: policy, visitsOf: make([][]int, len(policy))}
-	x.reach(0, start, 1)
-	for i := 0; i < len(x.visits); i++ {
-		switch v := x.visits[i]; {
-		case ctx.Err() != nil:
-			return context.Cause(ctx)
-		case len(x.visitsOf[v.node]) > maxVisits && isCyclic:
-			return limit.Reached("a node of the policy is reached with too many beliefs")
-		case isEnd(policy[v.node]):
-			err = v.reaches(goal)
-		default:
-			err = atStep(v.step, x.leave(i))
+	return t.fromSomeStart(ctx, func(start *belief) error {
+		if isCyclic && !start.view.HasEvents() {
+			return Invalid("the policy has a cycle")
 		}
-		if err != nil {
-			return err
+		x := &execution{run: start.run, policy: policy, mentioned: mentioned, visitsOf: make([][]int, len(policy))}
+		x.isForced = t.program == nil
+		x.reach(0, start, 0)
+		for i := 0; i < len(x.visits); i++ {
+			switch v := x.visits[i]; {
+			case ctx.Err() != nil:
+				return context.Cause(ctx)
+			case len(x.visitsOf[v.node]) > maxVisits && isCyclic:
+				return limit.Reached("a node of the policy is reached with too many beliefs")
+			case isEnd(policy[v.node]):
+				err = v.finishes(goal, false)
+			default:
+				err = atStep(x.list[i].steps+1, x.leave(i))
+			}
+			if err := x.note(i, err); err != nil {
+				return err
+			}
+		}
+		if x.spreadFaults(); x.list[0].fault != nil {
+			return x.list[0].fault
+		}
+		return x.ends(ctx)
+	})
+}
+
+// mentionedBy lists the numbers of the names in a policy.
+func mentionedBy(policy []result.PolicyNode) []int {
+	var texts []string
+	for _, node := range policy {
+		texts = append(texts, node.Action)
+		for _, event := range node.Events {
+			texts = append(texts, event.Action)
+		}
+		for _, o := range node.Branches() {
+			texts = append(texts, o.Values...)
+			for from, to := range o.Renaming {
+				texts = append(texts, from, to)
+			}
 		}
 	}
-	return x.ends(ctx)
+	return mentionedIn(texts)
 }
 
 // maxVisits is the most beliefs at one node of a policy with cycles, which could bring new ones for ever.
@@ -54,17 +80,18 @@ func isEnd(node result.PolicyNode) bool { return node.Action == "" && len(node.E
 // execution is the graph of all that can happen under a policy. Its states have real names.
 type execution struct {
 	*run
-	policy   []result.PolicyNode
-	visits   []visit
-	visitsOf [][]int           // by node
-	states   []reference.State // by visit
+	guesses   // by visit
+	policy    []result.PolicyNode
+	mentioned []int // the names in it, under a program
+	visits    []visit
+	visitsOf  [][]int           // by node
+	states    []reference.State // by visit
 }
 
 // visit is a belief at a node of the policy.
 type visit struct {
 	*belief
 	node int
-	step int // the number of the next, on a shortest way here
 }
 
 // branch is an outcome under the names of the node that it leads to.
@@ -74,15 +101,15 @@ type branch struct {
 }
 
 // reach returns the number of a visit.
-func (x *execution) reach(node int, b *belief, step int) int {
+func (x *execution) reach(node int, b *belief, steps int) int {
 	for _, i := range x.visitsOf[node] {
 		if b.equals(x.visits[i].belief) {
 			return i
 		}
 	}
 	x.visitsOf[node] = append(x.visitsOf[node], len(x.visits))
-	x.visits, x.states = append(x.visits, visit{belief: b, node: node, step: step}), append(x.states, reference.State{AllMoves: true})
-	return len(x.visits) - 1
+	x.visits, x.states = append(x.visits, visit{belief: b, node: node}), append(x.states, reference.State{AllMoves: true})
+	return x.add(steps)
 }
 
 // leave takes the action of a visit, and every event.
@@ -92,7 +119,7 @@ func (x *execution) leave(number int) error {
 		if move, hasMove := v.someMove(); hasMove {
 			return invalidf("it waits, but the agent has a move, such as %s, and must make one", move)
 		}
-	} else if _, _, err := x.take(number, result.Move{Action: node.Action, Outcomes: node.Outcomes}); err != nil {
+	} else if _, _, err := x.take(number, result.Move{Action: node.Action, Line: node.Line, Outcomes: node.Outcomes}); err != nil {
 		return err
 	}
 	var listed []theory.Move
@@ -105,10 +132,10 @@ func (x *execution) leave(number int) error {
 		if err != nil {
 			return err
 		}
-		listed, branches = append(listed, move), append(branches, own)
+		listed, branches = append(listed, move), append(branches, own...)
 	}
 	for _, event := range v.steps(property.AnyEvent) {
-		if slices.ContainsFunc(listed, func(m theory.Move) bool { return v.sameButForNewNames(m, event) }) {
+		if slices.ContainsFunc(listed, func(m theory.Move) bool { return v.sameButForNewNames(m, event.Move) }) {
 			continue
 		} else if err := x.takeLike(number, event, branches); err != nil {
 			return err
@@ -123,8 +150,8 @@ func (b *belief) rulesOut(action string) bool {
 	return err == nil && b.view.IsEvent(move.Action) && b.checkSorts(move.Args, action) == nil && !b.view.Allows(b.Belief, move)
 }
 
-// take takes a step that the policy lists.
-func (x *execution) take(number int, step result.Move) (move theory.Move, branches []branch, err error) {
+// take takes a step that the policy lists, and returns the branches of each way to do so. An event has one.
+func (x *execution) take(number int, step result.Move) (move theory.Move, ways [][]branch, err error) {
 	if move, err = x.read(step.Action); err != nil {
 		return move, nil, err
 	} else if isEvent := x.view.IsEvent(move.Action); isEvent && !step.Event {
@@ -132,19 +159,31 @@ func (x *execution) take(number int, step result.Move) (move theory.Move, branch
 	} else if !isEvent && step.Event {
 		return move, nil, invalidf("%s is no event", step.Action)
 	}
-	outcomes, err := x.visits[number].do(move, step.Action)
+	from := x.visits[number]
+	steps, err := from.fitting(move, step.Line, x.mentioned)
 	if err != nil {
 		return move, nil, err
 	}
+	if ways, err = eachWay(steps, func(s reference.Step) ([]branch, error) { return from.branches(s, step) }); err == nil {
+		x.link(number, move, ways...)
+	}
+	return move, ways, err
+}
+
+// branches sends each outcome of a step along its branch of those listed.
+func (b *belief) branches(step reference.Step, listed result.Move) (branches []branch, err error) {
+	outcomes, err := b.do(step, listed.Action)
+	if err != nil {
+		return nil, err
+	}
 	for _, o := range outcomes {
-		next, err := o.branchOf(step)
+		next, err := o.branchOf(listed)
 		if err != nil {
-			return move, nil, err
+			return nil, err
 		}
 		branches = append(branches, next)
 	}
-	x.link(number, move, branches)
-	return move, branches, nil
+	return branches, nil
 }
 
 // branchOf finds the first branch of a step that is for this outcome. One that names no values is for any.
@@ -180,7 +219,7 @@ func (b *belief) sameButForNewNames(m, n theory.Move) bool {
 // takeLike takes an event that the policy does not list, by the branches of one whose outcomes are the same up to
 // renaming. A policy may remember an object, so it prefers one that also does the same to each, and then one of the
 // same action.
-func (x *execution) takeLike(number int, event theory.Move, listed [][]branch) error {
+func (x *execution) takeLike(number int, event reference.Step, listed [][]branch) error {
 	from := x.visits[number]
 	outcomes, err := from.do(event, event.String())
 	if err != nil {
@@ -190,7 +229,7 @@ func (x *execution) takeLike(number int, event theory.Move, listed [][]branch) e
 	for _, followed := range [][]theory.Object{from.Names, nil} {
 		for _, like := range slices.Concat(sameAction, listed) {
 			if branches := branchesLike(outcomes, like, followed); len(branches) == len(outcomes) {
-				x.link(number, event, branches)
+				x.link(number, event.Move, branches)
 				return nil
 			}
 		}
@@ -199,10 +238,11 @@ func (x *execution) takeLike(number int, event theory.Move, listed [][]branch) e
 }
 
 // branchesLike sends each outcome, if it can, along a branch whose belief is the same by a renaming that respects
-// what became of some objects.
+// what became of some objects, and what is left of the program.
 func branchesLike(outcomes []*belief, like []branch, followed []theory.Object) (branches []branch) {
 	fates := func(b *belief) []theory.Object {
-		return seq.Map(followed, func(o theory.Object) theory.Object { return cmp.Or(b.Carry[o], theory.Nothing) })
+		carried := seq.Map(followed, func(o theory.Object) theory.Object { return cmp.Or(b.Carry[o], theory.Nothing) })
+		return append(carried, b.Left.Objects()...)
 	}
 	for _, o := range outcomes {
 		for _, other := range like {
@@ -215,27 +255,45 @@ func branchesLike(outcomes []*belief, like []branch, followed []theory.Object) (
 	return branches
 }
 
-func (x *execution) link(number int, move theory.Move, branches []branch) {
-	from := reference.Place{State: number}
-	edge := x.view.Link(from, move)
-	for _, next := range branches {
-		x.view.AddOutcome(&edge, from, reference.Place{State: x.reach(next.node, next.belief, x.visits[number].step+1)}, next.Carry)
+// link records the ways of taking a step.
+func (x *execution) link(number int, move theory.Move, ways ...[]branch) {
+	from, steps := reference.Place{State: number}, x.list[number].steps
+	if move.Action != reference.End {
+		steps++
 	}
-	x.states[number].Moves = append(x.states[number].Moves, edge)
+	x.need(number, seq.Map(ways, func(branches []branch) way {
+		edge := x.view.Link(from, move)
+		for _, next := range branches {
+			x.view.AddOutcome(&edge, from, reference.Place{State: x.reach(next.node, next.belief, steps)}, next.Carry)
+		}
+		x.states[number].Moves = append(x.states[number].Moves, edge)
+		return edge.Outcomes
+	})...)
 }
 
-// ends checks that every fair path comes to an end of the policy. Only the fairness of events counts.
+// ends checks that the agent can make every fair path come to an end of the policy. A visit with a fault is a dead end.
+// Only the fairness of events counts.
 func (x *execution) ends(ctx context.Context) error {
 	if !x.view.HasEvents() { // then there is no cycle, and nowhere to wait
 		return nil
 	}
-	atEnd := func(state, _ int) property.Truth { return property.Definite(isEnd(x.policy[x.visits[state].node])) }
+	atEnd := func(state, _ int) property.Truth {
+		return property.Definite(isEnd(x.policy[x.visits[state].node]) && x.list[state].fault == nil)
+	}
 	duties := make([][]reference.Duty, len(x.visits))
 	for i, v := range x.visits {
-		duties[i] = slices.DeleteFunc(x.view.Due(v.Point), func(d reference.Duty) bool { return !d.OfEvent })
+		if x.list[i].fault != nil {
+			x.states[i].Moves = nil
+		} else {
+			duties[i] = slices.DeleteFunc(x.view.Due(v.Point), func(d reference.Duty) bool { return !d.OfEvent })
+		}
 	}
 	model := reference.Model{States: x.states, Events: true, Atom: atEnd, Due: func(state int) []reference.Duty { return duties[state] }}
-	values, err := model.Check(ctx, property.Apply(&property.Formula{Op: property.Atom}, property.AllPaths, property.Finally))
+	operators := []property.Op{property.Ensure}
+	if x.isForced { // the same, and no game
+		operators = []property.Op{property.AllPaths, property.Finally}
+	}
+	values, err := model.Check(ctx, property.Apply(&property.Formula{Op: property.Atom}, operators...))
 	if err != nil {
 		return limit.Cause(ctx, err)
 	} else if values[0] != property.Yes {

@@ -3,10 +3,11 @@
 // check returns nil, an Invalid that says what is wrong, or the error of a limit.
 //
 // Evidence is a small graph of beliefs and steps. Its steps are taken anew (walk.go), and the property is
-// model-checked on the part of the true graph that they reveal (verdict.go). That works for any agent that
+// model-checked (verdict.go) on the part of the true graph that they reveal (seen.go). That works for any agent that
 // is a State: a theory, run by package reference (theory.go, belief.go, naming.go, facts.go), or a memory-bounded
 // reasoner, whose rules are applied here (reasoner.go). Plans and policies are run on beliefs (plan.go, policy.go),
 // after a look at their branches alone (outline.go), and derivations on a table of the formulas held (derivation.go).
+// Under a program a step may fit several remainders (program.go), and each is tried (guess.go).
 // Evidence that has passed can be given notes on what its steps do not show (explain.go, lasso.go).
 //
 // A saved result is read from JSON (saved.go), or from a printed plan (text.go) or policy (policytext.go).

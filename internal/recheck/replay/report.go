@@ -120,6 +120,7 @@ func (r *Report) skipRemarks(e *result.Evidence) {
 	r.Skip("remarks at nodes", slices.ContainsFunc(e.Nodes, func(n result.Node) bool {
 		return n.Shows != "" || len(n.Claims) > 0 || len(n.Instances) > 0 || len(n.Exhausts) > 0 || n.Stays != nil
 	}))
+	r.Skip("why the program is stuck", slices.ContainsFunc(e.Nodes, func(n result.Node) bool { return len(n.Stuck) > 0 }))
 	r.Skip("notes", len(e.Notes) > 0)
 	r.Skip("the hidden actions behind a world", slices.ContainsFunc(e.Nodes, func(n result.Node) bool {
 		return slices.ContainsFunc(n.Atoms, func(atom result.Claim) bool { return len(atom.Unseen) > 0 })

@@ -2,16 +2,31 @@ package replay
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 
+	"ken.example/ken/internal/support/seq"
 	"ken.example/ken/internal/support/source"
 	"ken.example/ken/result"
 )
 
 // goalComment starts each line of a goal that is not the file's.
 const goalComment = "; planned with --goal "
+
+// programComment starts the line that names the program.
+const programComment = "; planned with --program "
+
+var lineComment = regexp.MustCompile(`; line (\d{1,9})$`)
+
+// lineOf returns the program's line that the comment on a step gives, or 0.
+func lineOf(step source.Excerpt) (line int) {
+	if match := lineComment.FindStringSubmatch(step.Text); match != nil {
+		line, _ = strconv.Atoi(match[1])
+	}
+	return line
+}
 
 // readText reads what `ken plan` prints, or a plan with one action a line.
 func (s *Saved) readText() error {
@@ -35,15 +50,16 @@ func (s *Saved) readText() error {
 		s.Plan.Plan = append(s.Plan.Plan, action.Text)
 		s.Actions = append(s.Actions, action)
 	}
+	if numbers := seq.Map(lines, lineOf); slices.ContainsFunc(numbers, func(n int) bool { return n != 0 }) {
+		s.Plan.Lines = numbers
+	}
 	return nil
 }
 
-// emptyComment is all that is printed of an empty plan.
-const emptyComment = "; the goal is known at the start, so the plan is empty"
-
 var (
-	heading    = regexp.MustCompile(`^(?:;\s*a plan of|a policy of( at most)?) (\d[\d,]*) steps?\b`)
-	optimality = regexp.MustCompile(`and none is shorter|any takes at least`)
+	emptyComment = regexp.MustCompile(`^; the (goal is known|program can end) at the start, so the plan is empty`)
+	heading      = regexp.MustCompile(`^(?:;\s*a plan of|a policy of( at most)?) (\d[\d,]*) steps?\b`)
+	optimality   = regexp.MustCompile(`and none is shorter|any takes at least`)
 )
 
 // printedLength is what the heading of a plan or a policy says of its steps.
@@ -54,7 +70,7 @@ type printedLength struct {
 
 // readHeading notes the claims of a line, if it is a heading.
 func (s *Saved) readHeading(line string) {
-	if strings.HasPrefix(line, emptyComment) {
+	if emptyComment.MatchString(line) {
 		s.lengths = append(s.lengths, printedLength{steps: 0})
 	} else if match := heading.FindStringSubmatch(line); match != nil {
 		steps, _ := strconv.ParseInt(strings.ReplaceAll(match[2], ",", ""), 10, 64) // too many digits give the largest number
@@ -90,6 +106,8 @@ func (s *Saved) readLines() (lines []source.Excerpt) {
 	for line := range strings.Lines(s.file.Text) {
 		if text, isGoal := strings.CutPrefix(strings.TrimSpace(line), goalComment); isGoal {
 			goal = append(goal, text)
+		} else if name, isProgram := strings.CutPrefix(strings.TrimSpace(line), programComment); isProgram {
+			s.Program, s.Plan.Program = name, name
 		}
 		s.readHeading(strings.TrimSpace(line))
 		s.readParams(strings.TrimSpace(line))

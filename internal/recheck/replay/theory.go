@@ -17,6 +17,7 @@ type Theory struct {
 	semantics *reference.Semantics
 	initial   theory.Belief // before any hidden action
 	program   *theory.Program
+	resumed   *result.Belief // what is known of where in the program plans begin; nil at its start
 }
 
 // NewTheory lists the initial worlds, from an init that all the slices of the theory may share.
@@ -30,14 +31,7 @@ func NewTheory(ctx context.Context, module *resolve.Module, init *reference.Init
 	return t, err
 }
 
-// Under returns the theory in which plans, policies and steps must follow a program, or none if that is nil.
-func (t *Theory) Under(p *theory.Program) *Theory {
-	under := *t
-	under.program = p
-	return &under
-}
-
-// From returns the theory with another first belief, which has real names. What is left of a program stays.
+// From returns the theory with another first belief, which has real names.
 func (t *Theory) From(b theory.Belief) *Theory {
 	from := *t
 	from.initial = b
@@ -89,7 +83,7 @@ func (t *Theory) namedAsIn(e *result.Evidence, start theory.Belief) theory.Belie
 // Steps checks that each step of the evidence is possible, and leads to the belief that it says. It returns
 // the beliefs reached, which are all that the evidence shows: it may have nodes that no step leads to.
 func (t *Theory) Steps(ctx context.Context, e *result.Evidence, offline bool) (reached []theory.Belief, err error) {
-	starts, err := t.Starts(&theory.Property{Offline: offline}, e)
+	starts, err := t.Starts(&theory.Property{Offline: offline, Program: t.program}, e)
 	if err != nil {
 		return nil, err
 	}
@@ -97,8 +91,8 @@ func (t *Theory) Steps(ctx context.Context, e *result.Evidence, offline bool) (r
 	if err != nil {
 		return nil, err
 	}
-	for _, node := range w.reached {
-		reached = append(reached, w.nodes[node].(*belief).Belief)
+	for _, stop := range w.reached {
+		reached = append(reached, w.belief(stop).Belief)
 	}
 	return reached, nil
 }

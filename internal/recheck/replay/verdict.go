@@ -18,16 +18,17 @@ func Verdict(ctx context.Context, e *result.Evidence, starts []State, formula *p
 		return err
 	}
 	parts := partsOf(formula)
-	for i, at := range w.nodes {
-		if at != nil {
-			if err := w.examine(ctx, &e.Nodes[i], at, parts); err != nil {
-				return err
-			}
+	for node, stops := range w.stopsOf {
+		fitting, err := eachWay(stops, func(i int) (int, error) { return i, w.examine(ctx, &e.Nodes[node], w.stops[i].at, parts) })
+		if err != nil {
+			return err
+		} else if len(fitting) > 1 && len(e.Nodes[node].Claims) > 0 { // they are about only one of these
+			w.model.Favoured = property.Definite(holds)
 		}
 	}
 	var numbers []int
 	for _, start := range starts {
-		if holds || slices.ContainsFunc(e.Starts, func(n int) bool { return w.nodes[n] == start }) {
+		if holds || slices.ContainsFunc(w.starts, func(i int) bool { return w.stops[i].at == start }) {
 			numbers = append(numbers, w.number(start))
 		}
 	}

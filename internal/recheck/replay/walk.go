@@ -1,12 +1,12 @@
 package replay
 
 import (
+	"cmp"
 	"context"
-	"maps"
 	"slices"
 
-	"ken.example/ken/internal/lang/property"
 	"ken.example/ken/internal/recheck/reference"
+	"ken.example/ken/internal/support/seq"
 	"ken.example/ken/result"
 )
 
@@ -14,9 +14,11 @@ import (
 // enters with all its real outcomes, whichever of them the evidence lists.
 type walker struct {
 	evidence *result.Evidence
-	nodes    []State  // the state of each node, or nil if no step leads there
-	reached  []int    // the nodes, in breadth-first order
-	links    [][]link // by node: the branches that leave it
+	guesses  // by stop
+	stops    []stop
+	stopsOf  [][]int // by node; there are none if no step leads there
+	starts   []int   // stops
+	reached  []int   // the stops that have no fault, in breadth-first order
 
 	model  reference.Model
 	states []State          // by number
@@ -24,29 +26,26 @@ type walker struct {
 	places map[moveAt][]int // among the moves of the state
 }
 
+// stop is a node of the evidence in one state. Only under a program can a node have several.
+type stop struct {
+	node  int
+	at    State
+	links []link // the branches that leave it
+}
+
 // link is a branch of the evidence.
 type link struct {
-	to      int
+	to      int   // a stop
+	way     way   // where all the listed outcomes of its step lead
 	move    int   // among those of the state in the model; or stays, or chooses
 	outcome State // under the names of the node that it leads to
 }
 
 const stays, chooses = -1, -2
 
-// taken is a move or an event, under the names of the State in which it was taken.
-type taken struct {
-	from   State
-	action string
-}
-
-type moveAt struct {
-	state  int
-	action string
-}
-
 // walk checks that the evidence begins at some of the starts, and that each step leads to the belief shown.
 func walk(ctx context.Context, e *result.Evidence, starts []State) (*walker, error) {
-	w := &walker{evidence: e, nodes: make([]State, len(e.Nodes)), links: make([][]link, len(e.Nodes)), places: map[moveAt][]int{}}
+	w := &walker{evidence: e, stopsOf: make([][]int, len(e.Nodes)), places: map[moveAt][]int{}}
 	if len(e.Starts) == 0 {
 		return nil, Invalid("it has no start")
 	}
@@ -55,57 +54,76 @@ func walk(ctx context.Context, e *result.Evidence, starts []State) (*walker, err
 		if i < 0 {
 			return nil, Invalid("it does not start from the initial belief")
 		}
-		w.arrive(node, starts[i])
+		w.starts, w.isForced = append(w.starts, w.arrive(node, starts[i], 0)), leftOf(starts[i]) == nil
 	}
-	for i := 0; i < len(w.reached); i++ {
+	for i := 0; i < len(w.stops); i++ {
 		if ctx.Err() != nil {
 			return nil, context.Cause(ctx)
-		} else if err := w.leave(w.reached[i]); err != nil {
+		} else if err := w.note(i, w.leave(i)); err != nil {
 			return nil, err
 		}
+	}
+	if w.spreadFaults(); !w.works(w.starts) {
+		return nil, w.latestFault(w.starts).fault
+	}
+	w.reached, w.stopsOf = w.reachable(w.starts...), make([][]int, len(e.Nodes))
+	for _, i := range w.reached {
+		s := &w.stops[i]
+		s.links = slices.DeleteFunc(s.links, func(l link) bool { return !w.works(l.way) })
+		w.stopsOf[s.node] = append(w.stopsOf[s.node], i)
 	}
 	return w, nil
 }
 
-func (w *walker) describes(node int, at State) bool {
-	return node >= 0 && node < len(w.nodes) && at.Is(w.evidence.Nodes[node].Belief)
-}
-
-// agrees reports whether a state that a node describes is the one that it was first reached in, if it has been. Only
-// a description that omits worlds can fit two.
-func (w *walker) agrees(node int, at State) bool {
-	first, isReached := w.nodes[node].(*belief)
-	return !isReached || w.evidence.Nodes[node].Belief.Omitted <= 0 || first.equals(at.(*belief))
-}
-
-// arrive marks a node as reached, in a state that it describes.
-func (w *walker) arrive(node int, at State) {
-	if w.nodes[node] == nil {
-		w.nodes[node] = at
-		w.reached = append(w.reached, node)
+func leftOf(s State) *reference.Remainder {
+	if b, ok := s.(*belief); ok {
+		return b.Left
 	}
+	return nil
 }
 
-// leave takes all the steps from a node.
-func (w *walker) leave(node int) error {
-	at := w.nodes[node]
-	for _, move := range w.evidence.Nodes[node].Moves {
+func (w *walker) describes(node int, at State) bool {
+	return node >= 0 && node < len(w.stopsOf) && at.Is(w.evidence.Nodes[node].Belief)
+}
+
+// agrees reports whether a state that a node describes has the belief that it was first reached in, if it has been.
+// Only a description that omits worlds can fit two.
+func (w *walker) agrees(node int, at State) bool {
+	b, ok := at.(*belief)
+	return !ok || w.stopsOf[node] == nil || w.evidence.Nodes[node].Belief.Omitted <= 0 ||
+		reference.Equal(w.belief(w.stopsOf[node][0]).Belief, b.Belief)
+}
+
+// arrive returns the stop of a node in a state that it describes.
+func (w *walker) arrive(node int, at State, steps int) int {
+	for _, i := range w.stopsOf[node] {
+		if leftOf(w.stops[i].at).Equal(leftOf(at)) {
+			return i
+		}
+	}
+	w.stopsOf[node], w.stops = append(w.stopsOf[node], len(w.stops)), append(w.stops, stop{node: node, at: at})
+	return w.guesses.add(steps)
+}
+
+// leave takes all the steps from a stop.
+func (w *walker) leave(from int) error {
+	at, node, steps := w.stops[from].at, &w.evidence.Nodes[w.stops[from].node], w.list[from].steps
+	for _, move := range node.Moves {
 		follow := w.follow
 		if move.Chooses != nil {
 			follow = w.choose
 		}
-		links, err := follow(at, move)
+		ways, err := follow(at, move, steps+1)
 		if err != nil {
 			return err
 		}
-		w.links[node] = append(w.links[node], links...)
+		w.link(from, ways...)
 	}
-	if to := w.evidence.Nodes[node].Stays; to != nil {
+	if to := node.Stays; to != nil {
 		if !w.describes(*to, at) || !w.agrees(*to, at) {
 			return Invalid("a belief changes at a dead end")
 		}
-		w.arrive(*to, at)
-		w.links[node] = append(w.links[node], link{to: *to, move: stays, outcome: at})
+		w.link(from, []link{{to: w.arrive(*to, at, steps), move: stays, outcome: at}})
 		if b, ok := at.(*belief); ok {
 			_, hasMove := b.someMove()
 			w.state(at).Stuck = !hasMove
@@ -114,13 +132,25 @@ func (w *walker) leave(node int) error {
 	return nil
 }
 
+// link records the ways of taking a step from a stop.
+func (w *walker) link(from int, ways ...[]link) {
+	w.need(from, seq.Map(ways, func(links []link) way {
+		targets := seq.Map(links, func(l link) int { return l.to })
+		for _, l := range links {
+			l.way = targets
+			w.stops[from].links = append(w.stops[from].links, l)
+		}
+		return targets
+	})...)
+}
+
 // match finds the real outcome for each that a move lists. It also returns the others.
-func (w *walker) match(move result.Move, outcomes []State) (links []link, unlisted []State, err error) {
+func (w *walker) match(move result.Move, outcomes []State, steps int) (links []link, unlisted []State, err error) {
 	unlisted = slices.Clone(outcomes)
 	for _, said := range move.Outcomes {
 		var named State
 		i := slices.IndexFunc(outcomes, func(o State) (ok bool) {
-			if said.To >= 0 && said.To < len(w.nodes) {
+			if said.To >= 0 && said.To < len(w.stopsOf) {
 				named, ok = o.As(said, w.evidence.Nodes[said.To].Belief)
 			}
 			return ok && w.agrees(said.To, named)
@@ -128,84 +158,62 @@ func (w *walker) match(move result.Move, outcomes []State) (links []link, unlist
 		if i < 0 {
 			return nil, nil, invalidf("%s does not lead to the belief shown after it", move.Action)
 		}
-		w.arrive(said.To, named)
-		links = append(links, link{to: said.To, outcome: named})
+		links = append(links, link{to: w.arrive(said.To, named, steps), outcome: named})
 		unlisted = slices.DeleteFunc(unlisted, func(o State) bool { return o == outcomes[i] })
 	}
 	return links, unlisted, nil
 }
 
-// follow takes a move or an event, and adds it to the model with all its outcomes.
-func (w *walker) follow(at State, move result.Move) ([]link, error) {
-	outcomes, err := at.Do(move.Action)
+// follow takes a move or an event in each way that fits, and adds each to the model with all its outcomes.
+func (w *walker) follow(at State, move result.Move, steps int) ([][]link, error) {
+	ways, err := w.ways(at, move)
 	if err != nil {
 		return nil, err
 	}
-	links, unlisted, err := w.match(move, outcomes)
-	if err != nil {
-		return nil, err
-	}
-	edge := w.newMove(at, outcomes[0])
-	if len(links) > 0 && move.Event != edge.Event {
-		return nil, invalidf("it is wrong about whether %s is an event", move.Action)
-	}
-	for _, l := range links {
-		w.addOutcome(&edge, at, l.outcome, w.nodes[l.to])
-	}
-	for _, o := range unlisted {
-		w.addOutcome(&edge, at, o, o)
-	}
-	place := w.add(taken{from: at, action: move.Action}, edge)
-	for i := range links {
-		links[i].move = place
-	}
-	return links, nil
+	return eachWay(ways, func(outcomes []State) ([]link, error) {
+		links, unlisted, err := w.match(move, outcomes, steps)
+		if err != nil {
+			return nil, err
+		}
+		edge := w.newMove(at, outcomes[0])
+		if len(links) > 0 && move.Event != edge.Event {
+			return nil, invalidf("it is wrong about whether %s is an event", move.Action)
+		}
+		for _, l := range links {
+			w.addOutcome(&edge, at, l.outcome, w.stops[l.to].at)
+		}
+		for _, o := range unlisted {
+			w.addOutcome(&edge, at, o, o)
+		}
+		place := w.add(taken{from: at, action: move.Action}, edge)
+		for i := range links {
+			links[i].move = place
+		}
+		return links, nil
+	})
 }
 
-// newMove returns the model's move, as yet without outcomes, for the step that has some outcome.
-func (w *walker) newMove(from, outcome State) reference.Move {
-	if b, ok := from.(*belief); ok {
-		w.number(b)
-		return b.view.Link(b.locate(), outcome.(*belief).via.Move)
+// ways lists the outcomes of each way to take a step. A program's new picks are among those that the next node has.
+func (w *walker) ways(at State, move result.Move) ([][]State, error) {
+	if leftOf(at) == nil {
+		outcomes, err := at.Do(move.Action)
+		return [][]State{outcomes}, err
 	}
-	return reference.Move{AllOutcomes: true}
-}
-
-// addOutcome adds an outcome to a move. It is placed in the model as target is, which is the same belief, so that an
-// object keeps its identity through a node.
-func (w *walker) addOutcome(move *reference.Move, from, outcome, target State) {
-	to := w.number(target)
-	if b, ok := from.(*belief); ok {
-		b.view.AddOutcome(move, b.locate(), target.(*belief).locate(), outcome.(*belief).Carry)
-	} else {
-		move.Outcomes = append(move.Outcomes, to)
-	}
-}
-
-// add gives a state a move, and returns its place there. Many nodes may be in one state, and make the same move.
-func (w *walker) add(step taken, move reference.Move) int {
-	from := w.number(step.from)
-	state, key := &w.model.States[from], moveAt{state: from, action: step.action}
-	for _, place := range w.places[key] {
-		known := state.Moves[place]
-		if slices.Equal(known.Outcomes, move.Outcomes) && slices.EqualFunc(known.Carries, move.Carries, maps.Equal) &&
-			slices.EqualFunc(known.Fulfils, move.Fulfils, reference.Duty.Equal) && choseAlike(w.taken[from][place].from, step.from) {
-			return place
+	var picks []string
+	if len(move.Outcomes) > 0 && move.Outcomes[0].To >= 0 && move.Outcomes[0].To < len(w.stopsOf) {
+		first, before := move.Outcomes[0], map[string]string{}
+		for from, to := range first.Renaming {
+			before[to] = from
+		}
+		for _, p := range w.evidence.Nodes[first.To].Belief.Picked {
+			picks = append(picks, cmp.Or(before[p.Object], p.Object))
 		}
 	}
-	w.places[key] = append(w.places[key], len(state.Moves))
-	state.Moves, w.taken[from] = append(state.Moves, move), append(w.taken[from], step)
-	return len(state.Moves) - 1
-}
-
-// choseAlike reports whether an action matches the same patterns in two States.
-func choseAlike(s, t State) bool {
-	b, ok := s.(*belief)
-	return !ok || slices.Equal(b.Chosen, t.(*belief).Chosen)
+	return at.(*belief).ways(move.Action, move.Line, mentionedIn(picks))
 }
 
 // choose takes the choice of a quantifier, and adds it to the model.
-func (w *walker) choose(at State, move result.Move) ([]link, error) {
+func (w *walker) choose(at State, move result.Move, steps int) ([][]link, error) {
 	b, ok := at.(*belief)
 	if !ok {
 		return nil, Invalid("a reasoner has no objects to choose")
@@ -216,97 +224,10 @@ func (w *walker) choose(at State, move result.Move) ([]link, error) {
 	if err != nil {
 		return nil, err
 	}
-	links, _, err := w.match(move, []State{next})
+	links, _, err := w.match(move, []State{next}, steps)
 	for i := range links {
 		links[i].move = chooses
 	}
 	w.addChoice(b, move.Chooses.Quantifier, next, false)
-	return links, err
-}
-
-// exhaustChoices adds every choice of a quantifier.
-func (w *walker) exhaustChoices(at State, quantifier int) {
-	if b, ok := at.(*belief); ok {
-		for _, a := range b.view.AllChoices(b.Point, quantifier) {
-			w.addChoice(b, quantifier, &belief{run: b.run, Arrival: a}, true)
-		}
-	}
-}
-
-func (w *walker) addChoice(from *belief, quantifier int, to *belief, isOfAll bool) {
-	outcome, state := w.number(to), w.state(from)
-	if state.Choices == nil {
-		state.Choices = map[int]reference.Move{}
-	}
-	known := state.Choices[quantifier]
-	state.Choices[quantifier] = reference.Move{Outcomes: append(known.Outcomes, outcome), AllOutcomes: known.AllOutcomes || isOfAll}
-}
-
-// number returns that of a state, and adds the state to the model, as unexplored, if it is new.
-func (w *walker) number(s State) int {
-	n := s.Number()
-	for n >= len(w.states) {
-		w.states = append(w.states, s)
-		w.taken = append(w.taken, nil)
-		w.model.States = append(w.model.States, reference.State{})
-	}
-	return n
-}
-
-// state returns what the model has of a state. The pointer lasts until another state is added.
-func (w *walker) state(s State) *reference.State {
-	n := w.number(s)
-	return &w.model.States[n]
-}
-
-// exhaust adds every move and event of a state that matches a pattern.
-func (w *walker) exhaust(ctx context.Context, at State, pattern int) error {
-	for _, action := range at.Moves(pattern) {
-		if ctx.Err() != nil {
-			return context.Cause(ctx)
-		} else if _, err := w.follow(at, result.Move{Action: action}); err != nil {
-			return err
-		}
-	}
-	switch state := w.state(at); pattern {
-	case property.AnyMove:
-		state.AllMoves = true
-	case property.AnyEvent:
-		state.AllEvents = true
-	default:
-		state.AllMatching = append(state.AllMatching, pattern)
-	}
-	return nil
-}
-
-// positions tells the model checker which paths to try for a path formula. They are those that take any
-// one step of the evidence, and from then on the first step of each node. Evidence does not say whether a stay comes
-// before the moves of its node or after them, so where it has both, each order is tried.
-func (w *walker) positions() []reference.Position {
-	positions := w.appendPositions(nil, false)
-	if slices.ContainsFunc(w.evidence.Nodes, func(n result.Node) bool { return n.Stays != nil && len(n.Moves) > 0 }) {
-		positions = w.appendPositions(positions, true)
-	}
-	return positions
-}
-
-func (w *walker) appendPositions(positions []reference.Position, staysFirst bool) []reference.Position {
-	places := make([]int, len(w.nodes))
-	for _, node := range w.reached {
-		places[node] = len(positions)
-		positions = append(positions, reference.Position{State: w.number(w.nodes[node]), Next: reference.Anywhere})
-	}
-	for _, node := range w.reached {
-		place := places[node]
-		for _, l := range w.links[node] {
-			switch next := (reference.Position{State: positions[place].State, Next: places[l.to], Move: l.move}); {
-			case l.move == chooses:
-			case positions[place].Next == reference.Anywhere || staysFirst && l.move == stays:
-				positions[place] = next
-			default:
-				positions = append(positions, next)
-			}
-		}
-	}
-	return positions
+	return [][]link{links}, err
 }

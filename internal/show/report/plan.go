@@ -17,7 +17,7 @@ func (p *page) plan(plan *result.Plan) {
 	}
 	switch {
 	case plan.Result == result.None:
-		p.line("%s no way of acting makes the goal known", p.paint(red, "no plan:"))
+		p.line("%s %s", p.paint(red, "no plan:"), whatFails(plan))
 		p.line("%s", p.paint(dim, plan.Reason))
 		p.warnings(plan.Warnings, "")
 	case plan.Result == result.Unsettled:
@@ -30,18 +30,50 @@ func (p *page) plan(plan *result.Plan) {
 	case plan.Policy != nil:
 		p.line("a policy of at most %s, %s", plural.Count(plan.Steps, "step"), optimality(plan))
 		p.policy(plan)
+	case plan.Steps == 0 && plan.Program != "":
+		p.line("%s", p.paint(dim, "; the program can end at the start, so the plan is empty"))
 	case plan.Steps == 0:
 		p.line("%s", p.paint(dim, "; the goal is known at the start, so the plan is empty"))
 	default:
 		p.line("%s", p.paint(dim, "; a plan of "+plural.Count(plan.Steps, "step")+", "+optimality(plan)))
-		for _, action := range plan.Plan {
-			p.line("%s", action)
+		steps := plan.AsPolicy()[:len(plan.Plan)]
+		width := widestAction(steps)
+		for _, step := range steps {
+			p.action(step, width)
 		}
 	}
 }
 
-// comments writes the warnings beside a plan, and what a replay needs to read it by: the values of the params, and a
-// goal that was given in place of the file's.
+func whatFails(plan *result.Plan) string {
+	if plan.Program == "" {
+		return "no way of acting makes the goal known"
+	}
+	return "no way of running " + plan.Program + " surely ends, with any goal known"
+}
+
+// action writes a step of a plan or a policy, and after a column of some width the line of the program that gives it.
+func (p *page) action(step result.PolicyNode, width int) {
+	switch {
+	case step.Action == result.End:
+		p.line("the program ends")
+	case step.Line > 0:
+		p.line("%-*s  %s", width, step.Action, p.paint(dim, fmt.Sprint("; line ", step.Line)))
+	default:
+		p.line("%s", step.Action)
+	}
+}
+
+func widestAction(steps []result.PolicyNode) (width int) {
+	for _, step := range steps {
+		if step.Line > 0 {
+			width = max(width, len([]rune(step.Action)))
+		}
+	}
+	return width
+}
+
+// comments writes the warnings beside a plan, and what a replay needs to read it by: the values of the params, the
+// program, and a goal that was given in place of the file's.
 func (p *page) comments(plan *result.Plan) {
 	if plan.Result == result.Planned {
 		for _, w := range plan.Warnings {
@@ -50,6 +82,9 @@ func (p *page) comments(plan *result.Plan) {
 	}
 	if len(plan.Params) > 0 {
 		p.line("%s", p.paint(dim, "; with "+settings(plan.Params)))
+	}
+	if plan.Program != "" {
+		p.line("%s", p.paint(dim, "; planned with --program "+plan.Program))
 	}
 	for line := range strings.Lines(plan.Goal) {
 		p.line("%s", p.paint(dim, "; planned with --goal "+strings.TrimSpace(line)))
@@ -65,13 +100,13 @@ func optimality(plan *result.Plan) string {
 	return "not proved shortest"
 }
 
-// policy shows the beliefs on the way if the policy is small and has no events, and otherwise only the actions.
+// policy shows the beliefs on the way if the policy is small and has no events or program, and otherwise only the actions.
 func (p *page) policy(plan *result.Plan) {
 	hasEvents := slices.ContainsFunc(plan.Policy, func(n result.PolicyNode) bool { return len(n.Events) > 0 })
-	if plan.Evidence != nil && !hasEvents && len(plan.Policy) <= maxSteps/2 && isToldInFull(plan.Evidence) {
+	if plan.Evidence != nil && !hasEvents && plan.Program == "" && len(plan.Policy) <= maxSteps/2 && isToldInFull(plan.Evidence) {
 		p.story(plan.Evidence, true, "the goal is known")
 	} else {
-		p.program(plan.Policy)
+		p.blocks(plan.Policy)
 	}
 }
 
@@ -125,6 +160,9 @@ func (p *page) replay(r *result.Replay) {
 	words := map[result.Verdict]string{result.True: "valid", result.False: "invalid", result.Unknown: "unknown"}
 	if len(r.Params) > 0 {
 		p.line("with %s", settings(r.Params))
+	}
+	if r.Program != "" {
+		p.line("under the program %s", p.paint(bold, r.Program))
 	}
 	if r.Goal != "" {
 		p.line("for the goal %s, in place of the file's", p.paint(bold, r.Goal))

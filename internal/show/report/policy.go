@@ -16,11 +16,13 @@ type listing struct {
 	entries []int       // by node: how many ways lead there
 	blocks  []int       // the first node of each
 	numbers map[int]int // of the blocks, by first node
+	width   int         // of the column of actions
 }
 
-func (p *page) program(policy []result.PolicyNode) {
+func (p *page) blocks(policy []result.PolicyNode) {
 	l := &listing{page: p, nodes: policy, entries: make([]int, len(policy)), blocks: []int{0}, numbers: map[int]int{0: 1}}
 	l.entries[0]++
+	l.width = widestAction(policy)
 	for _, node := range policy {
 		for _, o := range node.Branches() {
 			l.entries[o.To]++
@@ -34,12 +36,12 @@ func (p *page) program(policy []result.PolicyNode) {
 
 func (l *listing) block(node result.PolicyNode) {
 	for ; l.fallsThrough(node); node = l.nodes[node.Outcomes[0].To] {
-		l.line("%s", node.Action)
+		l.action(node, l.width)
 	}
 	if node.Action == "" {
 		l.line("wait")
 	} else {
-		l.line("%s", node.Action)
+		l.action(node, l.width)
 		l.line("%s", l.paint(cyan, l.jumps(node)))
 	}
 	for _, event := range node.Events {
