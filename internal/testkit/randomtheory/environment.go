@@ -8,11 +8,12 @@ import (
 	"ken.example/ken/internal/lang/theory"
 )
 
-// actionKind mostly leaves the first action to the agent, and never hides it. Without it, the agent often has no move,
+// actionKind mostly leaves the first action to the agent, always under Programs, and never hides it.
+// Without it, the agent often has no move,
 // and a path may stay. A hidden action makes beliefs grow as an either does.
 func (g *generator) actionKind(isFirst bool) theory.ActionKind {
 	switch {
-	case !g.opts.Environment:
+	case !g.opts.Environment, isFirst && g.opts.Programs:
 		return theory.Plain
 	case isFirst:
 		return pick(g, theory.Plain, theory.Plain, theory.Exogenous)

@@ -2,10 +2,11 @@
 // top down, with weighted choices among the productions, and prints it with package format. Every theory is well
 // sorted, bounded and consistent by construction, so none has to be thrown away.
 //
-// This file declares the vocabulary; formula.go, action.go, init.go and property.go each generate one part of the
-// language, number.go and environment.go add to all of them, and build.go has shorthands that draw no random numbers. A new construct is a case in the switch of
-// its part, such as literal, compound or temporal. Put it behind a field of Options, and draw no number while that
-// is unset: then every seed of an existing test still gives the same theory.
+// This file declares the vocabulary; formula.go, action.go, program.go, init.go and property.go each generate one part
+// of the language, number.go and environment.go add to all of them, and build.go has shorthands that draw no random
+// numbers. A new construct is a case in the switch of its part, such as literal, compound or temporal. Put it behind a
+// field of Options, and draw no number while that is unset:
+// then every seed of an existing test still gives the same theory.
 package randomtheory
 
 import (
@@ -26,6 +27,7 @@ type Options struct {
 	FiniteSorts bool // and no infinite ones
 	Numbers     bool // params, ranges, functions and terms; with Either, `either x`; with Senses, sensed terms
 	Environment bool // events, fairness, and what properties say of steps and objects; with Either, hidden actions
+	Programs    bool // main and perhaps another, and properties of them
 }
 
 // Sample is a valid, bounded theory whose init has a world. It has a goal, and online and offline
@@ -53,6 +55,9 @@ func Generate(r *rand.Rand, opts Options) Sample {
 	g.declareAxioms()
 	if opts.Environment {
 		g.declareFairness()
+	}
+	if opts.Programs {
+		g.declarePrograms()
 	}
 	g.declareInit()
 	g.declareProperties()
@@ -93,8 +98,11 @@ type generator struct {
 	ranges                 []*sort
 	functions              []function
 	hasTermDef             bool
+	programs               []string // those with no parameters
+	hasEpistemicProgram    bool
 	plainTerms             bool       // so none may be computed
 	offline                bool       // of the property being generated
+	mayEnd                 bool       // whether that property is of a program
 	chosen                 []variable // bound across states around the part being generated
 	inAxiom                bool       // so `does` may be used
 	variables              int        // how many have been named

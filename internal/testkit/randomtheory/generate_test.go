@@ -18,6 +18,7 @@ var samples = flag.Uint64("samples", 160, "how many theories to try")
 func optionsOf(seed uint64) randomtheory.Options {
 	return randomtheory.Options{
 		Unknowns: seed&1 != 0, Either: seed&2 != 0, Senses: seed&4 != 0, FiniteSorts: seed&24 == 0, Numbers: seed&32 != 0, Environment: seed&64 != 0,
+		Programs: seed%3 == 0,
 	}
 }
 
@@ -35,6 +36,8 @@ func TestSamplesUseEveryConstruct(t *testing.T) {
 		`senses (after )?V\d\n`, `either v\d+: \w+ where`, `either v\d+: (Item|Object) \{`, `forall v\d+: \w+ where`, `else when`,
 		`exogenous action`, `hidden action`, `\nfair `, `strongly fair`, `fair forall v\d+: (Item|Object)`,
 		`property.* does `, `enabled `, ` W `, `AG forall v\d+: (Item|Object)`, `(AG|EF) (forall|exists) v\d+: Num`,
+		`do part\(\w`, `do a\d\(_`, `test `, `else if `, `while `, `choose `, `pick v\d+: (Item|Object) where`, `pick v\d+: (Loc|Num)`, `repeat `, `loop `,
+		`parallel \{\s+(parallel|priority)`, `parallel v`, `priority `, `(if|while) !?possible`, `offline property \w+ of main`, `of part:`, `of main:.* done`,
 	} {
 		if !regexp.MustCompile(pattern).MatchString(all.String()) {
 			t.Errorf("no sample matches %s", pattern)

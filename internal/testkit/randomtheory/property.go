@@ -18,7 +18,9 @@ func (g *generator) declareProperties() {
 	const online, offline = 6, 2
 	for i := range online + offline {
 		g.offline = i >= online
-		g.declare(&syntax.Property{Name: syntax.Name{Text: fmt.Sprint("p", i)}, Offline: g.offline, Body: g.property()})
+		program := g.followedProgram()
+		g.mayEnd = program != nil
+		g.declare(&syntax.Property{Name: syntax.Name{Text: fmt.Sprint("p", i)}, Offline: g.offline, Program: program, Body: g.property()})
 	}
 }
 
@@ -58,6 +60,9 @@ func fixpoint(op property.Op, z syntax.Recursion, body syntax.Expr) syntax.Expr 
 }
 
 func (g *generator) query() syntax.Expr {
+	if g.mayEnd && g.oneIn(4) {
+		return syntax.Call("done")
+	}
 	return syntax.Query{Possible: pick(g, false, false, true), Body: g.formula(g.chosen, pick(g, 0, 0, 1, 2))}
 }
 

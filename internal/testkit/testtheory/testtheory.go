@@ -45,8 +45,10 @@ func Structure(th *theory.Theory) string {
 			}
 		case kind == reflect.Struct:
 			out.WriteString(v.Type().Name())
-			for _, field := range v.Fields() {
-				spell(field)
+			for field, value := range v.Fields() {
+				if field.Name != "Line" {
+					spell(value)
+				}
 			}
 		default:
 			fmt.Fprint(&out, v)
