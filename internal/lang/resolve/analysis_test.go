@@ -62,3 +62,20 @@ property p: forall l.
 		t.Errorf("%v\ngot  %s\nwant %s", a.Err, strings.Join(got, " "), want)
 	}
 }
+
+func TestProgramsAreIndexed(t *testing.T) {
+	a := Analyse(&source.File{Text: `action take(x)
+program fetch(x) {
+  do take(x) }
+program main { pick y {
+  do fetch(y)  do fetch(y) } }
+property p of main: AF done`})
+	var got []string
+	for _, use := range a.Uses {
+		got = append(got, fmt.Sprintf("%s:%d>%d", use.At.File.Text[use.At.Offset:use.At.End], use.At.Line(), use.Declaration.Line()))
+	}
+	want := "take:3>1 x:3>2 fetch:5>2 y:5>4 fetch:5>2 y:5>4 main:6>4"
+	if a.Err != nil || strings.Join(got, " ") != want {
+		t.Errorf("%v\ngot  %s\nwant %s", a.Err, strings.Join(got, " "), want)
+	}
+}

@@ -26,7 +26,7 @@ func (r *commandResolver) condition(e syntax.Expr) dilemma {
 		if r.target.epistemic == nil {
 			r.target.epistemic = e
 		}
-		positive = r.epistemic(e)
+		positive = r.epistemic(e, nil)
 		negative = theory.Unless{Cond: positive}
 	}
 	size := r.expansion.size - before
@@ -39,14 +39,18 @@ func (r *resolver) known(e syntax.Expr) theory.Known {
 	return theory.Known{Formula: r.formula(e), Text: format.Formula(e)}
 }
 
-// epistemic resolves a Boolean mix of holds and possible.
-func (r *resolver) epistemic(e syntax.Expr) theory.Condition {
+// epistemic resolves a Boolean mix of holds and possible. If that is from a def, call is the outermost call.
+func (r *resolver) epistemic(e, call syntax.Expr) theory.Condition {
 	r.expansion.enter()
 	defer r.expansion.leave()
 	e = syntax.Unparen(e)
+	blamed := call
+	if call == nil {
+		blamed = e
+	}
 	switch logic := r.logicOf(e); {
 	case logic == firstOrder:
-		r.errorf(e.Extent().Pos, "this condition mixes a bare formula with holds(…) or possible(…)").WithHint(syntax.KnowingHint(format.Formula(e)))
+		r.errorf(blamed.Extent().Pos, "this condition mixes a bare formula with holds(…) or possible(…)").WithHint(syntax.KnowingHint(format.Formula(e)))
 		return r.known(e)
 	case logic == 0:
 		return r.known(e)
@@ -57,30 +61,37 @@ func (r *resolver) epistemic(e syntax.Expr) theory.Condition {
 		known.Possible = e.Possible
 		return known
 	case syntax.Not:
-		return theory.Unless{Cond: r.epistemic(e.Body)}
+		return theory.Unless{Cond: r.epistemic(e.Body, call)}
 	case syntax.Chain:
-		return r.epistemicChain(e)
+		return r.epistemicChain(e, call)
 	case syntax.Atom:
-		if r.isDone(e) {
-			break
-		} else if body, ok := r.writeOut(r.defs[e.Name.Text], e); ok {
-			return r.epistemic(body)
+		if !r.isDone(e) {
+			return r.epistemicCall(e, blamed)
 		}
-		return theory.AnyOf{}
 	case syntax.Quantified:
-		r.errorf(e.Pos, "in a condition, a quantifier goes inside holds(…) or possible(…)").
+		r.errorf(blamed.Extent().Pos, "in a condition, a quantifier goes inside holds(…) or possible(…)").
 			WithHint("for an object of which something is known, write `pick x where holds(…) { … }`")
 		return theory.AnyOf{}
 	}
-	r.errorf(e.Extent().Pos, "`%s` is temporal, so it cannot stand in a condition", format.Formula(e)).
+	r.errorf(blamed.Extent().Pos, "`%s` is temporal, so it cannot stand in a condition", format.Formula(blamed)).
 		WithHint("a condition is a first-order formula, or a Boolean mix of holds(…) and possible(…)")
 	return theory.AnyOf{}
 }
 
-func (r *resolver) epistemicChain(e syntax.Chain) theory.Condition {
+func (r *resolver) epistemicCall(e syntax.Atom, outermost syntax.Expr) theory.Condition {
+	d := r.defs[e.Name.Text]
+	if r.scope["none"] != nil && wordsOf(d.decl.Body)["none"] {
+		r.errorf(outermost.Extent().Pos, "the variable `none` hides a word of `%s`", e.Name.Text).WithHint("choose another name")
+	} else if body, ok := r.writeOut(d, e); ok {
+		return r.epistemic(body, outermost)
+	}
+	return theory.AnyOf{}
+}
+
+func (r *resolver) epistemicChain(e syntax.Chain, call syntax.Expr) theory.Condition {
 	before, operands := r.expansion.size, make([]theory.Condition, len(e.Operands))
 	for i, operand := range e.Operands {
-		operands[i] = r.epistemic(operand)
+		operands[i] = r.epistemic(operand, call)
 		if e.Op == property.Implies && i < len(operands)-1 {
 			operands[i] = theory.Unless{Cond: operands[i]}
 		}

@@ -43,6 +43,12 @@ func TestLimits(t *testing.T) {
 		"temporal defs":      {numbered(60, "def D%d := AX D%d & D%[2]d") + "def D60 := true", "adds more than"},
 		"temporal depth":     {numbered(2000, "def D%d := AX D%d") + "def D2000 := true  property p: D0", "levels deep"},
 		"temporal arguments": {numbered(60, "def D%d(n) := D%d(n + n)") + "def D60(n) := holds(n = 0)  property p: D0(1)", "adds more than"},
+		"commands":           {"program p {" + deep("loop {") + deep("}") + "}", "levels deep"},
+		"else if":            {"program p {" + deep("if true { } else ") + "{ } }", "levels deep"},
+		"calls":              {numbered(60, "program p%d { do p%d  do p%[2]d }") + "program p60 { }", "commands, subformulas and arguments"},
+		"chained calls":      {numbered(1500, "program p%d { do p%d }") + "program p1500 { }", "more than 1000 deep"},
+		"threads":            {"program p { parallel a: 1..1000000000, b: 1..1000000000 { } }", "commands, subformulas and arguments"},
+		"equivalences":       {"program p { test " + strings.Repeat("(holds(true) <=> ", 60) + "true" + strings.Repeat(")", 60) + " }", "adds more than"},
 		"chained defs":       {numbered(20_000, "def D%d := !D%d") + "def D20000 := true", "operators deep"},
 	} {
 		t.Run(name, func(t *testing.T) {

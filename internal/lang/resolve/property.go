@@ -93,7 +93,7 @@ func (r *propertyResolver) done(e syntax.Atom) *property.Formula {
 		}
 		r.errorf(e.Pos, "`done` says that a program has ended, but this property is of none").WithHint(hint)
 	}
-	if r.isRehearsal {
+	if !r.checkVisible(e) || r.isRehearsal {
 		return faultyProperty()
 	}
 	key := meaning{text: e.Name.Text}

@@ -27,6 +27,9 @@ func checkWellFormed(t *testing.T, th *theory.Theory) {
 		top.formula(init.Formula)
 	}
 	top.formula(th.Goal)
+	for _, p := range th.Programs {
+		top.command(p.Body)
+	}
 	for _, p := range th.Properties {
 		for _, q := range p.Atoms {
 			top.binding(p.Variables).formula(q.Formula)
@@ -130,5 +133,51 @@ func (c checker) effects(effects []theory.Effect) {
 		case theory.Either:
 			c.effects(slices.Concat(e...))
 		}
+	}
+}
+
+func (c checker) command(command theory.Command) {
+	var parts []theory.Command
+	switch command := command.(type) {
+	case *theory.Do:
+		for i, arg := range command.Args {
+			c.term(arg, command.Action.Params[i].Sort)
+		}
+	case *theory.Test:
+		c.condition(command.Cond)
+	case theory.Sequence:
+		parts = command
+	case theory.Choose:
+		parts = command
+	case *theory.Pick:
+		c.binding(command.Vars).command(command.Body)
+	case *theory.Repeat:
+		c.command(command.Body)
+	case *theory.Parallel:
+		parts = command.Threads
+	case nil:
+		c.t.Fatal("a command is missing")
+	}
+	for _, part := range parts {
+		c.command(part)
+	}
+}
+
+func (c checker) condition(condition theory.Condition) {
+	var parts []theory.Condition
+	switch condition := condition.(type) {
+	case theory.Known:
+		c.formula(condition.Formula)
+	case theory.Unless:
+		c.condition(condition.Cond)
+	case theory.AllOf:
+		parts = condition
+	case theory.AnyOf:
+		parts = condition
+	case theory.ForSome:
+		c.t.Fatal("only lowering makes a ForSome")
+	}
+	for _, part := range parts {
+		c.condition(part)
 	}
 }
