@@ -54,7 +54,7 @@ func (s *System) isCovered() bool {
 	p := s.program
 	covered := len(p.Theory.Fairness) == 0 && !s.pinned && !s.follows
 	for _, a := range p.Actions {
-		covered = covered && a.Kind == theory.Plain && a.Of == nil && !a.Ends && !s.schemas[a.Index].sensesTerm
+		covered = covered && a.Kind == theory.Plain && !a.IsControlled() && !s.schemas[a.Index].sensesTerm
 		rule := p.Theory.Rule(a, p.Kept)
 		rule.Walk(func(r *theory.Rule) {
 			for _, pick := range r.Picks {

@@ -11,8 +11,15 @@ import (
 // grounding is a program with a vectorLayout as guarded commands: one for each instance of each action that has few.
 // A successor's key is then its parent's with a few fields rewritten, and no fact is ever listed.
 type grounding struct {
+	sections []section
+	lifted   []*theory.Action // those left to a machine
+}
+
+// section is a run of gates with a condition in common. Each move under a program has its own, with the part of its
+// precondition that is the same for all instances, and which starts with the counters. Other actions share one.
+type section struct {
+	shared condition
 	gates  []gate
-	lifted []*theory.Action // those left to a machine
 }
 
 // gate is a run of commands whose guards start with the same test, so that it is made once.
@@ -46,29 +53,33 @@ func (p *Program) ground() *grounding {
 	all, left := new(grounding), maxNodesInAll
 	for _, a := range p.Actions {
 		g := p.newGrounder(min(left, maxNodes))
-		if gates := g.action(a); !g.failed() {
-			all.add(gates)
-		} else {
+		switch s, last := g.action(a), len(all.sections)-1; {
+		case g.failed():
 			all.lifted = append(all.lifted, a)
+		case last >= 0 && s.shared.isAlways() && all.sections[last].shared.isAlways():
+			all.sections[last].gates = append(all.sections[last].gates, s.gates...)
+		default:
+			all.sections = append(all.sections, s)
 		}
 		left -= g.spent
 	}
 	return all
 }
 
-// add appends the gates of an action. Under a program, those from one control point all test its counter.
-func (all *grounding) add(gates []gate) {
-	if last := len(all.gates) - 1; last >= 0 && len(gates) > 0 && all.gates[last].bitTest == gates[0].bitTest {
-		all.gates[last].commands, gates = append(all.gates[last].commands, gates[0].commands...), gates[1:]
-	}
-	all.gates = append(all.gates, gates...)
-}
-
-func (g *grounder) action(a *theory.Action) (gates []gate) {
+func (g *grounder) action(a *theory.Action) section {
+	var shared, own theory.And
+	var gates []gate
 	lowered, guards := g.actions[a.Index], 0
-	tried, rule := lowered.worthTrying(a), g.Theory.Rule(a, g.Kept) // tabulating it would add variables
+	for _, part := range theory.Conjuncts(lowered.worthTrying(a)) {
+		if a.IsControlled() && !theory.Mentions(part, a.Params) {
+			shared = append(shared, part)
+		} else {
+			own = append(own, part)
+		}
+	}
+	rule := g.Theory.Rule(a, g.Kept) // tabulating it would add variables
 	g.each(a.Params, maxInstances, func() {
-		c := command{guard: g.formula(tried), action: lowered.original}
+		c := command{guard: g.formula(own), action: lowered.original}
 		if c.guard.never {
 			return
 		}
@@ -88,7 +99,7 @@ func (g *grounder) action(a *theory.Action) (gates []gate) {
 			g.giveUp()
 		}
 	})
-	return gates
+	return section{shared: g.formula(shared), gates: gates}
 }
 
 // move returns the instance of an action with the present values of its parameters.
@@ -125,8 +136,21 @@ func (s *System) newGroundExpander() *groundExpander {
 func (e *groundExpander) Expand(ctx context.Context, key []byte, out *space.Successors) error {
 	e.vector.read(key)
 	state := &e.vector.state
-	for i := range e.gates {
-		if g := &e.gates[i]; g.holds(state) {
+	for i := range e.sections {
+		if s := &e.sections[i]; s.shared.holds(state) {
+			e.try(s.gates, out)
+		}
+	}
+	if len(e.lifted) == 0 {
+		return nil
+	}
+	return e.rest.Expand(ctx, key, out)
+}
+
+func (e *groundExpander) try(gates []gate, out *space.Successors) {
+	state := &e.vector.state
+	for i := range gates {
+		if g := &gates[i]; g.holds(state) {
 			for j := range g.commands {
 				if c := &g.commands[j]; c.guard.holds(state) {
 					e.run(c, out)
@@ -134,10 +158,6 @@ func (e *groundExpander) Expand(ctx context.Context, key []byte, out *space.Succ
 			}
 		}
 	}
-	if len(e.lifted) == 0 {
-		return nil
-	}
-	return e.rest.Expand(ctx, key, out)
 }
 
 func (e *groundExpander) run(c *command, out *space.Successors) {

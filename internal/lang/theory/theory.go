@@ -126,6 +126,9 @@ type Action struct {
 	Guard Condition // over Params, what must be true of the belief besides that Pre is known; nil if nothing
 }
 
+// IsControlled reports whether a is one of the Moves of a Controlled.
+func (a *Action) IsControlled() bool { return a.Of != nil || a.Ends }
+
 // Original returns the theory's own action, of which a is a step under a program, or else a itself.
 func (a *Action) Original() *Action {
 	if a.Of == nil {
