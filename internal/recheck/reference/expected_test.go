@@ -1,16 +1,20 @@
 package reference_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"flag"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"testing"
 
 	"ken.example/ken/internal/lang/property"
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/recheck/reference"
+	"ken.example/ken/internal/testkit/must"
 )
 
 var largest = flag.Int("states", 100, "the largest graph to compare with the expected results")
@@ -26,6 +30,8 @@ type expected struct {
 	Bounds          map[string]int
 	Properties      map[string]string
 	WellDefined     *bool `json:"well_defined"`
+	// Plans has, by program, false if there is none, true if there is some, or else the least depth.
+	Plans map[string]json.RawMessage
 }
 
 func TestExpectedResults(t *testing.T) {
@@ -62,6 +68,9 @@ func (want expected) compare(t *testing.T, s subject, offline bool, size expecte
 	if got := (expectedGraph{g.Complete, len(g.States), g.Transitions()}); whole && got != size {
 		t.Errorf("offline %v: graph is %+v, want %+v", offline, got, size)
 	}
+	if whole && !offline {
+		want.comparePlans(t, s)
+	}
 	if whole && offline && want.Bounds != nil {
 		want.compareBounds(t, s, g)
 	}
@@ -81,6 +90,25 @@ func (want expected) compare(t *testing.T, s subject, offline bool, size expecte
 		}
 		if (whole || got != property.Unknown) && got.String() != want.Properties[p.Name] {
 			t.Errorf("%s is %v, want %s", p.Name, got, want.Properties[p.Name])
+		}
+	}
+}
+
+func (want expected) comparePlans(t *testing.T, s subject) {
+	goal := cmp.Or[theory.Formula](s.theory.Goal, theory.Bool(true))
+	for _, p := range s.theory.Programs {
+		plan, isKnown := want.Plans[p.Name]
+		if !isKnown {
+			continue
+		}
+		g := must.Get(s.ExploreUnder(t.Context(), p, reference.Starts(s.initial, false), false, math.MaxInt))(t)
+		if got := must.Get(g.HasPlan(t.Context(), goal))(t); got != property.Definite(string(plan) != "false") {
+			t.Errorf("a plan under %s: %v, want %s", p.Name, got, plan)
+		}
+		if depth, err := strconv.Atoi(string(plan)); err == nil {
+			if got, found := g.PlanDepth(goal); !found || got != depth {
+				t.Errorf("the plan under %s has depth %d, want %d", p.Name, got, depth)
+			}
 		}
 	}
 }
