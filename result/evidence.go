@@ -82,8 +82,8 @@ type Unseen struct {
 	Action string `json:"action"`
 }
 
-// End is the Action of the move that ends a program.
-const End = "(end)"
+// End is the Action of the move that ends a program. No action can be spelt so.
+const End = "the program ends"
 
 // Move is a step, with the outcomes that matter: a ground action, or the choice of a quantifier.
 type Move struct {

@@ -44,6 +44,7 @@ func eachSampleOf(t *testing.T, finiteSorts bool, test func(*testing.T, *sample)
 			random := rand.New(rand.NewPCG(uint64(seed), 0))
 			options := randomtheory.Options{Unknowns: seed&1 != 0, Either: seed&2 != 0, Senses: seed&4 != 0, FiniteSorts: finiteSorts || seed%11 == 0}
 			options.Numbers, options.Environment = seed&8 != 0, seed&16 != 0 && !finiteSorts
+options.Programs = seed&32 != 0 && !finiteSorts
 			generated := randomtheory.Generate(random, options)
 			t.Cleanup(func() {
 				if t.Failed() {
@@ -90,8 +91,8 @@ func TestEngineAgreesWithReference(t *testing.T) {
 			}
 
 			properties := slices.DeleteFunc(slices.Clone(s.Theory.Properties), func(p *theory.Property) bool { return p.Offline != offline })
-			if want.Complete && slices.ContainsFunc(properties, func(p *theory.Property) bool { return len(p.Variables) > 0 }) {
-				limits = upTo(0) // chosen objects make the graph larger, and leave it finite
+			if want.Complete && slices.ContainsFunc(properties, func(p *theory.Property) bool { return len(p.Variables) > 0 || p.Program != nil }) {
+				limits = upTo(0) // chosen objects and programs make the graph larger, and leave it finite
 			}
 			for i, got := range must.Get(s.Check(t.Context(), properties, limits))(t).Properties {
 				expected := modelcheck.Verdict(must.Get(want.Verdict(t.Context(), properties[i]))(t))

@@ -170,7 +170,7 @@ func (m *Model) checkPlan(ctx context.Context, plan *result.Plan, goal theory.Fo
 		if plan.Policy != nil {
 			return plain.Policy(ctx, plan.Policy, goal)
 		}
-		return plain.Plan(ctx, plan.Plan, goal)
+		return plain.Plan(ctx, plan.Plan, goal, plan.Lines...)
 	})
 }
 

@@ -18,13 +18,14 @@ const maxSteps = 200
 // story writes evidence depth first as numbered steps. A node is written once, and later steps refer back to it.
 type story struct {
 	*page
-	evidence *result.Evidence
-	ending   string      // said at the end of each branch
-	stepOf   map[int]int // by node: the step that led there, or 0 for a start
-	steps    int
-	isCut    bool                // by maxSteps
-	showing  string              // the formula last announced on this branch
-	covered  map[occurrence]bool // what an earlier remark has said
+	evidence   *result.Evidence
+	ending     string      // said at the end of each branch
+	stepOf     map[int]int // by node: the step that led there, or 0 for a start
+	steps      int
+	hasProgram bool
+	isCut      bool                // by maxSteps
+	showing    string              // the formula last announced on this branch
+	covered    map[occurrence]bool // what an earlier remark has said
 }
 
 // heading says what kind of evidence follows.
@@ -48,6 +49,9 @@ func heading(e *result.Evidence, verdict result.Verdict) string {
 // story writes evidence, with the belief that it starts from unless the reader has seen that.
 func (p *page) story(e *result.Evidence, showStart bool, ending string) {
 	s := &story{page: p, evidence: e, ending: ending, stepOf: map[int]int{}, covered: map[occurrence]bool{}}
+	s.hasProgram = slices.ContainsFunc(e.Nodes, func(n result.Node) bool {
+		return slices.ContainsFunc(n.Moves, func(m result.Move) bool { return m.Line > 0 })
+	})
 	for _, start := range e.Starts {
 		if showStart {
 			p.start(e.Nodes[start].Belief)
@@ -143,8 +147,6 @@ func (s *story) step(from *result.Node, move result.Move, o result.Outcome) (nex
 	text := s.stepText(move.Event, o.Observation().After(move.Action))
 	if move.Chooses != nil {
 		text = s.paint(dim, "let") + " " + s.paint(bold, move.Action)
-	} else if move.Action == result.End {
-		text = s.paint(bold, "the program ends")
 	} else if move.Line > 0 {
 		text += s.paint(dim, fmt.Sprintf(", at line %d", move.Line))
 	}
@@ -196,6 +198,8 @@ func (s *story) reference(step int, renaming map[string]string) string {
 	text := "the same belief as " + after(step)
 	if s.reasoner {
 		text = "the same memory as " + after(step)
+	} else if s.hasProgram {
+		text = "the same belief, and place in the program, as " + after(step)
 	}
 	text += renamed(renaming)
 	if s.evidence.Kind == result.Lasso {

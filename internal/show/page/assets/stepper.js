@@ -1,7 +1,6 @@
 const STEPS_IN_VIEW = 60;
 
 function spellStep(move, outcome) {
-  if (move.action === "(end)") return "the program ends";
   const sensed = outcome.values ?? outcome.sensed;
   return `${move.event ? "event " : move.chooses ? "let " : ""}${move.action}${sensed?.length ? `=${sensed.join(",")}` : ""}${move.line ? `, at line ${move.line}` : ""}`;
 }
