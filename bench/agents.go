@@ -26,11 +26,16 @@ func duels() []duel {
 		{exploreCase: check("wide-counter", counter(1_000_000, 1000)), rival: check("over 0..1000", counter(1000, 1000)), sameGraph: true},
 		{exploreCase: check("strong-fairness", latches(20, "AG (holds(On(1)) -> AF holds(!On(1)))")),
 			rival: check("an invariant", latches(20, "AG holds(count(On) <= 20)")), sameGraph: true},
+		{exploreCase: exploreCase{name: "elevator", command: "graph", theory: elevator(10), flags: []string{"--program", "eager"}},
+			rival: graph("by hand", elevatorByHand(10)), sameGraph: true},
+		{exploreCase: exploreCase{name: "tall-elevator", command: "graph", theory: elevator(14), flags: []string{"--program", "eager"}},
+			rival: graph("by hand", elevatorByHand(14)), sameGraph: true},
+		{exploreCase: check("dish-robot", dishRobot(6, 5)), rival: check("by hand", dishRobotByHand(6, 5))},
 		{exploreCase: exploreCase{name: "fair-lock", command: "check", theory: filterLock(6), peer: new(spinFilterLock(6))}},
 	}
 }
 
-// benchAgents times numbers, functions and fairness, each beside something that does the same without them. The
+// benchAgents times numbers, functions, fairness and programs, each beside something that does the same without them. The
 // arguments choose cases by name.
 func benchAgents(ctx context.Context, names []string) error {
 	return withKen(ctx, func(ken, folder string) error {

@@ -16,6 +16,7 @@ import (
 
 type exploreCase struct {
 	name, command, theory string
+	flags                 []string
 	peer                  *peer
 	slow                  bool // run only if it is asked for
 }
@@ -130,7 +131,7 @@ func (c exploreCase) runKen(ctx context.Context, ken, folder string, env ...stri
 	if err := os.WriteFile(filepath.Join(folder, "bench.ken"), []byte(c.theory), 0o666); err != nil {
 		return measure{}, graphSize{}, err
 	}
-	m, err := run(ctx, folder, env, ken, c.command, "bench.ken", "--json")
+	m, err := run(ctx, folder, env, append([]string{ken, c.command, "bench.ken", "--json"}, c.flags...)...)
 	if err != nil {
 		return m, graphSize{}, err
 	}
