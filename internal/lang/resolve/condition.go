@@ -48,11 +48,11 @@ func (r *resolver) epistemic(e, call syntax.Expr) theory.Condition {
 	if call == nil {
 		blamed = e
 	}
-	switch logic := r.logicOf(e); {
-	case logic == firstOrder:
+	switch r.logicOf(e) {
+	case firstOrder:
 		r.errorf(blamed.Extent().Pos, "this condition mixes a bare formula with holds(…) or possible(…)").WithHint(syntax.KnowingHint(format.Formula(e)))
 		return r.known(e)
-	case logic == 0:
+	case 0: // such as true
 		return r.known(e)
 	}
 	switch e := e.(type) { //nolint:gochecksumtype // any other kind is refused

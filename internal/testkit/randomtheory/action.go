@@ -39,6 +39,10 @@ func (g *generator) declareActions() {
 				body = append(body, &syntax.Pre{Body: g.formula(params, pick(g, 0, 0, 1, 2))})
 			}
 		}
+		g.actions[i].hasPre = slices.ContainsFunc(body, func(s syntax.Statement) bool {
+			_, isPre := s.(*syntax.Pre)
+			return isPre
+		})
 		for range pick(g, 0, 1, 1, 2, 2, 3) {
 			body = append(body, g.effect(position{scope: params, depth: pick(g, 1, 2, 2, 3)})...)
 		}

@@ -79,7 +79,8 @@ type symbol struct {
 	params []*sort
 
 	kind     theory.ActionKind // of an action
-	confined []int             // its parameters that pre keeps to objects in facts
+	hasPre   bool
+	confined []int // its parameters that pre keeps to objects in facts
 }
 
 type variable struct {

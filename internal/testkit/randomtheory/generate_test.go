@@ -10,7 +10,9 @@ import (
 	"ken.example/ken/internal/lang/resolve"
 	"ken.example/ken/internal/recheck/reference"
 	"ken.example/ken/internal/support/source"
+	"ken.example/ken/internal/testkit/must"
 	"ken.example/ken/internal/testkit/randomtheory"
+	"ken.example/ken/internal/testkit/testtheory"
 )
 
 var samples = flag.Uint64("samples", 160, "how many theories to try")
@@ -86,5 +88,21 @@ func TestSamplesKeepTheirPromises(t *testing.T) {
 	}
 	if lively < *samples/2 {
 		t.Errorf("only %d of %d offline graphs have from 3 to 60 states", lively, *samples)
+	}
+}
+
+func TestProgramsMostlyTakeSteps(t *testing.T) {
+	var lively, all int
+	for seed := uint64(0); seed < *samples; seed += 3 {
+		th := testtheory.Parse(t, sampleOf(seed).Text)
+		s := must.Get(reference.New(th, th.AllFluents()))(t)
+		starts := reference.Starts(must.Get(s.Initial(t.Context()))(t), false)
+		g := must.Get(s.ExploreUnder(t.Context(), th.Programs[0], starts, false, 5))(t)
+		if all++; len(g.States) > 2 {
+			lively++
+		}
+	}
+	if lively < all*3/4 {
+		t.Errorf("only %d of %d programs have more than 2 states", lively, all)
 	}
 }

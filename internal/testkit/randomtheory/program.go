@@ -11,16 +11,22 @@ import (
 // programWriter generates the commands of programs.
 type programWriter struct {
 	*generator
-	plain       []symbol
-	callee      *symbol // nil if there is none to call
-	mayKnow     bool    // whether a condition may use holds and possible
-	isEpistemic bool    // whether one has
+	plain       []symbol // those with no pre more than once, so that a program is seldom stuck at once
+	callee      *symbol  // nil if there is none to call
+	mayKnow     bool     // whether a condition may use holds and possible
+	isEpistemic bool     // whether one has
 }
 
 // declarePrograms declares main and, mostly, a program for it to call.
 func (g *generator) declarePrograms() {
 	w := programWriter{generator: g, mayKnow: g.oneIn(2)}
-	w.plain = slices.DeleteFunc(slices.Clone(g.actions), func(a symbol) bool { return a.kind != theory.Plain })
+	for _, a := range g.actions {
+		if a.kind == theory.Plain && a.hasPre {
+			w.plain = append(w.plain, a)
+		} else if a.kind == theory.Plain {
+			w.plain = append([]symbol{a, a, a}, w.plain...)
+		}
+	}
 	main := &syntax.Program{Head: head("main", nil)}
 	g.declare(main)
 	g.programs = []string{"main"}
@@ -31,12 +37,24 @@ func (g *generator) declarePrograms() {
 			g.programs = append(g.programs, "part")
 		}
 	}
-	if main.Body = w.commands(nil, 2); g.oneIn(4) {
-		main.Body = commands(&syntax.Repeat{Forever: g.oneIn(2), Body: main.Body})
-	} else if g.oneIn(2) { // so that something happens
-		main.Body = commands(slices.Insert(main.Body.Statements, 0, syntax.Command(&syntax.Do{Call: w.plain[0].ofAnything()}))...)
-	}
+	main.Body = w.lively(w.commands(nil, 2))
 	g.hasEpistemicProgram = w.isEpistemic
+}
+
+// lively mostly puts steps before or beside a body, which may well wait for ever by itself.
+func (w *programWriter) lively(body syntax.Commands) syntax.Commands {
+	step := func() syntax.Command { return &syntax.Do{Call: w.plain[0].ofAnything()} }
+	switch w.r.IntN(8) {
+	case 0:
+		return body
+	case 1, 2:
+		return commands(&syntax.Repeat{Forever: w.oneIn(2), Body: commands(append([]syntax.Command{step()}, body.Statements...)...)})
+	case 3, 4:
+		return commands(&syntax.Parallel{Prioritised: w.oneIn(2), Threads: []syntax.Commands{body, commands(step(), step())}})
+	case 5:
+		return commands(append([]syntax.Command{&syntax.Repeat{Body: commands(step())}}, body.Statements...)...)
+	}
+	return commands(append([]syntax.Command{step(), step()}, body.Statements...)...)
 }
 
 // commands is on one line if it only does and tests.
@@ -55,7 +73,7 @@ func (w *programWriter) commands(scope []variable, depth int) syntax.Commands {
 	if w.oneIn(2) {
 		all = append(all, w.command(scope, w.r.IntN(depth+1)))
 	}
-	if w.oneIn(12) {
+	if w.oneIn(20) {
 		all = slices.Insert(all, w.r.IntN(len(all)+1), syntax.Command(&syntax.Test{Cond: w.condition(scope)}))
 	}
 	return commands(all...)
@@ -93,7 +111,7 @@ func (w *programWriter) command(scope []variable, depth int) syntax.Command {
 
 // do passes on the variables in scope where it can, so that they stay live.
 func (w *programWriter) do(scope []variable) syntax.Command {
-	target := pick(w.generator, w.plain[0], pick(w.generator, w.plain...), pick(w.generator, w.plain...))
+	target := pick(w.generator, w.plain...)
 	if w.callee != nil && w.oneIn(4) {
 		target = *w.callee
 	}
