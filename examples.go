@@ -9,7 +9,7 @@ import (
 	"ken.example/ken/internal/support/source"
 )
 
-//go:embed examples
+//go:embed examples/*.*
 var examples embed.FS
 
 // Example is a built-in input file.

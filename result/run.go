@@ -6,7 +6,8 @@ type Status string
 const (
 	// Done means that the action was a move, and that its outcome is settled.
 	Done Status = "done"
-	// Refused means that a move is not possible in some world, or that an event is possible in none.
+	// Refused means that a move is not possible in some world or is not one that the program allows, or that an event
+	// or what was told is possible in no world.
 	Refused Status = "refused"
 	// Impossible means that no world gives the values said to be sensed.
 	Impossible Status = "impossible"
@@ -20,6 +21,8 @@ type Attempt struct {
 	Action string `json:"action"`
 	// Event says that the action is the environment's.
 	Event bool `json:"event,omitempty"`
+	// Line is that of the program's `do` that made the move, if only one fits.
+	Line int `json:"line,omitempty"`
 	// Senses lists what the action senses, and Sensed the values, if settled or given.
 	Senses []string `json:"senses,omitempty"`
 	Sensed []bool   `json:"sensed,omitempty"`
@@ -31,7 +34,11 @@ type Attempt struct {
 	// World has all the facts of a world in which a Refused move is not possible.
 	World []string `json:"world,omitzero"`
 	// Misfire says how the move misfires in that world. It is empty if the precondition fails there.
-	Misfire  string    `json:"misfire,omitempty"`
+	Misfire string `json:"misfire,omitempty"`
+	// Clash says why an event was Refused, or why what was sensed is Impossible.
+	Clash *Clash `json:"clash,omitempty"`
+	// Program is set, in place of World, if a move was Refused under a program.
+	Program  *Standing `json:"program,omitempty"`
 	Warnings []Warning `json:"warnings,omitempty"`
 	// Situation is where the agent is afterwards, and Before where it was.
 	Situation
@@ -68,6 +75,12 @@ type Situation struct {
 	Steps  int    `json:"steps"`
 	Worlds int    `json:"worlds"`
 	Belief Belief `json:"belief"`
+	// Facts has those of Belief.Known, in order, and Unsure each that is in some alternative.
+	Facts  []Fact `json:"facts"`
+	Unsure []Fact `json:"unsure,omitempty"`
+	// Remainders counts what may be left of the program, if the steps so far fit it in several ways. Belief.Picked
+	// then has what they agree on.
+	Remainders int `json:"remainders,omitempty"`
 	// Goal is what is known of the theory's goal, if it has one.
 	Goal Knowledge `json:"goal,omitempty"`
 }
@@ -94,13 +107,24 @@ const (
 	NotKnown Knowledge = "unknown"
 )
 
-// Query says what is known of a formula.
+// Query says what is known of a formula. If that has free variables, Known and Holds say whether it has an answer.
 type Query struct {
 	Formula string    `json:"formula"`
 	Known   Knowledge `json:"known"`
 	// Holds counts the worlds, out of Worlds, in which it is true.
 	Holds  int `json:"holds"`
 	Worlds int `json:"worlds"`
+	// Variables are the free ones. Answers has their values for which the formula is known, and Possible those for
+	// which it holds in only some worlds.
+	Variables []string `json:"variables,omitempty"`
+	Answers   []Tuple  `json:"answers,omitzero"`
+	Possible  []Tuple  `json:"possible,omitzero"`
+}
+
+// Tuple has a value for each variable of a Query.
+type Tuple struct {
+	Text   string  `json:"text"`
+	Values []Value `json:"values"`
 }
 
 // Answer is True if the formula is known to be true.
@@ -116,7 +140,9 @@ type Moves struct {
 	Moves  []Choice `json:"moves"`
 	Events []Choice `json:"events,omitempty"`
 	// New lists the names in these that stand for any distinct names that the belief does not have.
-	New      []string  `json:"new,omitempty"`
+	New []string `json:"new,omitempty"`
+	// Program is set if the agent follows one, and it allows no move.
+	Program  *Standing `json:"program,omitempty"`
 	Warnings []Warning `json:"warnings,omitempty"`
 }
 
@@ -129,6 +155,8 @@ type Choice struct {
 	// Schema is the name of the action, without its arguments.
 	Schema   string `json:"schema"`
 	Outcomes int    `json:"outcomes"`
+	// Line is that of the program's `do` that makes the move.
+	Line int `json:"line,omitempty"`
 	// Idle says that the move leaves the belief as it is.
 	Idle bool `json:"idle,omitempty"`
 }

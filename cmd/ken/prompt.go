@@ -77,19 +77,21 @@ func (l *loop) converse(ctx context.Context) error {
 // inArguments matches text that ends among the arguments of an atom.
 var inArguments = regexp.MustCompile(`[\pL\pN_]\([^()]*$`)
 
+var takesFormula = regexp.MustCompile(`^ *(ask|tell|plan) `)
+
 // complete offers the words that may stand at the cursor, which counts characters.
 func (l *loop) complete(line string, cursor int) (head string, completions []string, tail string) {
 	before, tail := string([]rune(line)[:cursor]), string([]rune(line)[cursor:])
 	head = strings.TrimRightFunc(before, inName)
 	actions, words, fluents := l.run.Vocabulary()
 	switch lead := strings.TrimSpace(head); {
-	case lead == "sensed" || lead == "" && l.waiting != "" || strings.Contains(lead, ")=") && !strings.HasPrefix(lead, "ask "):
+	case lead == "sensed" || lead == "" && l.waiting != "" || strings.Contains(lead, ")=") && !takesFormula.MatchString(head):
 		words = []string{"true", "false"}
 	case lead == "":
 		words = slices.Concat(commandWords, actions)
 	case lead == "do":
 		words = actions
-	case strings.HasPrefix(strings.TrimLeft(head, " "), "ask ") && !inArguments.MatchString(head):
+	case takesFormula.MatchString(head) && !inArguments.MatchString(head):
 		words = append(words, fluents...)
 	}
 	words = slices.DeleteFunc(words, func(word string) bool { return !strings.HasPrefix(word, before[len(head):]) })

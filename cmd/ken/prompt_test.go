@@ -17,7 +17,7 @@ func TestCompletion(t *testing.T) {
 		t.Fatal(err)
 	}
 	for line, want := range map[string]string{
-		"mo": "moves", "a": "ask", "do ": "ask welcome", "ask(A": "Ada", "ask(Ada)=t": "true",
+		"mo": "moves", "a": "ask at", "tell Ad": "Ada Admitted", "do ": "ask welcome", "ask(A": "Ada", "ask(Ada)=t": "true",
 		"ask ¬A": "Ada Admitted", "ask Admitted(A": "Ada", "sensed ": "false true",
 	} {
 		if _, got, _ := (&loop{run: run}).complete(line, len([]rune(line))); strings.Join(got, " ") != want {

@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"ken.example/ken"
+	"ken.example/ken/internal/support/limit"
 	"ken.example/ken/internal/support/parallel"
 	"ken.example/ken/internal/support/seq"
 	"ken.example/ken/result"
@@ -18,14 +20,22 @@ import (
 const runHelp = `moves           list the actions that are known to be executable, and the possible events
 do ACTION       do one, or report an event, as in arrive(#1) or ask(Ada)=true; the word do may be left out
 sensed VALUES   say what the action that is waiting sensed, as in true, #1 or 3,false
-ask FORMULA     say whether a first-order formula is known
+ask FORMULA     say whether a first-order formula is known, or for which values of its free variables
+tell FORMULA    add to what is known
+plan [FORMULA]  plan from here, for the file's goal or this one
+next            say what the last plan wants now, or else the program
+end             end the program
 belief          show what is known, and the alternatives
 goal            say whether the goal is known
-undo            take the last step back
+undo            take back the last step, or what was last told
+save FILE       write the run to a file, for --resume
+at LINE ACTION  do a move that comes from this line of the program
+within 2s …     give a request a time limit
 help            show this list
 quit            end the run`
 
 func (a *app) runCommand() *cobra.Command {
+	var resume string
 	command := &cobra.Command{
 		Use:   "run FILE",
 		Short: "Act step by step, at a prompt or on a pipe",
@@ -33,6 +43,7 @@ func (a *app) runCommand() *cobra.Command {
 
 With --json, each line gets one line of JSON in reply, and may itself be JSON.`,
 		Example: `  ken run admissions.ken
+  ken run admissions.ken --resume monday.json
   echo '{"do": "ask(Ada)", "sensed": [true]}' | ken run admissions.ken --json`,
 		Args: takes(1, 1),
 		RunE: a.action(func(ctx context.Context, args []string, limits ken.Limits) error {
@@ -40,11 +51,11 @@ With --json, each line gets one line of JSON in reply, and may itself be JSON.`,
 			if err != nil {
 				return err
 			}
-			run, err := await(ctx, waitForAnswer, func() (*ken.Run, error) { return theory.Start(ctx, limits) })
+			run, err := await(ctx, waitForAnswer, func() (*ken.Run, error) { return begin(ctx, theory, resume, limits) })
 			if err != nil {
 				return err
 			}
-			l := &loop{app: a, run: run}
+			l := &loop{app: a, run: run, file: args[0]}
 			if a.flags.json || !isTerminal(a.stdin) || !isTerminal(a.stdout) {
 				return l.serve(ctx, pipeLines(a.stdin))
 			}
@@ -52,6 +63,7 @@ With --json, each line gets one line of JSON in reply, and may itself be JSON.`,
 		}),
 	}
 	a.theoryFlags.define(command)
+	command.Flags().StringVar(&resume, "resume", "", "go on with the run that was saved in this `file`")
 	return command
 }
 
@@ -59,7 +71,9 @@ With --json, each line gets one line of JSON in reply, and may itself be JSON.`,
 type loop struct {
 	*app
 	run     *ken.Run
+	file    string // of the theory
 	waiting string // the action that waits for what it sensed
+	line    int    // that was given with it
 }
 
 // serve answers lines until they end. A request that fails is reported, and the loop goes on.
@@ -71,18 +85,29 @@ func (l *loop) serve(ctx context.Context, read func() (string, error)) error {
 		}
 		_, isInput := errors.AsType[ken.InputErrors](err)
 		_, isBroken := errors.AsType[brokenInput](err)
-		_, isLimit := ken.LimitReached(err)
+		reason, isLimit := ken.LimitReached(err)
 		switch {
 		case errors.Is(err, io.EOF):
 			return nil
 		case ctx.Err() != nil:
 			return context.Cause(ctx)
+		case isLimit && l.flags.json && !errors.Is(err, context.Canceled):
+			nameFlags(&reason)
+			if err := printJSON(l.stdout, stoppedReport{errorReport{ken.InputErrors{{Message: "stopped: " + reason}}}, reason}); err != nil {
+				return err
+			}
 		case isInput && !isBroken || isLimit && !errors.Is(err, context.Canceled):
 			l.fail(err)
 		case err != nil:
 			return err
 		}
 	}
+}
+
+// stoppedReport is the reply to a request that has met a limit.
+type stoppedReport struct {
+	errorReport
+	Stopped string `json:"stopped"`
 }
 
 // answer replies to one line. It returns io.EOF when asked to quit.
@@ -108,7 +133,14 @@ func (l *loop) answer(ctx context.Context, line string) error {
 		_, err := fmt.Fprintln(l.stdout, runHelp)
 		return writing("standard output", err)
 	}
-	reply, err := await(ctx, waitForAnswer, func() (result.Result, error) { return l.carryOut(ctx, r) })
+	timed := ctx
+	if r.Timeout > 0 {
+		var cancel context.CancelFunc
+		timed, cancel = context.WithTimeoutCause(ctx, time.Duration(r.Timeout), limit.Reached(fmt.Sprintf("the request took more than its %v", time.Duration(r.Timeout))))
+		defer cancel()
+	}
+	// Only the end of the whole run may leave the work behind, since the next request needs the run to itself.
+	reply, err := await(ctx, waitForAnswer, func() (result.Result, error) { return l.carryOut(timed, r) })
 	if err != nil {
 		return err
 	}
@@ -121,6 +153,14 @@ func (l *loop) carryOut(ctx context.Context, r request) (result.Result, error) {
 		return l.run.Moves(ctx)
 	case r.Ask != "":
 		return l.run.Ask(ctx, r.Ask)
+	case r.Tell != "":
+		return l.tell(ctx, r.Tell)
+	case r.Plan.isAsked:
+		return l.run.Plan(ctx, ken.RunPlanOptions{Goal: r.Plan.goal, Optimal: r.Optimal})
+	case r.Next:
+		return l.run.Next(ctx)
+	case r.Save != "":
+		return l.save(ctx, r.Save)
 	case r.Belief:
 		return l.run.Belief(ctx)
 	case r.Goal:
@@ -130,24 +170,32 @@ func (l *loop) carryOut(ctx context.Context, r request) (result.Result, error) {
 	case r.Undo:
 		return l.run.Undo(ctx)
 	case r.Do != "":
-		return l.do(ctx, r.Do, r.Sensed)
+		return l.do(ctx, r.Do, r.Line, r.Sensed)
 	case l.waiting != "":
-		return l.do(ctx, l.waiting, r.Sensed)
+		return l.do(ctx, l.waiting, l.line, r.Sensed)
 	}
 	return nil, badLine("no action is waiting for what it sensed", "do the action first")
 }
 
-func (l *loop) do(ctx context.Context, action string, sensed []value) (result.Result, error) {
-	step, err := l.run.Observe(ctx, action, seq.Map(sensed, func(v value) string { return string(v) })...)
+func (l *loop) do(ctx context.Context, action string, line int, sensed []value) (result.Result, error) {
+	step, err := l.run.ObserveAt(ctx, line, action, seq.Map(sensed, func(v value) string { return string(v) })...)
 	switch {
 	case err != nil:
 		return nil, err
 	case step.Result == result.Undecided:
-		l.waiting = step.Action
+		l.waiting, l.line = step.Action, line
 	case step.Result == result.Done || step.Action != l.waiting:
 		l.waiting = ""
 	}
 	return step, nil
+}
+
+func (l *loop) tell(ctx context.Context, sentence string) (result.Result, error) {
+	told, err := l.run.Tell(ctx, sentence)
+	if err == nil && told.Result == result.Done {
+		l.waiting = ""
+	}
+	return told, err
 }
 
 // withdraw undoes the action that is waiting, which has not yet changed the belief.

@@ -36,7 +36,9 @@ type group struct {
 func (m *Model) newGroup(kept theory.FluentSet, offline bool, limits limit.Limits) *group {
 	g := &group{Model: m, view: view{kept: kept, offline: offline}, atoms: map[string]int{}}
 	g.search.Open = func(ctx context.Context) (_ space.System, err error) {
-		g.system, err = m.system(ctx, &g.view, limits)
+		if g.system, err = m.system(ctx, &g.view, limits); err == nil && m.start != nil {
+			return m.start.open(ctx, g)
+		}
 		return g.system, err
 	}
 	g.search.GaveUp = g.explainGrowth
@@ -137,7 +139,7 @@ func (g *group) plainSemantics(ctx context.Context) (*replay.Theory, error) {
 			return nil, err // there may be more time later
 		}
 		if g.plain, g.plainErr = plain, err; err == nil {
-			g.plain = plain.Under(g.view.program)
+			g.plain = g.start.replayFrom(plain.Under(g.view.program), &g.view)
 		}
 	}
 	return g.plain, g.plainErr
@@ -155,7 +157,7 @@ func (g *group) searches(w *warner) []*verify.Search {
 		g.system, g.starts, g.plain = nil, nil, nil
 	}
 	w.watch(g)
-	if g.offline {
+	if g.offline || g.start != nil { // the abstractions set out from init
 		return []*verify.Search{&g.search}
 	}
 	return append([]*verify.Search{&g.search}, g.abstract()...)

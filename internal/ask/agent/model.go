@@ -8,7 +8,7 @@
 //
 // Any of this may be under a program (program.go, stuck.go).
 //
-// The other questions have a file each: plan.go, bounds.go, graph.go, progress.go, run.go and replay*.go.
+// The other questions have a file each: plan.go, bounds.go, graph.go, progress.go, run*.go and replay*.go.
 package agent
 
 import (
@@ -34,6 +34,7 @@ type Model struct {
 	standIns *theory.StandIns
 	notation planner.Notation // of plans
 	program  *theory.Program  // that the agent follows in every question, if any
+	start    *origin          // if a plan is to set out from there, and not from init
 
 	wellDefined func() *theory.Property
 }

@@ -24,7 +24,7 @@ func (m *Model) Progress(ctx context.Context, actions []string, whole bool, limi
 }
 
 func (m *Model) progress(ctx context.Context, out *result.Progression, actions []string, whole bool, limits limit.Limits) error {
-	moves, sensed, err := m.readActions(actions)
+	steps, err := m.readActions(actions)
 	if err != nil {
 		return err
 	}
@@ -33,13 +33,13 @@ func (m *Model) progress(ctx context.Context, out *result.Progression, actions [
 		return err
 	}
 	defer func() { out.Warnings = run.warnings() }()
-	for i, move := range moves {
-		step, next, err := run.attempt(ctx, move, sensed[i])
+	for i, s := range steps {
+		step, next, err := run.attempt(ctx, s, nil)
 		switch {
 		case err != nil:
 			return err
 		case step.Result == result.Undecided:
-			return undecided(i+1, move, step.Observations())
+			return undecided(i+1, s.Move, step.Observations())
 		case step.Result != result.Done:
 			if step.Situation, err = run.Situation(ctx); err == nil {
 				out.Failure = step
@@ -50,11 +50,11 @@ func (m *Model) progress(ctx context.Context, out *result.Progression, actions [
 		out.Actions = append(out.Actions, next.last)
 	}
 
-	written, err := describe.Sentences(ctx, m.Module, run.agent.Belief(run.now.state), syntax.Words(m.file))
+	written, err := describe.Sentences(ctx, m.Module, run.view.original(run.agent.Belief(run.now.state())), syntax.Words(m.file))
 	if err != nil {
 		return err
 	}
-	out.Worlds = run.now.state.Worlds()
+	out.Worlds = run.now.state().Worlds()
 	out.Init, out.Constants = written.Text, written.Constants
 	if whole {
 		file := m.file
@@ -67,18 +67,17 @@ func (m *Model) progress(ctx context.Context, out *result.Progression, actions [
 }
 
 // readActions reports the faults of all the actions at once.
-func (m *Model) readActions(actions []string) (moves []theory.Move, sensed [][]theory.Object, _ error) {
+func (m *Model) readActions(actions []string) (steps []step, _ error) {
 	var faults source.Errors
 	for _, text := range actions {
-		move, values, err := m.readStep(text)
+		s, err := m.readStep(text, nil)
 		more, _ := errors.AsType[source.Errors](err)
-		moves, sensed = append(moves, move), append(sensed, values)
-		faults = append(faults, more...)
+		steps, faults = append(steps, s), append(faults, more...)
 	}
 	if len(faults) > 0 {
-		return nil, nil, faults
+		return nil, faults
 	}
-	return moves, sensed, nil
+	return steps, nil
 }
 
 func undecided(place int, move theory.Move, outcomes []result.Observation) error {

@@ -19,7 +19,7 @@ func TestRunAgreesWithReference(t *testing.T) {
 		run := must.Get(s.Start(t.Context(), upTo(0)))(t)
 		start := must.Get(run.Situation(t.Context()))(t)
 		for _, action := range actions {
-			if got := must.Get(run.Do(t.Context(), action, nil))(t); got.Result != result.Done {
+			if got := must.Get(run.Do(t.Context(), action, nil, 0))(t); got.Result != result.Done {
 				t.Fatalf("%s is %s", action, got.Result)
 			}
 		}
@@ -71,7 +71,7 @@ func (s *sample) askAtom(t *testing.T, run *Run, b theory.Belief, f *theory.Flue
 func TestUndoIsBounded(t *testing.T) {
 	run := must.Get(load(t, "fluent P(x) action put(x) { del P(_) add P(x) } init P = {}").Start(t.Context(), upTo(0)))(t)
 	for n := range MaxUndo + 5 {
-		must.Get(run.Do(t.Context(), fmt.Sprintf("put(#%d)", n+1), nil))(t)
+		must.Get(run.Do(t.Context(), fmt.Sprintf("put(#%d)", n+1), nil, 0))(t)
 	}
 	for range MaxUndo {
 		must.Get(run.Undo(t.Context()))(t)

@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 
+	"ken.example/ken/internal/support/plural"
 	"ken.example/ken/result"
 )
 
@@ -40,6 +41,12 @@ func Text(w io.Writer, r result.Result, style Style) error {
 		p.progression(r)
 	case *result.Attempt:
 		p.attempt(r)
+	case *result.Told:
+		p.told(r)
+	case *result.Next:
+		p.next(r)
+	case *result.SavedRun:
+		p.line("saved in %s after %s", r.Path, plural.Count(r.Steps, "step"))
 	case *result.Undo:
 		p.undo(r)
 	case *result.Situation:

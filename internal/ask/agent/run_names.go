@@ -1,0 +1,197 @@
+package agent
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/show/describe"
+	"ken.example/ken/internal/support/seq"
+	"ken.example/ken/result"
+)
+
+// lexicon gives the outside world's names by the Index of their objects. Those are negative, so that they never meet a
+// numbered name, and grow in the order in which the objects came.
+type lexicon map[int]string
+
+func isOutside(o theory.Object) bool { return o.Kind == theory.Named && o.Index < 0 }
+
+// draft returns a copy to which a request can add its names.
+func (l lexicon) draft() lexicon {
+	draft := lexicon{}
+	maps.Copy(draft, l)
+	return draft
+}
+
+// index returns that of a name, which it adds if it is new.
+func (l lexicon) index(name string) int {
+	next := math.MinInt / 2
+	for index, known := range l {
+		if known == name {
+			return index
+		}
+		next = max(next, index+1)
+	}
+	l[next] = name
+	return next
+}
+
+// check refuses a name that JSON cannot hold.
+func (l lexicon) check() error {
+	for _, name := range l {
+		if !utf8.ValidString(name) {
+			return badRequest("a name is text, in UTF-8", "%q is not a name", name)
+		}
+	}
+	return nil
+}
+
+// only returns the part that is about some objects.
+func (l lexicon) only(objects []theory.Object) lexicon {
+	part := lexicon{}
+	for _, o := range objects {
+		if isOutside(o) {
+			part[o.Index] = l[o.Index]
+		}
+	}
+	return part
+}
+
+// numbered matches how the engine spells a name.
+var numbered = regexp.MustCompile(`#-?\d+`)
+
+// indexOf returns the Index of a name that the engine has spelt, and reports false for any other text.
+func indexOf(text string) (int, bool) {
+	digits, isName := strings.CutPrefix(text, "#")
+	index, err := strconv.Atoi(digits)
+	return index, isName && err == nil
+}
+
+// spell puts the outside names into text that the engine has written.
+func (l lexicon) spell(text string) string {
+	if len(l) == 0 {
+		return text
+	}
+	return numbered.ReplaceAllStringFunc(text, func(name string) string {
+		index, _ := indexOf(name)
+		return l.value(theory.Object{Kind: theory.Named, Index: index}).String()
+	})
+}
+
+func (l lexicon) observation(sensed []theory.Object) result.Observation {
+	return seq.Map(describe.Observation(sensed), l.spell)
+}
+
+func (l lexicon) value(o theory.Object) result.Value {
+	switch {
+	case isOutside(o):
+		return result.Value{Kind: result.Name, Word: l[o.Index]}
+	case o.Kind == theory.Named:
+		return result.Value{Kind: result.Numbered, N: o.Index}
+	case o.Kind == theory.Anonymous:
+		return result.Value{Kind: result.Individual, N: o.Index}
+	case o.Sort == theory.Integers:
+		return result.Value{Kind: result.Number, N: o.Index}
+	}
+	return result.Value{Kind: result.Constant, Word: o.String()}
+}
+
+// values never returns nil.
+func (l lexicon) values(objects []theory.Object) []result.Value {
+	return append([]result.Value{}, seq.Map(objects, l.value)...)
+}
+
+func (l lexicon) fact(f theory.Fact) result.Fact {
+	out := result.Fact{Text: l.spell(f.String()), Fluent: f.Fluent.Name, Args: l.values(f.Args)}
+	if last := len(f.Args) - 1; f.Fluent.IsFunction {
+		out.Args, out.Value = out.Args[:last], &out.Args[last]
+	}
+	return out
+}
+
+// belief describes one, and gives in parts the facts that are known and those of the alternatives.
+func (l lexicon) belief(b theory.Belief) (out result.Belief, known, unsure []result.Fact) {
+	var listed []theory.Fact
+	texts := map[string]string{}
+	out = describe.BeliefAs(b, func(f theory.Fact) string {
+		text := f.String()
+		if texts[text] == "" {
+			texts[text], listed = l.spell(text), append(listed, f)
+		}
+		return texts[text]
+	})
+	for i, name := range out.Names {
+		out.Names[i] = l.spell(name)
+	}
+	common, rest := listed[:len(out.Known)], listed[len(out.Known):] // what is known is spelt first
+	slices.SortFunc(rest, theory.Fact.Compare)
+	return out, append([]result.Fact{}, seq.Map(common, l.fact)...), seq.Map(rest, l.fact)
+}
+
+// picked lists the values of a program's variables, in the order of a result.Belief.
+func (l lexicon) picked(variables []theory.Fact) (all []result.Picked) {
+	for _, f := range variables {
+		all = append(all, result.Picked{Variable: f.Fluent.Name, Object: l.value(f.Args[0]).String()})
+	}
+	slices.SortFunc(all, func(a, b result.Picked) int {
+		return cmp.Or(cmp.Compare(a.Variable, b.Variable), cmp.Compare(a.Object, b.Object))
+	})
+	return all
+}
+
+// renaming maps the names of one account of a belief to those of another, by their Index. It is one to one.
+type renaming map[int]theory.Object
+
+// unify extends the renaming so that it takes some objects to others, and reports whether it could. A name that it
+// does not map yet may go to any name that it does not reach yet.
+func (r renaming) unify(from, to []theory.Object) bool {
+	return slices.EqualFunc(from, to, func(o, image theory.Object) bool {
+		if o.Kind != theory.Named {
+			return o == image
+		}
+		return o.Sort == image.Sort && r.bind(o.Index, image)
+	})
+}
+
+func (r renaming) bind(index int, image theory.Object) bool {
+	if old, isMapped := r[index]; isMapped {
+		return old == image
+	}
+	for _, taken := range r {
+		if taken == image {
+			return false
+		}
+	}
+	if image.Kind == theory.Named {
+		r[index] = image
+	}
+	return image.Kind == theory.Named
+}
+
+// apply renames some objects. It sends the names that it does not map yet to new ones, from fresh on.
+func (r renaming) apply(objects []theory.Object, fresh int) []theory.Object {
+	fresh = freshAfter(fresh, slices.Collect(maps.Values(r)))
+	return seq.Map(objects, func(o theory.Object) theory.Object {
+		if o.Kind != theory.Named {
+			return o
+		}
+		if _, isMapped := r[o.Index]; !isMapped {
+			r[o.Index], fresh = theory.Object{Sort: o.Sort, Kind: theory.Named, Index: fresh}, fresh+1
+		}
+		return r[o.Index]
+	})
+}
+
+func identity(names []theory.Object) renaming {
+	r := renaming{}
+	for _, o := range names {
+		r[o.Index] = o
+	}
+	return r
+}

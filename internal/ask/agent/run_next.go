@@ -1,0 +1,134 @@
+package agent
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/support/limit"
+	"ken.example/ken/result"
+)
+
+// Next says what the last policy wants now or, if there is none, the program. It takes no step.
+func (r *Run) Next(ctx context.Context) (out *result.Next, err error) {
+	switch {
+	case r.aim != nil:
+		out, err = r.nextOfPolicy(ctx)
+	case r.view.control != nil:
+		out, err = r.nextOfProgram(ctx)
+	default:
+		err = badRequest("ask for a `plan` first, or run under a program", "there is no policy or program to follow")
+	}
+	if err != nil {
+		return nil, limit.Cause(ctx, err)
+	}
+	out.Warnings = append(out.Warnings, r.warnings()...)
+	return out, nil
+}
+
+// advise puts a step into a reply.
+func (r *Run) advise(out *result.Next, s step) {
+	out.Advice, out.Action, out.Line = result.Act, r.now.outside.spell(s.String()), s.line
+	out.Senses, out.New = senses(s.Action), r.newNames(s.Args)
+	if !s.Action.Ends {
+		out.Call = &result.Call{Name: s.Action.Name, Args: r.now.outside.values(s.Args)}
+	}
+}
+
+func (r *Run) nextOfProgram(ctx context.Context) (*result.Next, error) {
+	options, err := r.options(ctx)
+	if err != nil {
+		return nil, err
+	}
+	out := new(result.Next)
+	if moves := slices.DeleteFunc(slices.Clone(options), option.isEvent); len(moves) > 0 {
+		r.now.advised = new(r.schedule(moves))
+		r.advise(out, r.now.advised.step())
+		return out, nil
+	}
+	standing, err := r.standing(ctx)
+	switch {
+	case err != nil:
+		return nil, err
+	case standing.Done:
+		out.Advice = result.Finished
+	case len(options) > 0:
+		out.Advice = result.Wait
+	default:
+		out.Advice = result.Stuck
+	}
+	out.Obstacles = standing.Obstacles
+	return out, nil
+}
+
+// schedule returns the first move that serves the requirement that has waited longest or, if none serves any, the first.
+//
+// A requirement waits from when it is found enabled until it is served, even if it is disabled in between. Only
+// finitely many are ahead of it, and each goes to the back when it is served. So the run is strongly fair to all.
+func (r *Run) schedule(moves []option) option {
+	waiting := map[requirement]int{}
+	maps.Copy(waiting, r.now.waiting)
+	best, earliest := moves[0], r.now.steps+1
+	for _, o := range moves {
+		for _, q := range r.requirements(o.step().Move) {
+			if _, waits := waiting[q]; !waits {
+				waiting[q] = r.now.steps
+			}
+			if waiting[q] < earliest {
+				best, earliest = o, waiting[q]
+			}
+		}
+	}
+	r.now.waiting = waiting
+	return best
+}
+
+// requirement is one of fairness to the agent's moves.
+type requirement struct {
+	fairness int    // a place in the theory's
+	values   string // of the variables in its pattern, as the engine spells them, with spaces between
+}
+
+// isAbout reports whether the requirement has no names but some.
+func (q requirement) isAbout(names []theory.Object) bool {
+	for value := range strings.FieldsSeq(q.values) {
+		index, isName := indexOf(value)
+		if isName && !slices.ContainsFunc(names, func(o theory.Object) bool { return o.Index == index }) {
+			return false
+		}
+	}
+	return true
+}
+
+// requirements lists those that a move serves.
+func (r *Run) requirements(move theory.Move) (served []requirement) {
+	for i, f := range r.model.Theory.Fairness {
+		if values, ok := match(f.Pattern, move); ok {
+			served = append(served, requirement{fairness: i, values: strings.Join(values, " ")})
+		}
+	}
+	return served
+}
+
+// match reports whether a move is an instance of a pattern, and spells the values that its variables then have.
+func match(p theory.Pattern, move theory.Move) (values []string, _ bool) {
+	if p.Action != move.Action {
+		return nil, false
+	}
+	for i, arg := range p.Args {
+		if arg == nil {
+			continue
+		}
+		want, isLiteral := theory.Literal(arg)
+		if !isLiteral {
+			want = move.Args[slices.Index(p.Args, arg)]
+			values = append(values, want.String())
+		}
+		if move.Args[i] != want || !isLiteral && !theory.SortOf(arg).Has(want) {
+			return nil, false
+		}
+	}
+	return values, true
+}

@@ -1,0 +1,155 @@
+package agent
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"ken.example/ken/internal/explicit/belief"
+	"ken.example/ken/internal/lang/syntax"
+	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/result"
+)
+
+// runFormat is the version of savedRun. It changes when a field's meaning does.
+const runFormat = 1
+
+// savedRun is the file that docs/running.md describes.
+type savedRun struct {
+	Format  int            `json:"run"`
+	File    string         `json:"file"`
+	Theory  string         `json:"theory"`
+	Params  map[string]int `json:"params,omitempty"`
+	Program string         `json:"program,omitempty"`
+	// Lowering is a digest of what the values of the program's counters mean.
+	Lowering string         `json:"lowering,omitempty"`
+	Steps    int            `json:"steps"`
+	Fresh    int            `json:"fresh"`
+	States   []savedState   `json:"states"`
+	Plan     *aim           `json:"plan,omitempty"`
+	Waiting  []savedWaiting `json:"waiting,omitempty"`
+	Checksum string         `json:"checksum,omitempty"`
+}
+
+type savedState struct {
+	Names []savedName   `json:"names,omitempty"`
+	Facts []result.Fact `json:"facts"`
+	// Worlds gives the places in Facts of those that hold in each.
+	Worlds  [][]int        `json:"worlds"`
+	Control []savedControl `json:"control,omitempty"`
+}
+
+type savedName struct {
+	Object result.Value `json:"object"`
+	Sort   string       `json:"sort"`
+}
+
+// savedControl is a counter or a variable of the program. Variables may share a name, so all are listed.
+type savedControl struct {
+	Name  string        `json:"name"`
+	Value *result.Value `json:"value"`
+}
+
+type savedWaiting struct {
+	Fairness int `json:"fairness"`
+	// Values spells those of the pattern's variables.
+	Values []string `json:"values,omitempty"`
+	Since  int      `json:"since"`
+}
+
+// Save writes all that Resume needs to go on from the present moment.
+func (r *Run) Save() ([]byte, error) {
+	m, words := r.model, r.now.outside
+	saved := savedRun{
+		Format: runFormat, File: m.file.Name, Theory: m.digest(), Params: m.Theory.Params, Program: nameOf(m.program),
+		Lowering: lowering(r.view.control), Steps: r.now.steps, Fresh: r.now.fresh, Plan: r.aim,
+	}
+	for _, s := range r.now.states {
+		saved.States = append(saved.States, r.saveState(s))
+	}
+	byPlace := func(p, q requirement) int {
+		return cmp.Or(cmp.Compare(p.fairness, q.fairness), cmp.Compare(p.values, q.values))
+	}
+	for _, q := range slices.SortedFunc(maps.Keys(r.now.waiting), byPlace) {
+		w := savedWaiting{Fairness: q.fairness, Since: r.now.waiting[q]}
+		for value := range strings.FieldsSeq(q.values) {
+			w.Values = append(w.Values, words.spell(value))
+		}
+		saved.Waiting = append(saved.Waiting, w)
+	}
+	var err error
+	if saved.Checksum, err = saved.sum(); err != nil {
+		return nil, err
+	}
+	text, err := json.Marshal(saved)
+	return append(text, '\n'), err
+}
+
+func (r *Run) saveState(s *belief.State) savedState {
+	whole, words := r.agent.Belief(s), r.now.outside
+	out, places := savedState{Facts: []result.Fact{}}, map[string]int{}
+	for _, o := range whole.Names {
+		out.Names = append(out.Names, savedName{Object: words.value(o), Sort: o.Sort.Name})
+	}
+	for _, w := range r.view.original(whole).Worlds {
+		listed := []int{}
+		for _, f := range w {
+			text := f.String()
+			if _, has := places[text]; !has {
+				places[text], out.Facts = len(out.Facts), append(out.Facts, words.fact(f))
+			}
+			listed = append(listed, places[text])
+		}
+		out.Worlds = append(out.Worlds, listed)
+	}
+	for _, fluent := range r.controlFluents() {
+		c := savedControl{Name: fluent.Name}
+		if i := slices.IndexFunc(whole.Worlds[0], func(f theory.Fact) bool { return f.Fluent == fluent }); i >= 0 {
+			c.Value = words.fact(whole.Worlds[0][i]).Value
+		}
+		out.Control = append(out.Control, c)
+	}
+	return out
+}
+
+func (r *Run) controlFluents() []*theory.Fluent {
+	if r.view.control == nil {
+		return nil
+	}
+	return r.view.control.Fluents
+}
+
+// sum returns the digest of all but the Checksum.
+func (s savedRun) sum() (string, error) {
+	s.Checksum = ""
+	text, err := json.Marshal(s)
+	return digest(string(text)), err
+}
+
+func digest(text string) string { return fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(text))) }
+
+// digest identifies the theory whatever its layout and comments are.
+func (m *Model) digest() string { return digest(strings.Join(syntax.Tokens(m.file), " ")) }
+
+// lowering identifies how the points of a program are numbered: by its counters, and where its actions set them.
+func lowering(c *theory.Controlled) string {
+	if c == nil {
+		return ""
+	}
+	var parts []string
+	for _, a := range c.Moves {
+		for _, effect := range a.Effects {
+			if jump, ok := effect.(theory.Assign); ok && slices.Contains(c.Fluents, jump.Place.Function) {
+				if point, ok := jump.Value.(theory.Number); ok {
+					parts = append(parts, fmt.Sprintf("%s: %s := %d", a.Name, jump.Place.Function.Name, point))
+				}
+			}
+		}
+	}
+	slices.Sort(parts)
+	return digest(strings.Join(slices.Compact(parts), "\n"))
+}
