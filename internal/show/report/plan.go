@@ -48,7 +48,7 @@ func whatFails(plan *result.Plan) string {
 	if plan.Program == "" {
 		return "no way of acting makes the goal known"
 	}
-	return "no way of running " + plan.Program + " surely ends, with any goal known"
+	return "no way of running " + plan.Program + " is sure to end, with the goal known if there is one"
 }
 
 // action writes a step of a plan or a policy, and after a column of some width the line of the program that gives it.
