@@ -98,19 +98,13 @@ func (s *Saved) readSteps(b block, starts blockStarts) error {
 		return errNoJump(jumps)
 	}
 	for _, line := range actions {
-		next := []result.Outcome{{To: len(s.Plan.Policy) + 1}}
-		s.Plan.Policy = append(s.Plan.Policy, result.PolicyNode{Action: s.readAction(bare(line)), Line: lineOf(line), Outcomes: next})
+		action, next := bare(line), []result.Outcome{{To: len(s.Plan.Policy) + 1}}
+		if action.Text != result.End {
+			s.Actions = append(s.Actions, action)
+		}
+		s.Plan.Policy = append(s.Plan.Policy, result.PolicyNode{Action: action.Text, Line: lineOf(line), Outcomes: next})
 	}
 	return readJumps(&s.Plan.Policy[len(s.Plan.Policy)-1], jumps, starts)
-}
-
-// readAction lists an action of a policy among the Actions, unless it is the ending of a program.
-func (s *Saved) readAction(action source.Excerpt) string {
-	if action.Text == "the program ends" {
-		return result.End
-	}
-	s.Actions = append(s.Actions, action)
-	return action.Text
 }
 
 func readJumps(node *result.PolicyNode, line source.Excerpt, starts blockStarts) error {

@@ -53,12 +53,9 @@ func whatFails(plan *result.Plan) string {
 
 // action writes a step of a plan or a policy, and after a column of some width the line of the program that gives it.
 func (p *page) action(step result.PolicyNode, width int) {
-	switch {
-	case step.Action == result.End:
-		p.line("the program ends")
-	case step.Line > 0:
+	if step.Line > 0 && step.Action != result.End {
 		p.line("%-*s  %s", width, step.Action, p.paint(dim, fmt.Sprint("; line ", step.Line)))
-	default:
+	} else {
 		p.line("%s", step.Action)
 	}
 }
