@@ -31,7 +31,7 @@ type Controlled struct {
 const (
 	maxWays = 1 << 15
 	// maxUnfolding bounds the commands visited and the formulas written, over all the ways.
-	maxUnfolding = 1 << 22
+	maxUnfolding = 1 << 21
 )
 
 // Under lowers a program. If certain, every belief must be one world with no unknown individual, and no move has a
@@ -41,6 +41,22 @@ func (t *Theory) Under(p *Program, certain bool) (*Controlled, error) {
 	c.Theory.Fluents, c.Theory.Actions = slices.Clip(t.Fluents), slices.Clip(t.Actions)
 	c.declare()
 
+	ways, err := c.unfold()
+	if err != nil {
+		return nil, err
+	}
+	r := &refuter{pre: Bool(true)}
+	for _, w := range ways {
+		if a := c.action(w, certain, r); a != nil {
+			a.Index = len(c.Theory.Actions)
+			c.Moves, c.Theory.Actions = append(c.Moves, a), append(c.Theory.Actions, a)
+		}
+	}
+	return c, nil
+}
+
+// unfold lists the ways to a step, and then those to the end.
+func (c *Controlled) unfold() ([]*way, error) {
 	u, main, resumed := &unfolder{budget: maxUnfolding}, c.threads[0], scene{values: c.stored, resumed: true}
 	ways := u.threadWays(main, resumed)
 	for place, point := range main.points {
@@ -50,25 +66,17 @@ func (t *Theory) Under(p *Program, certain bool) (*Controlled, error) {
 			ways = append(ways, w)
 		}
 	}
-	if len(ways) > maxWays {
-		return nil, limit.TooLarge(fmt.Sprintf("program %s has more than 32,768 ways from one step to the next", p.Name))
-	}
-	r := &refuter{pre: Bool(true)}
-	for _, w := range ways {
-		for range Subformulas(Read(AllOf(w.tests))) {
+	for i := 0; i < len(ways) && u.spend(1); i++ {
+		for range Subformulas(Read(AllOf(ways[i].tests))) {
 			u.spend(1)
 		}
-		if !u.spend(1) {
-			break
-		} else if a := c.action(w, certain, r); a != nil {
-			a.Index = len(c.Theory.Actions)
-			c.Moves, c.Theory.Actions = append(c.Moves, a), append(c.Theory.Actions, a)
-		}
 	}
-	if !u.spend(0) {
-		return nil, limit.TooLarge(fmt.Sprintf("program %s has too many tests between one step and the next", p.Name))
+	if len(ways) > maxWays {
+		return nil, limit.TooLarge(fmt.Sprintf("program %s has more than 32,768 ways from one step to the next", c.Program.Name))
+	} else if !u.spend(0) {
+		return nil, limit.TooLarge(fmt.Sprintf("program %s has too many tests between one step and the next", c.Program.Name))
 	}
-	return c, nil
+	return ways, nil
 }
 
 // declare makes the control fluents. The counter of the whole program has one value more than its points, for done.
@@ -104,51 +112,22 @@ func (c *Controlled) declare() {
 // action returns the move along a way, or nil if r shows that its tests cannot all be passed.
 func (c *Controlled) action(w *way, certain bool, r *refuter) *Action {
 	a := &Action{Name: "(end)", Pos: c.Program.Pos, Pre: Bool(true), Ends: true}
-	params := Substitution{}
-	var arguments And
 	if w.do != nil {
 		a = new(*w.do.Action)
-		a.Of, a.Line, a.Params, a.Effects = w.do.Action, w.do.Line, slices.Clip(a.Params), slices.Clip(a.Effects)
-		for i, param := range a.Params {
-			arg := w.values.Term(w.do.Args[i])
-			if v, isPicked := arg.(*Variable); isPicked && params[v] == nil && isPlainMember(v, param.Sort) && isPlainMember(param, v.Sort) {
-				params[v] = param
-			}
-			arguments = append(arguments, Equal{Left: param, Right: arg})
-		}
+		a.Of, a.Line = w.do.Action, w.do.Line
 	}
+	guard, params := AllOf{Known{Formula: a.Pre}}, Substitution{} // a picked variable may simply be a parameter
+	for i, param := range a.Params {
+		arg := w.values.Term(w.do.Args[i])
+		if v, isPicked := arg.(*Variable); isPicked && params[v] == nil && isPlainMember(v, param.Sort) && isPlainMember(param, v.Sort) {
+			params[v] = param
+		}
+		guard = append(guard, Known{Formula: Equal{Left: param, Right: arg}})
+	}
+	effects, kept, dropped := c.memory(w, params)
+	a.Params, a.Effects = slices.Concat(a.Params, kept), slices.Concat(a.Effects, effects, c.jumps(w))
 
-	var dropped []*Variable
-	for _, v := range union(w.picked, w.held) {
-		place, _ := c.stored[v].(*Apply)
-		kept := Formula(Bool(false))
-		if w.do != nil && place != nil {
-			kept = w.keeps(v, c.threads[0])
-		}
-		picked, isPicked := w.values[v].(*Variable)
-		switch {
-		case isPicked && kept != Bool(false):
-			if params[picked] == nil {
-				a.Params = append(a.Params, picked)
-			}
-			a.Effects = append(a.Effects, Assign{Place: place, Value: params.Term(picked)})
-			continue
-		case isPicked && params[picked] == nil:
-			dropped = append(dropped, picked)
-		}
-		if forget := (Assign{Place: place, Value: None{}}); kept == Bool(false) && slices.Contains(w.held, v) {
-			a.Effects = append(a.Effects, forget)
-		} else if _, constant := kept.(Bool); !constant {
-			a.Effects = append(a.Effects, When{Cond: Not{kept}, Then: []Effect{forget}})
-		}
-	}
-	a.Effects = append(a.Effects, c.jumps(w)...)
-
-	var guard []Condition
-	for _, f := range slices.Concat(Conjuncts(Normal(a.Pre)), arguments) {
-		guard = append(guard, Known{Formula: f})
-	}
-	all := Quantify(dropped, params.Condition(AllOf(append(guard, w.tests...))))
+	all := Quantify(dropped, params.Condition(append(guard, w.tests...)))
 	known, rest := separate(all)
 	if isNever(all) || r.rulesOut(known) {
 		return nil
@@ -159,6 +138,37 @@ func (c *Controlled) action(w *way, certain bool, r *refuter) *Action {
 	}
 	a.Pre = Conjoin(Normal(w.at), known)
 	return a
+}
+
+// memory returns the assignments that store the variables which a way picks, and clear those that it leaves unneeded.
+// It also divides the picked variables that are no params into those that are stored, and the others.
+func (c *Controlled) memory(w *way, params Substitution) (effects []Effect, kept, dropped []*Variable) {
+	for _, v := range union(w.picked, w.held) {
+		place, _ := c.stored[v].(*Apply)
+		needed := Formula(Bool(false))
+		if w.do != nil && place != nil {
+			needed = w.keeps(v, c.threads[0])
+		}
+		picked, isPicked := w.values[v].(*Variable)
+		if isPicked && params[picked] == nil {
+			if needed == Bool(false) {
+				dropped = append(dropped, picked)
+			} else {
+				kept = append(kept, picked)
+			}
+		}
+		switch forget := (Assign{Place: place, Value: None{}}); {
+		case needed == Bool(false):
+			if slices.Contains(w.held, v) {
+				effects = append(effects, forget)
+			}
+		case isPicked:
+			effects = append(effects, Assign{Place: place, Value: params.Term(picked)})
+		case needed != Bool(true): // it depends on where other threads are
+			effects = append(effects, When{Cond: Not{needed}, Then: []Effect{forget}})
+		}
+	}
+	return effects, kept, dropped
 }
 
 // jumps returns the assignments to the counters.
