@@ -51,9 +51,6 @@ func newOrigin(ctx context.Context, m *Model, b theory.Belief, inGoal []theory.O
 	o.belief.Names = slices.DeleteFunc(restate(b.Names), func(name theory.Object) bool { return name.Kind != theory.Named })
 	for _, w := range b.Worlds {
 		restated := theory.World(seq.Map(w, func(f theory.Fact) theory.Fact {
-			if fluents := o.model.Theory.Fluents; f.Fluent.Index < len(fluents) {
-				f.Fluent = fluents[f.Fluent.Index]
-			}
 			return theory.Fact{Fluent: f.Fluent, Args: restate(f.Args)}
 		}))
 		slices.SortFunc(restated, theory.Fact.Compare)
@@ -124,6 +121,11 @@ func (o *origin) spell(text string, fresh int) string {
 
 // open returns a group's system with the origin as its root.
 func (o *origin) open(ctx context.Context, g *group) (space.System, error) {
+	for _, w := range o.belief.Worlds {
+		for i, f := range w {
+			w[i].Fluent = g.system.Program().Theory.Fluents[f.Fluent.Index] // each view lowers the program anew
+		}
+	}
 	agent := g.system.NewAgent()
 	s, err := agent.State(ctx, o.belief)
 	if err != nil {

@@ -33,7 +33,7 @@ func (s step) isEvent() bool { return s.Action.Kind != theory.Plain }
 func (m *Model) readStep(text string, words lexicon) (step, error) {
 	word := strings.TrimSpace(text)
 	isAction := func(a *theory.Action) bool { return a.Name == word }
-	if m.program != nil && (word == result.End || word == "end" && !slices.ContainsFunc(m.Theory.Actions, isAction)) {
+	if m.program != nil && (word == result.End || word == "(end)" || word == "end" && !slices.ContainsFunc(m.Theory.Actions, isAction)) {
 		return step{Move: theory.Move{Action: ending}}, nil
 	}
 	module := m.Module

@@ -1,10 +1,12 @@
 package agent
 
 import (
+	"context"
 	"fmt"
 	"reflect"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"ken.example/ken/internal/lang/theory"
@@ -43,8 +45,8 @@ func TestRunAgreesWithReference(t *testing.T) {
 	})
 }
 
-// askAtom asks about a random fact over constants, the belief's names and new ones.
-func (s *sample) askAtom(t *testing.T, run *Run, b theory.Belief, f *theory.Fluent) {
+// randomFact returns one over constants, the belief's names and new ones.
+func (s *sample) randomFact(b theory.Belief, f *theory.Fluent) theory.Fact {
 	fact := theory.Fact{Fluent: f}
 	for _, p := range f.Params {
 		objects := slices.DeleteFunc(slices.Clone(b.Names), func(o theory.Object) bool { return o.Sort != p.Sort })
@@ -56,6 +58,11 @@ func (s *sample) askAtom(t *testing.T, run *Run, b theory.Belief, f *theory.Flue
 		}
 		fact.Args = append(fact.Args, objects[s.random.IntN(len(objects))])
 	}
+	return fact
+}
+
+func (s *sample) askAtom(t *testing.T, run *Run, b theory.Belief, f *theory.Fluent) {
+	fact := s.randomFact(b, f)
 	worlds, holds := reference.Split(b, fact.Args).Worlds, 0
 	for _, w := range worlds {
 		if slices.ContainsFunc(w, func(g theory.Fact) bool { return g.Compare(fact) == 0 }) {
@@ -80,6 +87,87 @@ func TestUndoIsBounded(t *testing.T) {
 		t.Errorf("one undo too many gives %v", err)
 	}
 	if got := must.Get(run.Ask(t.Context(), "P = {#5}"))(t); got.Known != result.KnownTrue {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func mustDo(t *testing.T, run *Run, actions ...string) {
+	t.Helper()
+	for _, action := range actions {
+		if got := must.Get(run.Do(t.Context(), action, nil, 0))(t); got.Result != result.Done {
+			t.Fatalf("%s: got %+v", action, got)
+		}
+	}
+}
+
+// underway returns a run after a few random steps, and its belief by the plain semantics.
+func (s *sample) underway(t *testing.T) (*Run, theory.Belief) {
+	actions, want := s.wander(t)
+	run := must.Get(s.Start(t.Context(), upTo(2000)))(t)
+	mustDo(t, run, actions...)
+	t.Log("after", actions)
+	return run, want
+}
+
+func (r *Run) believed() theory.Belief { return r.view.original(r.agent.Belief(r.now.state())) }
+
+func TestRunKeepsNoNameThatItHasDropped(t *testing.T) {
+	const text = `fluent P(x) action put(x) { pre P = {}  add P(x) } action take(x) { pre P(x)  del P(x) }
+fair forall x. take(x)  program main { loop { do put(_)  do take(_) } }  init P = {}`
+	run := must.Get(must.Get(load(t, text).Under("main"))(t).Start(t.Context(), upTo(0)))(t)
+	for n := range 50 {
+		mustDo(t, run, fmt.Sprintf(`put("box %d")`, n))
+		must.Get(run.Ask(t.Context(), fmt.Sprintf(`P("crate %d")`, n)))(t)
+		if got, want := must.Get(run.Next(t.Context()))(t).Action, fmt.Sprintf(`take("box %d")`, n); got != want {
+			t.Fatalf("got %s, want %s", got, want)
+		} else {
+			mustDo(t, run, got)
+		}
+	}
+	if len(run.now.outside)+len(run.now.waiting) > 0 {
+		t.Errorf("it keeps %v and %v", run.now.outside, run.now.waiting)
+	}
+	if got := must.Get(run.Undo(t.Context()))(t).Belief.Known; !slices.Equal(got, []string{`P("box 49")`}) {
+		t.Errorf("undo gives %v", got)
+	}
+}
+
+// expiring ends after it has been polled some times.
+type expiring struct {
+	context.Context
+	cancel context.CancelFunc
+	polls  *atomic.Int64
+}
+
+func (c expiring) Err() error {
+	if c.polls.Add(-1) < 0 {
+		c.cancel()
+	}
+	return c.Context.Err()
+}
+
+func TestRequestThatIsStoppedChangesNothing(t *testing.T) {
+	const text = `fluent Secret(x), Lit  action peek(x) { senses Secret(x) }  hidden action toggle { either { add Lit } or { del Lit } }
+program main { loop { do peek(_) } }  init count(Secret) = 2 & !Lit`
+	run := must.Get(must.Get(load(t, text).Under("main"))(t).Start(t.Context(), upTo(0)))(t)
+	for _, request := range []func(context.Context) error{
+		func(ctx context.Context) error { _, err := run.Do(ctx, `peek("a")=true`, nil, 0); return err },
+		func(ctx context.Context) error { _, err := run.Tell(ctx, `Secret("b") | Secret("c")`); return err },
+	} {
+		before := must.Get(run.Save())(t)
+		for polls := int64(0); ; polls++ {
+			ctx := expiring{polls: new(atomic.Int64)}
+			ctx.Context, ctx.cancel = context.WithCancel(t.Context())
+			ctx.polls.Store(polls)
+			err := request(ctx)
+			if ctx.cancel(); err == nil && polls > 0 {
+				break
+			} else if after := must.Get(run.Save())(t); !slices.Equal(before, after) {
+				t.Fatalf("after %d polls, %v leaves %s", polls, err, after)
+			}
+		}
+	}
+	if got := must.Get(run.Ask(t.Context(), `Secret = {"a", "b"} | Secret = {"a", "c"}`))(t); got.Known != result.KnownTrue {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -57,7 +57,7 @@ func (w *warner) watch(g *group) {
 		probes[i] = append(modelcheck.Antecedents(q.formula), q.invariantProbes(q.formula)...)
 	}
 	var stuck *stuckCheck
-	if g.view.program != nil {
+	if g.view.program != nil && g.start == nil { // its trace is replayed from init
 		stuck = newStuckCheck(g)
 	}
 	g.search.Review = func(ctx context.Context, explorer *space.Explorer, graph *space.Graph) error {

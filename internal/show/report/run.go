@@ -46,6 +46,10 @@ func (p *page) attempt(s *result.Attempt) {
 			p.line("%s cannot happen: it is possible in no world", p.paint(red, s.Action))
 			p.clash(s.Clash)
 			return
+		} else if s.Action == result.End {
+			p.line("%s", p.paint(red, "the program cannot end here"))
+			p.standing(s.Program)
+			return
 		} else if s.Program != nil {
 			p.line("%s is no move of the program here", p.paint(red, s.Action))
 			p.standing(s.Program)
@@ -175,7 +179,7 @@ func (p *page) query(q *result.Query) {
 }
 
 func (p *page) answers(q *result.Query) {
-	p.line("%s, and %d more possible", plural.Count(len(q.Answers), "known answer"), len(q.Possible))
+	p.line("%s, and %d only possible", plural.Count(len(q.Answers), "known answer"), len(q.Possible))
 	kinds := map[result.ValueKind]bool{}
 	texts := func(tuples []result.Tuple) []string {
 		return seq.Map(tuples, func(t result.Tuple) string {
