@@ -112,8 +112,8 @@ func (o *origin) unfix(text string) string {
 func (o *origin) spell(text string, fresh int) string {
 	return numbered.ReplaceAllStringFunc(o.unfix(text), func(name string) string {
 		index, _ := indexOf(name)
-		if real, ok := o.real[index]; ok {
-			return real.String()
+		if known, ok := o.real[index]; ok {
+			return known.String()
 		}
 		return theory.Object{Kind: theory.Named, Index: fresh + index - len(o.real) - 1}.String()
 	})

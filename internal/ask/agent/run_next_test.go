@@ -148,3 +148,42 @@ init Job = {}`
 		t.Errorf("took %v", taken)
 	}
 }
+
+// The policy lists one knock for all that are alike, and must still tell the job in its goal from the others.
+func TestPolicyKeepsTheNamesOfItsGoal(t *testing.T) {
+	const text = `fluent Job(x), Ready(x)
+action prepare(x) { pre Job(x)  add Ready(x) }
+action finish(x) { pre Ready(x)  del Job(x)  del Ready(x) }
+exogenous action post(x) { pre count(Job) < 4  add Job(x) }
+exogenous action knock(x)
+init Job = {} & Ready = {}`
+	m := load(t, text)
+	run := must.Get(m.Start(t.Context(), upTo(0)))(t)
+	mustDo(t, run, `post("a")`, `post("b")`, `post("c")`)
+	must.Get(run.Plan(t.Context(), `!Job("b")`, false))(t)
+	expect := func(want string, isReplanned bool) {
+		t.Helper()
+		if got := must.Get(run.Next(t.Context()))(t); got.Action != want || got.Replanned != isReplanned {
+			t.Fatalf("got %+v, want %s", got, want)
+		}
+	}
+	mustDo(t, run, `knock("a")`, `knock("c")`, `knock("b")`, `post("c")`, `post("d")`, `knock("e")`)
+	expect(`prepare("b")`, false)
+	mustDo(t, run, `prepare("b")`)
+	expect(`finish("b")`, false)
+	must.Get(run.Undo(t.Context()))(t)
+	expect(`prepare("b")`, false)
+	run = resumed(t, m, run)
+	expect(`prepare("b")`, true)
+}
+
+// There are too many worlds for the graph, so the plan is one of the planners for finite sorts.
+func TestPlanFromManyWorlds(t *testing.T) {
+	const text = "sort Lamp = 1..10 fluent On(l: Lamp) action off(l) { del On(l) } init unknown On  goal On = {}"
+	run := must.Get(load(t, text).Start(t.Context(), upTo(0)))(t)
+	must.Get(run.Tell(t.Context(), "!On(4)"))(t)
+	plan := must.Get(run.Plan(t.Context(), "", true))(t)
+	if plan.Steps != 9 || !drive(t, run, nil, func(string) {}) || must.Get(run.Goal(t.Context()))(t).Known != result.KnownTrue {
+		t.Errorf("got %+v", plan)
+	}
+}
