@@ -23,7 +23,11 @@ func (m *Model) replayBounds(ctx context.Context, out *replay.Report, saved *res
 			return false
 		}
 		out.SkipAllButSteps(b.Growth)
-		reached, err := m.beliefsReached(ctx, b.Growth, true)
+		var reached []theory.Belief
+		err := out.EvidenceDespiteLines(b.Growth, func(e *result.Evidence) (err error) {
+			reached, err = m.beliefsReached(ctx, e, true)
+			return err
+		})
 		isPossible := out.Add("growth of "+b.Fluent, "its steps are possible", err)
 		fluent := m.Fluent(b.Fluent)
 		return isPossible && !b.Tight && !saved.Complete && fluent != nil && b.Most <= mostTuples(reached, fluent)

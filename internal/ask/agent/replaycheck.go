@@ -17,7 +17,7 @@ import (
 
 func (m *Model) replayCheck(ctx context.Context, out *replay.Report, saved *replay.Saved, limits limit.Limits) {
 	if !out.Verdicts(func(p *result.Property, stated replay.StatedProperty) (string, error) {
-		return m.replayProperty(ctx, p, stated, limits)
+		return m.replayProperty(ctx, out, p, stated, limits)
 	}) {
 		return
 	}
@@ -58,11 +58,13 @@ func (m *Model) savedProperty(saved *result.Property, stated replay.StatedProper
 	}
 	if faults, ok := errors.AsType[source.Errors](err); ok {
 		return nil, replay.Invalid("it is not about this theory: " + faults[0].Message)
+	} else if err == nil && nameOf(p.Program) != saved.Program {
+		return nil, replay.Invalid("it does not say that it is of the program " + nameOf(p.Program))
 	}
 	return p, err
 }
 
-func (m *Model) replayProperty(ctx context.Context, saved *result.Property, stated replay.StatedProperty, limits limit.Limits) (string, error) {
+func (m *Model) replayProperty(ctx context.Context, out *replay.Report, saved *result.Property, stated replay.StatedProperty, limits limit.Limits) (string, error) {
 	p, err := m.savedProperty(saved, stated)
 	if err != nil {
 		return "", err
@@ -72,7 +74,7 @@ func (m *Model) replayProperty(ctx context.Context, saved *result.Property, stat
 		if err != nil {
 			return err
 		}
-		return replayVerdict(ctx, plain, p, e, saved.Verdict == result.True)
+		return out.EvidenceDespiteLines(e, func(e *result.Evidence) error { return replayVerdict(ctx, plain, p, e, saved.Verdict == result.True) })
 	}, func() (*result.Check, error) {
 		return m.Check(ctx, []*theory.Property{p}, limits)
 	})

@@ -90,9 +90,10 @@ func (m *Model) orderActions(plan *result.Plan, saved *replay.Saved) (err error)
 
 // replayActions reports whether the plan or the policy reaches the goal.
 func (m *Model) replayActions(ctx context.Context, out *replay.Report, plan *result.Plan, goal theory.Formula) bool {
+	fault := out.PlanDespiteLines(plan, func(plan *result.Plan) error { return m.checkPlan(ctx, plan, goal) })
 	if plan.Policy != nil {
 		out.Skip("the plan beside the policy", len(plan.Plan) > 0)
-		return out.Add("policy", "every branch is executable and ends with the goal known", m.checkPlan(ctx, plan, goal))
+		return out.Add("policy", "every branch is executable and ends with the goal known", fault)
 	}
 	for _, action := range plan.Plan {
 		if move, picked, err := m.notation.Move(action); picked != nil || err == nil && move.Action.Kind == theory.Exogenous {
@@ -104,7 +105,7 @@ func (m *Model) replayActions(ctx context.Context, out *replay.Report, plan *res
 		name += ", assuming " + strings.Join(out.Assumes, " and ")
 		out.Skip("the other outcomes", true)
 	}
-	return out.Add(name, "every step is a move, and the goal is then known", m.checkPlan(ctx, plan, goal))
+	return out.Add(name, "every step is a move, and the goal is then known", fault)
 }
 
 func (m *Model) replayBeliefs(ctx context.Context, out *replay.Report, plan *result.Plan) {
@@ -116,7 +117,7 @@ func (m *Model) replayBeliefs(ctx context.Context, out *replay.Report, plan *res
 		return
 	}
 	out.SkipAllButSteps(e)
-	fault := m.replaySteps(ctx, e, false)
+	fault := out.EvidenceDespiteLines(e, func(e *result.Evidence) error { return m.replaySteps(ctx, e, false) })
 	if fault == nil {
 		fault = replay.Follows(e, plan.AsPolicy())
 	}

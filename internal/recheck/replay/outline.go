@@ -80,7 +80,7 @@ func Follows(e *result.Evidence, policy []result.PolicyNode) error {
 // stepFor returns the part of a node that is about a move or an event.
 func stepFor(node result.PolicyNode, move result.Move) (result.PolicyNode, bool) {
 	if !move.Event {
-		return node, move.Action == node.Action && (move.Line == node.Line || move.Line == 0 || node.Line == 0 || move.Action == result.End)
+		return node, move.Action == node.Action
 	}
 	for _, event := range node.Events {
 		if event.Action == move.Action {

@@ -11,9 +11,9 @@
 // Evidence that has passed can be given notes on what its steps do not show (explain.go, lasso.go).
 //
 // A saved result is read from JSON (saved.go), or from a printed plan (text.go) or policy (policytext.go).
-// A Report has a line for each of its claims, or lists the claim as not checked (report.go). A claim about
-// all plans or all states has no evidence, so the caller searches again, and the answers are compared
-// (search.go).
+// A Report has a line for each of its claims, or lists the claim as not checked (report.go), as it does source lines
+// that have moved (lines.go). A claim about all plans or all states has no evidence, so the caller searches again, and
+// the answers are compared (search.go).
 package replay
 
 import (
