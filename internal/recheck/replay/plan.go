@@ -28,7 +28,7 @@ func (t *Theory) Plan(ctx context.Context, actions []string, goal theory.Formula
 	}
 	return t.fromSomeStart(ctx, func(start *belief) error {
 		s := &sequence{run: start.run, guesses: guesses{isForced: t.program == nil}, isScenario: slices.ContainsFunc(actions, t.isEvent)}
-		s.use(start.Names)
+		s.spell(start.Names)
 		s.reach(start)
 		s.mentionedAfter = make([][]int, len(actions))
 		for i := len(actions) - 1; i > 0 && !s.isForced; i-- {
@@ -56,8 +56,9 @@ type sequence struct {
 	steps          int       // taken so far
 	beliefs        []guessed // all that the agent may have by now
 	isScenario     bool
-	lastName       int     // the highest so far
-	mentionedAfter [][]int // by step, under a program: the names in later ones
+	lastName       int             // the highest so far
+	spelt          []theory.Object // the names at the start and in the steps so far
+	mentionedAfter [][]int         // by step, under a program: the names in later ones
 }
 
 // guessed is a belief with the number of its guess.
@@ -70,6 +71,16 @@ func (s *sequence) use(objects []theory.Object) {
 	for _, o := range objects {
 		if o.Kind == theory.Named {
 			s.lastName = max(s.lastName, o.Index)
+		}
+	}
+}
+
+// spell notes objects that the plan names. Even once the agent has forgotten one, no unknown individual is sure to be it.
+func (s *sequence) spell(objects []theory.Object) {
+	s.use(objects)
+	for _, o := range objects {
+		if o.Kind == theory.Named && !slices.Contains(s.spelt, o) {
+			s.spelt = append(s.spelt, o)
 		}
 	}
 }
@@ -90,7 +101,7 @@ func (s *sequence) take(ctx context.Context, action string, line int) error {
 	if err != nil && before != nil {
 		return atStep(s.steps, errNoAction(action))
 	}
-	s.use(move.Args)
+	s.spell(move.Args)
 	for _, b := range before {
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
@@ -107,7 +118,9 @@ func (s *sequence) take(ctx context.Context, action string, line int) error {
 		return s.note(s.add(s.steps), atStep(s.steps, invalidf("%s senses that in no world", action)))
 	}
 	for _, b := range s.beliefs {
-		s.use(b.Sensed)
+		if s.use(b.Sensed); picked != nil {
+			s.spell(b.Sensed)
+		}
 	}
 	return nil
 }
@@ -145,14 +158,14 @@ func (b *belief) isUndisturbed(next string) error {
 }
 
 // reachNamed is reach for an outcome whose new names the plan does not spell. A program's picks take numbers that the
-// plan need not show, so under one any numbers will do.
+// plan need not show, so under one any numbers will do that it has not yet spelt.
 func (s *sequence) reachNamed(o *belief) int {
 	if s.isForced {
 		return s.reach(s.withUnusedNames(o))
 	}
 	learnt := slices.DeleteFunc(slices.Clone(o.Sensed), func(name theory.Object) bool { return !o.isNew(name) })
 	slices.SortFunc(learnt, theory.Object.Compare)
-	ways := seq.Map(namings(slices.Compact(learnt), o.via.old, s.mentionedAfter[s.steps-1]), func(names reference.Renaming) way {
+	ways := seq.Map(namings(slices.Compact(learnt), slices.Concat(o.via.old, s.spelt), s.mentionedAfter[s.steps-1]), func(names reference.Renaming) way {
 		return way{s.reach(o.withSensedNames(names))}
 	})
 	choice := s.add(s.steps)

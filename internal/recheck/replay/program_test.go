@@ -131,6 +131,14 @@ func TestANewPickMayBeAnyNameThatIsSpeltLater(t *testing.T) {
 	}
 }
 
+func TestWhatIsSensedIsNotANameThatWasSpeltBefore(t *testing.T) {
+	check := printed(t, guests+"action hail(x: Object)\nprogram main { do hail(_)  do peep  do meet(Host) }")
+	expectOnlyGenuine(t, "hail(#1)\npeep\nmeet(#2)", check, []forgery{
+		{"meet(#2)", "meet(#1)", "step 3: the program does not allow meet(#1)"},
+		{"peep\nmeet(#2)", "peep=#1\nmeet(#1)", ""},
+	})
+}
+
 func TestAGuessUnderWhichAPickedOutcomeNeverComesShowsNothing(t *testing.T) {
 	check := printed(t, guests+"program main { do peep  do peep  do meet(Host) }")
 	expectOnlyGenuine(t, "peep\npeep=#3\nmeet(#3)", check, []forgery{
