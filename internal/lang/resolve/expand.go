@@ -137,7 +137,7 @@ func call(callee *program, args []theory.Term, written []syntax.Term, line int) 
 		var commands theory.Sequence
 		for i, arg := range x.tuple(args) {
 			param := callee.params[i]
-			if isFixedMember(arg, param.Sort) {
+			if theory.IsPlainMember(arg, param.Sort) {
 				x.terms[param] = arg
 				continue
 			}
@@ -152,13 +152,4 @@ func call(callee *program, args []theory.Term, written []syntax.Term, line int) 
 		}
 		return &theory.Pick{Vars: picked, Body: append(commands, body)}
 	}
-}
-
-// isFixedMember reports whether a term is a literal or a variable that is surely in a sort.
-func isFixedMember(t theory.Term, s *theory.Sort) bool {
-	if v, ok := t.(*theory.Variable); ok {
-		return v.Sort == s || s.Numeric && s.Range.Includes(v.Sort.Range)
-	}
-	o, isLiteral := theory.Literal(t)
-	return isLiteral && s.Has(o)
 }

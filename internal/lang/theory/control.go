@@ -119,7 +119,7 @@ func (c *Controlled) action(w *way, certain bool, r *refuter) *Action {
 	guard, params := AllOf{Known{Formula: a.Pre}}, Substitution{} // a picked variable may simply be a parameter
 	for i, param := range a.Params {
 		arg := w.values.Term(w.do.Args[i])
-		if v, isPicked := arg.(*Variable); isPicked && params[v] == nil && isPlainMember(v, param.Sort) && isPlainMember(param, v.Sort) {
+		if v, isPicked := arg.(*Variable); isPicked && params[v] == nil && IsPlainMember(v, param.Sort) && IsPlainMember(param, v.Sort) {
 			params[v] = param
 		}
 		guard = append(guard, Known{Formula: Equal{Left: param, Right: arg}})

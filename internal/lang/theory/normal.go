@@ -166,7 +166,7 @@ func definition(f Formula, vars []*Variable, negated bool) (*Variable, Term, boo
 	}
 	if eq, ok := f.(Equal); ok {
 		for _, sides := range [][2]Term{{eq.Left, eq.Right}, {eq.Right, eq.Left}} {
-			if v, ok := sides[0].(*Variable); ok && slices.Contains(vars, v) && isPlainMember(sides[1], v.Sort) {
+			if v, ok := sides[0].(*Variable); ok && slices.Contains(vars, v) && IsPlainMember(sides[1], v.Sort) {
 				return v, sides[1], true
 			}
 		}
@@ -174,8 +174,8 @@ func definition(f Formula, vars []*Variable, negated bool) (*Variable, Term, boo
 	return nil, nil, false
 }
 
-// isPlainMember reports whether t is a variable or a literal, and is always in the sort.
-func isPlainMember(t Term, s *Sort) bool {
+// IsPlainMember reports whether t is a variable or a literal, and is always in the sort.
+func IsPlainMember(t Term, s *Sort) bool {
 	if v, ok := t.(*Variable); ok {
 		return v.Sort == s || s.Numeric && v.Sort.Numeric && s.Range.Includes(v.Sort.Range)
 	}

@@ -239,7 +239,7 @@ func (d *Do) Executable(values Substitution) Condition {
 	var each []Condition
 	args := Substitution{}
 	for i, param := range d.Action.Params {
-		if args[param] = values.Term(d.Args[i]); !isPlainMember(d.Args[i], param.Sort) {
+		if args[param] = values.Term(d.Args[i]); !IsPlainMember(d.Args[i], param.Sort) {
 			v := new(*param)
 			unknown, each = append(unknown, v), append(each, holds(Normal(Equal{Left: v, Right: args[param]})))
 			args[param] = v
