@@ -20,13 +20,16 @@ const surplusNames = 3
 
 // explainGrowth looks, in a graph that was given up on, for why it may have no end.
 func (g *group) explainGrowth(ctx context.Context, explorer *space.Explorer, graph *space.Graph) error {
-	if !g.system.MayGrow() || g.pinned != nil || g.view.program != nil {
+	if !g.system.MayGrow() {
 		if _, crowded := errors.AsType[world.Crowded](explorer.Stats().SkipReason); crowded {
 			g.growth = &result.Growth{
 				Why:    "single worlds keep gaining objects, so the theory may not be bounded",
 				Advice: "see which fluent grows with `ken bounds`, and limit it, as in `pre count(P) < 3`; or raise the limit on objects",
 			}
 		}
+		return nil
+	}
+	if g.pinned != nil || g.view.program != nil { // a saved trace is replayed with no property, so with no pin or program
 		return nil
 	}
 	agent, store := g.system.NewAgent(), explorer.Store()

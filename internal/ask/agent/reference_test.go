@@ -44,7 +44,7 @@ func eachSampleOf(t *testing.T, finiteSorts bool, test func(*testing.T, *sample)
 			random := rand.New(rand.NewPCG(uint64(seed), 0))
 			options := randomtheory.Options{Unknowns: seed&1 != 0, Either: seed&2 != 0, Senses: seed&4 != 0, FiniteSorts: finiteSorts || seed%11 == 0}
 			options.Numbers, options.Environment = seed&8 != 0, seed&16 != 0 && !finiteSorts
-options.Programs = seed&32 != 0 && !finiteSorts
+			options.Programs = seed&32 != 0 && !finiteSorts
 			generated := randomtheory.Generate(random, options)
 			t.Cleanup(func() {
 				if t.Failed() {

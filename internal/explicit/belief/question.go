@@ -11,38 +11,12 @@ import (
 // Tally counts the worlds of a belief, and those that satisfy a formula whose free variables stand
 // for the given distinct names. A name that is new splits the worlds, as it does in a move.
 func (a *Agent) Tally(ctx context.Context, s *State, formula theory.Formula, free []*theory.Variable, names []theory.Object) (satisfying, worlds int, err error) {
-	e := a.engine
-	members, ids := s.belief.members, slices.Clone(s.ids)
-	if s.belief.objects()+len(names) > e.program.Capacity() {
-		return 0, 0, e.program.ErrCapacity()
-	}
-	for _, o := range names {
-		if !slices.Contains(ids, o.Index) {
-			if members, err = e.identify(ctx, members, name(len(ids)), o.Sort); err != nil {
-				return 0, 0, err
-			}
-			ids = append(ids, o.Index)
-		}
-	}
-	holds, slots := e.machine.CompileOpen(formula, free), make([]world.Slot, len(names))
-	for _, m := range members {
-		next := len(m.names)
-		for i, o := range names {
-			slot := slices.Index(m.names, name(slices.Index(ids, o.Index)))
-			if slot < 0 {
-				slot, next = next, next+1
-			}
-			slots[i] = world.Slot(slot)
-		}
-		e.machine.Load(ctx, &m.shape.World)
-		if holds(slots) {
+	_, err = a.sift(ctx, s, formula, free, names, func(_ member, holds bool, _ []world.Slot) {
+		if worlds++; holds {
 			satisfying++
 		}
-		if err := e.machine.Err(); err != nil {
-			return 0, 0, err
-		}
-	}
-	return satisfying, len(members), nil
+	})
+	return satisfying, worlds, err
 }
 
 // Where lists the worlds of Belief(s), by their places, in which a sentence has a value.
