@@ -20,7 +20,7 @@ import (
 func (s *sample) replayed(t *testing.T, r result.Result) result.Verdict {
 	t.Helper()
 	saved := must.Get(replay.Read(&source.File{Text: string(must.Get(json.Marshal(r))(t))}))(t)
-	return must.Get(s.Replay(t.Context(), saved, "", upTo(60)))(t).Answer()
+	return must.Get(s.Replay(t.Context(), saved, "", upTo(s.replayStates)))(t).Answer()
 }
 
 // impossibleStep finds a ground action that is not a move of the initial belief.

@@ -40,6 +40,7 @@ func TestGraphsUnderProgramsAgreeWithReference(t *testing.T) {
 
 func TestPlansUnderProgramsAgreeWithReference(t *testing.T) {
 	eachProgram(t, false, func(t *testing.T, s *sample, under *Model, graph *reference.Graph) {
+		s.replayStates = 0 // the graph is finite
 		for text, goal := range map[string]theory.Formula{"": s.Theory.Goal, "true": theory.Bool(true)} {
 			plan, want := must.Get(under.Plan(t.Context(), text, true, upTo(0)))(t), must.Get(graph.HasPlan(t.Context(), goal))(t)
 			if plan.Answer() != modelcheck.Verdict(want) || plan.Result == result.Planned && s.replayed(t, plan) != result.True {

@@ -25,9 +25,10 @@ var (
 // sample is a random theory, under both semantics.
 type sample struct {
 	*Model
-	random    *rand.Rand
-	semantics *reference.Semantics
-	initial   theory.Belief
+	random       *rand.Rand
+	semantics    *reference.Semantics
+	initial      theory.Belief
+	replayStates int // the most that a replay searches; 0 is no limit
 }
 
 func load(t *testing.T, text string) *Model {
@@ -51,7 +52,7 @@ func eachSampleOf(t *testing.T, finiteSorts bool, test func(*testing.T, *sample)
 					t.Log(generated.Text)
 				}
 			})
-			s := &sample{Model: load(t, generated.Text), random: random}
+			s := &sample{Model: load(t, generated.Text), random: random, replayStates: 60}
 			s.semantics = must.Get(reference.New(s.Theory, s.Theory.AllFluents()))(t)
 			s.initial = must.Get(s.semantics.Initial(t.Context()))(t)
 			test(t, s)
