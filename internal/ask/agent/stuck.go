@@ -52,7 +52,7 @@ const (
 	byDesign                  // as the arm of an if that is not taken, or the end of a loop
 )
 
-// written identifies a condition or a do. Both arms of an if or a while have the same.
+// written identifies a condition, or what stops a do. Both arms of an if or a while have the same.
 type written struct {
 	line int
 	text string
@@ -96,7 +96,12 @@ func (d *diagnosis) follow(c theory.Command, a approach) theory.Condition {
 	case *theory.Do:
 		d.explainDo(c, a)
 	case *theory.Test:
-		d.explain(c.Cond, true, c.Line, a)
+		if is, ok := c.Cond.(theory.Known); ok && c.Callee != "" {
+			is.Formula = a.values.Formula(is.Formula)
+			d.explainArgument(is, c.Callee, c.Line, a)
+		} else {
+			d.explain(c.Cond, true, c.Line, a)
+		}
 		return a.values.Condition(c.Cond)
 	case theory.Sequence:
 		var all theory.AllOf
@@ -198,43 +203,30 @@ func (d *diagnosis) whyNot(c theory.Known, wanted bool, a approach) (cause, stri
 
 // explainDo notes why a do has no step: the first argument without a value, or else its action.
 func (d *diagnosis) explainDo(do *theory.Do, a approach) {
-	f := finding{about: written{line: do.Line, text: do.Text}, cause: inexecutable, reason: fmt.Sprintf("`%s` is not known to be executable", do.Text)}
 	for i, param := range do.Action.Params {
 		value := new(*param)
-		is := theory.Equal{Left: value, Right: a.values.Term(do.Args[i])}
-		has := func(possible bool) theory.Condition {
-			return theory.Quantify([]*theory.Variable{value}, theory.Known{Formula: is, Possible: possible})
+		is := theory.Known{Formula: theory.Equal{Left: value, Right: a.values.Term(do.Args[i])}, Text: do.ArgTexts[i]}
+		if a.picked = append(slices.Clip(a.picked), value); !d.explainArgument(is, do.Action.Name, do.Line, a) {
+			return
 		}
-		if d.allows(a, has(false)) {
-			a = a.past(has(false))
-			continue
-		}
-		if text := argument(do.Text, i); d.allows(a, has(true)) {
-			f.cause, f.reason = ignorance, fmt.Sprintf("the value of `%s` is not known", text)
-		} else {
-			f.reason = fmt.Sprintf("`%s` has no value that `%s` can take", text, do.Action.Name)
-		}
-		break
+		a = a.past(is)
 	}
-	d.findings = append(d.findings, f)
+	d.note(do.Line, inexecutable, fmt.Sprintf("`%s` is not known to be executable", do.Text))
 }
 
-// argument cuts one argument out of a call.
-func argument(call string, place int) string {
-	var text strings.Builder
-	depth := 0
-	for _, r := range call {
-		if r == ')' || r == '}' {
-			depth--
-		}
-		if r == ',' && depth == 1 {
-			place--
-		} else if place == 0 && depth > 0 {
-			text.WriteRune(r)
-		}
-		if r == '(' || r == '{' {
-			depth++
-		}
+// explainArgument reports whether a picked parameter can be known to equal its argument, and notes why if not.
+func (d *diagnosis) explainArgument(is theory.Known, callee string, line int, a approach) bool {
+	if d.allows(a, is) {
+		return true
+	} else if d.allows(a, theory.Known{Formula: is.Formula, Possible: true}) {
+		d.note(line, ignorance, fmt.Sprintf("the value of `%s` is not known", is.Text))
+	} else {
+		d.note(line, inexecutable, fmt.Sprintf("`%s` has no value that `%s` can take", is.Text, callee))
 	}
-	return strings.TrimSpace(text.String())
+	return false
+}
+
+// note records a finding about a do, to be told once for its line.
+func (d *diagnosis) note(line int, cause cause, reason string) {
+	d.findings = append(d.findings, finding{about: written{line: line, text: reason}, cause: cause, reason: reason})
 }

@@ -13,7 +13,7 @@ func TestObstacles(t *testing.T) {
 		fluent Broken, Open, Called(f: Floor), Lit(f: Floor), Secret: Floor, AtDoor: Person, Top: Floor
 		init unknown Broken & Open & Called = {} & unknown Lit & unknown Secret & unknown AtDoor & Top = 3
 		action open { pre !Open }  action wait  action go(from: Floor, to: Floor)  action greet(p: Person)
-		program main {`
+		program idle(m: Floor, n: Floor) { do wait }  program main {`
 	for program, want := range map[string]string{
 		"if Broken { do wait } else { do wait }":         "5: `Broken` is not known either way",
 		"while !Broken { do wait }":                      "5: `!Broken` is not known either way",
@@ -24,6 +24,9 @@ func TestObstacles(t *testing.T) {
 		"do go(count(f. Called(f)) + 1, Secret)":         "5: the value of `Secret` is not known",
 		"do greet(AtDoor)":                               "5: the value of `AtDoor` is not known",
 		"do go(Top + 1, 1)":                              "5: `Top + 1` has no value that `go` can take",
+		"do idle(Top, Secret)":                           "5: the value of `Secret` is not known",
+		"do idle(Top + 1, Secret)":                       "5: `Top + 1` has no value that `idle` can take",
+		"pick f: Floor { do idle(f, f + 3) }":            "5: `f + 3` has no value that `idle` can take",
 		"test holds(Open) & !possible(Broken)":           "5: `Broken` is not known either way",
 		"test possible(!Open) | !holds(Top = 3)":         "5: `!Open` is known to be false; 5: `Top = 3` is known to be true",
 		"while Open { }":                                 "5: `Open` is known to be true",

@@ -79,9 +79,10 @@ func (r *commandResolver) checkThreads() {
 
 func (r *commandResolver) do(e syntax.Atom, line int) template {
 	r.RecordUse(e.Name.Span, r.declared.actions[e.Name.Text])
+	texts := seq.Map(e.Args, format.Term)
 	if callee := r.programs[e.Name.Text]; callee != nil {
 		r.target.calls = append(r.target.calls, e.Name)
-		return r.withArguments(e, callee.params, func(args []theory.Term) template { return call(callee, args, e.Args, line) })
+		return r.withArguments(e, callee.params, func(args []theory.Term) template { return call(callee, args, texts, line) })
 	}
 	action := r.actions[e.Name.Text]
 	if action == nil {
@@ -98,7 +99,7 @@ func (r *commandResolver) do(e syntax.Atom, line int) template {
 			WithHint("it happens whatever the program does; sense its effect with an action of the agent's")
 	}
 	return r.withArguments(e, action.Params, func(args []theory.Term) template {
-		return do(theory.Do{Action: action, Args: args, Line: line, Text: format.Formula(e)})
+		return do(theory.Do{Action: action, Args: args, Line: line, Text: format.Formula(e), ArgTexts: texts})
 	})
 }
 

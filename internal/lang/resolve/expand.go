@@ -1,8 +1,6 @@
 package resolve
 
 import (
-	"ken.example/ken/internal/lang/format"
-	"ken.example/ken/internal/lang/syntax"
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/support/seq"
 )
@@ -58,7 +56,7 @@ func sized(size int, t template) template {
 
 func do(d theory.Do) template {
 	return func(x *expander) theory.Command {
-		return &theory.Do{Action: d.Action, Args: x.tuple(d.Args), Line: d.Line, Text: d.Text}
+		return &theory.Do{Action: d.Action, Args: x.tuple(d.Args), Line: d.Line, Text: d.Text, ArgTexts: d.ArgTexts}
 	}
 }
 
@@ -130,8 +128,7 @@ func (x *expander) appendThreads(threads []theory.Command, vars []*theory.Variab
 
 // call passes arguments by value. One that cannot change stands in for its parameter. For any other the parameter is
 // picked, and must be known to equal it.
-func call(callee *program, args []theory.Term, written []syntax.Term, line int) template {
-	texts := seq.Map(written, format.Term)
+func call(callee *program, args []theory.Term, texts []string, line int) template {
 	return func(x *expander) theory.Command {
 		var picked []*theory.Variable
 		var commands theory.Sequence
@@ -143,8 +140,8 @@ func call(callee *program, args []theory.Term, written []syntax.Term, line int) 
 			}
 			v := x.variable(param)
 			x.terms[param], picked = v, append(picked, v)
-			equal := theory.Known{Formula: theory.Equal{Left: v, Right: arg}, Text: v.Name + " = " + texts[i]}
-			commands = append(commands, &theory.Test{Cond: equal, Line: line})
+			equal := theory.Known{Formula: theory.Equal{Left: v, Right: arg}, Text: texts[i]}
+			commands = append(commands, &theory.Test{Cond: equal, Line: line, Callee: callee.decl.Head.Name.Text})
 		}
 		body := x.run(callee.body)
 		if len(picked) == 0 {

@@ -27,6 +27,9 @@ func spell(c theory.Command) string {
 	case *theory.Do:
 		return c.Action.Name + fmt.Sprint(seq.Map(c.Args, spellTerm))
 	case *theory.Test:
+		if c.Callee != "" {
+			return c.Callee + " gets " + spellCondition(c.Cond)
+		}
 		return spellCondition(c.Cond) + "?"
 	case theory.Sequence:
 		return all(c, "; ")
@@ -87,10 +90,10 @@ func TestCommandsAreExpanded(t *testing.T) {
 		"do turn(_, At)":                        "pick[s:Side]turn[s …]",
 		"do visit(2)":                           "(go[2]; a[])",
 		"do visit(_)":                           "pick[f:Floor](go[f]; a[])",
-		"do visit(At)":                          "pick[f:Floor](K(f = At)?; (go[f]; a[]))",
-		"do visit(4)":                           "pick[f:Floor](K(f = 4)?; (go[f]; a[]))",
+		"do visit(At)":                          "pick[f:Floor](visit gets K(At); (go[f]; a[]))",
+		"do visit(2 + 2)":                       "pick[f:Floor](visit gets K(2 + 2); (go[f]; a[]))",
 		"pick n { do visit(n) }":                "pick[n:Floor](go[n]; a[])",
-		"pick n: 0..3 { do visit(n) }":          "pick[n:0..3]pick[f:Floor](K(f = n)?; (go[f]; a[]))",
+		"pick n: 0..3 { do visit(n) }":          "pick[n:0..3]pick[f:Floor](visit gets K(n); (go[f]; a[]))",
 		"do idle(L) }  program idle(s) { do a":  "a[]",
 	} {
 		m := mustLoad(t, lift+"program main { "+text+" }")

@@ -21,16 +21,20 @@ type Command interface{ command() }
 type (
 	// Do takes a plain action, if each argument has one known, named value in its sort.
 	Do struct {
-		Action *Action
-		Args   []Term
-		Line   int
-		Text   string // the action and its arguments, as written
+		Action   *Action
+		Args     []Term
+		Line     int
+		Text     string   // the action and its arguments, as written
+		ArgTexts []string // each argument, as written
 	}
 
 	// Test takes no step, and can end if its condition is true.
 	Test struct {
 		Cond Condition
 		Line int
+		// Callee is set if the test passes an argument t to a parameter x of the program with this name. Then Cond is
+		// the Known of x = t, and its Text is t as written.
+		Callee string
 	}
 
 	Sequence []Command
