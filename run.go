@@ -93,6 +93,11 @@ func (r *Run) ObserveAt(ctx context.Context, line int, action string, sensed ...
 	return serve(ctx, r, func(ctx context.Context) (*result.Attempt, error) { return r.run.Do(ctx, action, sensed, line) })
 }
 
+// Identify spells an action as an attempt would, without what it sensed, and says whether it is an event.
+func (r *Run) Identify(action string) (spelling string, isEvent bool, err error) {
+	return r.run.Identify(action)
+}
+
 // Tell adds a first-order sentence to what the agent knows. If it is known to be false, the result says what it
 // clashes with, and nothing changes.
 func (r *Run) Tell(ctx context.Context, sentence string) (*result.Told, error) {

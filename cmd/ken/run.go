@@ -74,6 +74,7 @@ type loop struct {
 	file    string // of the theory
 	waiting string // the action that waits for what it sensed
 	line    int    // that was given with it
+	isEvent bool   // whether it is one
 }
 
 // serve answers lines until they end. A request that fails is reported, and the loop goes on.
@@ -148,13 +149,16 @@ func (l *loop) answer(ctx context.Context, line string) error {
 }
 
 func (l *loop) carryOut(ctx context.Context, r request) (result.Result, error) {
+	if err := l.checkWaiting(r); err != nil {
+		return nil, err
+	}
 	switch {
 	case r.Moves:
 		return l.run.Moves(ctx)
 	case r.Ask != "":
 		return l.run.Ask(ctx, r.Ask)
 	case r.Tell != "":
-		return l.tell(ctx, r.Tell)
+		return l.run.Tell(ctx, r.Tell)
 	case r.Plan.isAsked:
 		return l.run.Plan(ctx, ken.RunPlanOptions{Goal: r.Plan.goal, Optimal: r.Optimal})
 	case r.Next:
@@ -183,19 +187,31 @@ func (l *loop) do(ctx context.Context, action string, line int, sensed []value) 
 	case err != nil:
 		return nil, err
 	case step.Result == result.Undecided:
-		l.waiting, l.line = step.Action, line
+		l.waiting, l.line, l.isEvent = step.Action, line, step.Event
 	case step.Result == result.Done || step.Action != l.waiting:
 		l.waiting = ""
 	}
 	return step, nil
 }
 
-func (l *loop) tell(ctx context.Context, sentence string) (result.Result, error) {
-	told, err := l.run.Tell(ctx, sentence)
-	if err == nil && told.Result == result.Done {
-		l.waiting = ""
+// checkWaiting refuses a request that would go on as if the waiting action had not happened. Only a move may take the
+// place of a move, which the agent is free to think better of.
+func (l *loop) checkWaiting(r request) error {
+	if l.waiting == "" {
+		return nil
 	}
-	return told, err
+	overtakes := r.Tell != "" || r.Plan.isAsked || r.Next || r.Save != ""
+	if r.Do != "" {
+		action, isEvent, err := l.run.Identify(r.Do)
+		if err != nil {
+			return err
+		}
+		overtakes = action != l.waiting && (isEvent || l.isEvent)
+	}
+	if overtakes {
+		return badLine(l.waiting+" is waiting for what it sensed", "give the value first, with `sensed`, or `undo` the action")
+	}
+	return nil
 }
 
 // withdraw undoes the action that is waiting, which has not yet changed the belief.

@@ -63,6 +63,16 @@ func (m *Model) readSensed(s step, given result.Observation, words lexicon) ([]t
 	return whole.sensed, err
 }
 
+// Identify spells an action as an attempt would, and says whether it is an event.
+func (r *Run) Identify(action string) (spelling string, isEvent bool, _ error) {
+	words := r.now.outside.draft()
+	s, err := r.model.readStep(action, words)
+	if err != nil {
+		return "", false, err
+	}
+	return words.spell(s.String()), s.isEvent(), nil
+}
+
 // Do attempts an action. What it sensed may be in its text or given apart. Unless line is 0, the move must come from
 // that line of the program.
 func (r *Run) Do(ctx context.Context, action string, given result.Observation, line int) (*result.Attempt, error) {
