@@ -138,6 +138,24 @@ func certainties(b result.Belief) (order []string, status map[string]certainty) 
 	return order, status
 }
 
+var nameOrUnknown = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|[#?]\d+`)
+
+// forgotten lists the names that a belief has dropped. Each may now be any unknown individual of its sort.
+type forgotten []string
+
+// pattern spells these names as unknown individuals, and numbers all of those in the order of the text.
+func (names forgotten) pattern(text string) string {
+	var seen []string
+	return nameOrUnknown.ReplaceAllStringFunc(text, func(object string) string {
+		if object[0] != '?' && !slices.Contains(names, object) {
+			return object
+		} else if !slices.Contains(seen, object) {
+			seen = append(seen, object)
+		}
+		return fmt.Sprint("?", slices.Index(seen, object)+1)
+	})
+}
+
 // placeOf returns Level(Small) for the fact Level(Small) = 3, and "" for a fact of a relation.
 func placeOf(fact string) string {
 	if place, _, isValue := strings.Cut(fact, " = "); isValue {
@@ -148,17 +166,17 @@ func placeOf(fact string) string {
 
 // assignments tidies the facts gained and lost, given all that may hold now. The old values of a function go without
 // saying beside a new one, and one that has no value left becomes none.
-func assignments(gained, lost, now []string) (stillGained, stillLost []string) {
+func assignments(gained, lost, now []string, dropped forgotten) (stillGained, stillLost []string) {
 	isAssigned, hasValue := map[string]bool{}, map[string]bool{}
 	for _, fact := range gained {
 		isAssigned[placeOf(fact)] = true
 	}
 	for _, fact := range now {
-		hasValue[placeOf(fact)] = true
+		hasValue[dropped.pattern(placeOf(fact))] = true
 	}
 	for _, fact := range lost {
 		switch place := placeOf(fact); {
-		case place == "" || hasValue[place] && !isAssigned[place]:
+		case place == "" || hasValue[dropped.pattern(place)] && !isAssigned[place]:
 			stillLost = append(stillLost, fact)
 		case !isAssigned[place]:
 			gained, isAssigned[place] = append(gained, place+" = none"), true
@@ -177,8 +195,23 @@ func (p *page) change(before, after result.Belief) {
 			became[now] = append(became[now], fact)
 		}
 	}
-	became[inNone] = slices.DeleteFunc(earlier, func(fact string) bool { return is[role(fact)] != inNone })
-	became[inAll], became[inNone] = assignments(became[inAll], became[inNone], later)
+	dropped := forgotten(slices.DeleteFunc(slices.Clone(before.Names), func(name string) bool { return slices.Contains(after.Names, name) }))
+	mayHold := map[string]bool{}
+	if len(dropped) > 0 {
+		for _, fact := range slices.Concat(after.Known, after.Unsure, slices.Concat(after.Alternatives...)) {
+			mayHold[dropped.pattern(fact)] = true
+		}
+	}
+	for _, fact := range earlier {
+		switch {
+		case is[role(fact)] != inNone:
+		case !mayHold[dropped.pattern(fact)]:
+			became[inNone] = append(became[inNone], fact)
+		case was[role(fact)] == inAll:
+			became[inSome] = append(became[inSome], fact)
+		}
+	}
+	became[inAll], became[inNone] = assignments(became[inAll], became[inNone], later, dropped)
 	p.facts("now true", green, became[inAll])
 	p.facts("now false", red, became[inNone])
 	p.facts("now unsure", yellow, became[inSome])
