@@ -122,6 +122,7 @@ type RunPlanOptions struct {
 }
 
 // Plan is [Theory.Plan] from the present belief. If it finds a plan or a policy, [Run.Next] follows that from then on.
+// If it proves that there is none, the last policy is dropped; at a limit, nothing changes.
 func (r *Run) Plan(ctx context.Context, options RunPlanOptions) (*result.Plan, error) {
 	return serve(ctx, r, func(ctx context.Context) (*result.Plan, error) { return r.run.Plan(ctx, options.Goal, options.Optimal) })
 }

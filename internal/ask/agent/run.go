@@ -36,7 +36,7 @@ type Run struct {
 	now    moment
 	shown  *result.Situation // of now, once it has been described
 	past   []moment
-	aim    *aim // of the last plan that was found
+	aim    *aim // of the policy that Next follows, if there is one
 
 	system   *belief.System
 	misfires misfires

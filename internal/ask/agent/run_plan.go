@@ -22,9 +22,23 @@ type aim struct {
 }
 
 // Plan finds a way from the present belief to know a goal, which is the file's if the text is empty. If there is one,
-// Next follows it from then on.
+// Next follows it from then on, and if there is proved to be none, Next has no policy.
 func (r *Run) Plan(ctx context.Context, goal string, optimal bool) (*result.Plan, error) {
-	return r.plan(ctx, aim{Goal: goal, Optimal: optimal})
+	out, err := r.plan(ctx, aim{Goal: goal, Optimal: optimal})
+	if err == nil && out.Result == result.None {
+		r.adopt(nil, nil, r.now.outside)
+	}
+	return out, err
+}
+
+// adopt replaces the aim and the policy, for good: Undo does not bring the old ones back.
+func (r *Run) adopt(a *aim, c *cursor, words lexicon) {
+	next := r.now.after(r.now.states, c, words)
+	next.last = r.now.last
+	r.aim, r.now = a, next
+	for i := range r.past {
+		r.past[i].cursor = nil
+	}
 }
 
 // plan tries each remainder of the program in turn.
@@ -37,12 +51,7 @@ func (r *Run) plan(ctx context.Context, a aim) (out *result.Plan, err error) {
 			return nil, err
 		}
 		if c != nil {
-			next := r.now.after(r.now.states, c, words)
-			next.last = r.now.last
-			r.aim, r.now = &a, next
-			for i := range r.past {
-				r.past[i].cursor = nil // of an earlier policy
-			}
+			r.adopt(&a, c, words)
 			return found, nil
 		}
 		if out == nil || out.Result == result.None {
