@@ -3,9 +3,12 @@ package agent
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"iter"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"ken.example/ken/internal/explicit/belief"
 	"ken.example/ken/internal/lang/resolve"
@@ -43,6 +46,12 @@ func (r *Run) Ask(ctx context.Context, formula string) (_ *result.Query, err err
 	q, err := r.readQuestion(formula, words)
 	if err != nil {
 		return nil, err
+	}
+	for _, v := range q.Free {
+		if first, _ := utf8.DecodeRuneInString(v.Name); unicode.IsUpper(first) {
+			hint := fmt.Sprintf("put an outside name in quotes, as in %q; a free variable does not start with a capital", v.Name)
+			return nil, badRequest(hint, "`%s` is not declared", v.Name)
+		}
 	}
 	in := r.inquireAbout(q)
 	out, err := in.query(ctx, theory.Some(q.Free, theory.Normal(q.Formula)))
