@@ -57,9 +57,10 @@ const (
 	Act Advice = "act"
 	// Finished means that the goal of the policy is known, or that the program has ended.
 	Finished Advice = "done"
-	// Wait means that there is no move, but an event may happen.
+	// Wait means that there is no move, but an event may happen, and a short search has not ruled out that events
+	// lead to a move.
 	Wait Advice = "wait"
-	// Stuck means that there is no plan any more, or that the program has no move and no event can happen.
+	// Stuck means that there is no plan any more, or that the program has no move and no events lead to one.
 	Stuck Advice = "stuck"
 )
 
@@ -76,7 +77,7 @@ type Next struct {
 	// Policy says that the advice is a policy's, and Replanned that this request had to find a new one.
 	Policy    bool `json:"policy,omitempty"`
 	Replanned bool `json:"replanned,omitempty"`
-	// Reason says why there is no plan, and Obstacles why the program has no move.
+	// Reason says why there is no plan or waiting is of no use, and Obstacles why the program has no move.
 	Reason    string     `json:"reason,omitempty"`
 	Obstacles []Obstacle `json:"obstacles,omitempty"`
 	Warnings  []Warning  `json:"warnings,omitempty"`

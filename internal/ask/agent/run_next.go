@@ -1,13 +1,16 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
 	"strings"
 
+	"ken.example/ken/internal/explicit/belief"
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/support/limit"
+	"ken.example/ken/internal/support/seq"
 	"ken.example/ken/result"
 )
 
@@ -55,12 +58,58 @@ func (r *Run) nextOfProgram(ctx context.Context) (*result.Next, error) {
 	case standing.Done:
 		out.Advice = result.Finished
 	case len(options) > 0:
-		out.Advice = result.Wait
+		isStuck, err := r.staysBlocked(ctx)
+		_, err = limit.Stop(ctx, err) // a limit of size ends only the search
+		if err = cmp.Or(err, context.Cause(ctx)); err != nil {
+			return nil, err
+		}
+		if out.Advice = result.Wait; isStuck {
+			out.Advice, out.Reason = result.Stuck, "the program has no move, and no events lead to one"
+		}
 	default:
 		out.Advice = result.Stuck
 	}
 	out.Obstacles = standing.Obstacles
 	return out, nil
+}
+
+// maxLookahead is how many outcomes of events staysBlocked tries. One with n times the present worlds counts as n.
+const maxLookahead = 1000
+
+// staysBlocked reports whether a breadth-first search has met every belief that events lead to, and none has a move.
+func (r *Run) staysBlocked(ctx context.Context) (bool, error) {
+	var queue []option
+	seen := map[string]bool{}
+	isBlocked := func(s *belief.State) (bool, error) {
+		key, _ := r.agent.Key(s)
+		if seen[string(key)] {
+			return true, nil
+		}
+		seen[string(key)] = true
+		moves, err := r.agent.Moves(ctx, s, freshAfter(r.now.fresh, s.Names()), false)
+		options := seq.Map(moves, func(m theory.Move) option { return option{Move: m, from: s} })
+		queue = append(queue, options...)
+		return !slices.ContainsFunc(options, func(o option) bool { return !o.isEvent() }), cmp.Or(err, context.Cause(ctx))
+	}
+	for _, s := range r.now.states {
+		if blocked, err := isBlocked(s); !blocked || err != nil {
+			return false, err
+		}
+	}
+	for tried := 0; len(queue) > 0; queue = queue[1:] {
+		outcomes, err := r.agent.Do(ctx, queue[0].from, queue[0].Move, r.now.fresh)
+		if err != nil {
+			return false, err
+		}
+		for _, o := range outcomes {
+			if tried += max(1, o.State.Worlds()/r.now.state().Worlds()); tried > maxLookahead {
+				return false, nil
+			} else if blocked, err := isBlocked(o.State); !blocked || err != nil {
+				return false, err
+			}
+		}
+	}
+	return true, context.Cause(ctx)
 }
 
 // schedule returns the first move that serves the requirement that has waited longest or, if none serves any, the first.
