@@ -38,7 +38,9 @@ type Attempt struct {
 	// Clash says why an event was Refused, or why what was sensed is Impossible.
 	Clash *Clash `json:"clash,omitempty"`
 	// Program is set, in place of World, if a move was Refused under a program.
-	Program  *Standing `json:"program,omitempty"`
+	Program *Standing `json:"program,omitempty"`
+	// Reason goes with Program if the move has an outside name where the program has picked a numbered one.
+	Reason   string    `json:"reason,omitempty"`
 	Warnings []Warning `json:"warnings,omitempty"`
 	// Situation is where the agent is afterwards, and Before where it was.
 	Situation

@@ -114,6 +114,7 @@ func (r *Run) attempt(ctx context.Context, s step, words lexicon) (out *result.A
 		return nil, next, err
 	} else if len(ways) == 0 {
 		out.Program, err = r.standing(ctx)
+		out.Reason = r.pickedOtherwise(s, words)
 		return out, next, err
 	}
 	first, others, err := r.outcome(ctx, ways[0], s.sensed)

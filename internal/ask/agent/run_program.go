@@ -3,6 +3,7 @@ package agent
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"ken.example/ken/internal/explicit/belief"
@@ -86,6 +87,26 @@ func (r *Run) fit(o option, s step) (option, bool) {
 	}
 	o.Args = names.apply(o.Args, freshAfter(r.now.fresh, s.sensed))
 	return o, true
+}
+
+// pickedOtherwise explains a step that has a new outside name where a listed option has a numbered one that was picked.
+// The two cannot be made one: the run may have met the outside name since the pick, as another object, and dropped it.
+func (r *Run) pickedOtherwise(s step, words lexicon) string {
+	for _, o := range r.now.options {
+		own := o.step()
+		if own.Action != s.Action {
+			continue
+		}
+		for _, pick := range r.picks(o.from) {
+			name := pick.Args[0]
+			i := slices.Index(own.Args, name)
+			if i >= 0 && name.Kind == theory.Named && !isOutside(name) && isOutside(s.Args[i]) && !slices.Contains(o.from.Names(), s.Args[i]) {
+				return fmt.Sprintf("`%s` was picked as %s at an earlier step, and cannot become %s; a pick takes an outside name only from the belief or from its first action",
+					pick.Fluent.Name, name, words.value(s.Args[i]))
+			}
+		}
+	}
+	return ""
 }
 
 // remainders returns the distinct states to which a step leads, given the first and the other ways of taking it.

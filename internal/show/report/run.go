@@ -53,6 +53,9 @@ func (p *page) attempt(s *result.Attempt) {
 		} else if s.Program != nil {
 			p.line("%s is no move of the program here", p.paint(red, s.Action))
 			p.standing(s.Program)
+			if s.Reason != "" {
+				p.indented("   ", func() { p.line("%s", s.Reason) })
+			}
 			return
 		} else if s.Misfire != "" {
 			p.line("%s is not known to be executable: in this world, %s", p.paint(red, s.Action), s.Misfire)
