@@ -122,7 +122,7 @@ func parseRequest(line string, actions []string) (request, error) {
 	case word == "plan":
 		return request{Plan: planning{isAsked: true, goal: operand}}, nil
 	case word == "save":
-		return request{Save: operand}, nil
+		return parseSave(operand)
 	case line == "next":
 		return request{Next: true}, nil
 	case line == "end":
@@ -158,6 +158,17 @@ func parsePrefixed(word, operand string, actions []string) (request, error) {
 		return r, badLine("`at` takes a line of the program, and then an action", "as in `at 12 open`")
 	}
 	return r, nil
+}
+
+// parseSave reads a path, which may be in double quotes. A backslash in it is no escape.
+func parseSave(path string) (request, error) {
+	if len(path) > 1 && path[0] == '"' && path[len(path)-1] == '"' {
+		path = path[1 : len(path)-1]
+	}
+	if path == "" {
+		return request{}, badLine("`save` needs the name of a file", seeHelp)
+	}
+	return request{Save: path}, nil
 }
 
 func inName(r rune) bool {

@@ -24,6 +24,9 @@ type aim struct {
 // Plan finds a way from the present belief to know a goal, which is the file's if the text is empty. If there is one,
 // Next follows it from then on, and if there is proved to be none, Next has no policy.
 func (r *Run) Plan(ctx context.Context, goal string, optimal bool) (*result.Plan, error) {
+	if goal == "" && r.model.Theory.Goal == nil && r.model.program == nil {
+		return nil, badRequest("declare one with `goal`, or say `plan FORMULA`", "the theory has no goal")
+	}
 	out, err := r.plan(ctx, aim{Goal: goal, Optimal: optimal})
 	if err == nil && out.Result == result.None {
 		r.adopt(nil, nil, r.now.outside)

@@ -127,6 +127,7 @@ func (r *Run) nextOfPolicy(ctx context.Context) (*result.Next, error) {
 		out.Advice = result.Wait
 	default:
 		out.Advice = result.Finished
+		out.Policy = r.aim.Goal != "" || r.model.Theory.Goal != nil // with no goal, all that is done is the program
 	}
 	return out, nil
 }
