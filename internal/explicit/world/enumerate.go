@@ -28,15 +28,34 @@ func (c *compiler) enumerator(a *theory.Action, active theory.Formula) enumerato
 		f := &factor{found: scratch.Buffer[Tuple](), open: slices.ContainsFunc(group.params, isOpen)}
 		move := c.template(&c.program.Moves.relations[a.Index], theory.Terms(a.Params), group.params)
 		f.search = c.join(group.goals, group.params, nil, func() bool {
-			f.found = append(f.found, move.fill())
-			if len(f.found) > 2*maxMoves { // repeats included
-				c.meter.Stop(errManyMoves)
+			if len(f.found) == cap(f.found) && !c.grow(f) {
+				return true
 			}
-			return len(f.found) > 2*maxMoves
+			found := move.fill()
+			if f.open {
+				found = c.program.Moves.Renumber(found, Slot(c.slots))
+			}
+			f.found = append(f.found, found)
+			return false
 		})
 		e.factors = append(e.factors, f)
 	}
 	return e
+}
+
+// grow doubles the room for a factor's values, and reports whether the limits allow that.
+func (m *Machine) grow(f *factor) bool {
+	const most = 2 * maxMoves // repeats included
+	room := min(2*len(f.found), most)
+	if len(f.found) == most {
+		m.meter.Stop(errManyMoves)
+	} else if room > longList {
+		m.meter.Stop(limit.Afford(m.meter.Context(), 8*int64(room)))
+	}
+	if m.meter.Err() == nil {
+		f.found = append(make([]Tuple, 0, room), f.found...)
+	}
+	return m.meter.Err() == nil
 }
 
 func isOpen(v *theory.Variable) bool { return !v.Sort.Finite }
@@ -77,8 +96,10 @@ func independent(params []*theory.Variable, goals []theory.Formula) []group {
 	return groups
 }
 
-// maxMoves bounds the instances of one action in one world.
-const maxMoves = 1 << 24
+const (
+	maxMoves = 1 << 24 // bounds the instances of one action in one world
+	longList = 1 << 16 // a longer list could fill the memory between two checks of the limit, so it asks for room first
+)
 
 const errManyMoves = limit.TooLarge("an action has more than 16,777,216 instances in one world")
 
@@ -88,9 +109,8 @@ func (m *Machine) appendActive(moves []Tuple, e *enumerator) []Tuple {
 	moves = append(moves, 0)
 	for _, f := range e.factors {
 		f.found, m.objects = f.found[:0], m.objects[:m.slots]
-		f.search()
-		for i := 0; f.open && i < len(f.found); i++ {
-			f.found[i] = m.program.Moves.Renumber(f.found[i], Slot(m.slots))
+		if f.search(); m.meter.Err() != nil {
+			return moves[:start]
 		}
 		if !isStrictlySorted(f.found) {
 			slices.Sort(f.found)
@@ -99,7 +119,7 @@ func (m *Machine) appendActive(moves []Tuple, e *enumerator) []Tuple {
 		partial := moves[start:]
 		if count := len(partial) * len(f.found); count > maxMoves {
 			m.meter.Stop(errManyMoves)
-		} else if count > 1<<16 && start+count > cap(moves) && m.meter.Err() == nil {
+		} else if count > longList && start+count > cap(moves) && m.meter.Err() == nil {
 			if m.meter.Stop(limit.Afford(m.meter.Context(), 8*int64(start+count))); m.meter.Err() == nil {
 				moves = slices.Grow(moves, count-len(partial))
 			}

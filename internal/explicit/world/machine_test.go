@@ -1,12 +1,15 @@
 package world
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"testing"
 
 	"ken.example/ken/internal/graph/space"
 	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/support/limit"
 )
 
 // start returns an expander that has listed the moves of the first initial world.
@@ -165,5 +168,19 @@ func TestAssignmentsHavePatches(t *testing.T) {
 		if got := p.actions[0].patchable; got != want {
 			t.Errorf("%s: patchable is %v", effects, got)
 		}
+	}
+}
+
+func TestListingInstancesAsksForRoomFirst(t *testing.T) {
+	p := compile(t, `fluent P(x)  init P = {}
+		action mark(a, b, c, d, e, f, g, h, i, j) { add P(a)  add P(b)  add P(c)  add P(d)  add P(e)  add P(f)  add P(g)  add P(h)  add P(i)  add P(j) }`)
+	ctx, release := limit.Limits{Memory: 1}.Watch(t.Context())
+	defer release()
+	// Without cancellation, only asking can find that the memory is full.
+	m := p.NewMachine()
+	m.Load(context.WithoutCancel(ctx), &p.Initial[0])
+	moves := m.AppendActive(nil, 0)
+	if room := cap(m.actions[0].active.factors[0].found); len(moves) > 0 || room > longList || !errors.Is(m.Err(), limit.OutOfMemory(1)) {
+		t.Errorf("%d moves, with room for %d, and the error %v", len(moves), room, m.Err())
 	}
 }

@@ -92,7 +92,7 @@ func (p *Program) Variants(ctx context.Context, move theory.Move) ([]theory.Move
 		sort := move.Action.Params[u.param].Sort
 		if count := len(moves) * min(sort.Size()-len(u.listed), maxMoves+1); count > maxMoves {
 			return nil, errManyMoves
-		} else if count > 1<<16 {
+		} else if count > longList {
 			if err := limit.Afford(ctx, int64(count)*int64(bytesPerMove+bytesPerArg*len(move.Args))); err != nil {
 				return nil, err
 			}
