@@ -15,6 +15,15 @@ type commandResolver struct {
 	target  *program
 	lines   lineCounter
 	threads []pendingVariable // of parallel commands, whose sorts must turn out finite
+	passed  []argument
+}
+
+// argument is what a do gives to a parameter of an action or a program.
+type argument struct {
+	callee  string
+	written syntax.Term
+	term    theory.Term
+	param   *theory.Variable
 }
 
 func (r *commandResolver) sequence(b syntax.Commands) template {
@@ -77,6 +86,18 @@ func (r *commandResolver) checkThreads() {
 	}
 }
 
+// checkArguments refuses a literal with which a do could never step. It needs the sorts to be settled.
+func (r *commandResolver) checkArguments() {
+	for _, a := range r.passed {
+		if pos, s := a.written.Extent().Pos, a.param.Sort; a.term == (theory.None{}) {
+			r.errorf(pos, "`none` is no value, so `%s` can never take it", a.callee).WithHint("write a value, or `_` for any")
+		} else if r.isAlwaysOutside(a.written, a.term, s) {
+			r.errorf(pos, "%d is outside %d..%d, so `%s` can never take it", a.term, s.Range.Low, s.Range.High, a.callee).
+				WithHint("write a number of that range, or `_` for any")
+		}
+	}
+}
+
 func (r *commandResolver) do(e syntax.Atom, line int) template {
 	r.RecordUse(e.Name.Span, r.declared.actions[e.Name.Text])
 	texts := seq.Map(e.Args, format.Term)
@@ -106,7 +127,12 @@ func (r *commandResolver) do(e syntax.Atom, line int) template {
 // withArguments resolves the arguments of a do. It picks each `_`, under the name of its parameter.
 func (r *commandResolver) withArguments(e syntax.Atom, params []*theory.Variable, body func([]theory.Term) template) template {
 	size := r.expansion.size
+	r.unboundHint = "declare it with `const`, or bind it with `pick`, as in `pick x { do a(x) }`"
 	args, wild, _ := r.arguments(e, params)
+	r.unboundHint = ""
+	for i, arg := range args {
+		r.passed = append(r.passed, argument{callee: e.Name.Text, written: e.Args[i], term: arg, param: params[i]})
+	}
 	for _, v := range wild {
 		v.Name = params[slices.Index(args, theory.Term(v))].Name
 	}

@@ -3,6 +3,7 @@ package resolve_test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"ken.example/ken/internal/lang/resolve"
@@ -56,6 +57,12 @@ func TestStringsNameObjects(t *testing.T) {
 	}
 	_, _, err := plain.Step(`move("a", Dock)`)
 	checkOneError(t, err, "only a run")
+	for module, wantsQuotes := range map[*resolve.Module]bool{m: true, plain: false} {
+		_, _, err := module.Step(`move(PX17, Dock)`)
+		if hint := errorsOf(t, err)[0].Hint; strings.Contains(hint, `"PX17"`) != wantsQuotes {
+			t.Errorf("the hint is %q where strings are allowed: %t", hint, wantsQuotes)
+		}
+	}
 }
 
 func TestQuestionsHaveNamesAndFreeVariables(t *testing.T) {

@@ -56,15 +56,20 @@ func (r *resolver) fairness(d *syntax.Fairness) {
 	}
 }
 
-// checkCanMatch refuses a number outside its range, unless another value of a param could put it inside.
+// checkCanMatch refuses a number outside its range.
 func (r *resolver) checkCanMatch(e syntax.Atom, pattern theory.Pattern) {
 	for i, arg := range e.Args {
-		n, isNumber := pattern.Args[i].(theory.Number)
-		if s := pattern.Action.Params[i].Sort; isNumber && s.Numeric && !s.Range.Has(int(n)) && isLiteral(arg) && !r.settable[s.Range] {
-			r.errorf(arg.Extent().Pos, "%d is outside %d..%d, so `%s` matches nothing", n, s.Range.Low, s.Range.High, format.Formula(e)).
+		if s := pattern.Action.Params[i].Sort; r.isAlwaysOutside(arg, pattern.Args[i], s) {
+			r.errorf(arg.Extent().Pos, "%d is outside %d..%d, so `%s` matches nothing", pattern.Args[i], s.Range.Low, s.Range.High, format.Formula(e)).
 				WithHint("write a number of that range, or `_` for any")
 		}
 	}
+}
+
+// isAlwaysOutside reports whether a term is a number outside a range, and no value of a param could put it inside.
+func (r *resolver) isAlwaysOutside(written syntax.Term, t theory.Term, s *theory.Sort) bool {
+	n, isNumber := t.(theory.Number)
+	return isNumber && s.Numeric && !s.Range.Has(int(n)) && isLiteral(written) && !r.settable[s.Range]
 }
 
 func (r *resolver) fairToEachHint(e syntax.Atom) string {

@@ -76,6 +76,7 @@ func (r *resolver) definePrograms(programs []*program) {
 	}
 	r.settle()
 	commands.checkThreads()
+	commands.checkArguments()
 	for _, p := range programs {
 		r.followCalls(p, nil)
 	}

@@ -174,7 +174,11 @@ func (r *resolver) fluent(name syntax.Name, defsToo bool) *theory.Fluent {
 		r.uses.fluents[f] = true
 		return f
 	}
-	meant := r.undeclared(name, "a fluent", "declare it with `fluent` or `rigid`", func() []string {
+	advice := "declare it with `fluent` or `rigid`"
+	if name.Text == "done" {
+		advice = "`done` is a temporal formula of a program, as in `property p of main: AF done`, and cannot stand in holds(…) or a goal"
+	}
+	meant := r.undeclared(name, "a fluent", advice, func() []string {
 		if defsToo {
 			return append(namesOf(r.fluents), namesOf(r.defs)...)
 		}

@@ -79,6 +79,8 @@ func (s *step) member(written syntax.Term, sort *theory.Sort) theory.Object {
 		what, hint := "a constant", ""
 		if sort.Numeric {
 			what, hint = "a param", "`"+owner+"` needs a number here"
+		} else if !sort.Finite && s.names != nil {
+			hint = "for an object that the theory does not declare, write `\"" + name.Text + "\"` or a name such as `#1`"
 		}
 		s.undeclared(name, what, hint, func() []string { return append(namesOf(s.constants), namesOf(s.params)...) })
 		return theory.Object{}

@@ -72,6 +72,11 @@ func (p *theoryParser) notACommand() {
 		hint = "a program changes and senses nothing itself: put this statement in an action, and `do` that"
 	case t.kind == tPre:
 		hint = "a program waits for a condition with `test`"
+	case t.kind == tQuestion: // expected would take it for the start of a variable
+		p.fail("expected a command or `}`, found `?`").WithHint("a test is written `test P`, with no `?`")
+		return
+	case t.text == "break", t.text == "continue", t.text == "return":
+		hint = "a program cannot jump: put the reason to stop in the condition of a `while` or an `if`"
 	case t.kind == tWhen:
 		hint = "write `if φ { … } else { … }`"
 	case t.kind == tEither:

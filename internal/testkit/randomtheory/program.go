@@ -115,10 +115,17 @@ func (w *programWriter) do(scope []variable) syntax.Command {
 	if w.callee != nil && w.oneIn(4) {
 		target = *w.callee
 	}
+	wanted := scope
 	if w.oneIn(3) {
-		return &syntax.Do{Call: w.atom(target, scope)}
+		wanted = nil
 	}
-	return &syntax.Do{Call: w.atom(target, scope, scope...)}
+	call := w.atom(target, scope, wanted...)
+	for i, arg := range call.Args {
+		if _, isNegative := arg.(syntax.Negative); isNegative { // a bare literal outside its range is an error
+			call.Args[i] = syntax.Group{Body: arg}
+		}
+	}
+	return &syntax.Do{Call: call}
 }
 
 func (w *programWriter) conditional(scope []variable, depth int) *syntax.If {
