@@ -20,9 +20,10 @@ var mayImport = map[string][]string{
 	"explicit": {"lang", "logic", "graph/space"},
 	"finite":   {"lang", "logic"},
 	"planning": {"logic", "finite"},
+	"symbolic": {"lang", "logic", "finite"},
 	"show":     {"lang", "rules/kb"},
 	"recheck":  {"lang", "rules/kb", "show/describe"},
-	"ask":      {"lang", "graph", "rules", "explicit", "finite", "planning", "show", "recheck"},
+	"ask":      {"lang", "graph", "rules", "explicit", "finite", "symbolic", "planning", "show", "recheck"},
 	"testkit":  {"lang", "finite/task"},
 }
 
