@@ -71,7 +71,7 @@ func TestRecheckSharesNoEngineAndNoSolver(t *testing.T) {
 	checked := 0
 	for path, dependencies := range imports(t, "Deps") {
 		isEngine := func(path string) bool {
-			return isIn(path, "explicit", "finite", "planning", "graph", "logic") || isIn(path, "rules") && !isIn(path, "rules/kb")
+			return isIn(path, "explicit", "finite", "symbolic", "planning", "graph", "logic") || isIn(path, "rules") && !isIn(path, "rules/kb")
 		}
 		isSolverOfRecheck := func(path string) bool { return strings.Contains(path, "go-air/gini") }
 		if isIn(path, "recheck") {
