@@ -37,11 +37,26 @@ type Limits struct {
 	MaxObjects int
 	// Memory is the most bytes that the heap of the whole process may take; by default, DefaultMemory.
 	Memory int64
+	// Engine restricts a check or a count of a theory's graph to one engine, for benchmarks and tests.
+	Engine Engine
 	// Progress, if set, is called now and then, from the goroutine that asked the question.
 	Progress func(Progress)
 }
 
-// Progress is a snapshot of a running search: its States, its Queue, and the Memory in use.
+// Engine says which engines may check a theory or count its graph.
+type Engine = limit.Engine
+
+const (
+	// BothEngines take turns, and the first to settle a question answers it. This is the default.
+	BothEngines = limit.BothEngines
+	// ExplicitOnly visits states one at a time.
+	ExplicitOnly = limit.ExplicitOnly
+	// SymbolicOnly works on decision diagrams. What that engine cannot take is unknown.
+	SymbolicOnly = limit.SymbolicOnly
+)
+
+// Progress is a snapshot of a running search: its States, its Queue, and the Memory in use. A search that is
+// Symbolic has the Nodes of its decision diagrams in place of the first two.
 type Progress = limit.Progress
 
 // DefaultMemory returns half of what the machine, its cgroup and ulimit allow, in bytes.
@@ -53,7 +68,7 @@ func LimitReached(err error) (reason string, ok bool) { return limit.Reason(err)
 
 // start applies the defaults, and returns a context that also ends when memory runs out.
 func (l Limits) start(ctx context.Context) (context.Context, limit.Limits, context.CancelFunc) {
-	limits := limit.Limits{Workers: l.Workers, MaxStates: l.MaxStates, MaxObjects: l.MaxObjects, Memory: l.Memory, Progress: l.Progress}.WithDefaults()
+	limits := limit.Limits{Workers: l.Workers, MaxStates: l.MaxStates, MaxObjects: l.MaxObjects, Memory: l.Memory, Engine: l.Engine, Progress: l.Progress}.WithDefaults()
 	limits.Patience = 5 * time.Second
 	ctx, stop := limits.Watch(ctx)
 	return ctx, limits, stop

@@ -1,6 +1,9 @@
 package result
 
-import "slices"
+import (
+	"math/big"
+	"slices"
+)
 
 // Check holds the verdicts on a file's properties.
 type Check struct {
@@ -40,6 +43,16 @@ type Initial struct {
 	Belief *Belief `json:"belief,omitempty"`
 }
 
+// Engine is a way to search a graph.
+type Engine string
+
+const (
+	// Explicit visits states one at a time.
+	Explicit Engine = "explicit"
+	// Symbolic works on sets of states, as decision diagrams.
+	Symbolic Engine = "symbolic"
+)
+
 // Property is the verdict on one property.
 type Property struct {
 	Name    string `json:"name"`
@@ -52,8 +65,14 @@ type Property struct {
 	Reason string `json:"reason"`
 	// Abstraction names the one that gave the verdict, if any did: "offline", "generic" or "forgetting".
 	Abstraction string `json:"abstraction,omitempty"`
-	// States counts the states that had been found by then.
-	States int `json:"states"`
+	// Engine is the one that gave the verdict. It is empty if the verdict is unknown.
+	Engine Engine `json:"engine,omitempty"`
+	// Certified says that the verdict came with a certificate, which was verified from the theory itself.
+	Certified bool `json:"certified,omitempty"`
+	// States counts the states that had been found by then. A count that does not fit is in HugeStates, and States
+	// is then the largest int. ExactStates and the JSON have the count either way.
+	States     int      `json:"states"`
+	HugeStates *big.Int `json:"-"`
 	// Evidence has been replayed by the plain semantics. It is nil if the verdict is unknown, or if a
 	// limit prevented the replay.
 	Evidence *Evidence `json:"evidence,omitempty"`
@@ -71,12 +90,19 @@ type Graph struct {
 	Alternatives bool `json:"single_alternatives,omitempty"`
 	Complete     bool `json:"complete"`
 	// Reason names the limit that was reached. The counts are then lower bounds.
-	Reason      string    `json:"reason,omitempty"`
-	Worlds      int       `json:"worlds"`
-	States      int       `json:"states"`
-	Transitions int64     `json:"transitions"`
-	Warnings    []Warning `json:"warnings,omitempty"`
-	Drawing     *Drawing  `json:"-"`
+	Reason string `json:"reason,omitempty"`
+	// Engine is the one that gave the counts.
+	Engine Engine `json:"engine,omitempty"`
+	// A count that does not fit its field is in the Huge one, and the field then has its largest value. The Exact
+	// methods and the JSON have the count either way.
+	Worlds          int       `json:"worlds"`
+	States          int       `json:"states"`
+	Transitions     int64     `json:"transitions"`
+	HugeWorlds      *big.Int  `json:"-"`
+	HugeStates      *big.Int  `json:"-"`
+	HugeTransitions *big.Int  `json:"-"`
+	Warnings        []Warning `json:"warnings,omitempty"`
+	Drawing         *Drawing  `json:"-"`
 }
 
 // Answer is True if the count is complete.

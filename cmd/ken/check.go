@@ -61,6 +61,7 @@ func (a *app) checkCommand() *cobra.Command {
 		}),
 	}
 	a.theoryFlags.define(command)
+	a.flags.engine.define(command)
 	html = a.htmlFlag(command)
 	command.Flags().StringArrayVar(&options.Properties, "property", nil, "check only the property with this `name`; may repeat")
 	_ = command.RegisterFlagCompletionFunc("property", completeProperty) // the flag exists
@@ -107,6 +108,7 @@ func (a *app) graphCommand() *cobra.Command {
 		}),
 	}
 	a.theoryFlags.define(command)
+	a.flags.engine.define(command)
 	command.Flags().BoolVar(&options.Offline, "offline", false, "build the graph of worlds in place of that of beliefs")
 	html = a.htmlFlag(command)
 	dot = a.outputFlag(command, "dot", "write the graph for Graphviz to this `file`", func(w io.Writer, r result.Result) error {

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ken.example/ken"
+	"ken.example/ken/result"
 )
 
 type commonFlags struct {
@@ -21,6 +22,7 @@ type commonFlags struct {
 	maxObjects int
 	workers    int
 	memory     string
+	engine     engineFlag // only some commands have it
 }
 
 const (
@@ -39,7 +41,7 @@ func (f *commonFlags) define(root *cobra.Command) {
 }
 
 func (f *commonFlags) limits() (ken.Limits, error) {
-	limits := ken.Limits{Workers: f.workers, MaxStates: f.maxStates, MaxObjects: f.maxObjects, Memory: ken.DefaultMemory()}
+	limits := ken.Limits{Workers: f.workers, MaxStates: f.maxStates, MaxObjects: f.maxObjects, Memory: ken.DefaultMemory(), Engine: ken.Engine(f.engine)}
 	switch {
 	case f.timeout < 0 || f.maxStates < 0:
 		return limits, errors.New("--timeout and --max-states cannot be negative")
@@ -58,6 +60,30 @@ func (f *commonFlags) limits() (ken.Limits, error) {
 	}
 	limits.Memory = int64(bytes)
 	return limits, nil
+}
+
+// engineFlag is the flag --engine.
+type engineFlag ken.Engine
+
+func (e *engineFlag) define(command *cobra.Command) {
+	command.Flags().Var(e, "engine", "for benchmarks and tests: use only the engine with this `name`, explicit or symbolic")
+	names := []string{string(result.Explicit), string(result.Symbolic)}
+	_ = command.RegisterFlagCompletionFunc("engine", cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+}
+
+func (e *engineFlag) String() string { return "" }
+func (e *engineFlag) Type() string   { return "engine" }
+
+func (e *engineFlag) Set(name string) error {
+	switch result.Engine(name) {
+	case result.Explicit:
+		*e = engineFlag(ken.ExplicitOnly)
+	case result.Symbolic:
+		*e = engineFlag(ken.SymbolicOnly)
+	default:
+		return errors.New("it needs explicit or symbolic")
+	}
+	return nil
 }
 
 // decimal is a flag for a whole number. The flag package's own would read 010 as eight.

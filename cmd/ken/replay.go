@@ -30,6 +30,7 @@ func (a *app) replayCommand() *cobra.Command {
 		}),
 	}
 	a.theoryFlags.define(command)
+	a.flags.engine.define(command)
 	flags.define(command)
 	return command
 }

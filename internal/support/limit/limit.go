@@ -21,7 +21,8 @@ type Limits struct {
 	MaxStates  int   // of each graph; 0 is no limit
 	MaxObjects int   // 0 is DefaultMaxObjects
 	Memory     int64 // bytes of heap; 0 is DefaultMemory
-	Drawn      int   // how many states to describe around each piece of evidence
+	Engine     Engine
+	Drawn      int // how many states to describe around each piece of evidence
 	// Patience, if set, is how much longer than its searches a check may spend on its summary and on
 	// replaying evidence.
 	Patience time.Duration
@@ -31,10 +32,22 @@ type Limits struct {
 	Decided func(result.Property)
 }
 
+// Engine says which engines may check a theory or count its graph.
+type Engine uint8
+
+const (
+	BothEngines Engine = iota // they take turns
+	ExplicitOnly
+	SymbolicOnly // what it cannot take is unknown
+)
+
 // Progress is a snapshot of a running search.
 type Progress struct {
 	States, Queue int
-	Memory        int64
+	// Symbolic says that the search works on decision diagrams. It has no States or Queue, but so many Nodes.
+	Symbolic bool
+	Nodes    int
+	Memory   int64
 }
 
 // DefaultMaxObjects is how many non-constant objects a state may have and still be explored.
@@ -86,6 +99,11 @@ func (l Limits) Report(states, queue int, reserve int64) error {
 	}
 	l.Progress(Progress{States: states, Queue: queue, Memory: Heap()})
 	return l.CheckMemory(reserve)
+}
+
+// ReportNodes shows the progress of a symbolic search. Before it has a diagram, it has 0 nodes.
+func (l Limits) ReportNodes(nodes int) {
+	l.Progress(Progress{Symbolic: true, Nodes: nodes, Memory: Heap()})
 }
 
 // Reason words an error that only means that a limit was reached. It returns false for any other.
