@@ -17,10 +17,11 @@ type position struct {
 	agent *belief.Agent
 	view  *view
 	state *belief.State
-	fresh int // no name from here on has been used on the way
+	fresh int   // no name from here on has been used on the way
+	guide guide // nil unless the evidence follows a witness
 
 	key   []byte // with names, once asked for
-	names []string
+	names []theory.Object
 	// isShared is set on a start from which the evidence for many properties sets out. It remembers its moves, and
 	// the outcomes of the first that were tried.
 	isShared bool
@@ -59,9 +60,14 @@ func (g *group) startPositions(ctx context.Context) ([]evidence.Position, error)
 }
 
 func (p *position) Key() ([]byte, []string) {
+	key, names := p.canonical()
+	return key, describe.Strings(names)
+}
+
+func (p *position) canonical() ([]byte, []theory.Object) {
 	if p.key == nil {
 		key, names := p.agent.Key(p.state)
-		p.key, p.names = slices.Clone(key), describe.Strings(names)
+		p.key, p.names = slices.Clone(key), names
 	}
 	return p.key, p.names
 }
@@ -69,6 +75,9 @@ func (p *position) Key() ([]byte, []string) {
 func (p *position) Belief() result.Belief { return p.view.describe(p.agent.Belief(p.state)) }
 
 func (p *position) Witness(ctx context.Context, atom int) ([]string, error) {
+	if p.state.Worlds() == 1 {
+		return nil, nil
+	}
 	query := p.view.queries[atom]
 	deciding, err := p.agent.Where(ctx, p.state, query.Formula, query.Possible)
 	if err != nil || len(deciding) == 0 || len(deciding) == p.state.Worlds() { // no world is special
@@ -78,11 +87,18 @@ func (p *position) Witness(ctx context.Context, atom int) ([]string, error) {
 }
 
 func (p *position) Moves(ctx context.Context, try func(evidence.Move) bool) (err error) {
+	suggested := p.guide.suggest(p) // which mostly spares listing the others
+	for _, move := range suggested {
+		if found, err := p.do(ctx, move); err != nil || try(found) {
+			return err
+		}
+	}
 	moves := p.moves
 	if moves == nil {
 		if moves, err = p.agent.Moves(ctx, p.state, p.fresh, false); err != nil {
 			return err
 		}
+		moves = slices.DeleteFunc(moves, func(m theory.Move) bool { return hasMove(suggested, m) })
 	}
 	if p.isShared {
 		p.moves = moves
@@ -116,7 +132,7 @@ func (p *position) do(ctx context.Context, move theory.Move) (found evidence.Mov
 	outcomes, err := p.agent.Do(ctx, p.state, move, fresh)
 	for _, o := range outcomes {
 		p.worlds += o.State.Worlds()
-		to := &position{agent: p.agent, view: p.view, state: o.State, fresh: freshAfter(fresh, o.Sensed, o.State.Names())}
+		to := &position{agent: p.agent, view: p.view, state: o.State, guide: p.guide, fresh: freshAfter(fresh, o.Sensed, o.State.Names())}
 		found.Outcomes = append(found.Outcomes, evidence.Outcome{Sensed: describe.Observation(o.Sensed), Trail: o.Trail, To: to})
 	}
 	return found, cmp.Or(err, context.Cause(ctx))

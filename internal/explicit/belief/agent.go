@@ -2,11 +2,13 @@ package belief
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"ken.example/ken/internal/explicit/canon"
 	"ken.example/ken/internal/explicit/world"
 	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/support/limit"
 	"ken.example/ken/internal/support/seq"
 )
 
@@ -143,6 +145,18 @@ func (a *Agent) world(m member, s *State) theory.World {
 // Moves lists the moves, events and pins of a belief in order, with new names numbered from fresh. Unless all are
 // asked for, one stands for the others that must have the same outcomes, up to renaming.
 func (a *Agent) Moves(ctx context.Context, s *State, fresh int, all bool) ([]theory.Move, error) {
+	return a.moves(ctx, s, fresh, all, math.MaxInt)
+}
+
+// ErrManySteps is the error of FewMoves.
+const ErrManySteps = limit.TooLarge("a state has more steps than were asked for")
+
+// FewMoves is Moves, not for all, but gives up once it has found more than so many.
+func (a *Agent) FewMoves(ctx context.Context, s *State, fresh, most int) ([]theory.Move, error) {
+	return a.moves(ctx, s, fresh, false, most)
+}
+
+func (a *Agent) moves(ctx context.Context, s *State, fresh int, all bool, most int) ([]theory.Move, error) {
 	e, layout := a.engine, a.system.program.Moves
 	if err := e.checkSize(&s.belief, a.system.limits.MaxObjects); err != nil {
 		return nil, err
@@ -152,6 +166,8 @@ func (a *Agent) Moves(ctx context.Context, s *State, fresh int, all bool) ([]the
 	err := e.lifter.each(ctx, &s.belief, !all, func(move world.Tuple) (bool, error) {
 		if isMove, err := e.progress(ctx, &s.belief, move); !isMove {
 			return false, err
+		} else if len(moves) >= most {
+			return false, ErrManySteps
 		}
 		args := layout.Args(move, func(sort *theory.Sort, n name) theory.Object {
 			if int(n) < len(s.ids) {

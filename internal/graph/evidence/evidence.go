@@ -68,19 +68,32 @@ var Readable = temporal.Options{Branching: 30, MaxNodes: 2000}
 // Evidence that goes through several initial states, or claims something of every successor, is worth reading
 // only while it is small.
 const (
-	maxStarts        = 8
+	MaxStarts        = 8
 	maxNodesOfStarts = 16
 	maxClaims        = 3
 )
 
 // Build returns the evidence for a settled formula. The starts are the roots of the graph.
 func Build(ctx context.Context, s *verify.Settlement, formula *property.Formula, starts []Position, options temporal.Options) (*result.Evidence, error) {
+	return Checked{Store: s.Explorer.Store(), Graph: s.Graph, Result: s.Result, Drawn: s.Drawn}.Build(ctx, formula, starts, options)
+}
+
+// Checked is a verify.Settlement on a graph that need not come from an explorer.
+type Checked struct {
+	Store  *space.Store
+	Graph  *space.Graph
+	Result *temporal.Result
+	Drawn  int
+}
+
+// Build is the function of that name, for such a graph.
+func (s Checked) Build(ctx context.Context, formula *property.Formula, starts []Position, options temporal.Options) (*result.Evidence, error) {
 	roots := s.Graph.Roots
 	if i := slices.IndexFunc(roots, func(r space.State) bool { return s.Result.At(r) == property.No }); i >= 0 {
 		roots, starts = roots[i:i+1], starts[i:i+1]
 	}
-	b := &builder{Settlement: s, patterns: patternTexts(formula), isExact: readsLabels(formula, s.Result.Environment())}
-	for i := 0; i < len(roots) && len(roots) <= maxStarts; i++ {
+	b := &builder{Checked: s, patterns: patternTexts(formula), isExact: readsLabels(formula, s.Result.Environment())}
+	for i := 0; i < len(roots) && len(roots) <= MaxStarts; i++ {
 		proof, err := s.Result.Prove(ctx, roots[i], options)
 		if err != nil {
 			return nil, err

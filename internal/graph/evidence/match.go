@@ -83,7 +83,7 @@ func (b *builder) pairUp(outcomes []Outcome, needed []arrival, every bool) (pair
 	for _, o := range outcomes {
 		key, _ := o.To.Key()
 		made := -1
-		for _, i := range byState[b.Explorer.Store().Find(key)] {
+		for _, i := range byState[b.Store.Find(key)] {
 			if !b.isExact || isSameTrail(o.Trail, needed[i].trail) {
 				made, isMade[i] = i, true
 			}

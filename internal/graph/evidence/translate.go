@@ -6,14 +6,13 @@ import (
 	"slices"
 
 	"ken.example/ken/internal/graph/temporal"
-	"ken.example/ken/internal/graph/verify"
 	"ken.example/ken/internal/lang/property"
 	"ken.example/ken/result"
 )
 
 // builder translates proofs, one for each start, breadth first.
 type builder struct {
-	*verify.Settlement
+	Checked
 	patterns map[int][]string
 	isExact  bool // a real move must have the very label and trails of the proof's
 	out      result.Evidence

@@ -33,7 +33,7 @@ const (
 
 var (
 	chaosTargets = []State{Chaos}
-	chaosMarks   = []Mark{MayMove | MayOutcome | EveryPattern}
+	chaosMarks   = []Mark{Unexplored}
 )
 
 // Edges returns the edges that leave s.

@@ -35,6 +35,9 @@ const (
 	// kind and match any pattern.
 	EveryPattern = MayOutcome - 1
 
+	// Unexplored marks an edge to Chaos, which stands for any steps. It is the last edge of its state.
+	Unexplored = MayMove | MayOutcome | EveryPattern
+
 	// MaxPatterns is how many action patterns a graph can tell apart.
 	MaxPatterns = int(EveryPattern) - 1
 )

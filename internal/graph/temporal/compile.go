@@ -11,6 +11,7 @@ import (
 // compiler turns formulas into equations, pushing negations down to the atoms.
 type compiler struct {
 	env       Environment
+	given     Given
 	equations []*equation
 	compiled  map[Claim]*equation
 	facts     map[*property.Formula]facts
@@ -96,6 +97,11 @@ func (c *compiler) define(e *equation, f *property.Formula, holds bool) {
 	is := func(f *property.Formula) *equation { return c.compile(f, holds, e.scope) }
 	not := func(f *property.Formula) *equation { return c.compile(f, !holds, e.scope) }
 
+	if atom, isGiven := c.given[f]; isGiven {
+		set(atomHolds)
+		e.index = atom
+		return
+	}
 	//exhaustive:enforce
 	switch f.Op {
 	case property.True:

@@ -7,5 +7,5 @@ import (
 
 // CompileToSearches is Compile with no automaton for any path formula that has a transition.
 func CompileToSearches(f *property.Formula, env Environment) *Checker {
-	return compile(f, env, func(paths ltl.Paths) []ltl.Case { return ltl.Split(paths, ltl.Small{}) })
+	return compile(f, env, nil, func(paths ltl.Paths) []ltl.Case { return ltl.Split(paths, ltl.Small{}) })
 }

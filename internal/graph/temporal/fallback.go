@@ -15,9 +15,9 @@ import (
 // every path formula in the game. Its automata may be exponential, so it is compiled only once it is needed.
 
 // compileToAutomata returns a checker with one automaton for each path formula, or nil if any is too large.
-func compileToAutomata(f *property.Formula, env Environment) *Checker {
+func compileToAutomata(f *property.Formula, env Environment, given Given) *Checker {
 	fits := true
-	c := compile(f, env, func(paths ltl.Paths) []ltl.Case {
+	c := compile(f, env, given, func(paths ltl.Paths) []ltl.Case {
 		if fits {
 			if automaton := ltl.Translate(paths); automaton != nil {
 				return []ltl.Case{{Automaton: automaton}}

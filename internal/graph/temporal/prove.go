@@ -197,6 +197,9 @@ func (b *builder) expand(ctx context.Context, in *attempt, d *draft, e *equation
 		known, atom := &b.nodes[d.node].Atoms, e.scope.claim
 		if atom.Formula.Op == property.Enabled {
 			known = &b.nodes[d.node].Enabled
+		} else if atom.Formula.Op != property.Atom { // it is given
+			b.nodes[d.node].Claims = append(b.nodes[d.node].Claims, atom)
+			return nil
 		}
 		if !slices.ContainsFunc(*known, func(c Claim) bool { return c.Formula.Index == atom.Formula.Index }) {
 			*known = append(*known, atom)

@@ -54,21 +54,28 @@ var small = ltl.Small{Conditions: 2, Transitions: 1000}
 func Compile(f *property.Formula) *Checker { return CompileIn(f, Environment{}) }
 
 // CompileIn is Compile for the graphs of an environment.
-func CompileIn(f *property.Formula, env Environment) *Checker {
+func CompileIn(f *property.Formula, env Environment) *Checker { return CompileGiven(f, env, nil) }
+
+// Given maps some closed state subformulas, none of them a negation, to atoms of the graph that have their values.
+// A proof claims them.
+type Given map[*property.Formula]int
+
+// CompileGiven is CompileIn for a formula of which some parts have been decided elsewhere.
+func CompileGiven(f *property.Formula, env Environment, given Given) *Checker {
 	isSplit := false
-	c := compile(f, env, func(paths ltl.Paths) []ltl.Case {
+	c := compile(f, env, given, func(paths ltl.Paths) []ltl.Case {
 		cases := ltl.Split(paths, small)
 		isSplit = isSplit || len(cases) != 1 || cases[0].Automaton == nil
 		return cases
 	})
 	if isSplit {
-		c.fallback = sync.OnceValue(func() *Checker { return compileToAutomata(f, env) })
+		c.fallback = sync.OnceValue(func() *Checker { return compileToAutomata(f, env, given) })
 	}
 	return c
 }
 
-func compile(f *property.Formula, env Environment, split splitter) *Checker {
-	c := &compiler{env: env, compiled: map[Claim]*equation{}, facts: map[*property.Formula]facts{}, cases: map[Claim][]ltl.Case{}, split: split}
+func compile(f *property.Formula, env Environment, given Given, split splitter) *Checker {
+	c := &compiler{env: env, given: given, compiled: map[Claim]*equation{}, facts: map[*property.Formula]facts{}, cases: map[Claim][]ltl.Case{}, split: split}
 	c.survey(f, 0)
 	holds, fails := c.compile(f, true, nil), c.compile(f, false, nil)
 	blocks := partition(c.equations)

@@ -9,7 +9,7 @@ import (
 )
 
 // Environment says which paths of a graph are fair. In the zero Environment, all are. With any other, the graph
-// must have no uncertain edge but those of its unexplored states.
+// must have no uncertain edge but those to Chaos.
 type Environment struct {
 	Events   bool // the graph may have events, of which only finitely many may come in a row
 	Fairness []Requirement
@@ -93,6 +93,9 @@ func (s *System) newBank(requirements []Requirement) *bank {
 // enabled returns the requirements that are enabled at a vertex. That depends on its state alone.
 func (b *bank) enabled(v Vertex) uint64 {
 	_, marks := b.Space.Edges(b.State(v))
+	if len(marks) > 1 && marks[len(marks)-1] == space.Unexplored { // only some of its steps are known
+		return b.weak | b.strong
+	}
 	enabled := uint64(progress)
 	for _, mark := range marks {
 		enabled |= b.enables[Number(mark, len(b.enables)-1)]
