@@ -140,7 +140,7 @@ func (c *check) result() result.Property {
 	out.Offline, out.Program = c.property.Offline, nameOf(c.property.Program)
 	if c.isProved() {
 		out.Verdict, out.Abstraction, out.States = modelcheck.Verdict(c.proof.verdict), c.proof.name, c.proof.states
-		out.Evidence = &result.Evidence{Kind: result.WholeGraph}
+		out.Engine, out.Evidence = result.Explicit, &result.Evidence{Kind: result.WholeGraph}
 	} else if out.Verdict == result.Unknown {
 		out.Growth = c.growth
 	} else if out.Evidence != nil {

@@ -6,6 +6,8 @@ import (
 	"ken.example/ken/internal/ask/modelcheck"
 	"ken.example/ken/internal/explicit/belief"
 	"ken.example/ken/internal/graph/evidence"
+	"ken.example/ken/internal/graph/space"
+	"ken.example/ken/internal/graph/verify"
 	"ken.example/ken/internal/support/limit"
 	"ken.example/ken/result"
 )
@@ -17,13 +19,17 @@ func (m *Model) Graph(ctx context.Context, offline bool, drawn int, limits limit
 		return nil, err
 	}
 	whole := &view{kept: m.Theory.AllFluents(), offline: offline, program: m.program}
-	system, err := m.system(ctx, whole, limits)
-	if err != nil {
-		out.Reason, err = limit.Stop(ctx, err)
-		return out, err
+	var system *belief.System
+	search := &verify.Search{Open: func(ctx context.Context) (_ space.System, err error) {
+		if system, err = m.system(ctx, whole, limits); err == nil {
+			out.Worlds = len(system.Program().Initial)
+		}
+		return system, err
+	}}
+	err := modelcheck.Count(ctx, out, search, limits)
+	if err == nil && system != nil {
+		err = modelcheck.Draw(ctx, out, drawable{System: system, agent: system.NewAgent(), view: whole}, drawn, limits)
 	}
-	out.Worlds = len(system.Program().Initial)
-	err = modelcheck.Graph(ctx, out, drawable{System: system, agent: system.NewAgent(), view: whole}, drawn, limits)
 	var met misfires
 	met.note(system)
 	out.Warnings = met.warnings()

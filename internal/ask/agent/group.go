@@ -31,6 +31,7 @@ type group struct {
 	plain     *replay.Theory      // likewise
 	plainErr  error
 	growth    *result.Growth // if the search gave up
+	review    func(context.Context, reviewed) error
 }
 
 func (m *Model) newGroup(kept theory.FluentSet, offline bool, limits limit.Limits) *group {

@@ -5,9 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"ken.example/ken/internal/graph/evidence"
-	"ken.example/ken/internal/graph/temporal"
-	"ken.example/ken/internal/graph/verify"
 	"ken.example/ken/internal/lang/property"
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/recheck/replay"
@@ -62,27 +59,19 @@ func nameOf(p *theory.Program) string {
 var done = theory.Query{Formula: theory.Bool(true), Done: true}
 
 // stuckCheck looks for a state from which a program that has not ended can never take a step, whatever events follow.
-type stuckCheck struct {
-	live    *property.Formula
-	checker *temporal.Checker
-}
+type stuckCheck struct{ live *property.Formula }
 
 // newStuckCheck adds its atom to a group whose search has not begun.
 func newStuckCheck(g *group) *stuckCheck {
 	canMove := property.Apply(&property.Formula{Op: property.True}, property.SomePath, property.Finally, property.Force)
 	live := property.Apply(&property.Formula{Op: property.Or, Left: g.atom("done", done), Right: canMove}, property.AllPaths, property.Globally)
-	env, _ := g.environment(nil) // only fairness has a limit
-	return &stuckCheck{live: live, checker: temporal.CompileIn(live, env)}
+	return &stuckCheck{live: live}
 }
 
 // warnings says where the program gets stuck, if the graph leaves no doubt that it does.
 func (c *stuckCheck) warnings(ctx context.Context, r *review) ([]result.Warning, error) {
-	truths, err := c.checker.Check(ctx, r.model)
-	if err != nil || verify.AtAll(truths, r.graph.Roots) != property.No {
-		return nil, err
-	}
-	trace, err := r.explain(ctx, &verify.Settlement{Explorer: r.explorer, Graph: r.graph, Result: truths}, c.live, evidence.Readable)
-	if err != nil {
+	trace, err := r.graph.refute(ctx, c.live)
+	if trace == nil || err != nil {
 		return nil, err
 	}
 	end := slices.IndexFunc(trace.Nodes, func(n result.Node) bool { return len(n.Stuck) > 0 })

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"ken.example/ken/internal/finite/ground"
@@ -176,9 +177,6 @@ func (m *Model) checkPlan(ctx context.Context, plan *result.Plan, goal theory.Fo
 }
 
 // hasEither reports whether an action has an either, which can make many worlds of few.
-func (m *Model) hasEither() (found bool) {
-	for _, a := range m.Theory.Actions {
-		new(m.Theory.Rule(a, m.Theory.AllFluents())).Walk(func(r *theory.Rule) { found = found || len(r.Choices)+len(r.Picks) > 0 })
-	}
-	return found
+func (m *Model) hasEither() bool {
+	return slices.ContainsFunc(m.Theory.Actions, func(a *theory.Action) bool { return m.hasEitherOn(a, m.Theory.AllFluents()) })
 }

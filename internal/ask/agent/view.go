@@ -7,9 +7,11 @@ import (
 
 	"ken.example/ken/internal/explicit/belief"
 	"ken.example/ken/internal/explicit/world"
+	"ken.example/ken/internal/finite/ground"
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/show/describe"
 	"ken.example/ken/internal/support/limit"
+	"ken.example/ken/internal/support/seq"
 	"ken.example/ken/result"
 )
 
@@ -22,49 +24,61 @@ type view struct {
 	patterns []theory.Pattern
 	pinned   *theory.Pinned     // set if the graph is for a property with quantifiers across states
 	program  *theory.Program    // that the agent follows, if any
-	control  *theory.Controlled // its lowering, once the view has a system
+	control  *theory.Controlled // its lowering, once the view has been lowered
 }
 
-// system lowers the view's pins and then its program, which each add fluents and actions to the theory.
+// system returns the view's graph for the explicit engine.
 func (m *Model) system(ctx context.Context, v *view, limits limit.Limits) (*belief.System, error) {
-	t, actions := m.Theory, v.actions
-	if actions == nil {
-		actions = t.Actions
-	}
-	if v.pinned != nil {
-		t, actions = v.pinned.Theory, slices.Concat(actions, v.pinned.Actions)
-	}
-	var start theory.World // of the added fluents; every pin starts as none
-	if v.program != nil {
-		if err := m.control(ctx, v, t); err != nil {
-			return nil, err
-		}
-		others := slices.DeleteFunc(slices.Clone(t.Actions), func(a *theory.Action) bool { return a.Kind == theory.Plain })
-		t, actions, start = v.control.Theory, append(others, v.control.Moves...), v.control.Start
+	p, err := m.lower(ctx, v)
+	if err != nil {
+		return nil, err
 	}
 	packing := m.packing
-	if t != m.Theory {
-		packing = world.NewPacking(t, func(ctx context.Context, _ theory.FluentSet, yield func(theory.World) bool) error {
-			return m.init.Worlds(ctx, v.kept, func(w theory.World) bool { return yield(slices.Concat(w, start)) })
+	if p.Theory != m.Theory {
+		packing = world.NewPacking(p.Theory, func(ctx context.Context, _ theory.FluentSet, yield func(theory.World) bool) error {
+			return p.Worlds(ctx, yield)
 		})
 	}
-	kept := slices.Concat(v.kept, slices.Repeat(theory.FluentSet{true}, len(t.Fluents)-len(v.kept)))
-	program, err := packing.NewProgram(ctx, kept, actions, v.patterns)
+	program, err := packing.NewProgram(ctx, p.Kept, p.Actions, p.Patterns)
 	if err != nil {
 		return nil, err
 	}
 	return belief.NewSystem(program, v.queries, v.offline, limits), nil
 }
 
-// control lowers the view's program onto a theory, and gives the atom done its meaning.
-func (m *Model) control(ctx context.Context, v *view, t *theory.Theory) (err error) {
-	certain := v.offline
-	if !certain && !t.Has(theory.Hidden) && !m.hasEither() {
-		worlds, unknowns, err := m.packing.List(ctx, v.kept, 2)
-		if err != nil {
-			return err
+// lower lowers the view's pins and then its program, which each add fluents and actions to the theory. Its Worlds
+// may repeat, and its Actions may have guards.
+func (m *Model) lower(ctx context.Context, v *view) (*ground.Problem, error) {
+	p := &ground.Problem{Theory: m.Theory, Actions: v.actions, Patterns: v.patterns}
+	if p.Actions == nil {
+		p.Actions = m.Theory.Actions
+	}
+	if v.pinned != nil { // every pin starts as none
+		p.Theory, p.Actions = v.pinned.Theory, slices.Concat(p.Actions, v.pinned.Actions)
+	}
+	if v.program != nil {
+		if err := m.control(ctx, v, p.Theory); err != nil {
+			return nil, err
 		}
-		certain = len(worlds) == 1 && !unknowns
+		others := slices.DeleteFunc(slices.Clone(p.Theory.Actions), func(a *theory.Action) bool { return a.Kind == theory.Plain })
+		p.Theory, p.Actions, p.Start = v.control.Theory, append(others, v.control.Moves...), v.control.Start
+	}
+	p.Kept = slices.Concat(v.kept, slices.Repeat(theory.FluentSet{true}, len(p.Theory.Fluents)-len(v.kept)))
+	p.Queries = seq.Map(v.queries, func(q theory.Query) theory.Formula { return q.Formula })
+	p.Worlds = func(ctx context.Context, yield func(theory.World) bool) error {
+		return m.init.Worlds(ctx, v.kept, func(w theory.World) bool { return yield(slices.Concat(w, p.Start)) })
+	}
+	return p, nil
+}
+
+// control lowers the view's program onto a theory, once for both engines, and gives the atom done its meaning.
+func (m *Model) control(ctx context.Context, v *view, t *theory.Theory) error {
+	if v.control != nil {
+		return nil
+	}
+	certain, err := m.isCertain(ctx, v, t.Actions)
+	if err != nil {
+		return err
 	}
 	if v.control, err = t.Under(v.program, certain); err != nil {
 		return err
@@ -76,6 +90,27 @@ func (m *Model) control(ctx context.Context, v *view, t *theory.Theory) (err err
 		}
 	}
 	return nil
+}
+
+// isCertain reports whether every state of a view is a single world, with no unknown individual if it is a belief.
+func (m *Model) isCertain(ctx context.Context, v *view, actions []*theory.Action) (bool, error) {
+	if v.offline {
+		return true, nil
+	}
+	leavesDoubt := func(a *theory.Action) bool {
+		return a.Kind == theory.Hidden || a.Kind != theory.Pin && m.hasEitherOn(a, v.kept)
+	}
+	if slices.ContainsFunc(actions, leavesDoubt) {
+		return false, nil
+	}
+	worlds, unknowns, err := m.packing.List(ctx, v.kept, 2)
+	return len(worlds) == 1 && !unknowns, err
+}
+
+// hasEitherOn reports whether an action has an either that matters to some fluents.
+func (m *Model) hasEitherOn(a *theory.Action, kept theory.FluentSet) (found bool) {
+	new(m.Theory.Rule(a, kept)).Walk(func(r *theory.Rule) { found = found || len(r.Choices)+len(r.Picks) > 0 })
+	return found
 }
 
 // neededActions lists the actions for which no other stands in.

@@ -9,10 +9,7 @@ import (
 
 	"ken.example/ken/internal/ask/modelcheck"
 	"ken.example/ken/internal/ask/planner"
-	"ken.example/ken/internal/graph/evidence"
 	"ken.example/ken/internal/graph/space"
-	"ken.example/ken/internal/graph/temporal"
-	"ken.example/ken/internal/graph/verify"
 	"ken.example/ken/internal/lang/property"
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/recheck/replay"
@@ -60,12 +57,12 @@ func (w *warner) watch(g *group) {
 	if g.view.program != nil && g.start == nil { // its trace is replayed from init
 		stuck = newStuckCheck(g)
 	}
-	g.search.Review = func(ctx context.Context, explorer *space.Explorer, graph *space.Graph) error {
-		if graph.Exact {
-			w.findings(g).findNeverMoves(g)
-			w.findUnmatchedPatterns(g, graph)
+	g.review = func(ctx context.Context, graph reviewed) error {
+		r := &review{group: g, graph: graph}
+		if graph.isWhole() {
+			w.findings(g).findNeverMoves(r)
+			w.findUnmatchedPatterns(r)
 		}
-		r := &review{group: g, explorer: explorer, graph: graph, model: temporal.NewModel(graph)}
 		if run := (programRun{program: g.view.program, offline: g.offline}); stuck != nil && !slices.Contains(w.stuckRuns, run) {
 			found, err := stuck.warnings(ctx, r)
 			if err != nil {
@@ -75,6 +72,9 @@ func (w *warner) watch(g *group) {
 			}
 		}
 		return w.warnOfVacuity(ctx, r, probes)
+	}
+	g.search.Review = func(ctx context.Context, explorer *space.Explorer, graph *space.Graph) error {
+		return g.review(ctx, &explicitGraph{Explored: modelcheck.Explored{Graph: graph}, group: g, explorer: explorer})
 	}
 }
 
@@ -126,9 +126,7 @@ func premiseOf(query theory.Query) theory.Formula {
 
 type review struct {
 	*group
-	explorer *space.Explorer
-	graph    *space.Graph
-	model    *temporal.Model
+	graph reviewed
 }
 
 // warnOfVacuity checks each true property for vacuity, and then looks for a dead end.
@@ -139,7 +137,7 @@ func (w *warner) warnOfVacuity(ctx context.Context, r *review, probes [][]modelc
 			continue
 		}
 		passed = true
-		messages, err := modelcheck.TryProbes(ctx, r.graph, r.model, q.env, probes[i])
+		messages, err := modelcheck.TryProbes(ctx, r.graph, q.env, probes[i])
 		for _, message := range messages {
 			w.warn(q, message)
 		}
@@ -160,23 +158,22 @@ func (w *warner) warn(q *question, message string) {
 }
 
 // findNeverMoves is for a group whose whole graph has been explored.
-func (f *findings) findNeverMoves(g *group) {
-	if f.movesKnown || g.pinned != nil || g.view.program != nil {
+func (f *findings) findNeverMoves(r *review) {
+	if f.movesKnown || r.pinned != nil || r.view.program != nil {
 		return
 	}
 	f.movesKnown = true
-	for i, standIn := range g.standIns.On(g.kept, g.patterns) {
-		if !g.system.HasTaken(standIn) && (standIn.Kind != theory.Hidden || g.offline) {
-			f.neverMoves = append(f.neverMoves, g.Theory.Actions[i])
+	for i, standIn := range r.standIns.On(r.kept, r.patterns) {
+		if (standIn.Kind != theory.Hidden || r.offline) && r.graph.neverTakes(standIn) {
+			f.neverMoves = append(f.neverMoves, r.Theory.Actions[i])
 		}
 	}
 }
 
-func (w *warner) findUnmatchedPatterns(g *group, graph *space.Graph) {
-	used := graph.UsedPatterns(len(g.patterns))
-	for _, q := range g.questions {
+func (w *warner) findUnmatchedPatterns(r *review) {
+	for _, q := range r.questions {
 		for f := range q.formula.Subformulas() {
-			if q.goal.Checker != nil && f.HasPattern() && g.pinned == nil && !used.Has(f.Index) && !slices.Contains(w.findings(g).neverMoves, g.patterns[f.Index].Action) {
+			if q.goal.Checker != nil && f.HasPattern() && r.pinned == nil && r.graph.neverMatches(f.Index) && !slices.Contains(w.findings(r.group).neverMoves, r.patterns[f.Index].Action) {
 				message := "no move ever matches %[1]s, so [%[1]s] is always true and <%[1]s> always false"
 				if f.Op == property.Does || f.Op == property.Enabled {
 					message = "no step ever matches %[1]s, so `does %[1]s` and `enabled %[1]s` are always false"
@@ -188,17 +185,12 @@ func (w *warner) findUnmatchedPatterns(g *group, graph *space.Graph) {
 }
 
 func (f *findings) findDeadEnd(ctx context.Context, r *review) error {
-	if f.deadEnd != "" || !r.graph.HasDeadEnd() {
+	if f.deadEnd != "" || !r.graph.mayHaveDeadEnd() {
 		return nil
 	}
 	live := property.Apply(&property.Formula{Op: property.True}, property.AllPaths, property.Globally, property.Diamond)
-	env, _ := r.environment(nil)
-	truths, err := temporal.CompileIn(live, env).Check(ctx, r.model)
-	if err != nil || verify.AtAll(truths, r.graph.Roots) != property.No {
-		return err
-	}
-	trace, err := r.explain(ctx, &verify.Settlement{Explorer: r.explorer, Graph: r.graph, Result: truths}, live, evidence.Readable)
-	if err != nil {
+	trace, err := r.graph.refute(ctx, live)
+	if trace == nil || err != nil {
 		return err
 	}
 	err = r.recheckWarning(ctx, "the trace to a dead end", func(ctx context.Context, plain *replay.Theory) error {

@@ -20,19 +20,24 @@ type Drawable interface {
 	Position(key []byte) evidence.Position
 }
 
-// Graph counts the states and transitions of a system into out, and describes the first few states.
-func Graph(ctx context.Context, out *result.Graph, system Drawable, drawn int, limits limit.Limits) error {
-	explorer, err := space.NewExplorer(ctx, system, space.Options{Workers: limits.Workers, CountOnly: true, Memory: limits.Memory})
-	if err == nil {
-		err = verify.Explore(ctx, explorer, limits)
-		stats := explorer.Stats()
-		out.States, out.Transitions = stats.States, stats.Transitions
-	}
-	out.Complete = err == nil
-	if out.Reason, err = limit.Stop(ctx, err); err != nil || explorer == nil || drawn == 0 {
+// Count counts the states and transitions of a search's graph into out, unless its rival completes out first.
+func Count(ctx context.Context, out *result.Graph, search *verify.Search, limits limit.Limits) error {
+	search.Whole = &verify.Whole{Moot: func() bool { return out.Complete }}
+	if err := verify.Run(ctx, []*verify.Search{search}, limits); err != nil || out.Complete || search.Open == nil {
 		return err
 	}
+	out.Engine, out.States, out.Transitions = result.Explicit, search.Stats().States, search.Stats().Transitions
+	out.Complete = search.Limit() == nil
+	out.Reason, _ = limit.Reason(search.Limit())
+	return nil
+}
 
+// Draw describes the first few of the states that have been counted into out.
+func Draw(ctx context.Context, out *result.Graph, system Drawable, drawn int, limits limit.Limits) (err error) {
+	most := min(drawn, out.States)
+	if most == 0 {
+		return nil
+	}
 	late, cancel := limit.WithGrace(ctx)
 	defer cancel()
 	late, stop := limits.WatchWithSlack(late)
@@ -40,7 +45,6 @@ func Graph(ctx context.Context, out *result.Graph, system Drawable, drawn int, l
 	// Describing one huge belief can take long, and the counts matter more than the drawing.
 	last, cancel := limit.WithGraceOf(late, 200*time.Millisecond)
 	defer cancel()
-	most := min(drawn, out.States)
 	out.Drawing, err = parallel.Await(last, func() (*result.Drawing, error) { return draw(late, system, most) })
 	_, err = limit.Stop(late, err)
 	return err

@@ -85,16 +85,22 @@ func isAboutPaths(f *property.Formula) bool {
 	return slices.Contains([]property.Op{property.Next, property.Finally, property.Globally, property.Until, property.Release, property.WeakUntil, property.Does}, f.Op)
 }
 
+// Prober is a graph, of either engine, on which probes can be tried.
+type Prober interface {
+	// Finds reports whether the graph leaves no doubt that a formula is true as a finding says.
+	Finds(ctx context.Context, f *property.Formula, env temporal.Environment, finding Finding) (bool, error)
+}
+
 // TryProbes returns the messages of the probes whose finding the graph leaves in no doubt.
-func TryProbes(ctx context.Context, graph *space.Graph, model *temporal.Model, env temporal.Environment, probes []Probe) (messages []string, err error) {
+func TryProbes(ctx context.Context, graph Prober, env temporal.Environment, probes []Probe) (messages []string, err error) {
 	for _, p := range probes {
-		found, err := p.try(ctx, graph, model, env)
+		found, err := graph.Finds(ctx, p.Formula, env, p.WarnIf)
 		if _, fault := limit.Stop(ctx, err); fault != nil || ctx.Err() != nil {
 			return messages, err
 		}
 		more := []string{p.Message}
 		if !found {
-			more, err = TryProbes(ctx, graph, model, env, p.Otherwise)
+			more, err = TryProbes(ctx, graph, env, p.Otherwise)
 			if err != nil {
 				return append(messages, more...), err
 			}
@@ -104,18 +110,33 @@ func TryProbes(ctx context.Context, graph *space.Graph, model *temporal.Model, e
 	return messages, nil
 }
 
-func (p *Probe) try(ctx context.Context, graph *space.Graph, model *temporal.Model, env temporal.Environment) (bool, error) {
-	truths, err := temporal.CompileIn(p.Formula, env).Check(ctx, model)
+// Explored is the Prober of an explicit graph, which may be partial.
+type Explored struct {
+	Graph *space.Graph
+	model *temporal.Model
+}
+
+// Check finds where a formula is true.
+func (e *Explored) Check(ctx context.Context, f *property.Formula, env temporal.Environment) (*temporal.Result, error) {
+	if e.model == nil {
+		e.model = temporal.NewModel(e.Graph)
+	}
+	return temporal.CompileIn(f, env).Check(ctx, e.model)
+}
+
+// Finds implements Prober.
+func (e *Explored) Finds(ctx context.Context, f *property.Formula, env temporal.Environment, finding Finding) (bool, error) {
+	truths, err := e.Check(ctx, f, env)
 	if err != nil {
 		return false, err
 	}
-	if p.WarnIf == TrueAtNoRoot {
-		return !slices.ContainsFunc(graph.Roots, func(s space.State) bool { return truths.At(s) != property.No }), nil
+	if finding == TrueAtNoRoot {
+		return !slices.ContainsFunc(e.Graph.Roots, func(s space.State) bool { return truths.At(s) != property.No }), nil
 	}
-	for s := space.State(1); int(s) < graph.States; s++ { // every state of the graph is reachable
+	for s := space.State(1); int(s) < e.Graph.States; s++ { // every state of the graph is reachable
 		if truths.At(s) == property.Yes {
-			return p.WarnIf == TrueSomewhere, nil
+			return finding == TrueSomewhere, nil
 		}
 	}
-	return p.WarnIf == TrueNowhere && graph.Exact, nil
+	return finding == TrueNowhere && e.Graph.Exact, nil
 }

@@ -96,7 +96,7 @@ func (s *Support) Property(name string, formula *property.Formula, goal *verify.
 	if s.withheld != "" {
 		reason += "; no evidence is shown, as it could not be replayed: " + s.withheld
 	}
-	return result.Property{
+	out := result.Property{
 		Name:     name,
 		Formula:  formula.String(),
 		Verdict:  Verdict(goal.Verdict),
@@ -104,4 +104,8 @@ func (s *Support) Property(name string, formula *property.Formula, goal *verify.
 		States:   goal.Stats.States,
 		Evidence: s.evidence,
 	}
+	if out.Verdict != result.Unknown {
+		out.Engine = result.Explicit
+	}
+	return out
 }

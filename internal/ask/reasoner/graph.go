@@ -4,6 +4,8 @@ import (
 	"context"
 
 	"ken.example/ken/internal/ask/modelcheck"
+	"ken.example/ken/internal/graph/space"
+	"ken.example/ken/internal/graph/verify"
 	"ken.example/ken/internal/rules/kb"
 	"ken.example/ken/internal/rules/memory"
 	"ken.example/ken/internal/support/limit"
@@ -19,7 +21,11 @@ func Graph(ctx context.Context, file string, b *kb.Base, cells, drawn int, limit
 		out.Reason, err = limit.Stop(ctx, err)
 		return out, err
 	}
-	err = modelcheck.Graph(ctx, out, s, drawn, limits)
+	search := &verify.Search{Open: func(context.Context) (space.System, error) { return s, nil }}
+	if err := modelcheck.Count(ctx, out, search, limits); err != nil {
+		return nil, err
+	}
+	err = modelcheck.Draw(ctx, out, s, drawn, limits)
 	if out.Drawing != nil {
 		out.Drawing.Memory = true
 	}

@@ -22,15 +22,12 @@ func (c *check) watchForVacuity() {
 }
 
 func (g *group) reviewVacuity(ctx context.Context, _ *space.Explorer, graph *space.Graph) (err error) {
-	var model *temporal.Model
+	explored := &modelcheck.Explored{Graph: graph}
 	for _, c := range g.watched {
 		if c.goal.Verdict != property.Yes {
 			continue
 		}
-		if model == nil {
-			model = temporal.NewModel(graph)
-		}
-		c.vacuity, err = modelcheck.TryProbes(ctx, graph, model, temporal.Environment{}, c.probes)
+		c.vacuity, err = modelcheck.TryProbes(ctx, explored, temporal.Environment{}, c.probes)
 		if err != nil {
 			return err
 		}

@@ -32,13 +32,17 @@ type team struct {
 	restEnds time.Time
 }
 
-// dropGraphs frees the graphs of the searches that are over.
-func (t *team) dropGraphs() {
+// tidy frees the graphs of the searches that are over, and ends the rivals that are.
+func (t *team) tidy() (err error) {
 	for _, s := range t.searches {
 		if !s.isLive() {
 			s.explorer = nil
 		}
+		if !s.Rival.isLive() {
+			err = cmp.Or(err, s.Rival.end())
+		}
 	}
+	return err
 }
 
 // release frees what the searches of a finished team have shared.
@@ -51,6 +55,7 @@ func (t *team) release() {
 }
 
 type scheduler struct {
+	ctx      context.Context
 	late     context.Context
 	limits   limit.Limits
 	searches []*Search
@@ -62,8 +67,14 @@ func Run(ctx context.Context, searches []*Search, limits limit.Limits) error {
 	defer limit.SuspendWatch(ctx)() // running out of memory ends one search, not all
 	late, cancel := limit.WithGrace(ctx)
 	defer cancel()
-	sc := &scheduler{late: late, limits: limits, searches: searches}
+	sc := &scheduler{ctx: ctx, late: late, limits: limits, searches: searches}
+	defer func() {
+		for _, s := range searches {
+			_ = s.Rival.end() // one is left only after a fault
+		}
+	}()
 	for i, s := range searches {
+		s.ended = s.Open == nil
 		if i == 0 || s.Team != searches[i-1].Team {
 			sc.teams = append(sc.teams, &team{work: firstTurn, patience: firstPatience})
 		}
@@ -72,11 +83,10 @@ func Run(ctx context.Context, searches []*Search, limits limit.Limits) error {
 	}
 	for len(sc.teams) > 0 {
 		t := sc.pick()
-		if err := sc.round(ctx, t); err != nil {
+		if err := cmp.Or(sc.round(t), t.tidy()); err != nil {
 			return err
 		}
-		t.dropGraphs()
-		if !slices.ContainsFunc(t.searches, (*Search).isLive) {
+		if !slices.ContainsFunc(t.searches, (*Search).needsTurns) {
 			t.release()
 			sc.teams = slices.DeleteFunc(sc.teams, func(other *team) bool { return other == t })
 		}
@@ -97,13 +107,13 @@ func (sc *scheduler) pick() *team {
 }
 
 // round gives a turn to each search of a team that is ready. If it returns early, the next call resumes it.
-func (sc *scheduler) round(ctx context.Context, t *team) error {
+func (sc *scheduler) round(t *team) error {
 	for ; t.next < len(t.searches); t.next++ {
 		s := t.searches[t.next]
-		if !s.isLive() || t.work < s.From || s.After != nil && s.After.isLive() {
+		if !s.needsTurns() || t.work < s.From || s.After != nil && s.After.isLive() {
 			continue
 		}
-		stop := sc.turn(ctx, t, s)
+		stop := sc.turn(t, s)
 		if errors.Is(stop, errPreempted) {
 			t.restEnds = time.Now().Add(t.patience)
 			t.patience *= 3
@@ -130,9 +140,9 @@ const maxTurn = math.MaxInt64 / 8 / int64(timePerWork)
 
 const errPreempted = limit.Reached("other searches are waiting")
 
-// turn advances a search until it has done the work of its team's round, or has ended.
-func (sc *scheduler) turn(ctx context.Context, t *team, s *Search) error {
-	ctx, stop := sc.limits.Watch(ctx)
+// turn advances a search, and its rival, until they have done the work of their team's round, or have ended.
+func (sc *scheduler) turn(t *team, s *Search) error {
+	ctx, stop := sc.limits.Watch(sc.ctx)
 	defer stop()
 	if len(sc.teams) > 1 {
 		ctx, stop = context.WithTimeoutCause(ctx, t.patience+time.Duration(t.work)*timePerWork, errPreempted)
@@ -141,7 +151,13 @@ func (sc *scheduler) turn(ctx context.Context, t *team, s *Search) error {
 	late, stop := sc.limits.WatchWithSlack(sc.late)
 	defer stop()
 	r := runner{ctx: ctx, late: late, limits: sc.limits}
-	return limit.Cause(ctx, r.advance(s, t.work))
+	err := sc.race(&r, s, t.work)
+	if err == nil && s.isLive() && !s.Rival.isLive() {
+		if err = s.Rival.end(); err == nil {
+			err = r.advance(s, t.work)
+		}
+	}
+	return limit.Cause(ctx, err)
 }
 
 // largest returns the search to give up when memory runs out in the turn of another.
@@ -160,7 +176,7 @@ func (sc *scheduler) largest(running *Search) *Search {
 func (sc *scheduler) end(s *Search, stop error) error {
 	late, cancel := sc.limits.WatchWithSlack(sc.late)
 	defer cancel()
-	s.ended = true
+	s.ended, s.limit = true, stop
 	if s.explorer != nil {
 		s.stats = s.explorer.Stats()
 		r := runner{ctx: late, late: late, limits: sc.limits}
@@ -171,6 +187,9 @@ func (sc *scheduler) end(s *Search, stop error) error {
 	for _, goal := range s.openGoals() {
 		goal.Limit, goal.Stats = stop, s.stats
 	}
-	s.explorer = nil // its memory is for the others
+	s.explorer = nil                                            // its memory is for the others
+	if s.Rival != nil && s.stats.States > sc.limits.MaxStates { // which is a limit on the effort of both
+		s.Rival.ended, s.Rival.Limit = true, cmp.Or(s.Rival.Limit, stop)
+	}
 	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
+	"math"
 	"strings"
 	"testing"
 
@@ -87,10 +88,10 @@ func TestAStateWithTooManySuccessorsIsLeftUnexplored(t *testing.T) {
 
 func TestAPanicInAWorkerIsAnError(t *testing.T) {
 	explorer, err := space.NewExplorer(t.Context(), star{5000, func(context.Context) error { panic("broken") }}, space.Options{Workers: 2})
-	if err != nil {
-		t.Fatal(err)
+	for err == nil && explorer.Stats().Queue > 0 {
+		err = explorer.Step(t.Context(), math.MaxInt, math.MaxInt64)
 	}
-	if err := verify.Explore(t.Context(), explorer, limit.Limits{}.WithDefaults()); err == nil || !strings.Contains(err.Error(), "broken") {
+	if err == nil || !strings.Contains(err.Error(), "broken") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -2,10 +2,11 @@
 //
 // A search checks its formulas each time that its graph has grown by some factor, so a verdict that needs a small
 // part of the graph is found early, and all the checks together cost little more than the last.
-// Searches take turns, so one that never ends starves no other.
+// Searches take turns, so one that never ends starves no other. A search may also share its turns with a rival: an
+// engine of another kind, which works on the same goals.
 //
-// verify.go has the goals and one turn of a search, schedule.go decides whose turn it is, and explore.go drives
-// an explorer within the limits.
+// verify.go has the goals and one turn of a search, schedule.go decides whose turn it is, and rival.go divides
+// a turn between a search and its rival.
 package verify
 
 import (
@@ -60,15 +61,19 @@ type Look func(context.Context, *space.Explorer, *space.Graph) error
 
 // Whole asks for a complete graph.
 type Whole struct {
-	Then Look        // is shown the graph once it is complete
+	Then Look        // is shown the graph once it is complete; if nil, states and transitions are only counted
 	Moot func() bool // as for a Goal
 }
 
 // Search is one graph to explore for the sake of some goals.
 type Search struct {
-	// Open makes the system, on the search's first turn.
+	// Open makes the system, on the search's first turn. If it is nil, the Rival is alone.
 	Open  func(context.Context) (space.System, error)
 	Goals []*Goal
+	// Rival, if set, shares the search's turns, and goes on if the search meets any limit but that on states.
+	Rival *Rival
+	// OpenWork, if set, estimates the work of Open, which waits until a rival has had as much time.
+	OpenWork func(context.Context) int64
 	// Team is the same for searches that depend on each other, which must be listed together.
 	Team int
 	// After, if set, is another search of the same run, which must end before this one begins.
@@ -85,10 +90,12 @@ type Search struct {
 	// Release, if set, is called once no search of the team is left, to free what they shared.
 	Release func()
 
-	stepper
 	explorer *space.Explorer
-	checked  int // how many states there were at the last check
+	opensAt  int64     // what OpenWork said
+	reported time.Time // when progress last was
+	checked  int       // how many states there were at the last check
 	ended    bool
+	limit    error
 	stats    space.Stats
 }
 
@@ -97,6 +104,9 @@ func (s *Search) Stats() space.Stats { return s.stats }
 
 // Ended reports whether the search has met a limit or the end of its graph.
 func (s *Search) Ended() bool { return s.ended }
+
+// Limit returns the one that ended the search, if any did.
+func (s *Search) Limit() error { return s.limit }
 
 // A review gets this much work, in the units of space.Stats, and this much time for it.
 const (
@@ -117,6 +127,10 @@ func nextCheck(states int) int {
 func (s *Search) isLive() bool {
 	return !s.ended && (slices.ContainsFunc(s.Goals, (*Goal).isOpen) || s.Whole != nil && !s.Whole.Moot())
 }
+
+func (s *Search) needsTurns() bool { return s.isLive() || s.Rival.isLive() }
+
+func (s *Search) onlyCounts() bool { return s.Whole != nil && s.Whole.Then == nil }
 
 func (s *Search) openGoals() []*Goal {
 	return slices.DeleteFunc(slices.Clone(s.Goals), func(g *Goal) bool { return !g.isOpen() })
@@ -159,21 +173,38 @@ func (r *runner) show(s *Search, look Look) error {
 	return look(r.late, s.explorer, graph)
 }
 
+// open gives a search its explorer, unless it has one or must wait for more work.
+func (r *runner) open(s *Search, work int64) error {
+	if s.explorer != nil {
+		return nil
+	}
+	if s.OpenWork != nil && s.Rival.isLive() {
+		if s.opensAt == 0 {
+			s.opensAt = s.OpenWork(r.ctx)
+		}
+		if work < s.opensAt || r.ctx.Err() != nil {
+			return r.ctx.Err()
+		}
+	}
+	system, err := s.Open(r.ctx)
+	if err != nil {
+		return err
+	}
+	s.explorer, err = space.NewExplorer(r.ctx, system, space.Options{Workers: r.limits.Workers, CountOnly: s.onlyCounts(), Memory: r.limits.Memory})
+	return err
+}
+
 // advance explores and checks until the search has done this much work in all, or is no longer needed.
 func (r *runner) advance(s *Search, work int64) error {
-	if s.explorer == nil {
-		system, err := s.Open(r.ctx)
-		if err != nil {
-			return err
-		}
-		s.explorer, err = space.NewExplorer(r.ctx, system, space.Options{Workers: r.limits.Workers, Memory: r.limits.Memory})
-		if err != nil {
-			return err
-		}
+	if err := r.open(s, work); err != nil || s.explorer == nil {
+		return err
 	}
 	for {
 		stats := s.explorer.Stats()
 		s.stats = stats
+		if stats.Work > work && s.Rival.isLive() {
+			return nil // how far a step overshoots depends on the workers, and must not decide who wins
+		}
 		if stats.Queue == 0 && stats.Skipped > 0 {
 			return stats.SkipReason
 		}
@@ -193,10 +224,24 @@ func (r *runner) advance(s *Search, work int64) error {
 		if stats.Work >= work {
 			return nil
 		}
-		if err := s.step(r.ctx, s.explorer, r.limits, work-stats.Work, s.reserve); err != nil {
+		if err := s.step(r.ctx, r.limits, work-stats.Work); err != nil {
 			return err
 		}
 	}
+}
+
+// reportEvery spaces the reports out: measuring the heap takes longer than a level of a deep, narrow graph.
+const reportEvery = 200 * time.Microsecond
+
+// step explores a little further within the limits, keeping the memory for a check in reserve.
+func (s *Search) step(ctx context.Context, limits limit.Limits, work int64) error {
+	if stats := s.explorer.Stats(); time.Since(s.reported) >= reportEvery || stats.States > limits.MaxStates {
+		if err := limits.Report(stats.States, stats.Queue, s.reserve(stats)); err != nil {
+			return err
+		}
+		s.reported = time.Now()
+	}
+	return s.explorer.Step(ctx, limits.MaxStates, work)
 }
 
 // review explores a little further, and shows the graph to the search's Review.
@@ -208,7 +253,7 @@ func (r *runner) review(s *Search) error {
 	defer cancel()
 	work := reviewWork / int64(1+len(s.Goals)/64) // every new state is labelled with the atoms of all the goals
 	for stats := s.explorer.Stats(); stats.Queue > 0 && stats.Work < work; stats = s.explorer.Stats() {
-		if err := s.step(ctx, s.explorer, r.limits, work-stats.Work, noReserve); err != nil {
+		if err := s.step(ctx, r.limits, work-stats.Work); err != nil {
 			if _, fault := limit.Stop(ctx, err); fault != nil {
 				return fault
 			}
@@ -232,6 +277,9 @@ func (s *Search) reserve(stats space.Stats) (bytes int64) {
 
 // check judges the open goals on the graph so far, and calls back those that it settles.
 func (r *runner) check(s *Search) error {
+	if s.onlyCounts() {
+		return nil
+	}
 	graph, err := s.explorer.Graph(r.late)
 	if err != nil {
 		return err

@@ -1,0 +1,55 @@
+package agent
+
+import (
+	"context"
+
+	"ken.example/ken/internal/ask/modelcheck"
+	"ken.example/ken/internal/graph/evidence"
+	"ken.example/ken/internal/graph/space"
+	"ken.example/ken/internal/graph/verify"
+	"ken.example/ken/internal/lang/property"
+	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/support/bitset"
+	"ken.example/ken/result"
+)
+
+// reviewed is a group's graph, of either engine, as the warner reads it. Where it is in doubt, it gives the answer
+// that leads to no warning.
+type reviewed interface {
+	modelcheck.Prober
+	// isWhole says that neverTakes and neverMatches may be asked.
+	isWhole() bool
+	neverTakes(*theory.Action) bool
+	neverMatches(pattern int) bool
+	mayHaveDeadEnd() bool
+	// refute returns the evidence against a formula that needs no fairness, or nil.
+	refute(context.Context, *property.Formula) (*result.Evidence, error)
+}
+
+// explicitGraph is as much of a group's graph as its search has explored.
+type explicitGraph struct {
+	modelcheck.Explored
+	group    *group
+	explorer *space.Explorer
+	matched  bitset.Set // once asked for
+}
+
+func (e *explicitGraph) isWhole() bool                    { return e.Graph.Exact }
+func (e *explicitGraph) neverTakes(a *theory.Action) bool { return !e.group.system.HasTaken(a) }
+func (e *explicitGraph) mayHaveDeadEnd() bool             { return e.Graph.HasDeadEnd() }
+
+func (e *explicitGraph) neverMatches(pattern int) bool {
+	if e.matched == nil {
+		e.matched = e.Graph.UsedPatterns(len(e.group.patterns))
+	}
+	return !e.matched.Has(pattern)
+}
+
+func (e *explicitGraph) refute(ctx context.Context, f *property.Formula) (*result.Evidence, error) {
+	env, _ := e.group.environment(nil) // only fairness has a limit
+	truths, err := e.Check(ctx, f, env)
+	if err != nil || verify.AtAll(truths, e.Graph.Roots) != property.No {
+		return nil, err
+	}
+	return e.group.explain(ctx, &verify.Settlement{Explorer: e.explorer, Graph: e.Graph, Result: truths}, f, evidence.Readable)
+}

@@ -1,0 +1,259 @@
+package verify
+
+import (
+	"context"
+
+	"ken.example/ken/internal/support/limit"
+	"ken.example/ken/internal/support/meter"
+	"ken.example/ken/internal/support/parallel"
+)
+
+// Rival is another engine that works on the goals of a search. It is a coroutine: it counts its work on a meter, which
+// holds it up whenever its turn is over, so it never starts again.
+//
+// The two advance in bouts. In each, the search does so much work and the rival so much, side by side if there are
+// several workers. The rival meets the rest of the program only in Hand, which waits for the search's part of the bout.
+// So both see the same of each other on every run.
+type Rival struct {
+	// Run is the engine, and has a goroutine of its own. It must return once the meter has stopped.
+	Run func(*Turns) error
+	// Moot says that the rival is no longer wanted.
+	Moot func() bool
+	// Limit is the one that ended the rival, if any did.
+	Limit error
+
+	turns   *Turns // from its first bout to its end
+	ended   bool
+	elapsed int64 // the length of the bouts so far, in units of space.Stats.Work
+	search  int64 // the work that the search has done by the end of this bout
+	isAmid  bool  // a bout
+}
+
+// Turns is what a running Rival has of the scheduler.
+type Turns struct {
+	// Meter counts in units of about 30 ns. Its States are shown as progress.
+	Meter *meter.Meter
+	// Memory is how many bytes the rival may take.
+	Memory int64
+
+	allowed    int64 // the work on the meter at which this bout ends
+	isFavoured bool
+	sc         *scheduler
+	cancel     context.CancelCauseFunc
+
+	// Control passes to the scheduler with a pause, and back with the error of the pause's task.
+	pauses    chan pause
+	replies   chan error
+	last      pause
+	reply     error
+	isRunning bool
+	isInTask  bool
+}
+
+// pause is why a rival has stopped: for a task, for good, or else for the end of its bout.
+type pause struct {
+	task   func(context.Context) error
+	isLast bool
+	err    error // of Run
+}
+
+// Lengths are in units of space.Stats.Work.
+const (
+	// headStart is about 5 ms, in which the search settles small graphs alone.
+	headStart = 1 << 18
+	// A bout is an eighth of all before it, so the loser's last one wastes little. The longest is a third of a second.
+	boutDivisor = 8
+	longestBout = 1 << 24
+	// favour is how many times more time than the search a favoured rival gets.
+	favour = 32
+
+	pollInterval = 1 << 13 // in the meter's units
+)
+
+// onMeter converts a length to the meter's units.
+func onMeter(work int64) int64 { return work * 2 / 3 }
+
+const errDropped = limit.Reached("it is no longer needed")
+
+// Hand has the scheduler's goroutine do a task, while nothing else runs, and returns its error. The task may use the
+// meter, which then holds nothing up. Its context outlasts the meter's a little, as that of Goal.Settled does.
+func (t *Turns) Hand(task func(context.Context) error) error { return t.wait(pause{task: task}) }
+
+// Favour gives the rival nearly all the time from the next bout on.
+func (t *Turns) Favour() { t.isFavoured = true }
+
+func (t *Turns) wait(p pause) error {
+	t.pauses <- p
+	return <-t.replies
+}
+
+// report is the meter's.
+func (t *Turns) report(int, int) error {
+	if t.isInTask {
+		return nil
+	}
+	if t.sc.limits.CheckMemory(0) != nil {
+		if err := t.Hand(t.sc.makeRoom); err != nil {
+			return err
+		}
+	}
+	for t.Meter.Spent() >= t.allowed {
+		if err := t.wait(pause{}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// resume lets the rival run, unless it does or is waiting for a task.
+func (t *Turns) resume() {
+	if !t.isRunning && t.last.task == nil && !t.last.isLast {
+		t.isRunning = true
+		t.replies <- t.reply
+		t.reply = nil
+	}
+}
+
+// await returns once the rival has paused.
+func (t *Turns) await() {
+	if t.isRunning {
+		t.last, t.isRunning = <-t.pauses, false
+	}
+}
+
+// isLive reports whether the rival, which may be nil, can go on, and anyone wants it to.
+func (r *Rival) isLive() bool { return r != nil && !r.ended && !r.Moot() }
+
+// start makes the coroutine, which waits for its first turn. No watch is on its context: the engine keeps to its own
+// share of the memory, and it is not the one to go when a graph has filled the rest.
+func (r *Rival) start(sc *scheduler, memory int64) {
+	ctx, cancel := context.WithCancelCause(sc.ctx)
+	t := &Turns{Memory: memory, sc: sc, cancel: cancel, pauses: make(chan pause), replies: make(chan error)}
+	t.Meter = new(meter.New(ctx, meter.Options{Interval: pollInterval, Report: t.report}))
+	r.turns = t
+	go func() {
+		err := <-t.replies
+		if err == nil && t.Meter.Poll() {
+			err = parallel.Guard(func() error { return r.Run(t) })()
+		} else if err == nil {
+			err = t.Meter.Err()
+		}
+		t.pauses <- pause{isLast: true, err: limit.Cause(ctx, err)}
+	}()
+}
+
+// end stops a rival, which may be nil, and waits for its goroutine. It returns a fault of the rival's own.
+func (r *Rival) end() error {
+	if r == nil || r.turns == nil {
+		return nil
+	}
+	t := r.turns
+	r.turns, r.ended = nil, true
+	t.cancel(errDropped)
+	for t.await(); !t.last.isLast; t.await() {
+		t.last, t.reply = pause{}, errDropped
+		t.resume()
+	}
+	if _, isLimit := limit.Reason(t.last.err); !isLimit {
+		return t.last.err
+	}
+	return nil
+}
+
+// race lets a search and its rival take bouts, until these add up to some work or the rival is over. After an error,
+// the next call takes up the same bout.
+func (sc *scheduler) race(r *runner, s *Search, work int64) error {
+	rival := s.Rival
+	for rival.isLive() && (rival.isAmid || rival.elapsed < work) {
+		if !rival.isAmid {
+			sc.beginBout(s, work)
+		}
+		if err := sc.bout(r, s); err != nil {
+			return err
+		}
+		rival.isAmid = false
+	}
+	return nil
+}
+
+func (sc *scheduler) beginBout(s *Search, work int64) {
+	rival := s.Rival
+	rival.isAmid = true
+	if work <= headStart {
+		rival.elapsed, rival.search = work, work
+		return
+	}
+	if rival.turns == nil && s.isLive() {
+		rival.start(sc, sc.limits.Memory/2)
+	} else if rival.turns == nil {
+		rival.start(sc, sc.limits.Memory-sc.limits.Memory/4) // the rest is for garbage, and for evidence
+	}
+	length := min(rival.elapsed/boutDivisor, longestBout, work-rival.elapsed)
+	rival.elapsed += length
+	rival.turns.allowed += onMeter(length)
+	if rival.turns.isFavoured {
+		length /= favour
+	}
+	rival.search += length
+}
+
+func (sc *scheduler) bout(r *runner, s *Search) (err error) {
+	rival, t := s.Rival, s.Rival.turns
+	if t != nil && sc.limits.Workers > 1 {
+		t.resume()
+	}
+	if s.isLive() {
+		err = r.advance(s, rival.search)
+	}
+	if t == nil || !rival.isLive() {
+		return err
+	} else if err != nil {
+		t.await()
+		return err
+	}
+	for rival.isLive() {
+		t.resume()
+		switch t.await(); {
+		case t.last.isLast:
+			rival.Limit = t.last.err
+			return rival.end()
+		case t.last.task == nil:
+			if t.isFavoured || s.explorer == nil {
+				sc.limits.ReportNodes(t.Meter.States)
+			}
+			return nil
+		}
+		if err := sc.serve(t); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// serve does the task that a rival is waiting for, and returns a fault in it.
+func (sc *scheduler) serve(t *Turns) error {
+	ctx, stop := sc.limits.WatchWithSlack(sc.late)
+	defer stop()
+	t.isInTask = true
+	t.reply = limit.Cause(ctx, t.last.task(ctx))
+	t.isInTask, t.last = false, pause{}
+	_, fault := limit.Stop(ctx, t.reply)
+	return fault
+}
+
+// makeRoom gives up graphs until the heap fits. It returns OutOfMemory if they are not what has filled it.
+func (sc *scheduler) makeRoom(context.Context) error {
+	for {
+		full := sc.limits.CheckMemory(0)
+		if full == nil {
+			return nil
+		}
+		largest := sc.largest(new(Search))
+		if largest.bytes() == 0 {
+			return full
+		}
+		if err := sc.end(largest, full); err != nil {
+			return err
+		}
+	}
+}
