@@ -29,6 +29,9 @@ func (b *Base) WithCells(cells int) (*Reasoner, error) {
 
 // Check gives a verdict on each property.
 func (r *Reasoner) Check(ctx context.Context, options CheckOptions) (*result.Check, error) {
+	if err := r.base.refuseSymbolic(options.Engine); err != nil {
+		return nil, err
+	}
 	ctx, limits, stop := options.start(ctx)
 	defer stop()
 	base, err := r.base.ground(ctx, "", options.Formulas)
@@ -49,6 +52,8 @@ func (r *Reasoner) Check(ctx context.Context, options CheckOptions) (*result.Che
 func (r *Reasoner) Graph(ctx context.Context, options GraphOptions) (*result.Graph, error) {
 	if options.Offline {
 		return nil, modelcheck.Usage(r.base.file.Name, "only an action theory has an offline graph").Alone()
+	} else if err := r.base.refuseSymbolic(options.Engine); err != nil {
+		return nil, err
 	}
 	ctx, limits, stop := options.start(ctx)
 	defer stop()
@@ -60,4 +65,11 @@ func (r *Reasoner) Graph(ctx context.Context, options GraphOptions) (*result.Gra
 		return nil, err
 	}
 	return reasoner.Graph(ctx, r.base.file.Name, base, r.cells, options.Draw, limits)
+}
+
+func (b *Base) refuseSymbolic(engine Engine) error {
+	if engine != SymbolicOnly {
+		return nil
+	}
+	return modelcheck.Usage(b.file.Name, "only an action theory can be given to the symbolic engine").Alone()
 }

@@ -62,6 +62,9 @@ func (t *Theory) Replay(ctx context.Context, saved *Saved, options ReplayOptions
 // Replay rechecks a saved derivation, or saved verdicts, by the reasoner's rules. What they do not show,
 // such as that no derivation is shorter, is searched for anew.
 func (b *Base) Replay(ctx context.Context, saved *Saved, options ReplayOptions) (*result.Replay, error) {
+	if err := b.refuseSymbolic(options.Engine); err != nil {
+		return nil, err
+	}
 	ctx, limits, stop := options.start(ctx)
 	defer stop()
 	if KindOf(b.file.Name) == DatalogKind { // whose symbols are data

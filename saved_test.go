@@ -2,8 +2,11 @@ package ken_test
 
 import (
 	"context"
+	"encoding/json"
+	"errors"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -54,6 +57,23 @@ func TestResultsOfFormat1Replay(t *testing.T) {
 		saved := must.Get(ken.ParseSaved(s.name, s.text))(t)
 		if got := must.Get(s.subject.Replay(t.Context(), saved, ken.ReplayOptions{}))(t); got.Answer() != result.True {
 			t.Errorf("%s: got %+v", s.name, got.Items)
+		}
+	}
+}
+
+// Checks and graphs decode themselves, for the sake of their counts.
+func TestChecksAndGraphsOfFormat1OpenWhole(t *testing.T) {
+	for _, s := range storedResults(t) {
+		var header result.Header
+		var before, after map[string]any
+		if err := errors.Join(json.Unmarshal(s.text, &header), json.Unmarshal(s.text, &before)); err != nil {
+			t.Fatal(err)
+		}
+		if r := map[string]result.Result{"check": new(result.Check), "graph": new(result.Graph)}[header.Command]; r != nil {
+			err := json.Unmarshal(s.text, r)
+			if err = errors.Join(err, json.Unmarshal(must.Get(json.Marshal(r))(t), &after)); err != nil || !reflect.DeepEqual(before, after) {
+				t.Errorf("%s: got %v and %v", s.name, err, after)
+			}
 		}
 	}
 }

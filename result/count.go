@@ -3,8 +3,10 @@ package result
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"math"
 	"math/big"
+	"strings"
 )
 
 // ExactStates returns the count of states, however large.
@@ -47,16 +49,14 @@ func split[N int | int64](n *big.Int, largest N) (small N, huge *big.Int) {
 type count struct{ *big.Int }
 
 func (c *count) UnmarshalJSON(text []byte) error {
-	if text[0] >= '0' && text[0] <= '9' {
-		if n, isWhole := new(big.Int).SetString(string(text), 10); isWhole {
-			c.Int = n
-			return nil
-		}
+	if n, isWhole := new(big.Int).SetString(string(text), 10); isWhole && (n.Sign() >= 0 || n.IsInt64()) {
+		c.Int = n
+		return nil
 	}
-	// Anything else gets the treatment, and the error, of an ordinary field.
-	small := c.Int64()
-	err := json.Unmarshal(text, &small)
-	c.SetInt64(small)
+	err := json.Unmarshal(text, new(int64)) // null, or the error of an ordinary field
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		mismatch.Offset = 1 // the place of the count is not known, so blame its object
+	}
 	return err
 }
 
@@ -81,13 +81,13 @@ type (
 )
 
 func (p Property) toJSON() *propertyJSON {
-	return &propertyJSON{plainProperty: plainProperty(p), States: count{p.ExactStates()}, Evidence: p.Evidence, Growth: p.Growth}
+	return &propertyJSON{plainProperty: plainProperty(p), States: count{Int: p.ExactStates()}, Evidence: p.Evidence, Growth: p.Growth}
 }
 
 func (g Graph) toJSON() *graphJSON {
 	return &graphJSON{
-		plainGraph: plainGraph(g), Worlds: count{g.ExactWorlds()}, States: count{g.ExactStates()},
-		Transitions: count{g.ExactTransitions()}, Warnings: g.Warnings,
+		plainGraph: plainGraph(g), Worlds: count{Int: g.ExactWorlds()}, States: count{Int: g.ExactStates()},
+		Transitions: count{Int: g.ExactTransitions()}, Warnings: g.Warnings,
 	}
 }
 
@@ -100,7 +100,7 @@ func (g Graph) MarshalJSON() ([]byte, error) { return marshal(g.toJSON()) }
 // UnmarshalJSON reads what MarshalJSON writes.
 func (p *Property) UnmarshalJSON(text []byte) error {
 	read := p.toJSON()
-	err := json.Unmarshal(text, read)
+	err := unmarshal(text, read)
 	*p = Property(read.plainProperty)
 	p.Evidence, p.Growth = read.Evidence, read.Growth
 	p.SetStates(read.States.Int)
@@ -110,7 +110,7 @@ func (p *Property) UnmarshalJSON(text []byte) error {
 // UnmarshalJSON reads what MarshalJSON writes.
 func (g *Graph) UnmarshalJSON(text []byte) error {
 	read := g.toJSON()
-	err := json.Unmarshal(text, read)
+	err := unmarshal(text, read)
 	*g = Graph(read.plainGraph)
 	g.Warnings = read.Warnings
 	g.SetCounts(read.Worlds.Int, read.States.Int, read.Transitions.Int)
@@ -124,4 +124,13 @@ func marshal[T propertyJSON | graphJSON](value *T) ([]byte, error) {
 	encoder.SetEscapeHTML(false)
 	err := encoder.Encode(value)
 	return text.Bytes(), err
+}
+
+// unmarshal keeps the name of the embedded type out of its error.
+func unmarshal[T propertyJSON | graphJSON](text []byte, into *T) error {
+	err := json.Unmarshal(text, into)
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		mismatch.Field = strings.TrimPrefix(strings.TrimPrefix(mismatch.Field, "plainProperty."), "plainGraph.")
+	}
+	return err
 }

@@ -1,12 +1,15 @@
 package main
 
 import (
+	"bufio"
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 
 	"golang.org/x/term"
 
@@ -40,7 +43,9 @@ func (a *app) textOptions() ken.TextOptions {
 
 func (a *app) print(r result.Result) error {
 	nameFlags(reasonsIn(r)...)
-	if a.flags.json {
+	if check, ok := r.(*result.Check); ok && a.flags.json {
+		return writing("standard output", streamJSON(a.stdout, check))
+	} else if a.flags.json {
 		return printJSON(a.stdout, r)
 	}
 	return writing("standard output", ken.WriteText(a.stdout, r, a.textOptions()))
@@ -48,7 +53,45 @@ func (a *app) print(r result.Result) error {
 
 // printJSON writes one object on one line.
 func printJSON[T any](stdout io.Writer, value T) error {
-	encoder := json.NewEncoder(stdout)
+	return writing("standard output", newEncoder(stdout).Encode(value))
+}
+
+func newEncoder(w io.Writer) *json.Encoder {
+	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
-	return writing("standard output", encoder.Encode(value))
+	return encoder
+}
+
+// streamJSON writes what printJSON would. Evidence can have millions of facts, and an encoder would hold all their text
+// several times over. So it encodes an outline with a gap for each list of nodes, and fills the gaps a node at a time.
+func streamJSON(w io.Writer, check *result.Check) error {
+	gap := result.Node{Shows: "\x00"} // which is no formula
+	outline := *check
+	outline.Properties = slices.Clone(check.Properties)
+	var lists [][]result.Node
+	for i, p := range check.Properties {
+		if p.Evidence != nil && len(p.Evidence.Nodes) > 0 {
+			hollow := *p.Evidence
+			lists, hollow.Nodes = append(lists, hollow.Nodes), []result.Node{gap}
+			outline.Properties[i].Evidence = &hollow
+		}
+	}
+	var text, gapText, nodeText bytes.Buffer
+	if err := errors.Join(newEncoder(&text).Encode(outline), newEncoder(&gapText).Encode(gap)); err != nil {
+		return err
+	}
+	out, encoder := bufio.NewWriter(w), newEncoder(&nodeText) // out keeps its first error for Flush
+	for i, part := range bytes.Split(text.Bytes(), bytes.TrimSpace(gapText.Bytes())) {
+		_, _ = out.Write(part)
+		for j := 0; i < len(lists) && j < len(lists[i]); j++ {
+			if nodeText.Reset(); j > 0 {
+				nodeText.WriteByte(',')
+			}
+			if err := encoder.Encode(&lists[i][j]); err != nil {
+				return err
+			}
+			_, _ = out.Write(bytes.TrimSpace(nodeText.Bytes()))
+		}
+	}
+	return out.Flush()
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"ken.example/ken"
+	"ken.example/ken/internal/support/plural"
 )
 
 // progressLine keeps one line of a terminal up to date, once a run has taken a second.
@@ -31,9 +32,19 @@ func (l *progressLine) update(p ken.Progress) {
 		return
 	}
 	l.next, l.shown = now.Add(200*time.Millisecond), true
-	rate := float64(p.States) / now.Sub(l.start).Seconds()
-	fmt.Fprintf(l.terminal, "\r%s states, %s a second, %s queued, %s\x1b[K",
-		humanize.Comma(int64(p.States)), humanize.Comma(int64(rate)), humanize.Comma(int64(p.Queue)), humanize.IBytes(uint64(p.Memory)))
+	fmt.Fprintf(l.terminal, "\r%s, %s\x1b[K", workDone(p, now.Sub(l.start)), humanize.IBytes(uint64(p.Memory)))
+}
+
+// workDone words how far a search has come. Diagrams grow and shrink, so their nodes have no rate.
+func workDone(p ken.Progress, elapsed time.Duration) string {
+	switch {
+	case p.Symbolic && p.Nodes == 0:
+		return "working symbolically"
+	case p.Symbolic:
+		return "working symbolically, on diagrams of " + plural.Count(p.Nodes, "node")
+	}
+	rate := float64(p.States) / elapsed.Seconds()
+	return fmt.Sprintf("%s states, %s a second, %s queued", humanize.Comma(int64(p.States)), humanize.Comma(int64(rate)), humanize.Comma(int64(p.Queue)))
 }
 
 func (l *progressLine) clear() {

@@ -3,8 +3,11 @@ package replay
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
+	"math/big"
 	"slices"
 	"strings"
 
@@ -95,6 +98,8 @@ func (r *Report) Verdicts(recheck func(*result.Property, StatedProperty) (how st
 		r.Add(p.Name, how, fault)
 		r.Skip("state counts", stated.States != nil)
 		r.Skip("which abstraction gave a verdict", p.Abstraction != "")
+		r.Skip("which engine gave a verdict", p.Engine != "")
+		r.Skip("whether a verdict was certified", p.Certified)
 		r.skipRemarks(p.Evidence)
 	}
 	r.Skip("warnings", len(r.saved.Check.Warnings) > 0)
@@ -186,9 +191,10 @@ func (r *Report) Graph(ctx context.Context, limits limit.Limits, count func(cont
 	if saved.Complete {
 		how = "counted again, with the same result"
 	}
-	if stated.States != nil && limits.MaxStates == 0 {
-		limits.MaxStates = 2*saved.States + 1000 // the graph may now have no end
+	if stated.States != nil && saved.States >= 0 && saved.States < math.MaxInt/4 {
+		limits.MaxStates = min(limits.MaxStates, 2*saved.States+1000) // the graph may now have no end
 	}
+	r.Skip("which engine gave the counts", saved.Engine != "")
 	r.Add("graph", how, Search(ctx, saved.Complete, func(ctx context.Context) error {
 		again, err := count(ctx, limits)
 		if err != nil {
@@ -196,24 +202,25 @@ func (r *Report) Graph(ctx context.Context, limits limit.Limits, count func(cont
 		} else if err := SameReasoner(stated.Alternatives, again.Alternatives); err != nil {
 			return err
 		}
-		judge := func(noun string, stated *int64, counted int64) error {
-			if stated == nil {
+		judge := func(noun string, stated *json.RawMessage, said, counted *big.Int) error {
+			switch order := counted.Cmp(said); {
+			case stated == nil, order == 0, order > 0 && !saved.Complete:
 				return nil
+			case again.Complete && saved.Complete:
+				return invalidf("the number of %s is %d, not %d", noun, counted, said)
+			case again.Complete:
+				return invalidf("the number of %s is %d, not at least %d", noun, counted, said)
+			case order > 0:
+				return invalidf("the number of %s is at least %d, not %d", noun, counted, said)
 			}
-			found := Range{Of: "the number of " + noun, Least: counted, Most: counted, Stopped: again.Reason}
-			if !again.Complete {
-				found.Most = Unbounded
-			}
-			if saved.Complete {
-				return found.Is(int(*stated))
-			}
-			return found.AtLeast(int(*stated))
+			return limit.Reached(again.Reason)
 		}
 		var unfinished error
 		if saved.Complete && !again.Complete {
 			unfinished = limit.Reached(again.Reason)
 		}
-		return Worst(judge("initial worlds", stated.Worlds, int64(again.Worlds)), judge("states", stated.States, int64(again.States)),
-			judge("transitions", stated.Transitions, again.Transitions), unfinished)
+		return Worst(judge("initial worlds", stated.Worlds, saved.ExactWorlds(), again.ExactWorlds()),
+			judge("states", stated.States, saved.ExactStates(), again.ExactStates()),
+			judge("transitions", stated.Transitions, saved.ExactTransitions(), again.ExactTransitions()), unfinished)
 	}))
 }

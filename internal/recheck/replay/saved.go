@@ -38,14 +38,15 @@ type Saved struct {
 }
 
 // Stated decodes some fields of a result as pointers, to tell an absent field, which claims nothing, from 0 or false.
+// Counts that may be of any size are left raw.
 type Stated struct {
 	Steps        *int64           `json:"steps"`
 	Size         *int64           `json:"size"`
 	Overwrites   *int64           `json:"overwrites"`
 	Cells        *int64           `json:"cells"`
-	Worlds       *int64           `json:"worlds"`
-	States       *int64           `json:"states"`
-	Transitions  *int64           `json:"transitions"`
+	Worlds       *json.RawMessage `json:"worlds"`
+	States       *json.RawMessage `json:"states"`
+	Transitions  *json.RawMessage `json:"transitions"`
 	Classical    *bool            `json:"classical"`
 	Alternatives *bool            `json:"single_alternatives"`
 	Initial      StatedInitial    `json:"initial"`
@@ -61,8 +62,8 @@ type StatedInitial struct {
 
 // StatedProperty is the Stated of a result.Property.
 type StatedProperty struct {
-	Offline *bool  `json:"offline"`
-	States  *int64 `json:"states"`
+	Offline *bool            `json:"offline"`
+	States  *json.RawMessage `json:"states"`
 }
 
 // StatedPoint is the Stated of a result.Point.
@@ -102,7 +103,7 @@ func Read(file *source.File) (*Saved, error) {
 	found := *cmp.Or(fields.Result, new(result.Found))
 	switch {
 	case fields.Properties != nil:
-		return s, decode(file, &s.Check)
+		return s, s.decodeCheck()
 	case fields.Derivation != nil || fields.Command == "derive" && found == result.None:
 		return s, cmp.Or(decode(file, &s.Derivation),
 			checkWord(file, "result", fields.Result, result.Derived, result.None, result.Unsettled),
@@ -142,8 +143,24 @@ func (s *Saved) decodePlan() error {
 	return nil
 }
 
+// decodeCheck locates a fault in a property, which decodes itself and so knows only its own text.
+func (s *Saved) decodeCheck() error {
+	err := json.Unmarshal([]byte(s.file.Text), &s.Check)
+	var raw struct{ Properties []json.RawMessage }
+	if fault, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && decode(s.file, &raw) == nil {
+		if i := slices.IndexFunc(raw.Properties, func(p json.RawMessage) bool { return json.Unmarshal(p, new(result.Property)) != nil }); i >= 0 {
+			fault.Offset += int64(strings.Index(s.file.Text, string(raw.Properties[i])))
+		}
+	}
+	return located(s.file, err)
+}
+
 func decode[T any](file *source.File, into *T) error {
-	err := json.Unmarshal([]byte(file.Text), into)
+	return located(file, json.Unmarshal([]byte(file.Text), into))
+}
+
+// located turns an error of decoding, which may be nil, into a fault in the file.
+func located(file *source.File, err error) error {
 	if err == nil {
 		return nil
 	}

@@ -12,9 +12,11 @@ import (
 	"html/template"
 	"io"
 	"io/fs"
+	"math/big"
 	"path/filepath"
 	"strings"
 
+	"ken.example/ken/internal/support/plural"
 	"ken.example/ken/internal/support/source"
 	"ken.example/ken/result"
 )
@@ -34,7 +36,14 @@ type data struct {
 	Result result.Result `json:"result"`
 	// Drawings has one entry for each property, or just one. They may be null.
 	Drawings []*result.Drawing `json:"drawings"`
-	Sources  []listing         `json:"sources"`
+	// Rounded has an entry for each property, or for a graph: the counts that are too long for a script's numbers, in words.
+	Rounded []rounded `json:"rounded"`
+	Sources []listing `json:"sources"`
+}
+
+type rounded struct {
+	States      string `json:"states,omitempty"`
+	Transitions string `json:"transitions,omitempty"`
 }
 
 type listing struct {
@@ -45,7 +54,7 @@ type listing struct {
 
 // Write shows a result of check, graph, plan, derive or tradeoff, with the files that it is about.
 func Write(w io.Writer, r result.Result, files []*source.File) error {
-	d := data{Result: r, Drawings: drawings(r), Sources: []listing{}}
+	d := data{Result: r, Drawings: drawings(r), Rounded: roundedCounts(r), Sources: []listing{}}
 	var names []string
 	for _, file := range files {
 		l := listing{Name: filepath.Base(file.Name), Text: file.Text, Cut: len(file.Text) > maxSource}
@@ -110,6 +119,24 @@ func drawings(r result.Result) (all []*result.Drawing) {
 		all = append(all, of(r.Evidence))
 	case *result.Graph:
 		all = append(all, r.Drawing.First(MaxStates))
+	}
+	return all
+}
+
+func roundedCounts(r result.Result) (all []rounded) {
+	ifLong := func(n *big.Int) string {
+		if plural.IsLong(n) {
+			return plural.Rounded(n)
+		}
+		return ""
+	}
+	switch r := r.(type) {
+	case *result.Check:
+		for _, p := range r.Properties {
+			all = append(all, rounded{States: ifLong(p.ExactStates())})
+		}
+	case *result.Graph:
+		all = append(all, rounded{States: ifLong(r.ExactStates()), Transitions: ifLong(r.ExactTransitions())})
 	}
 	return all
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"math/big"
 	"strings"
 	"testing"
 
@@ -51,6 +52,21 @@ func TestInBrowser(t *testing.T) {
 		p.expect(".extent", "around the evidence")
 		p.expect(".source .keyword", "action")
 		p.inspect()
+	})
+
+	t.Run("huge counts", func(t *testing.T) {
+		factory := theory(t, "factory")
+		huge := new(big.Int).Lsh(big.NewInt(1), 2000)
+		graph := must.Get(factory.Graph(t.Context(), ken.GraphOptions{Draw: 5, Limits: ken.Limits{MaxStates: 100}}))(t)
+		graph.SetCounts(big.NewInt(1), huge, new(big.Int).Lsh(big.NewInt(1), 60))
+		graph.Complete = true
+		p := open(browser, t, graph, factory)
+		p.expect("h2", "About 1.1e602 beliefs and about 1.2e18 transitions")
+		p.expect(".extent", "of about 1.1e602 found")
+
+		check := must.Get(factory.Check(t.Context(), ken.CheckOptions{Properties: []string{"always_knows_what_shipped"}, Illustrate: true}))(t)
+		check.Properties[0].SetStates(huge)
+		open(browser, t, check, factory).expect(".extent", "of about 1.1e602 found")
 	})
 
 	t.Run("lasso", func(t *testing.T) {

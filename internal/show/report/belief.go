@@ -121,7 +121,7 @@ func role(fact string) string {
 
 // certainties returns a fact of each role that may hold, in order, and the certainty of each role.
 func certainties(b result.Belief) (order []string, status map[string]certainty) {
-	status = map[string]certainty{}
+	order, status = make([]string, 0, len(b.Known)), make(map[string]certainty, len(b.Known))
 	note := func(facts []string, s certainty) {
 		for _, fact := range facts {
 			if status[role(fact)] == inNone {

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"maps"
+	"math/big"
 	"slices"
 	"strings"
 
@@ -103,7 +104,7 @@ func (p *page) property(property *result.Property, warnings []result.Warning) {
 	p.line("%s %s", p.verdict(property.Verdict), title)
 	p.indented("        ", func() {
 		switch e := property.Evidence; {
-		case e == nil || property.Abstraction != "":
+		case e == nil || property.Abstraction != "" || property.Certified && e.Kind == result.WholeGraph:
 			p.line("%s", p.paint(dim, property.Reason))
 		case e.Kind == result.WholeGraph:
 			p.line("%s", p.paint(dim, property.Reason+"; it rests on all of them"))
@@ -178,18 +179,36 @@ func (p *page) graph(g *result.Graph) {
 	case g.Cells > 0:
 		noun = "state"
 	}
-	size := plural.Count(g.States, noun) + " and " + plural.Count(g.Transitions, "transition")
-	if g.Worlds > 0 {
-		size += ", from " + plural.Count(g.Worlds, "initial world")
+	size := func(spell func(*big.Int, string) string) string {
+		text := spell(g.ExactStates(), noun) + " and " + spell(g.ExactTransitions(), "transition")
+		if g.Worlds > 0 {
+			text += ", from " + spell(g.ExactWorlds(), "initial world")
+		}
+		if g.Cells > 0 {
+			text += ", with " + plural.Count(g.Cells, "cell")
+		}
+		if !g.Complete {
+			return "at least " + text
+		}
+		return text
 	}
-	if g.Cells > 0 {
-		size += ", with " + plural.Count(g.Cells, "cell")
-	}
-	if g.Complete {
-		p.line("%s: %s", subject(g.Header), size)
+	if exact := size(plural.Exactly); len(exact) <= pageWidth {
+		p.line("%s: %s", subject(g.Header), exact)
 	} else {
-		p.line("%s: at least %s", subject(g.Header), size)
+		p.line("%s: %s", subject(g.Header), size(plural.About))
+		p.digits(g.ExactStates(), noun)
+		p.digits(g.ExactTransitions(), "transition")
+		p.digits(g.ExactWorlds(), "initial world")
+	}
+	if !g.Complete {
 		p.line("%s %s", p.paint(yellow, "incomplete:"), g.Reason)
 	}
 	p.warnings(g.Warnings, "")
+}
+
+// digits writes out a count that a sentence has rounded, if it fits a line.
+func (p *page) digits(n *big.Int, noun string) {
+	if text := fmt.Sprintf("  %d %ss", n, noun); plural.IsLong(n) && len(text) <= pageWidth {
+		p.line("%s", text)
+	}
 }

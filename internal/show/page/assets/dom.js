@@ -30,9 +30,12 @@ function replace(node, ...parts) {
   return fill(node, parts);
 }
 
-const digits = n => n.toLocaleString("en-US");
+// A count is a number, or words such as "about 2.0e71".
+const isRounded = n => typeof n === "string";
+const digits = n => isRounded(n) ? n : n.toLocaleString("en-US");
 const counted = (n, noun) => `${digits(n)} ${noun}${n === 1 ? "" : "s"}`;
-const sentence = text => text[0].toUpperCase() + text.slice(1) + ".";
+const capitalised = text => text[0].toUpperCase() + text.slice(1);
+const sentence = text => capitalised(text) + ".";
 const withCode = text => text.split("`").map((part, i) => i % 2 ? el("code", part) : part);
 const range = (from, to) => Array.from({length: Math.max(0, to - from)}, (_, i) => from + i);
 const card = (...parts) => el("section.card.stack", parts);

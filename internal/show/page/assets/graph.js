@@ -64,7 +64,7 @@ function graphView(drawing, evidence, words, total) {
   const around = shown.size > 0 ? "around the evidence" : "nearest the start";
   const view = card(el("h2", `Graph of ${words.state}s`),
     el("p.soft.extent", partial ?
-      `Only the ${counted(states.length, words.state)} ${around}${total > states.length ? `, of ${digits(total)} found` : ""}. Dashed ones have more successors.` :
+      `Only the ${counted(states.length, words.state)} ${around}${isRounded(total) || total > states.length ? `, of ${digits(total)} found` : ""}. Dashed ones have more successors.` :
       `All ${counted(states.length, words.state)}.`, shown.size > 0 && " The evidence is in blue."),
     canvas, detail);
 

@@ -33,7 +33,7 @@ function checkPage(check, drawings) {
     replace(detail,
       card(el("div.row", badge(p.verdict), el("h2.property", p.name), p.program && el("span.soft", `of ${p.program}`), p.offline && el("span.soft", "offline")),
         p.name !== p.formula && el("code.formula", p.formula),
-        el("p.soft", sentence(p.reason), p.evidence?.kind === "whole graph" && " No trace can show this: it rests on the graph as a whole."),
+        el("p.soft", sentence(p.reason), p.evidence?.kind === "whole graph" && " No trace can show the verdict: it rests on the graph as a whole."),
         warnings(p.name)),
       growthCards(p.growth, words),
       evidenceCards(evidenceTitle(p), p.evidence, drawings[i], words, {total: p.abstraction ? 0 : p.states}));
@@ -58,7 +58,7 @@ function graphPage(graph, [drawing]) {
   const words = graph.cells ? MEMORY_WORDS : graph.offline ? WORLD_WORDS : BELIEF_WORDS;
   return [
     card(el("div.row", graph.complete ? badge("true", "complete") : badge("unknown", "incomplete"),
-      el("h2", !graph.complete && "At least ", `${counted(graph.states, words.state)} and ${counted(graph.transitions, "transition")}`)),
+      el("h2", capitalised(`${graph.complete ? "" : "at least "}${counted(graph.states, words.state)} and ${counted(graph.transitions, "transition")}`))),
     graph.reason && el("p.soft", sentence(graph.reason))),
     drawing && graphView(drawing, null, words, graph.states),
   ];
@@ -84,7 +84,8 @@ function planPage(plan, [drawing]) {
   ];
 }
 
-function main({result, drawings, sources}) {
+function main({result, drawings, rounded, sources}) {
+  rounded?.forEach((counts, i) => Object.assign(result.properties?.[i] ?? result, counts));
   const page = {check: checkPage, graph: graphPage, plan: planPage, derive: derivationPage, tradeoff: tradeoffPage}[result.command];
   fill(document.body, [
     el("header.stack.tight", el("p.label", `Ken · ${result.command}`), el("h1", sources.at(-1).name),
