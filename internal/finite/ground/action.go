@@ -16,7 +16,7 @@ func (g *grounder) action(a *theory.Action, rule *theory.Rule) {
 	if len(a.Senses) == 0 && len(rule.Adds)+len(rule.Dels)+len(rule.Choices)+len(rule.Picks) == 0 && len(rule.Nested) == 1 && len(rule.Nested[0].Vars) == 0 {
 		useful = theory.Conjoin(pre, rule.Nested[0].Cond)
 	}
-	g.join(a.Params, useful, nil, func() {
+	g.join(a.Params, useful, nil, reach{copies: 1}, func() {
 		action := task.Action{Pre: precondition()}
 		if action.Pre.IsFalse() {
 			return
@@ -25,14 +25,15 @@ func (g *grounder) action(a *theory.Action, rule *theory.Rule) {
 		for _, sense := range senses {
 			sense(&action)
 		}
-		move := theory.Move{Action: a}
-		for _, p := range a.Params {
-			move.Args = append(move.Args, objectOf(p.Sort, *g.slot(p)))
-		}
 		g.task.Actions = append(g.task.Actions, action)
-		g.moves = append(g.moves, move)
+		g.moves = append(g.moves, g.move(a))
 		g.size++
 	})()
+}
+
+// move returns the instance of an action for the present values of its parameters.
+func (g *grounder) move(a *theory.Action) theory.Move {
+	return theory.Move{Action: a, Args: g.objects(a.Params, func(i int) int { return *g.slot(a.Params[i]) })}
 }
 
 // sense compiles what an action senses to a function that adds it to a ground action. A term is sensed as the
@@ -50,7 +51,7 @@ func (g *grounder) sense(s theory.Sense, params []*theory.Variable) func(*task.A
 		var reading task.Reading
 		cases := term()
 		for i, c := range cases {
-			if reading = append(reading, objectOf(sort, c.value).String()); !isDefined || i < len(cases)-1 {
+			if reading = append(reading, g.object(sort, c.value).String()); !isDefined || i < len(cases)-1 {
 				a.Senses = append(a.Senses, task.Sense{Formula: c.when, After: s.After})
 			}
 		}

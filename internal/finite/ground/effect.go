@@ -13,11 +13,10 @@ type effects func(action *task.Action, outer task.Effect)
 
 // rule compiles a rule that runs for every binding of its variables.
 func (g *grounder) rule(r *theory.Rule, bound []*theory.Variable) effects {
-	inner := slices.Concat(bound, r.Vars)
-	cond, body := g.formula(r.Cond, inner), g.body(r, inner)
+	cond, body := g.condition(r.Vars, r.Cond, bound), g.body(r, slices.Concat(bound, r.Vars))
 	var action *task.Action
 	var outer task.Effect
-	each := g.join(r.Vars, r.Cond, bound, func() {
+	each := g.join(r.Vars, r.Cond, bound, everyCopy, func() {
 		if e := (task.Effect{Cond: task.All(outer.Cond, cond()), Branches: outer.Branches}); !e.Cond.IsFalse() {
 			body(action, e)
 		}
@@ -64,21 +63,23 @@ func (g *grounder) pick(r *theory.Rule, bound []*theory.Variable) effects {
 		cond    task.Formula
 		effects []task.Effect
 	}
-	inner := slices.Concat(bound, r.Vars)
-	cond, body := g.formula(r.Cond, inner), g.body(r, inner)
+	cond, body := g.condition(r.Vars, r.Cond, bound), g.body(r, slices.Concat(bound, r.Vars))
 	var action *task.Action
 	var options []option
-	each := g.join(r.Vars, r.Cond, bound, func() {
+	drawing := &drawing{depth: len(infinite(r.Vars))}
+	each := g.join(r.Vars, r.Cond, bound, reach{copies: theory.Infinity, isPick: true}, func() {
 		if c := cond(); !c.IsFalse() {
 			start := len(action.Effects)
 			body(action, task.Effect{})
-			options = append(options, option{cond: c, effects: slices.Clone(action.Effects[start:])})
+			if g.offer(drawing, c, action.Effects[start:]) {
+				options = append(options, option{cond: c, effects: slices.Clone(action.Effects[start:])})
+			}
 			action.Effects = action.Effects[:start]
 		}
 	})
 	return func(a *task.Action, outer task.Effect) {
 		action, options = a, nil
-		each()
+		g.draw(drawing, outer.Cond, each)
 		choice := len(a.Choices)
 		if len(options) > 1 {
 			a.Choices = append(a.Choices, len(options))

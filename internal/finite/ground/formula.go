@@ -82,9 +82,9 @@ func (g *grounder) formula(f theory.Formula, bound []*theory.Variable) func() ta
 	case theory.Atom:
 		return g.holds(f, bound)
 	case theory.Equal:
-		return g.equal(f, bound)
+		return g.orInfinite(g.equal(f, bound), f.Left, f.Right, bound, false, true)
 	case theory.Less:
-		return g.less(f, bound)
+		return g.orInfinite(g.less(f, bound), f.Left, f.Right, bound, true, f.OrEqual)
 	case theory.Not:
 		return negated(g.formula(f.Body, bound))
 	case theory.And:
@@ -144,25 +144,42 @@ func (g *grounder) junction(fs []theory.Formula, bound []*theory.Variable, all b
 
 // count compiles the claim that body holds for at least need bindings of vars.
 func (g *grounder) count(need int, vars []*theory.Variable, body theory.Formula, bound []*theory.Variable) func() task.Formula {
-	instances := g.instances(vars, body, bound)
-	return func() task.Formula { return task.AtLeast(need, instances()...) }
+	instances := g.instances(vars, body, bound, reach{copies: need})
+	return func() task.Formula {
+		each, endless := instances()
+		return task.AtLeast(1, task.AtLeast(need, each...), endless)
+	}
 }
 
-// instances compiles a function that lists, in a slice that it reuses, the instances of body that may hold.
-func (g *grounder) instances(vars []*theory.Variable, body theory.Formula, bound []*theory.Variable) func() []task.Formula {
-	var operands []task.Formula
-	ground := g.formula(body, slices.Concat(bound, vars))
-	each := g.join(vars, body, bound, func() {
-		if f := ground(); !f.IsFalse() {
+// instances compiles a function that lists, in a slice that it reuses, the instances of body that may hold. One with a
+// new ghost stands for infinitely many, so it is not listed: the function also returns the condition that one holds.
+func (g *grounder) instances(vars []*theory.Variable, body theory.Formula, bound []*theory.Variable, reach reach) func() ([]task.Formula, task.Formula) {
+	var operands, endless []task.Formula
+	ground, depth := g.condition(vars, body, bound), len(infinite(vars))
+	each := g.join(vars, body, bound, reach, func() {
+		switch f := ground(); {
+		case f.IsFalse():
+		case g.hasNewGhost(depth):
+			endless = append(endless, f)
+		default:
 			operands = append(operands, f)
 		}
 	})
-	return func() []task.Formula {
-		operands = operands[:0]
+	return func() ([]task.Formula, task.Formula) {
+		operands, endless = operands[:0], endless[:0]
 		each()
 		g.size += len(operands) / 4
-		return operands
+		return operands, task.AtLeast(1, endless...)
 	}
+}
+
+// condition compiles the claim, at the end of a join on vars, that their objects exist and satisfy f.
+func (g *grounder) condition(vars []*theory.Variable, f theory.Formula, bound []*theory.Variable) func() task.Formula {
+	ground, depth := g.formula(f, slices.Concat(bound, vars)), len(infinite(vars))
+	if depth == 0 {
+		return ground
+	}
+	return func() task.Formula { return g.whereBound(depth, ground()) }
 }
 
 // extension compiles `P = {…}`: the listed tuples hold, and no others.

@@ -42,20 +42,13 @@ func (s Spelling) Fact(f theory.Fact) string {
 // Task grounds a theory that IsFinite. A fluent outside the goal's slice is never read or changed, and has atoms
 // only where the initial constraints need them.
 func Task(ctx context.Context, t *theory.Theory, goal theory.Formula, spell Spelling) (*task.Task, error) {
-	g := &grounder{meter: meter.New(ctx, meter.Options{Interval: 1 << 12}), spell: spell, slots: map[*theory.Variable]*int{}}
-	for _, f := range t.Fluents {
-		g.tables = append(g.tables, &table{fluent: f, byKey: map[string]*row{}, static: true})
-	}
+	g := newGrounder(new(meter.New(ctx, meter.Options{Interval: 1 << 12})), t, errTooLarge)
 	kept := t.Slice(goal)
-	g.init(t, kept)
+	g.init(conjuncts(t), kept)
 	var rules []theory.Rule
 	for _, a := range t.Actions {
 		rules = append(rules, t.Rule(a, kept))
-		rules[a.Index].Walk(func(r *theory.Rule) {
-			for _, atom := range slices.Concat(r.Adds, r.Dels) {
-				g.tables[atom.Fluent.Index].static = false
-			}
-		})
+		g.markChanged(&rules[a.Index])
 	}
 	for i, a := range t.Actions {
 		g.action(a, &rules[i])
@@ -64,25 +57,43 @@ func Task(ctx context.Context, t *theory.Theory, goal theory.Formula, spell Spel
 	if g.meter.Err() != nil {
 		return nil, g.meter.Err()
 	}
-	return g.prune()
+	return g.prune(spell)
 }
 
 type grounder struct {
-	meter meter.Meter
-	spell Spelling
-	size  int // see maxSize
+	meter    *meter.Meter
+	size     int   // see maxSize
+	tooLarge error // what to say past it
 
 	tables []*table                  // by fluent
 	rows   []*row                    // by atom
 	slots  map[*theory.Variable]*int // the present value of each variable
 	task   task.Task
 	moves  []theory.Move // by action of the task
+
+	universe // of the infinite sorts, of which a task has none
+}
+
+func newGrounder(m *meter.Meter, t *theory.Theory, tooLarge error) *grounder {
+	g := &grounder{meter: m, tooLarge: tooLarge, slots: map[*theory.Variable]*int{}, universe: newUniverse(t)}
+	for _, f := range t.Fluents {
+		g.tables = append(g.tables, &table{fluent: f, byKey: map[string]*row{}, byPlace: map[string][]*row{}, cells: map[string]*cell{}, static: true})
+	}
+	return g
+}
+
+func (g *grounder) markChanged(rule *theory.Rule) {
+	rule.Walk(func(r *theory.Rule) {
+		for _, atom := range slices.Concat(r.Adds, r.Dels) {
+			g.tables[atom.Fluent.Index].static = false
+		}
+	})
 }
 
 // running is called by every loop, and is false once the work must stop.
 func (g *grounder) running() bool {
 	if g.size > maxSize {
-		g.meter.Stop(errTooLarge)
+		g.meter.Stop(g.tooLarge)
 	}
 	return g.meter.Spend(1)
 }

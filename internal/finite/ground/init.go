@@ -9,14 +9,20 @@ import (
 	"ken.example/ken/internal/support/seq"
 )
 
-// init finds each tuple's value at the start, and the constraints on those that have none.
-func (g *grounder) init(t *theory.Theory, kept theory.FluentSet) {
-	var rest []theory.Formula
+// conjuncts returns those of the initial formula, in normal form.
+func conjuncts(t *theory.Theory) (all []theory.Formula) {
 	for _, init := range t.Init {
-		for _, conjunct := range theory.Conjuncts(theory.Normal(init.Formula)) {
-			if !g.close(conjunct) {
-				rest = append(rest, conjunct)
-			}
+		all = append(all, theory.Conjuncts(theory.Normal(init.Formula))...)
+	}
+	return all
+}
+
+// init finds each tuple's value at the start, and the constraints on those that have none.
+func (g *grounder) init(conjuncts []theory.Formula, kept theory.FluentSet) {
+	var rest []theory.Formula
+	for _, conjunct := range conjuncts {
+		if !g.close(conjunct) {
+			rest = append(rest, conjunct)
 		}
 	}
 	// Plain facts go first, so that the other conjuncts are ground with them folded in.
@@ -47,7 +53,13 @@ func (g *grounder) init(t *theory.Theory, kept theory.FluentSet) {
 		}
 	}
 	for _, table := range g.tables {
-		table.possible = slices.DeleteFunc(table.possible, func(r *row) bool { return r.start == property.No })
+		rows := table.possible
+		table.possible, table.byPlace = nil, map[string][]*row{}
+		for _, r := range rows {
+			if r.possible = false; r.start != property.No {
+				g.list(table, r.args)
+			}
+		}
 	}
 }
 
@@ -98,16 +110,10 @@ func (g *grounder) close(conjunct theory.Formula) bool {
 		return false
 	}
 	t := g.tables[fluent.Index]
-	t.byPlace = map[string][]*row{}
 	for _, tuple := range tuples {
 		args := seq.Map(tuple, func(term theory.Term) int { return *g.slot(term) })
 		if t.byKey[string(t.keyOf(args))] == nil {
-			r := g.find(t, args)
-			r.start, t.possible = start, append(t.possible, r)
-			if fluent.IsFunction {
-				place := string(t.keyOf(args[:len(args)-1]))
-				t.byPlace[place] = append(t.byPlace[place], r)
-			}
+			g.list(t, args).start = start
 		}
 	}
 	t.closed = true

@@ -12,7 +12,7 @@ import (
 // join compiles a loop that calls then once for each binding of vars under which cond may hold, and perhaps for
 // others. It is an index nested-loop join: each level tests the conjuncts that are bound by then, and runs over
 // the static atom with the most bound arguments or, if there is none, over the sort of one variable.
-func (g *grounder) join(vars []*theory.Variable, cond theory.Formula, bound []*theory.Variable, then func()) func() {
+func (g *grounder) join(vars []*theory.Variable, cond theory.Formula, bound []*theory.Variable, reach reach, then func()) func() {
 	if len(vars) == 0 {
 		return then
 	}
@@ -27,7 +27,7 @@ func (g *grounder) join(vars []*theory.Variable, cond theory.Formula, bound []*t
 			continue
 		}
 		waiting = append(waiting, conjunct)
-		if atom, ok := asAtom(conjunct); ok && allSimple(atom.Args) && g.tables[atom.Fluent.Index].closed && g.tables[atom.Fluent.Index].static &&
+		if atom, ok := asAtom(conjunct); ok && allSimple(atom.Args) && g.tables[atom.Fluent.Index].isListed() &&
 			(source == nil || known(&atom) > known(source)) {
 			source = &atom
 		}
@@ -37,8 +37,11 @@ func (g *grounder) join(vars []*theory.Variable, cond theory.Formula, bound []*t
 		taken = slices.DeleteFunc(slices.Clone(vars), func(v *theory.Variable) bool { return !slices.Contains(source.Args, theory.Term(v)) })
 	}
 	rest := slices.DeleteFunc(slices.Clone(vars), func(v *theory.Variable) bool { return slices.Contains(taken, v) })
-	next := g.join(rest, theory.Conjoin(waiting...), slices.Concat(bound, taken), then)
-	loop := g.forEachValue(vars[0], next)
+	next := g.join(rest, theory.Conjoin(waiting...), slices.Concat(bound, taken), reach, then)
+	for _, v := range infinite(taken) {
+		next = g.using(v, reach, next)
+	}
+	loop := g.forEachValue(vars[0], reach, next)
 	if source != nil {
 		loop = g.forEachMatch(source, isFree, next)
 	}
@@ -49,12 +52,11 @@ func (g *grounder) join(vars []*theory.Variable, cond theory.Formula, bound []*t
 	}
 }
 
-func (g *grounder) forEachValue(v *theory.Variable, then func()) func() {
+func (g *grounder) forEachValue(v *theory.Variable, reach reach, then func()) func() {
 	slot := g.slot(v)
 	return func() {
-		for place := 0; place < v.Sort.Size() && g.running(); place++ {
-			*slot = v.Sort.Range.Low + place
-			then()
+		if g.forEachMember(v.Sort, slot, then); !v.Sort.Finite {
+			g.forEachGhost(v.Sort, reach, slot, then)
 		}
 	}
 }
@@ -80,15 +82,13 @@ func (g *grounder) forEachMatch(atom *theory.Atom, isFree func(theory.Term) bool
 		}
 		return key
 	}
-	var index map[string][]*row
+	table, index, indexed := g.tables[atom.Fluent.Index], map[string][]*row{}, 0
 	return func() {
-		if index == nil {
-			index = map[string][]*row{}
-			for _, r := range g.tables[atom.Fluent.Index].possible {
-				k := string(keyOf(func(i int) int { return r.args[i] }))
-				index[k] = append(index[k], r)
-			}
+		for _, r := range table.possible[indexed:] { // new profiles bring new rows
+			k := string(keyOf(func(i int) int { return r.args[i] }))
+			index[k] = append(index[k], r)
 		}
+		indexed = len(table.possible)
 		for _, r := range index[string(keyOf(func(i int) int { return *slots[i] }))] {
 			for _, i := range free {
 				*slots[i] = r.args[i]

@@ -5,11 +5,10 @@ import (
 
 	"ken.example/ken/internal/finite/task"
 	"ken.example/ken/internal/lang/property"
-	"ken.example/ken/internal/lang/theory"
 )
 
 // prune returns the task without what never happens or never matters, with its atoms renumbered.
-func (g *grounder) prune() (*task.Task, error) {
+func (g *grounder) prune(spell Spelling) (*task.Task, error) {
 	t := &g.task
 	reachable := g.reachable()
 	fold := func(l task.Literal) task.Formula {
@@ -27,11 +26,7 @@ func (g *grounder) prune() (*task.Task, error) {
 			continue
 		}
 		numbers[a] = task.Atom(len(t.Atoms))
-		var args []theory.Object
-		for i, p := range r.table.fluent.Params {
-			args = append(args, objectOf(p.Sort, r.args[i]))
-		}
-		t.Atoms = append(t.Atoms, g.spell.Fact(theory.Fact{Fluent: r.table.fluent, Args: args}))
+		t.Atoms = append(t.Atoms, spell.Fact(g.factOf(r)))
 		switch r.start {
 		case property.Yes:
 			t.True = append(t.True, numbers[a])
@@ -43,7 +38,7 @@ func (g *grounder) prune() (*task.Task, error) {
 	renumber := func(l task.Literal) task.Formula { return numbers[l.Atom()].Is(l.Value()).Formula() }
 	g.rewrite(renumber, func(a task.Atom) (task.Atom, bool) { return numbers[a], relevant[a] })
 	for i, move := range g.moves {
-		t.Actions[i].Name = g.spell(move.Action.Name, move.Args)
+		t.Actions[i].Name = spell(move.Action.Name, move.Args)
 	}
 	return t, g.meter.Err()
 }
@@ -131,6 +126,26 @@ func (g *grounder) relevant() []bool {
 // that can then never happen, or do nothing.
 func (g *grounder) rewrite(read func(task.Literal) task.Formula, changed func(task.Atom) (task.Atom, bool)) {
 	t := &g.task
+	t.Goal = t.Goal.Map(read)
+	for i := range t.Constraints {
+		t.Constraints[i] = t.Constraints[i].Map(read)
+	}
+	actions, moves := t.Actions[:0], g.moves[:0]
+	for i, a := range t.Actions {
+		for j := range a.Senses {
+			a.Senses[j].Formula = a.Senses[j].Formula.Map(read)
+		}
+		if a.Effects = g.rewriteEffects(a.Effects, read, changed); len(a.Effects)+len(a.Senses) > 0 {
+			if a.Pre = a.Pre.Map(read); !a.Pre.IsFalse() {
+				actions, moves = append(actions, a), append(moves, g.moves[i])
+			}
+		}
+	}
+	t.Actions, g.moves = actions, moves
+}
+
+// rewriteEffects is rewrite for one list, which it reuses.
+func (g *grounder) rewriteEffects(all []task.Effect, read func(task.Literal) task.Formula, changed func(task.Atom) (task.Atom, bool)) []task.Effect {
 	atoms := func(list []task.Atom) (kept []task.Atom) {
 		for _, a := range list {
 			if a, keep := changed(a); keep {
@@ -139,29 +154,13 @@ func (g *grounder) rewrite(read func(task.Literal) task.Formula, changed func(ta
 		}
 		return kept
 	}
-	t.Goal = t.Goal.Map(read)
-	for i := range t.Constraints {
-		t.Constraints[i] = t.Constraints[i].Map(read)
-	}
-	actions, moves := t.Actions[:0], g.moves[:0]
-	for i, a := range t.Actions {
-		effects := a.Effects[:0]
-		for _, e := range a.Effects {
-			if e.Adds, e.Dels = atoms(e.Adds), atoms(e.Dels); len(e.Adds)+len(e.Dels) > 0 && g.running() {
-				if e.Cond = e.Cond.Map(read); !e.Cond.IsFalse() {
-					effects = append(effects, e)
-				}
-			}
-		}
-		for j := range a.Senses {
-			a.Senses[j].Formula = a.Senses[j].Formula.Map(read)
-		}
-		a.Effects = effects
-		if len(effects)+len(a.Senses) > 0 {
-			if a.Pre = a.Pre.Map(read); !a.Pre.IsFalse() {
-				actions, moves = append(actions, a), append(moves, g.moves[i])
+	effects := all[:0]
+	for _, e := range all {
+		if e.Adds, e.Dels = atoms(e.Adds), atoms(e.Dels); len(e.Adds)+len(e.Dels) > 0 && g.running() {
+			if e.Cond = e.Cond.Map(read); !e.Cond.IsFalse() {
+				effects = append(effects, e)
 			}
 		}
 	}
-	t.Actions, g.moves = actions, moves
+	return effects
 }

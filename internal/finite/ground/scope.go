@@ -13,11 +13,7 @@ func IsFinite(t *theory.Theory, goal theory.Formula) bool {
 	if slices.ContainsFunc(t.Actions, func(a *theory.Action) bool { return a.Kind != theory.Plain }) {
 		return false
 	}
-	vars, _ := contents(t, goal)
-	for _, f := range t.Fluents {
-		vars = append(vars, f.Params...)
-	}
-	return !slices.ContainsFunc(vars, func(v *theory.Variable) bool { return !v.Sort.Finite })
+	return len(infinite(contentsOf(t, goal).variables(t, nil))) == 0
 }
 
 // A task spells numbers out, one by one. Past these limits the graph of beliefs, which computes with them, does
@@ -29,20 +25,23 @@ const (
 
 // Suits reports whether a theory IsFinite, and has numbers few enough to be worth grounding.
 func Suits(t *theory.Theory, goal theory.Formula) bool {
-	if !IsFinite(t, goal) {
-		return false
-	}
-	vars, read := contents(t, goal)
+	return IsFinite(t, goal) && contentsOf(t, goal).isNarrow(t)
+}
+
+// contents is what grounding meets.
+type contents struct {
+	fluents theory.FluentSet   // those that have tables
+	vars    []*theory.Variable // bound outside read
+	read    theory.And         // has all that is evaluated
+}
+
+// isNarrow reports whether the numbers are few enough to spell out.
+func (c *contents) isNarrow(t *theory.Theory) bool {
 	known := known(t)
-	for _, f := range t.Fluents {
-		if !known.Has(f) {
-			vars = append(vars, f.Params...)
-		}
-	}
-	if slices.ContainsFunc(vars, func(v *theory.Variable) bool { return v.Sort.Numeric && span(v.Sort.Range) > maxRange }) {
+	if slices.ContainsFunc(c.variables(t, known), func(v *theory.Variable) bool { return v.Sort.Numeric && span(v.Sort.Range) > maxRange }) {
 		return false
 	}
-	for f := range theory.Subformulas(read) {
+	for f := range theory.Subformulas(c.read) {
 		_, isList := f.(theory.Extension)
 		if terms := theory.Arguments(f); !isList && combinations(known, terms...) > maxCombinations {
 			return false
@@ -51,47 +50,63 @@ func Suits(t *theory.Theory, goal theory.Formula) bool {
 	return true
 }
 
-// contents returns the variables that grounding binds, and a formula that has all that it evaluates.
-func contents(t *theory.Theory, goal theory.Formula) (vars []*theory.Variable, read theory.And) {
-	read = theory.And{goal}
+func contentsOf(t *theory.Theory, goal theory.Formula) *contents {
+	c := &contents{fluents: t.AllFluents(), read: theory.And{goal}}
 	for _, init := range t.Init {
-		read = append(read, init.Formula)
+		c.read = append(c.read, init.Formula)
 	}
-	all := t.AllFluents()
 	for _, a := range t.Actions {
-		vars, read = append(vars, a.Params...), append(read, a.Pre, theory.Misfire(a))
+		c.addAction(a, new(t.Rule(a, c.fluents)), a.Pre, theory.Misfire(a))
 		for _, sense := range a.Senses {
-			read = append(read, sense.Read())
+			c.read = append(c.read, sense.Read())
 		}
-		rule := t.Rule(a, all)
-		rule.Walk(func(r *theory.Rule) {
-			vars, read = append(vars, r.Vars...), append(read, r.Cond)
-			for _, atom := range slices.Concat(r.Adds, r.Dels) {
-				read = append(read, atom)
-			}
-		})
 	}
-	for f := range theory.Subformulas(read) {
+	return c
+}
+
+func (c *contents) addAction(a *theory.Action, rule *theory.Rule, read ...theory.Formula) {
+	c.vars, c.read = append(c.vars, a.Params...), append(c.read, read...)
+	rule.Walk(func(r *theory.Rule) {
+		c.vars, c.read = append(c.vars, r.Vars...), append(c.read, r.Cond)
+		for _, atom := range slices.Concat(r.Adds, r.Dels) {
+			c.read = append(c.read, atom)
+		}
+	})
+}
+
+// variables returns all that grounding binds. That includes the parameters of fluents, unless they are known.
+func (c *contents) variables(t *theory.Theory, known theory.FluentSet) []*theory.Variable {
+	vars := slices.Clone(c.vars)
+	for _, f := range t.Fluents {
+		if c.fluents.Has(f) && (known == nil || !known.Has(f)) {
+			vars = append(vars, f.Params...)
+		}
+	}
+	for f := range theory.Subformulas(c.read) {
 		vars = append(vars, theory.BoundBy(f)...)
 	}
-	for term := range theory.TermsOf(read) {
-		if count, ok := term.(*theory.Count); ok {
-			vars = append(vars, count.Vars...)
-		} else if sum, ok := term.(*theory.Sum); ok {
-			vars = append(vars, sum.Vars...)
-		}
+	for term := range theory.TermsOf(c.read) {
+		vars = append(vars, boundBy(term)...)
 	}
-	return vars, read
+	return vars
+}
+
+// boundBy returns the variables of a count or a sum.
+func boundBy(t theory.Term) []*theory.Variable {
+	if count, ok := t.(*theory.Count); ok {
+		return count.Vars
+	} else if sum, ok := t.(*theory.Sum); ok {
+		return sum.Vars
+	}
+	return nil
 }
 
 // known returns the rigid fluents whose extension init lists. They have no atoms, however large their sorts.
 func known(t *theory.Theory) theory.FluentSet {
 	set := make(theory.FluentSet, len(t.Fluents))
-	for _, init := range t.Init {
-		for _, conjunct := range theory.Conjuncts(theory.Normal(init.Formula)) {
-			if f, _, start := listing(conjunct); start == property.Yes {
-				set[f.Index] = f.Rigid
-			}
+	for _, conjunct := range conjuncts(t) {
+		if f, _, start := listing(conjunct); start == property.Yes {
+			set[f.Index] = f.Rigid
 		}
 	}
 	return set
@@ -117,6 +132,9 @@ func combinations(known theory.FluentSet, terms ...theory.Term) int {
 func units(known theory.FluentSet, t theory.Term) int {
 	if sum, ok := t.(*theory.Arithmetic); ok && (sum.Op == theory.Plus || sum.Op == theory.Minus) {
 		return units(known, sum.Left) + units(known, sum.Right)
+	}
+	if len(infinite(boundBy(t))) > 0 {
+		return 1 // it depends on the supply of names, which starts small
 	}
 	varies := false
 	for f := range theory.FluentsOf(theory.Reading(t)) {

@@ -7,7 +7,6 @@ import (
 	"ken.example/ken/internal/finite/task"
 	"ken.example/ken/internal/lang/property"
 	"ken.example/ken/internal/lang/theory"
-	"ken.example/ken/internal/support/seq"
 )
 
 // table holds the tuples of a fluent that have come up.
@@ -15,18 +14,30 @@ type table struct {
 	fluent   *theory.Fluent
 	static   bool // no action changes the fluent
 	closed   bool // possible lists every tuple that may hold at the start
+	byRoles  bool // and every tuple that may ever hold
 	possible []*row
 	byKey    map[string]*row
-	byPlace  map[string][]*row // those that were possible when a function was closed, by their arguments
+	byPlace  map[string][]*row // those of a function that have been possible, by their arguments
+	cells    map[string]*cell  // of a function in a system, likewise
 	key      []byte            // a buffer for keyOf
 }
 
 // row is a tuple of a fluent, with its value at the start.
 type row struct {
-	table *table
-	args  []int
-	start property.Truth
-	atom  task.Atom // from 1, once it has one
+	table    *table
+	args     []int
+	start    property.Truth
+	possible bool
+	literal  []task.Literal // that of its atom, once it has one
+	name     int            // a ghost among its arguments, or else a name, or else 0
+	supposable
+}
+
+// isListed reports whether only the possible tuples can ever hold.
+func (t *table) isListed() bool { return t.closed && t.static || t.byRoles }
+
+func (g *grounder) factOf(r *row) theory.Fact {
+	return theory.Fact{Fluent: r.table.fluent, Args: g.objects(r.table.fluent.Params, func(i int) int { return r.args[i] })}
 }
 
 func (t *table) keyOf(args []int) []byte {
@@ -49,8 +60,17 @@ func (g *grounder) find(t *table, args []int) *row {
 	case t.closed && t.static:
 		return absent
 	}
-	r = &row{table: t, args: append([]int(nil), args...)}
-	t.byKey[string(t.key)] = r
+	return g.add(t, args)
+}
+
+func (g *grounder) add(t *table, args []int) *row {
+	r := &row{table: t, args: append([]int(nil), args...)}
+	t.byKey[string(t.keyOf(args))] = r
+	for i, p := range t.fluent.Params {
+		if !p.Sort.Finite && args[i] >= firstName {
+			r.name = max(r.name, args[i])
+		}
+	}
 	g.size++
 	if t.closed {
 		r.start = property.No
@@ -58,25 +78,51 @@ func (g *grounder) find(t *table, args []int) *row {
 	return r
 }
 
-func (g *grounder) atom(r *row) task.Atom {
-	if r.atom == 0 {
-		g.rows = append(g.rows, r)
-		r.atom = task.Atom(len(g.rows))
+// list returns the row of a tuple, which it makes possible.
+func (g *grounder) list(t *table, args []int) *row {
+	r := t.byKey[string(t.keyOf(args))]
+	if r == nil {
+		r = g.add(t, args)
 	}
-	return r.atom - 1
+	if !r.possible {
+		r.possible, t.possible = true, append(t.possible, r)
+		if t.fluent.IsFunction {
+			place := string(t.keyOf(args[:len(args)-1]))
+			t.byPlace[place] = append(t.byPlace[place], r)
+		}
+	}
+	return r
+}
+
+func (g *grounder) atom(r *row) task.Atom {
+	if r.literal == nil {
+		r.literal, g.rows = []task.Literal{task.Atom(len(g.rows)).Is(true)}, append(g.rows, r)
+	}
+	return r.literal[0].Atom()
+}
+
+// isTrue returns the formula of a row's atom.
+func (g *grounder) isTrue(r *row) task.Formula {
+	g.atom(r)
+	return task.Formula{Need: 1, Literals: r.literal}
 }
 
 // fact returns the value of a tuple if it never changes, and else its atom.
 func (g *grounder) fact(r *row) task.Formula {
-	if r.table.static && r.start != property.Unknown {
+	switch {
+	case isGhost(r.name), r.name != 0 && r.table.byRoles && !r.possible:
+		return task.Const(false)
+	case r.name != 0 && r.table.byRoles:
+		return g.exists(r.name)
+	case r.table.static && r.start != property.Unknown:
 		return task.Const(r.start == property.Yes)
 	}
-	return g.atom(r).Is(true).Formula()
+	return g.isTrue(r)
 }
 
 // forEachTuple calls visit on each tuple of a fluent that may hold, or on more.
 func (g *grounder) forEachTuple(t *table, visit func(*row)) {
-	if t.closed && t.static {
+	if t.isListed() {
 		for _, r := range t.possible {
 			visit(r)
 		}
@@ -85,23 +131,39 @@ func (g *grounder) forEachTuple(t *table, visit func(*row)) {
 	g.forEachArgs(t.fluent.Params, func(args []int) { visit(g.find(t, args)) })
 }
 
-// forEachArgs calls visit, in one reused slice, on each tuple of values for some parameters.
+// forEachArgs calls visit, in one reused slice, on each tuple of values for some parameters, ghosts aside.
 func (g *grounder) forEachArgs(params []*theory.Variable, visit func(args []int)) {
-	args := seq.Map(params, func(p *theory.Variable) int { return p.Sort.Range.Low })
-	for i := 0; i >= 0 && g.running(); {
-		visit(args)
-		for i = len(args) - 1; i >= 0; i-- {
-			if args[i]++; args[i]-params[i].Sort.Range.Low < params[i].Sort.Size() {
-				break
-			}
-			args[i] = params[i].Sort.Range.Low
+	args := make([]int, len(params))
+	var extend func(i int)
+	extend = func(i int) {
+		if i == len(params) {
+			visit(args)
+			return
+		}
+		g.forEachMember(params[i].Sort, &args[i], func() { extend(i + 1) })
+	}
+	extend(0)
+}
+
+// forEachMember puts in a slot each constant, number and name of a sort.
+func (g *grounder) forEachMember(s *theory.Sort, slot *int, then func()) {
+	for place := 0; place < s.Size() && g.running(); place++ {
+		*slot = s.Range.Low + place
+		then()
+	}
+	if s.Finite {
+		return
+	}
+	for _, name := range g.namesOf[s.Index] {
+		if *slot = name; g.running() {
+			then()
 		}
 	}
 }
 
 // rowsAt returns the rows of a function at some arguments that may hold, or more.
 func (g *grounder) rowsAt(t *table, place []int) (rows []*row) {
-	if t.closed && t.static {
+	if t.isListed() {
 		return t.byPlace[string(t.keyOf(place))]
 	}
 	tuple := append(slices.Clip(place), 0)

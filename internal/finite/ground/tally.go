@@ -62,9 +62,10 @@ func (t tally) exactly(n int) task.Formula {
 func (g *grounder) tally(t theory.Term, bound []*theory.Variable) func() tally {
 	switch t := t.(type) {
 	case *theory.Count:
-		instances := g.instances(t.Vars, theory.Normal(t.Body), bound)
+		instances := g.instances(t.Vars, theory.Normal(t.Body), bound, everyCopy)
 		return func() (count tally) {
-			for _, f := range instances() {
+			each, _ := instances() // see orInfinite
+			for _, f := range each {
 				if f.IsTrue() {
 					count.base++
 				} else {
@@ -91,9 +92,11 @@ func (g *grounder) tally(t theory.Term, bound []*theory.Variable) func() tally {
 
 func (g *grounder) sum(t *theory.Sum, bound []*theory.Variable) func() tally {
 	var total tally
-	addend := g.tally(t.Body, slices.Concat(bound, t.Vars))
-	each := g.join(t.Vars, theory.Bool(true), bound, func() {
-		a := g.orZero(addend())
+	addend, depth := g.tally(t.Body, slices.Concat(bound, t.Vars)), len(infinite(t.Vars))
+	each := g.join(t.Vars, theory.Bool(true), bound, everyCopy, func() {
+		a := addend()
+		a.defined = g.whereBound(depth, a.defined)
+		a = g.orZero(a)
 		total.base, total.units = total.base+a.base, append(total.units, a.units...)
 	})
 	return func() tally {
@@ -166,4 +169,26 @@ func hasLongDifference(a, b theory.Term) bool {
 func (g *grounder) difference(a, b theory.Term, bound []*theory.Variable, claim func(tally) task.Formula) func() task.Formula {
 	d := g.tally(&theory.Arithmetic{Op: theory.Minus, Left: a, Right: b}, bound)
 	return func() task.Formula { return claim(d()) }
+}
+
+// orInfinite extends a comparison of finite numbers to sides that are infinite counts. It is then true if only the
+// right one is and below is set, or if both are and level is.
+func (g *grounder) orInfinite(finite func() task.Formula, a, b theory.Term, bound []*theory.Variable, below, level bool) func() task.Formula {
+	if len(infinite(boundBy(a)))+len(infinite(boundBy(b))) == 0 {
+		return finite
+	}
+	isInfinite := func(t theory.Term) func() task.Formula {
+		if count, ok := t.(*theory.Count); ok {
+			return g.count(theory.Infinity, count.Vars, theory.Normal(count.Body), bound)
+		}
+		return g.formula(theory.Bool(false), bound)
+	}
+	left, right, isNumber := isInfinite(a), isInfinite(b), g.formula(theory.Bool(below), bound)
+	if below && !theory.IsDefined(a) {
+		isNumber = g.formula(theory.Negation(theory.Reading(a)), bound)
+	}
+	return func() task.Formula {
+		l, r := left(), right()
+		return task.AtLeast(1, task.All(l.Not(), r.Not(), finite()), task.All(l.Not(), r, isNumber()), task.All(l, r, task.Const(level)))
+	}
 }

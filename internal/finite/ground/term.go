@@ -54,14 +54,6 @@ func allSimple(terms []theory.Term) bool {
 // admits reports whether a value that may stand at a place of a sort is a member. Only a number can fail to be.
 func admits(s *theory.Sort, value int) bool { return !s.Numeric || s.Range.Has(value) }
 
-// objectOf returns what a value of a sort stands for.
-func objectOf(s *theory.Sort, value int) theory.Object {
-	if s.Numeric {
-		return theory.Integer(value)
-	}
-	return s.Member(value)
-}
-
 // term compiles a term to a function that grounds it for the values of the bound variables.
 func (g *grounder) term(t theory.Term, bound []*theory.Variable) func() cases {
 	if isLong(t) {

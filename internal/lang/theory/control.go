@@ -82,7 +82,7 @@ func (c *Controlled) unfold() ([]*way, error) {
 // declare makes the control fluents. The counter of the whole program has one value more than its points, for done.
 func (c *Controlled) declare() {
 	add := func(value Variable) *Fluent {
-		f := &Fluent{Name: value.Name, Index: len(c.Theory.Fluents), Pos: c.Program.Pos, Params: []*Variable{&value}, IsFunction: true}
+		f := &Fluent{Name: value.Name, Index: len(c.Theory.Fluents), Pos: c.Program.Pos, Params: []*Variable{&value}, IsFunction: true, IsAuxiliary: true}
 		c.Fluents, c.Theory.Fluents = append(c.Fluents, f), append(c.Theory.Fluents, f)
 		return f
 	}

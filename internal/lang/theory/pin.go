@@ -28,7 +28,7 @@ func (t *Theory) WithPins(p *Property) *Pinned {
 	pinned := &Pinned{Theory: new(*t), Property: new(*p)}
 	values := Substitution{}
 	for i, v := range p.Variables {
-		pin := &Fluent{Name: v.Name, Index: len(t.Fluents) + i, Params: []*Variable{new(*v)}, IsFunction: true, IsPartial: true}
+		pin := &Fluent{Name: v.Name, Index: len(t.Fluents) + i, Params: []*Variable{new(*v)}, IsFunction: true, IsPartial: true, IsAuxiliary: true}
 		pinned.Pins, values[v] = append(pinned.Pins, pin), &Apply{Function: pin}
 		pinned.Actions = append(pinned.Actions, &Action{Name: v.Name, Index: len(t.Actions) + i, Kind: Pin, Params: []*Variable{new(*v)}, Pre: Bool(false)})
 	}

@@ -87,6 +87,8 @@ type Fluent struct {
 	// A function is the relation of its tuples: the last of Params is the value. At each tuple of arguments it has
 	// one value or, if IsPartial, at most one.
 	IsFunction, IsPartial bool
+	// IsAuxiliary marks a pin or a control fluent, which lowering has added and of which Init says nothing.
+	IsAuxiliary bool
 }
 
 // Value returns the last parameter, which for a function is its value.

@@ -1,6 +1,6 @@
 // Package testtask is the reference semantics of a planning task, against which the planners are tested. A belief
 // is an explicit list of worlds, and a world one machine word, so a task may have at most 64 atoms, few of them
-// unknown at the start.
+// unknown at the start. system.go runs a task.System, of any size, one state at a time.
 package testtask
 
 import (
