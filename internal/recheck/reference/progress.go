@@ -95,7 +95,7 @@ func (x execution) extend(changes []change, effects []theory.Effect) []change {
 				changes = x.extend(changes, e.Else)
 			}
 		case theory.ForEach:
-			x.each(e.Vars, guardOf(e.Body), func() { changes = x.extend(changes, e.Body) })
+			x.each(e.Vars, GuardOf(e.Body), func() { changes = x.extend(changes, e.Body) })
 		case theory.Either:
 			var all []change
 			for _, branch := range e {
@@ -137,17 +137,17 @@ func (x execution) choose(c change, e theory.EitherOf) []change {
 	return all
 }
 
-// guardOf returns a formula without which the effects do nothing.
-func guardOf(effects []theory.Effect) theory.Formula {
+// GuardOf returns a formula without which the effects do nothing.
+func GuardOf(effects []theory.Effect) theory.Formula {
 	var guard theory.Or
 	for _, e := range effects {
 		switch e := e.(type) {
 		case theory.Del:
 			guard = append(guard, theory.Atom(e))
 		case theory.When:
-			guard = append(guard, theory.And{e.Cond, guardOf(e.Then)}, guardOf(e.Else))
+			guard = append(guard, theory.And{e.Cond, GuardOf(e.Then)}, GuardOf(e.Else))
 		case theory.ForEach:
-			guard = append(guard, theory.Exists{Vars: e.Vars, Body: guardOf(e.Body)})
+			guard = append(guard, theory.Exists{Vars: e.Vars, Body: GuardOf(e.Body)})
 		case theory.EitherOf:
 			guard = append(guard, theory.Exists{Vars: e.Vars, Body: e.Cond})
 		case theory.Add, theory.Assign, theory.Either:

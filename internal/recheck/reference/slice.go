@@ -26,6 +26,12 @@ type arm struct {
 	block     int
 }
 
+// Sliced returns the statements of an action that a slice must run, and a formula that reads all that its steps do.
+func Sliced(a *theory.Action, kept theory.FluentSet) (effects []theory.Effect, read theory.Formula) {
+	sliced := sliceAction(a, kept)
+	return sliced.effects, sliced.read
+}
+
 func sliceAction(a *theory.Action, kept theory.FluentSet) slicedAction {
 	sliced := slicedAction{read: theory.And{a.Pre}}
 	for _, sense := range a.Senses {
