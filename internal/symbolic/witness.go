@@ -1,8 +1,15 @@
 package symbolic
 
 import (
+	"cmp"
+	"errors"
+	"slices"
+
 	"ken.example/ken/internal/lang/property"
 	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/logic/mdd"
+	"ken.example/ken/internal/support/limit"
+	"ken.example/ken/internal/support/seq"
 )
 
 // Witness is a small part of the graph that settles a formula, once its claims are taken as given.
@@ -22,4 +29,189 @@ type Visit struct {
 	Whole bool
 	// Claims gives the value here of each of Claimed.
 	Claims []bool
+}
+
+// Past maxStarts initial states a true verdict is not worth reading. A witness may take maxWitness values of levels.
+const (
+	maxStarts  = 8
+	maxWitness = 1 << 24
+)
+
+const errLongWitness = limit.Reached("it would have too many steps")
+
+// Witness shows the existential part of the verdict, and claims the rest (Clarke, Jha, Lu and Veith, "Tree-like
+// counterexamples in model checking", LICS 2002). It is nil if that leaves nothing to show.
+func (v *Verdict) Witness() (*Witness, error) {
+	p := &prover{checker: v.checker, visits: map[string]*visit{}}
+	if !v.Holds {
+		p.show(v.formula, false, p.visit(p.Pick(p.Minus(p.starts, p.truth(v.formula)))), nil)
+	} else if count := p.Count(p.starts); count.IsInt64() && count.Int64() <= maxStarts {
+		for left := p.starts; left != mdd.Empty; {
+			start := p.Pick(left)
+			p.show(v.formula, true, p.visit(start), nil)
+			left = p.Minus(left, p.Only(start))
+		}
+	} else {
+		return nil, p.meter.Err()
+	}
+	witness := p.witness()
+	if err := cmp.Or(p.meter.Err(), p.err); err != nil {
+		return nil, err
+	}
+	return witness, nil
+}
+
+// prover walks a formula and the graph together.
+type prover struct {
+	*checker
+	visits  map[string]*visit
+	order   []*visit
+	claimed []*formula
+	err     error // unlike one of the meter, it leaves the Space fit for use
+}
+
+type visit struct {
+	state mdd.State
+	steps []int
+	whole bool
+	shown []*formula
+}
+
+func (p *prover) isStopped() bool { return p.err != nil || !p.meter.Spend(1) }
+
+func (p *prover) visit(state mdd.State) *visit {
+	key := state.Key()
+	if p.visits[key] == nil {
+		p.visits[key] = &visit{state: state}
+		if p.order = append(p.order, p.visits[key]); len(p.order)*len(state) > maxWitness {
+			p.err = errLongWitness
+		}
+	}
+	return p.visits[key]
+}
+
+// show reveals why a closed formula has the value that it has at a visit. The owner is the innermost formula around it
+// that has a source, which is claimed if this one cannot be shown.
+func (p *prover) show(f *formula, value bool, at *visit, owner *formula) {
+	if p.isStopped() || slices.Contains(at.shown, f) {
+		return
+	}
+	if at.shown = append(at.shown, f); f.source != nil {
+		owner = f
+	}
+	switch {
+	case f.op == opAtom:
+	case f.op == opNot:
+		p.show(f.operands[0], !value, at, owner)
+	case f.op == opAnd && value, f.op == opOr && !value:
+		for _, g := range f.operands {
+			p.show(g, value, at, owner)
+		}
+	case f.op == opAnd, f.op == opOr:
+		p.show(p.deciding(f.operands, value, at), value, at, owner)
+	case f.op == opNext && value:
+		to := p.Pick(p.bundle(f.steps).Image(p.Only(at.state), p.truth(f.operands[0])))
+		p.show(f.operands[0], true, p.take(f.steps, at, to), owner)
+	case f.op == opNext && !p.Has(p.enabled(f.steps), at.state):
+		at.whole = true
+	case f.op == opStay:
+		if at.whole = true; value || !p.Has(p.enabled(agentSteps), at.state) {
+			p.show(f.operands[0], value, at, owner)
+		}
+	case f.op == opUntil && value:
+		way := p.walk(f.steps, at, p.truth(f.operands[1]), p.truth(f))
+		p.showAlong(f.operands[0], way[:len(way)-1], owner)
+		p.show(f.operands[1], true, way[len(way)-1], owner)
+	case f.op == opEnsure && value && p.isSolitaire():
+		way := p.walk(timeSteps, at, p.truth(f.operands[0]), p.truth(f))
+		p.show(f.operands[0], true, way[len(way)-1], owner)
+	case f.op == opAlways && value:
+		p.showLasso(f, at, owner)
+	case !slices.Contains(p.claimed, owner):
+		p.claimed = append(p.claimed, owner)
+	}
+}
+
+func (p *prover) showAlong(f *formula, way []*visit, owner *formula) {
+	for _, at := range way {
+		p.show(f, true, at, owner)
+	}
+}
+
+// deciding returns the operand that has a value at a visit, and is the least to show.
+func (p *prover) deciding(operands []*formula, value bool, at *visit) *formula {
+	able := slices.DeleteFunc(slices.Clone(operands), func(g *formula) bool { return p.Has(p.truth(g), at.state) != value })
+	if len(able) == 0 { // the work has stopped
+		return operands[0]
+	}
+	return slices.MinFunc(able, func(a, b *formula) int { return cmp.Compare(a.effort(value), b.effort(value)) })
+}
+
+// effort ranks the showing of a value by the outermost operator: an atom, a step, a path, a loop, or a claim.
+func (f *formula) effort(value bool) int {
+	const claim = 4
+	switch {
+	case f.op == opNot:
+		return f.operands[0].effort(!value)
+	case f.op == opAnd && len(f.operands) == 1:
+		return f.operands[0].effort(value)
+	case f.op == opAtom || len(f.operands) == 0:
+		return 0
+	case f.op == opAnd || f.op == opOr || f.op == opStay || f.op == opNext && value:
+		return 1
+	case f.op == opUntil && value:
+		return 2
+	case f.op == opAlways && value:
+		return 3
+	}
+	return claim
+}
+
+// walk reveals a shortest path from a visit into a set, within a bound, and returns its visits.
+func (p *prover) walk(steps selector, from *visit, to, bound mdd.Set) []*visit {
+	way := []*visit{from}
+	if p.isStopped() || p.Has(to, from.state) {
+		return way
+	}
+	states, err := p.bundle(steps).Path(p.Only(from.state), to, bound)
+	p.err = cmp.Or(p.err, err)
+	for i := 1; i < len(states) && !p.isStopped(); i++ {
+		way = append(way, p.take(steps, way[i-1], states[i]))
+	}
+	return way
+}
+
+var errNoStep = errors.New("no step links two states of a witness")
+
+// take reveals a step from a visit to a state.
+func (p *prover) take(steps selector, from *visit, to mdd.State) *visit {
+	b := p.bundle(steps)
+	if i := p.Link(b.relations, from.state, to); i < 0 {
+		p.err = errNoStep
+	} else if !slices.Contains(from.steps, b.steps[i]) {
+		from.steps = append(from.steps, b.steps[i])
+	}
+	return p.visit(to)
+}
+
+// witness writes the visits down.
+func (p *prover) witness() *Witness {
+	claimed := slices.DeleteFunc(slices.Clone(p.claimed), func(inner *formula) bool {
+		return slices.ContainsFunc(p.claimed, func(outer *formula) bool {
+			return outer != inner && slices.Contains(slices.Collect(outer.source.Subformulas()), inner.source)
+		})
+	})
+	w := &Witness{Claimed: seq.Map(claimed, func(f *formula) *property.Formula { return f.source })}
+	for _, at := range p.order {
+		if p.isStopped() {
+			break
+		}
+		w.Visits = append(w.Visits, Visit{
+			World:  p.world(at.state),
+			Moves:  seq.Map(at.steps, func(step int) theory.Move { return p.system.Steps[step].Move }),
+			Whole:  at.whole,
+			Claims: seq.Map(claimed, func(f *formula) bool { return p.Has(p.truth(f), at.state) != f.denies }),
+		})
+	}
+	return w
 }

@@ -14,3 +14,11 @@ func (f *Formula) Has(ops ...Op) bool {
 	}
 	return false
 }
+
+// IsAboutPaths reports whether f has a path operator under nothing but connectives.
+func (f *Formula) IsAboutPaths() bool {
+	if f != nil && slices.Contains([]Op{Not, And, Or, Implies, Iff, Expansion, Instance}, f.Op) {
+		return f.Left.IsAboutPaths() || f.Right.IsAboutPaths()
+	}
+	return f != nil && slices.Contains([]Op{Next, Finally, Globally, Until, Release, WeakUntil, Does}, f.Op)
+}

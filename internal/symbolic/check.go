@@ -1,0 +1,132 @@
+package symbolic
+
+import (
+	"ken.example/ken/internal/lang/property"
+	"ken.example/ken/internal/logic/mdd"
+	"ken.example/ken/internal/support/limit"
+)
+
+// Requirement is the weak or strong fairness of one pattern.
+type Requirement struct {
+	Pattern int
+	Strong  bool
+	OfEvent bool
+}
+
+// Verdict is where a property is true.
+type Verdict struct {
+	// Holds says that it is true in every initial state, AtSomeStart in some, and Somewhere in some reachable state.
+	Holds, AtSomeStart, Somewhere bool
+
+	checker *checker
+	formula *formula
+}
+
+// checker evaluates the formulas of one property.
+type checker struct {
+	*Space
+	fairness []Requirement
+	closed   map[*formula]mdd.Set // pinned
+	bound    map[*formula]mdd.Set // the present value of each fixpoint's variable
+	cores    map[*formula]mdd.Set // of each opAlways; pinned
+}
+
+const errOutside = limit.Reached("the symbolic engine does not decide this kind of path formula")
+
+// Check decides a property whose pins have been lowered.
+func (s *Space) Check(f *property.Formula, fairness []Requirement) (*Verdict, error) {
+	v := &Verdict{
+		checker: &checker{Space: s, fairness: fairness, closed: map[*formula]mdd.Set{}, bound: map[*formula]mdd.Set{}, cores: map[*formula]mdd.Set{}},
+		formula: translate(f),
+	}
+	if v.formula == nil {
+		return nil, errOutside
+	}
+	region := s.Begin()
+	truth := v.checker.truth(v.formula)
+	starts := s.And(s.starts, truth)
+	v.Holds, v.AtSomeStart, v.Somewhere = starts == s.starts, starts != mdd.Empty, truth != mdd.Empty
+	region.Keep()
+	if err := s.meter.Err(); err != nil {
+		return nil, err
+	}
+	return v, nil
+}
+
+// truth returns the reachable states in which a formula is true.
+func (c *checker) truth(f *formula) mdd.Set {
+	set, isKnown := c.closed[f]
+	if !isKnown && c.meter.Spend(1) {
+		if set = c.evaluate(f); len(f.free) == 0 {
+			c.closed[f] = c.pin(set)
+		}
+	}
+	return set
+}
+
+func (s *Space) pin(set mdd.Set) mdd.Set {
+	s.Pin(mdd.Relation(set))
+	return set
+}
+
+func (c *checker) evaluate(f *formula) (set mdd.Set) {
+	switch f.op {
+	case opAnd:
+		set = c.reachable
+		for _, g := range f.operands {
+			set = c.And(set, c.truth(g))
+		}
+	case opOr:
+		for _, g := range f.operands {
+			set = c.Or(set, c.truth(g))
+		}
+	case opNot:
+		set = c.outside(c.truth(f.operands[0]))
+	case opAtom:
+		set = c.query(f.atom)
+	case opNext:
+		set = c.before(f.steps, c.truth(f.operands[0]), c.reachable)
+	case opStay:
+		set = c.Minus(c.truth(f.operands[0]), c.enabled(agentSteps))
+	case opUntil:
+		goal := c.truth(f.operands[1])
+		set = c.leadingTo(f.steps, goal, c.Or(c.truth(f.operands[0]), goal))
+	case opAlways:
+		invariant := c.truth(f.operands[0])
+		c.cores[f] = c.pin(c.fairCore(invariant, c.duties(f)))
+		set = c.leadingTo(timeSteps, c.cores[f], invariant)
+	case opForce:
+		set = c.force(c.truth(f.operands[0]))
+	case opEnsure:
+		set = c.ensure(c.truth(f.operands[0]))
+	case opLeast:
+		set = c.fixpoint(mdd.Empty, func(z mdd.Set) mdd.Set {
+			c.bound[f] = z
+			return c.truth(f.operands[0])
+		})
+	case opVariable:
+		set = c.bound[f.binder]
+	}
+	return set
+}
+
+// outside returns the reachable states that are not in a set.
+func (s *Space) outside(set mdd.Set) mdd.Set { return s.Minus(s.reachable, set) }
+
+func (s *Space) query(number int) mdd.Set {
+	if _, isKnown := s.queries[number]; !isKnown {
+		s.queries[number] = s.pin(s.where(s.system.Queries[number], s.reachable))
+	}
+	return s.queries[number]
+}
+
+// fixpoint applies a function until the set stays the same. The function must pin any set that it keeps.
+func (s *Space) fixpoint(set mdd.Set, next func(mdd.Set) mdd.Set) mdd.Set {
+	for region := s.Begin(); s.meter.Spend(1); region.Keep(set) {
+		last := set
+		if set = next(last); set == last {
+			break
+		}
+	}
+	return set
+}
