@@ -15,6 +15,7 @@ import (
 	"ken.example/ken/internal/lang/property"
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/recheck/replay"
+	"ken.example/ken/internal/show/describe"
 	"ken.example/ken/internal/support/limit"
 	"ken.example/ken/internal/support/seq"
 	"ken.example/ken/internal/symbolic"
@@ -73,7 +74,9 @@ func (q *question) newGuided(ctx context.Context, p *ground.Problem, w *symbolic
 	}
 	limits.MaxObjects = theory.MaxObjects
 	g := &guided{formula: formula, env: q.env, verdict: property.Definite(holds), drawn: limits.Drawn}
-	return g, g.open(ctx, belief.NewSystem(program, queries, q.offline, limits), &q.view)
+	v := q.view
+	v.speller = new(describe.Speller)
+	return g, g.open(ctx, belief.NewSystem(program, queries, q.offline, limits), &v)
 }
 
 func packingOf(t *theory.Theory, worlds func(context.Context, func(theory.World) bool) error) *world.Packing {

@@ -25,6 +25,7 @@ type view struct {
 	pinned   *theory.Pinned     // set if the graph is for a property with quantifiers across states
 	program  *theory.Program    // that the agent follows, if any
 	control  *theory.Controlled // its lowering, once the view has been lowered
+	speller  *describe.Speller  // set on a copy that describes one long trace
 }
 
 // system returns the view's graph for the explicit engine.
@@ -128,7 +129,7 @@ func (m *Model) neededActions(kept theory.FluentSet, patterns []theory.Pattern) 
 func (v *view) describe(b theory.Belief) result.Belief {
 	b, variables, isDone := v.control.Strip(b)
 	b, pins := v.pinned.Unpin(b)
-	out := describe.Belief(b)
+	out := v.speller.Belief(b)
 	out.Done = isDone
 	for _, variable := range variables {
 		out.Picked = append(out.Picked, result.Picked{Variable: variable.Fluent.Name, Object: variable.Args[0].String()})

@@ -148,7 +148,10 @@ func (l *Layout) Pack(index int, args []theory.Object, slot func(theory.Object) 
 
 // Args is the inverse of Pack.
 func (l *Layout) Args(t Tuple, object func(*theory.Sort, Slot) theory.Object) []theory.Object {
-	var args []theory.Object
+	return l.appendArgs(nil, t, object)
+}
+
+func (l *Layout) appendArgs(args []theory.Object, t Tuple, object func(*theory.Sort, Slot) theory.Object) []theory.Object {
 	for _, field := range l.relations[l.Index(t)].fields {
 		if slot, ok := field.Slot(t); ok {
 			args = append(args, object(field.Sort, slot))

@@ -159,7 +159,7 @@ func ErrObjects(most int) error {
 // Pack converts a world on the kept fluents, leaving out what is static. It also returns the object
 // in each slot.
 func (p *Program) Pack(w theory.World) (World, []theory.Object, error) {
-	var packed World
+	packed := World{Facts: slices.Grow([]Tuple(nil), len(w))}
 	var objects []theory.Object
 	slot := func(o theory.Object) Slot {
 		if !slices.Contains(objects, o) {
@@ -181,10 +181,15 @@ func (p *Program) Pack(w theory.World) (World, []theory.Object, error) {
 
 // Unpack converts a world back, static facts included, given the object in each slot.
 func (p *Program) Unpack(w *World, objects []theory.Object) theory.World {
-	var out theory.World
-	for _, fact := range slices.Concat(p.Static, w.Facts) {
-		args := p.Facts.Args(fact, func(_ *theory.Sort, s Slot) theory.Object { return objects[s] })
-		out = append(out, theory.Fact{Fluent: p.Theory.Fluents[p.Facts.Index(fact)], Args: args})
+	facts, arity := slices.Concat(p.Static, w.Facts), 0
+	slices.Sort(facts)
+	for _, fact := range facts {
+		arity += len(p.Facts.relations[p.Facts.Index(fact)].fields)
+	}
+	out, args := slices.Grow(theory.World(nil), len(facts)), make([]theory.Object, 0, arity)
+	for _, fact := range facts {
+		args = p.Facts.appendArgs(args[len(args):], fact, func(_ *theory.Sort, s Slot) theory.Object { return objects[s] })
+		out = append(out, theory.Fact{Fluent: p.Theory.Fluents[p.Facts.Index(fact)], Args: slices.Clip(args)})
 	}
 	slices.SortFunc(out, theory.Fact.Compare)
 	return out

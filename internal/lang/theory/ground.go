@@ -78,7 +78,13 @@ func (o Object) String() string {
 
 // Compare puts constants first, in the order of their declaration.
 func (o Object) Compare(p Object) int {
-	return cmp.Or(cmp.Compare(o.Kind, p.Kind), cmp.Compare(o.Index, p.Index), cmp.Compare(o.Sort.Index, p.Sort.Index))
+	switch {
+	case o.Kind != p.Kind:
+		return cmp.Compare(o.Kind, p.Kind)
+	case o.Index != p.Index:
+		return cmp.Compare(o.Index, p.Index)
+	}
+	return cmp.Compare(o.Sort.Index, p.Sort.Index)
 }
 
 // Fact is a tuple of a fluent. That of a function ends with the value; where that is none, there is no fact.
@@ -96,7 +102,17 @@ func (f Fact) String() string {
 
 // Compare orders facts by fluent, then by arguments.
 func (f Fact) Compare(g Fact) int {
-	return cmp.Or(cmp.Compare(f.Fluent.Index, g.Fluent.Index), slices.CompareFunc(f.Args, g.Args, Object.Compare))
+	if f.Fluent.Index != g.Fluent.Index {
+		return cmp.Compare(f.Fluent.Index, g.Fluent.Index)
+	}
+	for i, o := range f.Args[:min(len(f.Args), len(g.Args))] {
+		if o != g.Args[i] {
+			if order := o.Compare(g.Args[i]); order != 0 {
+				return order
+			}
+		}
+	}
+	return cmp.Compare(len(f.Args), len(g.Args))
 }
 
 // Equal reports whether f and g are the same fact.

@@ -10,7 +10,11 @@ import (
 // Equal reports whether two beliefs have the same names and, up to the numbers of anonymous objects,
 // the same worlds.
 func Equal(a, b theory.Belief) bool {
-	return slices.Equal(sorted(a.Names), sorted(b.Names)) && setOf(a.Worlds).hasAll(b.Worlds) && setOf(b.Worlds).hasAll(a.Worlds)
+	return slices.Equal(sorted(a.Names), sorted(b.Names)) && sameWorlds(a.Worlds, b.Worlds)
+}
+
+func sameWorlds(a, b []theory.World) bool {
+	return slices.EqualFunc(a, b, sameFacts) || setOf(a).hasAll(b) && setOf(b).hasAll(a)
 }
 
 // Isomorphic reports whether one renaming of names, for all the worlds, makes a Equal to b.
@@ -94,6 +98,14 @@ func setOf(worlds []theory.World) *worldSet {
 		s.add(w)
 	}
 	return s
+}
+
+// distinct lists the members of the set of some worlds.
+func distinct(worlds []theory.World) []theory.World {
+	if len(worlds) == 1 {
+		return []theory.World{renumber(worlds[0])}
+	}
+	return setOf(worlds).worlds
 }
 
 // add reports whether the world is new.

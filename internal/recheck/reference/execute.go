@@ -56,7 +56,7 @@ func (s *Semantics) DoOffline(w theory.World, m theory.Move, keep ...theory.Obje
 		return nil
 	}
 	names := namesAmong(individuals(w), m.Args, keep)
-	return seq.Map(setOf(s.successors(w, m, names)).worlds, func(after theory.World) theory.World {
+	return seq.Map(distinct(s.successors(w, m, names)), func(after theory.World) theory.World {
 		return renameWorld(after, naming(anonymous(after), names))
 	})
 }

@@ -52,6 +52,9 @@ func guesses(w theory.World, name theory.Object) []theory.World {
 // unused ones, and those to keep.
 func Reduce(b theory.Belief, keep ...theory.Object) theory.Belief {
 	b = Split(b, keep)
+	if len(b.Worlds) == 1 && len(anonymous(b.Worlds[0])) == 0 { // it tells just its own individuals from unused names
+		return theory.Belief{Names: namesAmong(individuals(b.Worlds[0]), keep), Worlds: b.Worlds}
+	}
 	var names []theory.Object
 	worlds := setOf(b.Worlds)
 	for _, name := range b.Names {

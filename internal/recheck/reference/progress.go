@@ -21,12 +21,13 @@ func (s *Semantics) successors(w theory.World, m theory.Move, names []theory.Obj
 	byAxiom := s.axiomFacts(w, m)
 	return seq.Map(changes, func(c change) theory.World {
 		deleted, assigned := worldOf(c.deleted), worldOf(c.assigned)
-		persisting := slices.DeleteFunc(slices.Clone(w), func(f theory.Fact) bool {
-			return f.Fluent.Next != nil || deleted.Has(f) || f.Fluent.IsFunction && len(factsOf(assigned, f.Fluent, placeOf(f)...)) > 0
-		})
-		return worldOf(slices.DeleteFunc(slices.Concat(persisting, c.added, assigned, byAxiom), func(f theory.Fact) bool {
-			return !s.kept.Has(f.Fluent) || slices.Contains(f.Args, theory.Nothing)
+		made := worldOf(slices.DeleteFunc(slices.Concat(c.added, assigned, byAxiom), func(f theory.Fact) bool {
+			return slices.Contains(f.Args, theory.Nothing)
 		}))
+		return slices.DeleteFunc(union(w, made), func(f theory.Fact) bool {
+			isLost := f.Fluent.Next != nil || deleted.Has(f) || f.Fluent.IsFunction && len(factsOf(assigned, f.Fluent, placeOf(f)...)) > 0
+			return !s.kept.Has(f.Fluent) || isLost && !made.Has(f)
+		})
 	})
 }
 

@@ -50,12 +50,13 @@ func worldShape(w theory.World) *shape {
 
 // beliefShape is for renaming the names of a belief.
 func beliefShape(b theory.Belief) *shape {
-	return newShape(b.Names, setOf(b.Worlds).worlds, func(a, b []theory.World) bool {
-		return len(a) == len(b) && setOf(b).hasAll(a)
+	return newShape(b.Names, distinct(b.Worlds), func(a, b []theory.World) bool {
+		return len(a) == len(b) && (slices.EqualFunc(a, b, sameFacts) || setOf(b).hasAll(a))
 	})
 }
 
-// newShape has a vertex for each movable object, each world, and each world's other anonymous objects.
+// newShape has a vertex for each movable object, each world, and each world's other anonymous objects. A fact
+// about none of those objects needs no edge, and only colours its world.
 func newShape(movable []theory.Object, worlds []theory.World, same func(a, b []theory.World) bool) *shape {
 	s := &shape{movable: movable, worlds: worlds, same: same}
 	vertex := func(colour hash) int {
@@ -63,16 +64,18 @@ func newShape(movable []theory.Object, worlds []theory.World, same func(a, b []t
 		return len(s.colours) - 1
 	}
 	kind := func(o theory.Object) hash { return hash(o.Sort.Index).with(hash(o.Kind)) }
+	places := map[theory.Object]int{}
 	for _, o := range movable {
-		vertex(kind(o))
+		places[o] = vertex(kind(o))
 	}
 	for _, w := range worlds {
-		s.edges = slices.Grow(s.edges, len(w))
 		world, local := vertex(0), map[theory.Object]int{}
 		for _, f := range w {
-			e := edge{label: hash(f.Fluent.Index), vertices: append(make([]int, 0, 1+len(f.Args)), world)}
+			e := edge{label: hash(f.Fluent.Index)}
 			for place, o := range f.Args {
-				if i := slices.Index(movable, o); i >= 0 {
+				if o.Kind == theory.Declared {
+					e.label = e.label.with(hash(place)).with(hash(o.Index))
+				} else if i, isMovable := places[o]; isMovable {
 					e.vertices = append(e.vertices, i)
 				} else if o.Kind == theory.Anonymous {
 					if _, seen := local[o]; !seen {
@@ -83,7 +86,11 @@ func newShape(movable []theory.Object, worlds []theory.World, same func(a, b []t
 					e.label = e.label.with(hash(place)).with(kind(o)).with(hash(o.Index))
 				}
 			}
-			s.edges = append(s.edges, e)
+			if e.vertices == nil {
+				s.colours[world] += e.label.with(0)
+			} else {
+				s.edges = append(s.edges, edge{label: e.label, vertices: append(e.vertices, world)})
+			}
 		}
 	}
 	s.colours = s.refine(s.colours)

@@ -102,6 +102,18 @@ func worldOf(facts []theory.Fact) theory.World {
 	return slices.CompactFunc(facts, theory.Fact.Equal)
 }
 
+// union merges two worlds. It is quick if the second is small.
+func union(v, w theory.World) theory.World {
+	all := make(theory.World, 0, len(v)+len(w))
+	for _, f := range w {
+		before, isInBoth := slices.BinarySearchFunc(v, f, theory.Fact.Compare)
+		if all, v = append(all, v[:before]...), v[before:]; !isInBoth {
+			all = append(all, f)
+		}
+	}
+	return append(all, v...)
+}
+
 func sameFacts(v, w theory.World) bool { return slices.EqualFunc(v, w, theory.Fact.Equal) }
 
 // factsOf returns, without copying, the facts of a fluent whose arguments begin with prefix.
@@ -116,21 +128,22 @@ func mentions(w theory.World, o theory.Object) bool {
 }
 
 // individuals lists, in order, the objects in a world's facts that are no constants.
-func individuals(w theory.World) []theory.Object {
+func individuals(w theory.World) []theory.Object { return objectsFrom(theory.Named, w) }
+
+func anonymous(w theory.World) []theory.Object { return objectsFrom(theory.Anonymous, w) }
+
+// objectsFrom lists, in order, the objects in a world's facts that are of a kind or a later one.
+func objectsFrom(kind theory.Kind, w theory.World) []theory.Object {
 	var found []theory.Object
 	for _, f := range w {
 		for _, o := range f.Args {
-			if o.Kind != theory.Declared && !slices.Contains(found, o) {
+			if o.Kind >= kind {
 				found = append(found, o)
 			}
 		}
 	}
 	slices.SortFunc(found, theory.Object.Compare)
-	return found
-}
-
-func anonymous(w theory.World) []theory.Object {
-	return slices.DeleteFunc(individuals(w), func(o theory.Object) bool { return o.Kind != theory.Anonymous })
+	return slices.Compact(found)
 }
 
 func sorted(objects []theory.Object) []theory.Object {

@@ -207,7 +207,7 @@ func (b *belief) Is(described result.Belief) bool {
 		alternatives = [][]string{nil}
 	}
 	for _, rest := range alternatives {
-		w, ok := b.world(slices.Concat(described.Known, rest))
+		w, ok := b.world(append(slices.Clip(described.Known), rest...))
 		if !ok {
 			return false
 		}

@@ -9,26 +9,36 @@ import (
 )
 
 // world reads facts as results spell them.
-func (t *Theory) world(facts []string) (w theory.World, ok bool) {
-	for _, text := range facts {
-		words := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune("(, )=", r) })
-		if len(words) == 0 {
+func (r *run) world(facts []string) (w theory.World, ok bool) {
+	w = make(theory.World, len(facts))
+	for i, text := range facts {
+		if w[i], ok = r.facts[text]; ok {
+			continue
+		} else if w[i], ok = r.fact(text); !ok {
 			return nil, false
 		}
-		fluent, args := t.module.Fluent(words[0]), words[1:]
-		if fluent == nil || len(fluent.Params) != len(args) || fluent.IsFunction != strings.Contains(text, "=") {
-			return nil, false
-		}
-		fact := theory.Fact{Fluent: fluent, Args: make([]theory.Object, len(args))}
-		for i, param := range fluent.Params {
-			if fact.Args[i], ok = t.object(args[i], param.Sort); !ok {
-				return nil, false
-			}
-		}
-		w = append(w, fact)
+		r.facts[text] = w[i]
 	}
 	slices.SortFunc(w, theory.Fact.Compare)
 	return slices.CompactFunc(w, theory.Fact.Equal), true
+}
+
+func (t *Theory) fact(text string) (fact theory.Fact, ok bool) {
+	words := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune("(, )=", r) })
+	if len(words) == 0 {
+		return fact, false
+	}
+	fluent, args := t.module.Fluent(words[0]), words[1:]
+	if fluent == nil || len(fluent.Params) != len(args) || fluent.IsFunction != strings.Contains(text, "=") {
+		return fact, false
+	}
+	fact = theory.Fact{Fluent: fluent, Args: make([]theory.Object, len(args))}
+	for i, param := range fluent.Params {
+		if fact.Args[i], ok = t.object(args[i], param.Sort); !ok {
+			return fact, false
+		}
+	}
+	return fact, true
 }
 
 func (t *Theory) object(text string, sort *theory.Sort) (theory.Object, bool) {

@@ -61,18 +61,18 @@ func (t *Theory) Starts(p *theory.Property, e *result.Evidence) ([]State, error)
 	}
 	var starts []State
 	for _, b := range reference.Starts(t.initial, true) {
-		starts = append(starts, r.start(t.namedAsIn(e, b)))
+		starts = append(starts, r.start(r.namedAsIn(e, b)))
 	}
 	return starts, nil
 }
 
 // namedAsIn returns an offline start with the names that the evidence gives its individuals, if it has that start.
-func (t *Theory) namedAsIn(e *result.Evidence, start theory.Belief) theory.Belief {
+func (r *run) namedAsIn(e *result.Evidence, start theory.Belief) theory.Belief {
 	for _, node := range e.Starts {
 		if node < 0 || node >= len(e.Nodes) {
 			continue
 		}
-		w, _ := t.world(e.Nodes[node].Belief.Known)
+		w, _ := r.world(e.Nodes[node].Belief.Known)
 		if named := reference.Name(w); reference.Isomorphic(start, named) {
 			return named
 		}
@@ -106,7 +106,8 @@ func (t *Theory) StartsAs(described result.Belief) bool {
 // run is what the beliefs of one replay share.
 type run struct {
 	*Theory
-	view *reference.View
+	view  *reference.View
+	facts map[string]theory.Fact // those read so far, as the nodes of a long trace repeat them
 }
 
 func (t *Theory) newRun(p *theory.Property) (*run, error) {
@@ -114,7 +115,7 @@ func (t *Theory) newRun(p *theory.Property) (*run, error) {
 	if err != nil {
 		return nil, Invalid(err.Error())
 	}
-	return &run{Theory: t, view: view}, nil
+	return &run{Theory: t, view: view, facts: map[string]theory.Fact{}}, nil
 }
 
 func (r *run) start(b theory.Belief) *belief {

@@ -48,6 +48,36 @@ func BeliefAs(b theory.Belief, spell func(theory.Fact) string) result.Belief {
 	return out
 }
 
+// Speller describes one belief after another, as along a trace, and spells only the facts that the last did not have.
+// A nil Speller spells them all.
+type Speller struct{ last, next []spelt }
+
+type spelt struct {
+	fact theory.Fact
+	text string
+}
+
+// Belief is the function of that name.
+func (s *Speller) Belief(b theory.Belief) result.Belief {
+	if s == nil {
+		return Belief(b)
+	}
+	rest := s.last
+	out := BeliefAs(b, func(f theory.Fact) string {
+		for len(rest) > 0 && rest[0].fact.Compare(f) < 0 {
+			rest = rest[1:]
+		}
+		if len(rest) > 0 && rest[0].fact.Equal(f) {
+			s.next, rest = append(s.next, spelt{fact: f, text: rest[0].text}), rest[1:]
+		} else {
+			s.next = append(s.next, spelt{fact: f, text: f.String()})
+		}
+		return s.next[len(s.next)-1].text
+	})
+	s.last, s.next = s.next, s.last[:0]
+	return out
+}
+
 // union lists the facts of any of the worlds.
 func union(worlds []theory.World) (all theory.World) {
 	for _, w := range worlds {
@@ -97,6 +127,9 @@ func compareRests(a, b theory.World) int {
 
 // factorInOrder separates the facts common to all worlds from the rest of each, in the order of the belief's worlds.
 func factorInOrder(b theory.Belief) factored {
+	if len(b.Worlds) == 1 && !slices.ContainsFunc(b.Worlds[0], hasUnknown) {
+		return factored{common: b.Worlds[0], rests: []theory.World{nil}}
+	}
 	worlds := align(b.Worlds)
 	common := slices.Clone(worlds[0])
 	for _, w := range worlds[1:] {
