@@ -63,6 +63,7 @@ func (m *Model) Check(ctx context.Context, properties []*theory.Property, limits
 	shared := map[groupKey]*group{}
 	var groups []*group
 	var checks []*check
+	checksOf := map[*group][]*check{}
 	chores := modelcheck.NewChores(ctx)
 	for _, p := range properties {
 		kept := m.slice(p)
@@ -78,14 +79,19 @@ func (m *Model) Check(ctx context.Context, properties []*theory.Property, limits
 		c := &check{question: q, chores: chores}
 		q.goal.Decided = sync.OnceFunc(func() { limits.Decided(c.result()) })
 		q.goal.Settled = c.settled
-		checks = append(checks, c)
+		checks, checksOf[q.group] = append(checks, c), append(checksOf[q.group], c)
 	}
 	var searches []*verify.Search
 	warner := new(warner)
 	for i, g := range groups {
 		for _, s := range g.searches(warner) {
 			s.Team = i
-			searches = append(searches, s)
+			if s == &g.search || limits.Engine != limit.SymbolicOnly {
+				searches = append(searches, s)
+			}
+		}
+		if limits.Engine != limit.ExplicitOnly {
+			g.addRival(checksOf[g], warner, limits)
 		}
 	}
 
@@ -121,14 +127,22 @@ type check struct {
 }
 
 func (c *check) settled(ctx context.Context, s *verify.Settlement) error {
+	if err := c.crossCheck(); err != nil {
+		return err
+	}
 	e, err := c.explain(ctx, s, c.formula, evidence.Readable)
 	c.notes = c.passedOver(s.Graph)
-	return c.Keep(ctx, c.chores, c.property.Name, e, err, func(ctx context.Context) error {
+	return c.keep(ctx, e, err)
+}
+
+// keep has evidence replayed, given the error of building it.
+func (c *check) keep(ctx context.Context, e *result.Evidence, built error) error {
+	return c.Keep(ctx, c.chores, c.property.Name, e, built, func(ctx context.Context) error {
 		plain, err := c.plainSemantics(ctx)
 		if err != nil {
 			return err
 		}
-		if err := replayVerdict(ctx, plain, c.property, e, c.goal.Verdict == property.Yes); err != nil {
+		if err := replayVerdict(ctx, plain, c.property, e, c.verdict() == property.Yes); err != nil {
 			return err
 		}
 		return plain.Explain(ctx, c.property, e)
@@ -142,7 +156,9 @@ func (c *check) result() result.Property {
 		out.Verdict, out.Abstraction, out.States = modelcheck.Verdict(c.proof.verdict), c.proof.name, c.proof.states
 		out.Engine, out.Evidence = result.Explicit, &result.Evidence{Kind: result.WholeGraph}
 	} else if out.Verdict == result.Unknown {
-		out.Growth = c.growth
+		if out.Growth = c.growth; c.symbolic.by != nil && c.goal.Checker != nil {
+			c.reportSymbolic(&out)
+		}
 	} else if out.Evidence != nil {
 		out.Evidence.Notes = append(out.Evidence.Notes, c.notes...)
 	}

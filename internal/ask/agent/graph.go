@@ -5,6 +5,7 @@ import (
 
 	"ken.example/ken/internal/ask/modelcheck"
 	"ken.example/ken/internal/explicit/belief"
+	"ken.example/ken/internal/finite/task"
 	"ken.example/ken/internal/graph/evidence"
 	"ken.example/ken/internal/graph/space"
 	"ken.example/ken/internal/graph/verify"
@@ -20,20 +21,62 @@ func (m *Model) Graph(ctx context.Context, offline bool, drawn int, limits limit
 	}
 	whole := &view{kept: m.Theory.AllFluents(), offline: offline, program: m.program}
 	var system *belief.System
-	search := &verify.Search{Open: func(ctx context.Context) (_ space.System, err error) {
-		if system, err = m.system(ctx, whole, limits); err == nil {
-			out.Worlds = len(system.Program().Initial)
-		}
+	open := func(ctx context.Context) (_ space.System, err error) {
+		system, err = m.system(ctx, whole, limits)
 		return system, err
-	}}
-	err := modelcheck.Count(ctx, out, search, limits)
+	}
+	var met misfires
+	search := &verify.Search{Open: open}
+	r := &rival{model: m, view: whole, search: search}
+	if limits.Engine != limit.ExplicitOnly {
+		r.join(limits, func(turns *verify.Turns) error { return r.count(turns, out, &met) }, func() bool { return search.Ended() && search.Limit() == nil })
+	}
+	if err := modelcheck.Count(ctx, out, search, limits); err != nil {
+		return nil, err
+	}
+	var err error
+	if out.Engine != result.Symbolic && system != nil {
+		out.Worlds = len(system.Program().Initial)
+	}
+	if !out.Complete {
+		out.Reason = r.failure(out.Reason, r.Limit)
+	} else if system == nil && drawn > 0 {
+		_, err = open(ctx)
+		_, err = limit.Stop(ctx, err) // the counts stand without a drawing
+	}
 	if err == nil && system != nil {
 		err = modelcheck.Draw(ctx, out, drawable{System: system, agent: system.NewAgent(), view: whole}, drawn, limits)
 	}
-	var met misfires
 	met.note(system)
 	out.Warnings = met.warnings()
 	return out, err
+}
+
+// count is the Run of a rival that counts the graph.
+func (r *rival) count(turns *verify.Turns, out *result.Graph, met *misfires) error {
+	if err := turns.Hand(r.prepare); err != nil {
+		return err
+	} else if r.naming == task.ByPool {
+		return errByPool
+	}
+	reachable, starts, err := r.explore(turns)
+	if err != nil {
+		return err
+	}
+	transitions, err := reachable.Transitions()
+	if err != nil {
+		return err
+	}
+	misfired, err := reachable.Misfired()
+	if err != nil {
+		return err
+	}
+	return turns.Hand(func(context.Context) error {
+		out.Complete, out.Engine = true, result.Symbolic
+		out.SetCounts(starts, r.states, transitions)
+		met.add(misfired)
+		return nil
+	})
 }
 
 // drawable numbers the names of each state from #1.

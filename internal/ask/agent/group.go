@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -65,6 +66,7 @@ type question struct {
 	needsExactGraph bool                      // it has a program, does, enabled or a pin, which the abstractions do not cover
 	proof           *proof                    // from an abstraction
 	accepts         func(property.Truth) bool // if set, which proofs are of use
+	symbolic        attempt
 }
 
 const errManyPatterns = limit.Reached("the properties have too many different action patterns")
@@ -146,6 +148,9 @@ func (g *group) plainSemantics(ctx context.Context) (*replay.Theory, error) {
 	return g.plain, g.plainErr
 }
 
+// verdict is that of either engine on the group's own graph.
+func (q *question) verdict() property.Truth { return cmp.Or(q.goal.Verdict, q.symbolic.verdict) }
+
 // isProved reports whether the verdict comes from an abstraction.
 func (q *question) isProved() bool { return q.goal.Verdict == property.Unknown && q.proof != nil }
 
@@ -166,17 +171,18 @@ func (g *group) searches(w *warner) []*verify.Search {
 
 // reason says how far the search went for a question, and why it ended.
 func (q *question) reason() string {
-	noun, remark := "belief", ""
-	if q.offline {
-		noun = "world"
-	}
-	if ignored := q.ignored(); len(ignored) > 0 {
-		remark = ", ignoring " + strings.Join(ignored, ", ")
-	}
 	if q.isProved() {
-		return q.proof.how + remark
+		return q.proof.how + q.remark()
 	}
-	return modelcheck.Reason(&q.goal, noun, remark)
+	return modelcheck.Reason(&q.goal, q.noun(), q.remark())
+}
+
+// remark follows a count of the group's states.
+func (g *group) remark() string {
+	if ignored := g.ignored(); len(ignored) > 0 {
+		return ", ignoring " + strings.Join(ignored, ", ")
+	}
+	return ""
 }
 
 // ignored lists a few of the fluents that slicing dropped.

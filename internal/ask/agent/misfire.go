@@ -25,10 +25,13 @@ type misfires struct {
 
 // note adds those that a system has met. The system may be nil.
 func (ms *misfires) note(system *belief.System) {
-	if system == nil {
-		return
+	if system != nil {
+		ms.add(system.Program().Misfired())
 	}
-	for _, a := range system.Program().Misfired() {
+}
+
+func (ms *misfires) add(actions []*theory.Action) {
+	for _, a := range actions {
 		if !slices.Contains(ms.actions, a) {
 			ms.actions = append(ms.actions, a)
 		}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"ken.example/ken/internal/finite/ground"
@@ -177,6 +176,4 @@ func (m *Model) checkPlan(ctx context.Context, plan *result.Plan, goal theory.Fo
 }
 
 // hasEither reports whether an action has an either, which can make many worlds of few.
-func (m *Model) hasEither() bool {
-	return slices.ContainsFunc(m.Theory.Actions, func(a *theory.Action) bool { return m.hasEitherOn(a, m.Theory.AllFluents()) })
-}
+func (m *Model) hasEither() bool { return m.hasEitherOn(m.Theory.AllFluents()) }

@@ -6,9 +6,11 @@ import (
 	"ken.example/ken/internal/ask/modelcheck"
 	"ken.example/ken/internal/graph/evidence"
 	"ken.example/ken/internal/graph/space"
+	"ken.example/ken/internal/graph/temporal"
 	"ken.example/ken/internal/graph/verify"
 	"ken.example/ken/internal/lang/property"
 	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/recheck/replay"
 	"ken.example/ken/internal/support/bitset"
 	"ken.example/ken/result"
 )
@@ -52,4 +54,46 @@ func (e *explicitGraph) refute(ctx context.Context, f *property.Formula) (*resul
 		return nil, err
 	}
 	return e.group.explain(ctx, &verify.Settlement{Explorer: e.explorer, Graph: e.Graph, Result: truths}, f, evidence.Readable)
+}
+
+// symbolicGraph is the whole of a group's graph. Any question may find that the review has had its share of work.
+type symbolicGraph struct{ *symbolicGroup }
+
+func (symbolicGraph) isWhole() bool        { return true }
+func (symbolicGraph) mayHaveDeadEnd() bool { return true }
+
+func (s symbolicGraph) neverTakes(a *theory.Action) bool {
+	isTaken, err := s.space.HasTaken(a)
+	return !isTaken && err == nil
+}
+
+func (s symbolicGraph) neverMatches(pattern int) bool {
+	isMatched, err := s.space.Matches(pattern)
+	return !isMatched && err == nil
+}
+
+// Finds implements modelcheck.Prober.
+func (s symbolicGraph) Finds(_ context.Context, f *property.Formula, env temporal.Environment, finding modelcheck.Finding) (bool, error) {
+	verdict, err := s.space.Check(f, requirements(env))
+	if err != nil {
+		return false, err
+	} else if finding == modelcheck.TrueAtNoRoot {
+		return !verdict.AtSomeStart, nil
+	}
+	return verdict.Somewhere == (finding == modelcheck.TrueSomewhere), nil
+}
+
+func (s symbolicGraph) refute(ctx context.Context, f *property.Formula) (*result.Evidence, error) {
+	verdict, err := s.space.Check(f, nil)
+	if err != nil || verdict.Holds {
+		return nil, err
+	}
+	witness, err := verdict.Witness()
+	if err != nil {
+		return nil, err
+	}
+	q := &question{group: s.group}
+	q.env, _ = q.environment(nil)
+	e, err := q.explainWitness(ctx, s.problem, witness, f, false, s.limits)
+	return e, replay.OwnFault("the evidence for a warning", err)
 }

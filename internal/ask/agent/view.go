@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"ken.example/ken/internal/explicit/belief"
-	"ken.example/ken/internal/explicit/world"
 	"ken.example/ken/internal/finite/ground"
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/show/describe"
@@ -36,9 +35,7 @@ func (m *Model) system(ctx context.Context, v *view, limits limit.Limits) (*beli
 	}
 	packing := m.packing
 	if p.Theory != m.Theory {
-		packing = world.NewPacking(p.Theory, func(ctx context.Context, _ theory.FluentSet, yield func(theory.World) bool) error {
-			return p.Worlds(ctx, yield)
-		})
+		packing = packingOf(p.Theory, p.Worlds)
 	}
 	program, err := packing.NewProgram(ctx, p.Kept, p.Actions, p.Patterns)
 	if err != nil {
@@ -48,7 +45,7 @@ func (m *Model) system(ctx context.Context, v *view, limits limit.Limits) (*beli
 }
 
 // lower lowers the view's pins and then its program, which each add fluents and actions to the theory. Its Worlds
-// may repeat, and its Actions may have guards.
+// may repeat, and its Actions may have guards unless the view isCertain.
 func (m *Model) lower(ctx context.Context, v *view) (*ground.Problem, error) {
 	p := &ground.Problem{Theory: m.Theory, Actions: v.actions, Patterns: v.patterns}
 	if p.Actions == nil {
@@ -77,7 +74,7 @@ func (m *Model) control(ctx context.Context, v *view, t *theory.Theory) error {
 	if v.control != nil {
 		return nil
 	}
-	certain, err := m.isCertain(ctx, v, t.Actions)
+	certain, err := m.isCertain(ctx, v)
 	if err != nil {
 		return err
 	}
@@ -94,14 +91,11 @@ func (m *Model) control(ctx context.Context, v *view, t *theory.Theory) error {
 }
 
 // isCertain reports whether every state of a view is a single world, with no unknown individual if it is a belief.
-func (m *Model) isCertain(ctx context.Context, v *view, actions []*theory.Action) (bool, error) {
+func (m *Model) isCertain(ctx context.Context, v *view) (bool, error) {
 	if v.offline {
 		return true, nil
 	}
-	leavesDoubt := func(a *theory.Action) bool {
-		return a.Kind == theory.Hidden || a.Kind != theory.Pin && m.hasEitherOn(a, v.kept)
-	}
-	if slices.ContainsFunc(actions, leavesDoubt) {
+	if m.Theory.Has(theory.Hidden) || m.hasEitherOn(v.kept) {
 		return false, nil
 	}
 	worlds, unknowns, err := m.packing.List(ctx, v.kept, 2)
@@ -109,8 +103,10 @@ func (m *Model) isCertain(ctx context.Context, v *view, actions []*theory.Action
 }
 
 // hasEitherOn reports whether an action has an either that matters to some fluents.
-func (m *Model) hasEitherOn(a *theory.Action, kept theory.FluentSet) (found bool) {
-	new(m.Theory.Rule(a, kept)).Walk(func(r *theory.Rule) { found = found || len(r.Choices)+len(r.Picks) > 0 })
+func (m *Model) hasEitherOn(kept theory.FluentSet) (found bool) {
+	for _, a := range m.Theory.Actions {
+		new(m.Theory.Rule(a, kept)).Walk(func(r *theory.Rule) { found = found || len(r.Choices)+len(r.Picks) > 0 })
+	}
 	return found
 }
 
@@ -123,6 +119,14 @@ func (m *Model) neededActions(kept theory.FluentSet, patterns []theory.Pattern) 
 		}
 	}
 	return needed
+}
+
+// noun is the word for one state.
+func (v *view) noun() string {
+	if v.offline {
+		return "world"
+	}
+	return "belief"
 }
 
 // describe puts a belief of the view into words, with the facts that lowering added as what they stand for.

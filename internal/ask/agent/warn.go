@@ -133,7 +133,7 @@ type review struct {
 func (w *warner) warnOfVacuity(ctx context.Context, r *review, probes [][]modelcheck.Probe) error {
 	passed := false
 	for i, q := range r.questions {
-		if q.goal.Verdict != property.Yes {
+		if q.verdict() != property.Yes {
 			continue
 		}
 		passed = true

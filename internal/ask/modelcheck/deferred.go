@@ -44,10 +44,15 @@ func (c *Chores) Do(ctx context.Context, work func(context.Context) error, done 
 		c.spent += time.Since(start)
 	}
 	if _, isFull := errors.AsType[limit.OutOfMemory](err); isFull || errors.Is(err, limit.ErrSlow) {
-		c.putOff = append(c.putOff, chore{work: work, done: done})
+		c.Defer(work, done)
 		return nil
 	}
 	return done(err)
+}
+
+// Defer is Do for work that is not tried until the searches are over.
+func (c *Chores) Defer(work func(context.Context) error, done func(error) error) {
+	c.putOff = append(c.putOff, chore{work: work, done: done})
 }
 
 // Run runs the searches, and then the chores that were put off, the last one first. Each but the

@@ -53,7 +53,7 @@ func antecedents(f *property.Formula, unmet Finding) []Probe {
 		return antecedents(f, unmet)
 	}
 	message := left.String() + " is never true, so the implication says nothing"
-	if isAboutPaths(left) {
+	if left.IsAboutPaths() {
 		message = "no path meets the assumption " + left.String() + ", so the implication says nothing"
 	} else if unmet == TrueAtNoRoot {
 		message = left.String() + " is false at the start, so the implication says nothing"
@@ -65,24 +65,13 @@ func antecedents(f *property.Formula, unmet Finding) []Probe {
 func asImplication(f *property.Formula) *property.Formula {
 	switch {
 	case f == nil:
-	case f.Op == property.Or && f.Left.Op == property.Not && isAboutPaths(f.Left):
+	case f.Op == property.Or && f.Left.Op == property.Not && f.Left.IsAboutPaths():
 		return &property.Formula{Op: property.Implies, Left: f.Left.Left, Right: f.Right}
-	case f.Op == property.Not && f.Left.Op == property.SomePath && f.Left.Left.Op == property.And && isAboutPaths(f.Left.Left.Left):
+	case f.Op == property.Not && f.Left.Op == property.SomePath && f.Left.Left.Op == property.And && f.Left.Left.Left.IsAboutPaths():
 		both := f.Left.Left
 		return &property.Formula{Op: property.Implies, Left: both.Left, Right: property.Apply(both.Right, property.Not)}
 	}
 	return f
-}
-
-// isAboutPaths reports whether f has a path operator under nothing but connectives.
-func isAboutPaths(f *property.Formula) bool {
-	if f == nil {
-		return false
-	}
-	if slices.Contains([]property.Op{property.Not, property.And, property.Or, property.Implies, property.Iff}, f.Op) {
-		return isAboutPaths(f.Left) || isAboutPaths(f.Right)
-	}
-	return slices.Contains([]property.Op{property.Next, property.Finally, property.Globally, property.Until, property.Release, property.WeakUntil, property.Does}, f.Op)
 }
 
 // Prober is a graph, of either engine, on which probes can be tried.

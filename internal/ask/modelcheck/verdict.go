@@ -91,16 +91,24 @@ func (s *Support) Keep(ctx context.Context, chores *Chores, name string, e *resu
 	return chores.Do(ctx, recheck, done)
 }
 
-// Property returns the result of a goal whose search has ended.
-func (s *Support) Property(name string, formula *property.Formula, goal *verify.Goal, reason string) result.Property {
+// Withhold notes the limit, if any, that kept the evidence from being built.
+func (s *Support) Withhold(stop error) { s.withheld, _ = limit.Reason(stop) }
+
+// Qualify adds to the reason for a verdict why it has no evidence, if a limit is the cause.
+func (s *Support) Qualify(reason string) string {
 	if s.withheld != "" {
 		reason += "; no evidence is shown, as it could not be replayed: " + s.withheld
 	}
+	return reason
+}
+
+// Property returns the result of a goal whose search has ended.
+func (s *Support) Property(name string, formula *property.Formula, goal *verify.Goal, reason string) result.Property {
 	out := result.Property{
 		Name:     name,
 		Formula:  formula.String(),
 		Verdict:  Verdict(goal.Verdict),
-		Reason:   reason,
+		Reason:   s.Qualify(reason),
 		States:   goal.Stats.States,
 		Evidence: s.evidence,
 	}

@@ -2,6 +2,7 @@ package verify
 
 import (
 	"context"
+	"math"
 
 	"ken.example/ken/internal/support/limit"
 	"ken.example/ken/internal/support/meter"
@@ -24,7 +25,7 @@ type Rival struct {
 
 	turns   *Turns // from its first bout to its end
 	ended   bool
-	elapsed int64 // the length of the bouts so far, in units of space.Stats.Work
+	elapsed int64
 	search  int64 // the work that the search has done by the end of this bout
 	isAmid  bool  // a bout
 }
@@ -37,6 +38,7 @@ type Turns struct {
 	Memory int64
 
 	allowed    int64 // the work on the meter at which this bout ends
+	cap        int64
 	isFavoured bool
 	sc         *scheduler
 	cancel     context.CancelCauseFunc
@@ -67,7 +69,7 @@ const (
 	// favour is how many times more time than the search a favoured rival gets.
 	favour = 32
 
-	pollInterval = 1 << 13 // in the meter's units
+	pollInterval = 1 << 12 // in the meter's units
 )
 
 // onMeter converts a length to the meter's units.
@@ -82,6 +84,9 @@ func (t *Turns) Hand(task func(context.Context) error) error { return t.wait(pau
 // Favour gives the rival nearly all the time from the next bout on.
 func (t *Turns) Favour() { t.isFavoured = true }
 
+// Cap stops the meter for good after so much more work.
+func (t *Turns) Cap(work int64) { t.cap = t.Meter.Spent() + work }
+
 func (t *Turns) wait(p pause) error {
 	t.pauses <- p
 	return <-t.replies
@@ -89,7 +94,9 @@ func (t *Turns) wait(p pause) error {
 
 // report is the meter's.
 func (t *Turns) report(int, int) error {
-	if t.isInTask {
+	if t.Meter.Spent() > t.cap {
+		return limit.ErrSlow
+	} else if t.isInTask {
 		return nil
 	}
 	if t.sc.limits.CheckMemory(0) != nil {
@@ -121,6 +128,9 @@ func (t *Turns) await() {
 	}
 }
 
+// Elapsed returns the length of the bouts so far, in units of space.Stats.Work.
+func (r *Rival) Elapsed() int64 { return r.elapsed }
+
 // isLive reports whether the rival, which may be nil, can go on, and anyone wants it to.
 func (r *Rival) isLive() bool { return r != nil && !r.ended && !r.Moot() }
 
@@ -128,7 +138,7 @@ func (r *Rival) isLive() bool { return r != nil && !r.ended && !r.Moot() }
 // share of the memory, and it is not the one to go when a graph has filled the rest.
 func (r *Rival) start(sc *scheduler, memory int64) {
 	ctx, cancel := context.WithCancelCause(sc.ctx)
-	t := &Turns{Memory: memory, sc: sc, cancel: cancel, pauses: make(chan pause), replies: make(chan error)}
+	t := &Turns{Memory: memory, cap: math.MaxInt64, sc: sc, cancel: cancel, pauses: make(chan pause), replies: make(chan error)}
 	t.Meter = new(meter.New(ctx, meter.Options{Interval: pollInterval, Report: t.report}))
 	r.turns = t
 	go func() {

@@ -1,0 +1,206 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"ken.example/ken/internal/ask/modelcheck"
+	"ken.example/ken/internal/graph/temporal"
+	"ken.example/ken/internal/graph/verify"
+	"ken.example/ken/internal/lang/property"
+	"ken.example/ken/internal/support/limit"
+	"ken.example/ken/internal/support/seq"
+	"ken.example/ken/internal/symbolic"
+	"ken.example/ken/result"
+)
+
+// symbolicGroup checks the properties of a group with the symbolic engine.
+type symbolicGroup struct {
+	rival
+	group  *group
+	checks []*check // that it takes
+	limits limit.Limits
+	warner *warner
+
+	space       *symbolic.Space // while it runs
+	isCertified bool            // a certificate is waiting to be verified
+}
+
+// attempt is how far the symbolic engine has come with one property.
+type attempt struct {
+	by      *symbolicGroup // nil if it does not take part
+	verdict property.Truth
+	limit   error // why there is no verdict, if the engine has gone on to other properties
+	// isShown says that the verdict has its evidence. Until then the explicit search goes on, and may find some first.
+	isShown     bool
+	isCertified bool
+	uncertified string // the limit that stopped the certificate's check
+}
+
+// leastReviewWork is about 100 ms on the symbolic engine's meter.
+const leastReviewWork = 1 << 22
+
+// addRival gives the symbolic engine those checks of a group that it can take. The group's searches must have been made.
+func (g *group) addRival(checks []*check, w *warner, limits limit.Limits) {
+	s := &symbolicGroup{rival: rival{model: g.Model, view: &g.view, search: &g.search}, group: g, limits: limits, warner: w}
+	for _, c := range checks {
+		switch c.symbolic.by = s; {
+		case c.goal.Checker == nil:
+		case slices.ContainsFunc(c.env.Fairness, func(r temporal.Requirement) bool { return r.PerObject }):
+			c.symbolic.limit = errFollows
+		case !symbolic.Decides(c.formula):
+			c.symbolic.limit = errFragment
+		default:
+			s.checks = append(s.checks, c)
+			c.goal.Moot = func() bool {
+				return c.isLongProved() || c.symbolic.isShown || c.symbolic.verdict != property.Unknown && s.Limit != nil
+			}
+		}
+	}
+	// A formula cannot be put aside once it is begun, so those that need no fixpoint come first.
+	cost := func(c *check) int {
+		if claims := c.invariants(); claims != nil && !slices.ContainsFunc(claims, func(i invariant) bool { return i.isGoal }) {
+			return 0
+		}
+		return 1
+	}
+	slices.SortStableFunc(s.checks, func(a, b *check) int { return cost(a) - cost(b) })
+	s.join(limits, s.run, s.isDone)
+}
+
+// wantsSymbolic reports whether the symbolic engine has more to do for a check that it takes.
+func (c *check) wantsSymbolic() bool {
+	return c.goal.Verdict == property.Unknown && c.symbolic.limit == nil && !c.symbolic.isShown
+}
+
+func (s *symbolicGroup) isDone() bool { return !slices.ContainsFunc(s.checks, (*check).wantsSymbolic) }
+
+// run gives all the verdicts first, and then the witnesses.
+func (s *symbolicGroup) run(turns *verify.Turns) (err error) {
+	defer func() { s.space = nil }()
+	if err := turns.Hand(s.prepare); err != nil {
+		return err
+	}
+	if s.space, _, err = s.explore(turns); err != nil {
+		return err
+	}
+	verdicts := map[*check]*symbolic.Verdict{}
+	err = s.each(turns, func(c *check) func(context.Context) error {
+		verdict, err := s.space.Check(c.formula, requirements(c.env))
+		verdicts[c] = verdict
+		return func(ctx context.Context) error { return s.decide(ctx, c, verdict, err) }
+	})
+	return cmp.Or(err, s.each(turns, func(c *check) func(context.Context) error {
+		witness, err := verdicts[c].Witness()
+		return func(ctx context.Context) error { return s.show(ctx, c, witness, err) }
+	}))
+}
+
+// each does some work for each check that still wants it, and hands the scheduler the task that the work returns. The
+// task that leaves nothing to do is followed by the review.
+func (s *symbolicGroup) each(turns *verify.Turns, work func(*check) func(context.Context) error) error {
+	for _, c := range s.checks {
+		var isWanted bool
+		err := turns.Hand(func(context.Context) error {
+			isWanted = c.wantsSymbolic()
+			return turns.Meter.Err()
+		})
+		if err != nil {
+			return err
+		} else if !isWanted {
+			continue
+		}
+		task := work(c)
+		err = turns.Hand(func(ctx context.Context) error {
+			if err := task(ctx); err != nil || !s.isDone() {
+				return err
+			}
+			turns.Cap(max(turns.Meter.Spent(), leastReviewWork))
+			return s.review(ctx)
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func requirements(env temporal.Environment) []symbolic.Requirement {
+	return seq.Map(env.Fairness, func(r temporal.Requirement) symbolic.Requirement {
+		return symbolic.Requirement{Pattern: r.Pattern, Strong: r.Strong, OfEvent: r.OfEvent}
+	})
+}
+
+// decide takes up the outcome of checking a formula.
+func (s *symbolicGroup) decide(ctx context.Context, c *check, verdict *symbolic.Verdict, err error) error {
+	if err != nil {
+		c.symbolic.limit = err
+		_, fault := limit.Stop(ctx, err)
+		return fault
+	}
+	c.symbolic.verdict = property.Definite(verdict.Holds)
+	if err := c.crossCheck(); err != nil || !c.wantsSymbolic() {
+		return err
+	}
+	c.goal.Decided()
+	if !verdict.Holds || c.invariants() == nil {
+		return nil
+	}
+	s.certifyLater(c.chores)
+	return s.show(ctx, c, nil, nil) // a true invariant has no witness to wait for
+}
+
+// crossCheck fails if the two engines have given different verdicts.
+func (c *check) crossCheck() error {
+	if c.goal.Verdict != property.Unknown && c.goal.Verdict == c.symbolic.verdict.Not() {
+		return fmt.Errorf("%s is %v to the explicit engine, and %v to the symbolic one", c.property.Name, c.goal.Verdict, c.symbolic.verdict)
+	}
+	return nil
+}
+
+// show takes up the outcome of the search for a witness.
+func (s *symbolicGroup) show(ctx context.Context, c *check, witness *symbolic.Witness, err error) error {
+	if !c.wantsSymbolic() {
+		return nil
+	}
+	c.symbolic.isShown = true
+	var e *result.Evidence
+	if err == nil {
+		e, err = c.explainWitness(ctx, s.problem, witness, c.formula, c.symbolic.verdict == property.Yes, s.limits)
+	}
+	return c.keep(ctx, e, err)
+}
+
+func (s *symbolicGroup) review(ctx context.Context) error {
+	misfired, err := s.space.Misfired()
+	if err != nil {
+		return err
+	}
+	s.warner.misfires.add(misfired)
+	return s.group.review(ctx, symbolicGraph{s})
+}
+
+// reportSymbolic completes the result of a check that the explicit engine has not settled.
+func (c *check) reportSymbolic(out *result.Property) {
+	s := c.symbolic.by
+	if c.symbolic.verdict == property.Unknown {
+		if stop := cmp.Or(c.symbolic.limit, s.Limit); s.search.Open == nil || slices.Contains(s.checks, c) {
+			out.Reason = s.failure(out.Reason, stop)
+		}
+		return
+	}
+	reason := "settled symbolically on the whole graph of " + s.size() + c.remark()
+	if c.symbolic.isCertified {
+		reason += "; its certificate was verified"
+	} else if c.symbolic.uncertified != "" {
+		reason += "; its certificate could not be checked: " + c.symbolic.uncertified
+	}
+	if !c.symbolic.isShown {
+		c.Withhold(s.Limit)
+	}
+	out.Reason, out.Growth = c.Qualify(reason), nil
+	out.Verdict, out.Engine, out.Certified = modelcheck.Verdict(c.symbolic.verdict), result.Symbolic, c.symbolic.isCertified
+	out.SetStates(s.states)
+}
