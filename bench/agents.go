@@ -46,11 +46,11 @@ func benchAgents(ctx context.Context, names []string) error {
 				continue
 			}
 			var size, rivalSize graphSize
-			against, rival := d.rival.name, d.rival.contestant(ken, folder, &rivalSize)
+			against, rival := d.rival.name, d.rival.explicit().contestant(ken, folder, &rivalSize)
 			if d.peer != nil {
 				against, rival = d.peer.name, func(ctx context.Context) (measure, error) { return d.peer.run(ctx, folder, size.States) }
 			}
-			runs, err := inTurns(ctx, d.contestant(ken, folder, &size), rival)
+			runs, err := inTurns(ctx, comparisonTime, d.explicit().contestant(ken, folder, &size), rival)
 			if err != nil {
 				return fmt.Errorf("%s: %w", d.name, err)
 			} else if d.sameGraph && size != rivalSize {

@@ -14,7 +14,8 @@ const (
 	comparisonTime                     = 30 * time.Second
 )
 
-// benchCompare times this tree against another build of Ken, in turns, on the cases of explore.
+// benchCompare times this tree against another build of Ken, in turns, on the cases of explore. It chooses no engine,
+// so it shows what a user gets.
 func benchCompare(ctx context.Context, args []string) error {
 	if len(args) == 0 {
 		return errors.New("name the other binary")
@@ -31,7 +32,7 @@ func benchCompare(ctx context.Context, args []string) error {
 		const row = "%-17s %7v %9s %9s %6s\n"
 		fmt.Printf(row, "case", "rounds", "this", "other", "ratio")
 		for _, c := range cases {
-			runs, err := inTurns(ctx, c.contestant(ken, folder, new(graphSize)), c.contestant(other, folder, new(graphSize)))
+			runs, err := inTurns(ctx, comparisonTime, c.contestant(ken, folder, new(graphSize)), c.contestant(other, folder, new(graphSize)))
 			if err != nil {
 				return fmt.Errorf("%s: %w", c.name, err)
 			}
@@ -52,12 +53,14 @@ func (c exploreCase) contestant(ken, folder string, size *graphSize) contestant 
 	}
 }
 
-// inTurns runs two contestants alternately, and changes in each round which goes first.
-func inTurns(ctx context.Context, first, second contestant) (runs [2][]measure, err error) {
-	start := time.Now()
-	for round := 0; round < fewestComparisons || round < mostComparisons && time.Since(start) < comparisonTime; round++ {
-		for _, i := range []int{round % 2, 1 - round%2} {
-			m, err := [...]contestant{first, second}[i](ctx)
+// inTurns runs the contestants one after another, and changes in each round which goes first. The period ends the
+// rounds that are optional.
+func inTurns(ctx context.Context, period time.Duration, contestants ...contestant) ([][]measure, error) {
+	runs, start := make([][]measure, len(contestants)), time.Now()
+	for round := 0; round < fewestComparisons || round < mostComparisons && time.Since(start) < period; round++ {
+		for turn := range contestants {
+			i := (round + turn) % len(contestants)
+			m, err := contestants[i](ctx)
 			if err != nil {
 				return runs, err
 			}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -21,6 +22,12 @@ type exploreCase struct {
 	slow                  bool // run only if it is asked for
 }
 
+// explicit keeps the case from the symbolic engine, which would hide the cost of a state.
+func (c exploreCase) explicit() exploreCase {
+	c.flags = append(slices.Clip(c.flags), "--engine", "explicit")
+	return c
+}
+
 func exploreCases() []exploreCase {
 	return []exploreCase{
 		{name: "line-6", command: "graph", theory: line(6)},
@@ -38,7 +45,7 @@ func exploreCases() []exploreCase {
 	}
 }
 
-// benchExplore times Ken on every core and on one, beside a peer's compile and run. The arguments choose
+// benchExplore times Ken's explicit engine on every core and on one, beside a peer's compile and run. The arguments choose
 // cases by name; a slow one runs only on every core.
 func benchExplore(ctx context.Context, names []string) error {
 	cases, err := chooseCases(names)
@@ -49,7 +56,7 @@ func benchExplore(ctx context.Context, names []string) error {
 		const row = "%-17s %10v %12v %9s %8s %5s %8s %9s %11s  %s\n"
 		fmt.Printf(row, "case", "states", "transitions", "time", "one core", "gain", "ns each", "memory", "bytes/state", "peer")
 		for _, c := range cases {
-			t, err := c.time(ctx, ken, folder)
+			t, err := c.explicit().time(ctx, ken, folder)
 			if err != nil {
 				return fmt.Errorf("%s: %w", c.name, err)
 			}
@@ -128,28 +135,35 @@ type graphSize struct {
 
 // runKen also returns the size of the graph, which for a check is the largest that it needed.
 func (c exploreCase) runKen(ctx context.Context, ken, folder string, env ...string) (measure, graphSize, error) {
-	if err := os.WriteFile(filepath.Join(folder, "bench.ken"), []byte(c.theory), 0o666); err != nil {
-		return measure{}, graphSize{}, err
-	}
-	m, err := run(ctx, folder, env, append([]string{ken, c.command, "bench.ken", "--json"}, c.flags...)...)
-	if err != nil {
-		return m, graphSize{}, err
-	}
 	var output struct {
 		graphSize
 		Complete   bool
 		Properties []result.Property
 	}
-	err = json.Unmarshal(m.output, &output)
+	m, err := askKen(ctx, c, ken, folder, env, &output)
 	settled := output.Complete || len(output.Properties) > 0
 	for _, p := range output.Properties {
 		output.States, settled = max(output.States, p.States), settled && p.Verdict != result.Unknown
 	}
 	if err != nil || !settled {
-		return m, graphSize{}, fmt.Errorf("ken did not finish: %.300s", m.output)
+		return m, graphSize{}, cmp.Or(err, errUnfinished(m))
 	}
 	return m, output.graphSize, nil
 }
+
+// askKen runs a case, and decodes the JSON that Ken prints.
+func askKen[T any](ctx context.Context, c exploreCase, ken, folder string, env []string, output *T) (measure, error) {
+	if err := os.WriteFile(filepath.Join(folder, "bench.ken"), []byte(c.theory), 0o666); err != nil {
+		return measure{}, err
+	}
+	m, err := run(ctx, folder, env, append([]string{ken, c.command, "bench.ken", "--json"}, c.flags...)...)
+	if err == nil && json.Unmarshal(m.output, output) != nil {
+		err = errUnfinished(m)
+	}
+	return m, err
+}
+
+func errUnfinished(m measure) error { return fmt.Errorf("ken did not finish: %.300s", m.output) }
 
 // run fails unless the peer finds no error and, if it counts them, the same number of states.
 func (p *peer) run(ctx context.Context, folder string, states int) (measure, error) {

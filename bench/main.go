@@ -5,6 +5,7 @@
 //	go run ./bench derive [FILE.kb[:CELLS]…]
 //	go run ./bench explore [CASE…]
 //	go run ./bench plan FOLDER | INDEX.tsv [SET…]
+//	go run ./bench symbolic [CASE…]
 package main
 
 import (
@@ -16,16 +17,17 @@ import (
 )
 
 var suites = map[string]func(ctx context.Context, args []string) error{
-	"agents":  benchAgents,
-	"compare": benchCompare,
-	"derive":  benchDerive,
-	"explore": benchExplore,
-	"plan":    benchPlan,
+	"agents":   benchAgents,
+	"compare":  benchCompare,
+	"derive":   benchDerive,
+	"explore":  benchExplore,
+	"plan":     benchPlan,
+	"symbolic": benchSymbolic,
 }
 
 func main() {
 	if len(os.Args) < 2 || suites[os.Args[1]] == nil {
-		fmt.Fprintln(os.Stderr, "usage: go run ./bench agents|compare|derive|explore|plan …; see `go doc ./bench`")
+		fmt.Fprintln(os.Stderr, "usage: go run ./bench agents|compare|derive|explore|plan|symbolic …; see `go doc ./bench`")
 		os.Exit(2)
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)

@@ -8,12 +8,19 @@ import (
 )
 
 // numbered lists prefix1, prefix2 and so on.
-func numbered(prefix string, n int) string {
-	names := make([]string, n)
-	for i := range names {
-		names[i] = fmt.Sprint(prefix, i+1)
+func numbered(prefix string, n int) string { return each(1, n, prefix+"%d", ", ") }
+
+// each formats the numbers from first to last, and joins the results.
+func each(first, last int, format, separator string) string {
+	return joined(first, last, separator, func(i int) string { return fmt.Sprintf(format, i) })
+}
+
+func joined(first, last int, separator string, text func(int) string) string {
+	var parts []string
+	for i := first; i <= last; i++ {
+		parts = append(parts, text(i))
 	}
-	return strings.Join(names, ", ")
+	return strings.Join(parts, separator)
 }
 
 func example(name string) string {
