@@ -8,10 +8,14 @@ import (
 	"ken.example/ken/internal/support/meter"
 )
 
-// graph is a hypergraph on levels. An edge joins those that should be near each other.
+// graph is a hypergraph on levels. An edge joins those that should be near each other, and low.
 type graph struct {
-	levels int
-	edges  []edge
+	levels  int
+	edges   []edge
+	edgesOf [][]int // by level, once hubs are detached
+	// A selector is a level whose value picks among many others in one step, as Head does in Data(Head). picks lists
+	// those, with the selector itself, and is nil for any other level.
+	picks [][]int
 }
 
 type edge struct {
@@ -21,109 +25,155 @@ type edge struct {
 
 // The weights of edges.
 const (
-	ofQuery = 1
-	ofStep  = 8
+	ofQuery     = 1
+	ofFirstStep = 4
+	ofStep      = 8
 )
 
 // wide is the number of levels beyond which an edge says little about which of them belong together.
 const wide = 8
 
+// ends returns the first and the last position of the levels of an edge.
+func (e edge) ends(position []int) (top, bottom int) {
+	top = len(position)
+	for _, level := range e.levels {
+		top, bottom = min(top, position[level]), max(bottom, position[level])
+	}
+	return top, bottom
+}
+
 type graphBuilder struct {
 	graph
 	m       *meter.Meter
-	levelOf []int
+	layout  *Layout
 	index   map[string]int // of each edge, by its levels
-	touched []int
+	touched []int          // since the last edge
+	joined  []int          // the edges of the step at hand
 	key     []byte
 }
 
-// newGraph has an edge for the levels that each step reads and writes. If they are many, its conditions and effects
-// have edges too. The parts of queries and of constraints have light ones.
+// newGraph has an edge for the levels that each step reads and writes, and light ones for queries and constraints. A
+// level that a first step may write has one of its own, since saturation does best when it can begin at the bottom.
 func newGraph(m *meter.Meter, s *task.System, l *Layout) *graph {
-	b := &graphBuilder{graph: graph{levels: len(l.Levels)}, m: m, levelOf: l.LevelOf, index: map[string]int{}}
+	n := len(l.Levels)
+	b := &graphBuilder{graph: graph{levels: n, picks: make([][]int, n)}, m: m, layout: l, index: map[string]int{}}
+	initially := initialValues(s)
+	mayStart := func(l task.Literal) bool { return initially[l.Atom()] != truthOf(!l.Value()) }
+	var first []*task.Step
 	for i := 0; i < len(s.Steps) && m.Spend(1); i++ {
-		step := &s.Steps[i]
-		if len(step.Effects) == 0 {
-			continue
+		if step := &s.Steps[i]; len(step.Effects) > 0 {
+			b.joinStep(step)
+			if step.Pre.Given(mayStart) {
+				first = append(first, step)
+			}
 		}
-		step.Pre.Each(b.touch)
-		for j := range step.Effects {
-			b.touchEffect(&step.Effects[j])
-		}
-		if b.join(ofStep) <= wide {
-			continue
-		}
-		b.joinParts(&step.Pre, ofStep)
-		for j := range step.Effects {
-			b.touchEffect(&step.Effects[j])
-			b.join(ofStep)
-		}
-		for j := range step.Effects {
-			b.touchChanges(&step.Effects[j])
-		}
-		b.join(ofStep)
 	}
 	for _, formulas := range [][]task.Formula{s.Queries, s.Constraints} {
 		for i := range formulas {
-			b.joinParts(&formulas[i], ofQuery)
+			b.joinFormula(&formulas[i], ofQuery)
 		}
+	}
+	for _, step := range first {
+		b.touchWrites(step.Effects)
+	}
+	for _, level := range distinct(b.touched) {
+		b.edges = append(b.edges, edge{levels: []int{level}, weight: ofFirstStep})
 	}
 	return &b.graph
 }
 
-func (b *graphBuilder) touch(l task.Literal) {
-	if level := b.levelOf[l.Atom()]; len(b.touched) == 0 || b.touched[len(b.touched)-1] != level {
-		b.touched = append(b.touched, level)
+// joinStep makes an edge of a step and, if that is wide, of what it writes, of its precondition and of each effect.
+func (b *graphBuilder) joinStep(step *task.Step) {
+	b.joined = b.joined[:0]
+	step.Pre.Each(b.touch)
+	b.touchEffects(step.Effects)
+	if b.join(ofStep) <= wide {
+		return
 	}
+	b.touchWrites(step.Effects)
+	b.join(ofStep)
+	b.joinFormula(&step.Pre, ofStep)
+	for i := range step.Effects {
+		b.touchEffects(step.Effects[i : i+1])
+		b.join(ofStep)
+	}
+	b.findSelectors()
 }
 
-func (b *graphBuilder) touchEffect(e *task.Effect) {
-	e.Cond.Each(b.touch)
-	b.touchChanges(e)
-}
-
-func (b *graphBuilder) touchChanges(e *task.Effect) {
-	for _, atoms := range [][]task.Atom{e.Adds, e.Dels} {
-		for _, atom := range atoms {
-			b.touch(atom.Is(true))
+// findSelectors notes the levels of many values that the parts of the step at hand join to many others.
+func (b *graphBuilder) findSelectors() {
+	partners := map[int][]int{}
+	for _, i := range distinct(b.joined) {
+		levels := b.edges[i].levels
+		for _, level := range levels {
+			if len(levels) <= wide && len(b.layout.Levels[level].States) > wide {
+				partners[level] = append(partners[level], levels...)
+			}
+		}
+	}
+	for level, picked := range partners {
+		if picked = distinct(picked); len(picked) > wide {
+			b.picks[level] = distinct(append(b.picks[level], picked...))
 		}
 	}
 }
 
-// joinParts makes an edge of a formula and, if that is wide, of its parts.
-func (b *graphBuilder) joinParts(f *task.Formula, weight int) {
+// joinFormula makes an edge of a formula and, if that is wide, of its parts.
+func (b *graphBuilder) joinFormula(f *task.Formula, weight int) {
 	f.Each(b.touch)
 	if b.join(weight) > wide {
 		for i := range f.Parts {
-			b.joinParts(&f.Parts[i], weight)
+			b.joinFormula(&f.Parts[i], weight)
+		}
+	}
+}
+
+func (b *graphBuilder) touch(l task.Literal) {
+	if level := b.layout.LevelOf[l.Atom()]; len(b.touched) == 0 || b.touched[len(b.touched)-1] != level {
+		b.touched = append(b.touched, level)
+	}
+}
+
+func (b *graphBuilder) touchEffects(effects []task.Effect) {
+	for i := range effects {
+		effects[i].Cond.Each(b.touch)
+	}
+	b.touchWrites(effects)
+}
+
+func (b *graphBuilder) touchWrites(effects []task.Effect) {
+	for i := range effects {
+		for _, atoms := range [][]task.Atom{effects[i].Adds, effects[i].Dels} {
+			for _, atom := range atoms {
+				b.touch(atom.Is(true))
+			}
 		}
 	}
 }
 
 // join makes an edge of the levels touched since the last, and returns how many they are. Equal edges are one, since
-// the number of instances of an action says nothing of their cost.
+// the engine merges their steps.
 func (b *graphBuilder) join(weight int) int {
 	b.m.Add(1 + len(b.touched))
-	slices.Sort(b.touched)
-	levels := slices.Compact(b.touched)
+	levels := distinct(b.touched)
 	b.touched, b.key = b.touched[:0], b.key[:0]
+	if len(levels) == 0 || len(levels) == 1 && weight == ofQuery {
+		return len(levels)
+	}
 	for _, level := range levels {
 		b.key = binary.AppendUvarint(b.key, uint64(level))
 	}
-	if _, ok := b.index[string(b.key)]; !ok && len(levels) > 1 {
-		b.index[string(b.key)] = len(b.edges)
-		b.edges = append(b.edges, edge{levels: slices.Clone(levels), weight: weight})
+	i, ok := b.index[string(b.key)]
+	if !ok {
+		i = len(b.edges)
+		b.index[string(b.key)], b.edges = i, append(b.edges, edge{levels: slices.Clone(levels), weight: weight})
 	}
+	b.joined = append(b.joined, i)
 	return len(levels)
 }
 
-// incidence lists the edges of each level.
-func (g *graph) incidence() [][]int {
-	edgesOf := make([][]int, g.levels)
-	for i, e := range g.edges {
-		for _, level := range e.levels {
-			edgesOf[level] = append(edgesOf[level], i)
-		}
-	}
-	return edgesOf
+// distinct sorts numbers in place, and drops the repeats.
+func distinct(numbers []int) []int {
+	slices.Sort(numbers)
+	return slices.Compact(numbers)
 }

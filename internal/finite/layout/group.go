@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -12,7 +13,7 @@ import (
 // variable is what is never split: a cell, or an atom in none.
 //
 // Its fact has at most one value argument, along which steps move it, as l in At(x, l). The other arguments are its
-// place, and the one with the most objects to choose from is its owner.
+// place. Its owner is the one of those that steps keep, or else the one with the most objects to choose from.
 type variable struct {
 	atoms  []task.Atom
 	fluent *theory.Fluent // nil if it has no fact
@@ -36,14 +37,14 @@ func (o object) kind() object { return object{Object: theory.Object{Sort: o.Sort
 type grouper struct {
 	s      *task.System
 	local  *closure
-	value  map[*theory.Fluent]int // the position of the value argument, if there is one
+	uses   map[*theory.Fluent]*usage
 	sizes  map[object]int         // how many objects of each kind are in facts
 	levels []Level
 }
 
 // group returns the levels, in no useful order. It gives each owner one, and splits those with too many local states.
 func group(m *meter.Meter, s *task.System) []Level {
-	g := &grouper{s: s, local: newClosure(m, s), value: valueArguments(m, s), sizes: map[object]int{}}
+	g := &grouper{s: s, local: newClosure(m, s), uses: usages(m, s), sizes: map[object]int{}}
 	seen := map[object]bool{}
 	for _, facts := range s.Facts {
 		for _, f := range facts {
@@ -134,22 +135,20 @@ func (g *grouper) variables() []variable {
 
 func (g *grouper) variable(atoms []task.Atom) variable {
 	v := variable{atoms: atoms}
-	// A counter of profiles has several facts, and its place is the constants in them.
 	facts := g.s.Facts[atoms[len(atoms)-1]]
-	isCounter := g.s.Naming == task.ByRoles && slices.ContainsFunc(facts, func(f theory.Fact) bool {
-		return slices.ContainsFunc(f.Args, func(o theory.Object) bool { return o.Kind != theory.Declared })
-	})
+	// The place of a counter is the constants in its profile.
+	isCounter, most := counts(g.s, facts), 0
 	for _, f := range facts {
 		v.fluent = f.Fluent
-		value, hasValue := g.value[f.Fluent]
+		use := g.uses[f.Fluent]
 		for i := range f.Args {
 			o := argument(f, i)
-			if isCounter && o.Kind != theory.Declared || !isCounter && hasValue && i == value || slices.Contains(v.place, o) {
+			if isCounter && isUnnamed(o.Object) || !isCounter && i == use.value || slices.Contains(v.place, o) {
 				continue
 			}
 			v.place = append(v.place, o)
-			if g.sizes[o.kind()] > g.sizes[v.owner.kind()] {
-				v.owner = o
+			if cmp.Or(cmp.Compare(use.kept[i], most), cmp.Compare(g.sizes[o.kind()], g.sizes[v.owner.kind()])) > 0 {
+				v.owner, most = o, use.kept[i]
 			}
 		}
 	}
@@ -170,85 +169,16 @@ func (g *grouper) dissolveUnary() {
 			if _, ok := g.local.states(atoms, len(atoms)+1); ok {
 				spared = append(spared, fact)
 			} else if len(fact.Args) == 1 {
-				delete(g.value, v.fluent)
+				g.uses[v.fluent].value = noValue
 				owners[argument(fact, 0).kind()] = true
 			}
 		}
 	}
 	for _, fact := range spared {
 		if len(fact.Args) == 1 && owners[argument(fact, 0).kind()] {
-			delete(g.value, fact.Fluent)
+			g.uses[fact.Fluent].value = noValue
 		}
 	}
-}
-
-// valueArguments finds that of each fluent: a function's last, or else the one in which what an effect adds most often
-// differs from what is deleted with it.
-func valueArguments(m *meter.Meter, s *task.System) map[*theory.Fluent]int {
-	value, votes := map[*theory.Fluent]int{}, map[*theory.Fluent][]int{}
-	relational := make([]*theory.Fact, len(s.Facts))
-	for atom, facts := range s.Facts {
-		if len(facts) != 1 || s.Naming == task.ByRoles && slices.ContainsFunc(facts[0].Args, isUnnamed) {
-			continue
-		}
-		if f := facts[0].Fluent; f.IsFunction {
-			value[f] = len(f.Params) - 1
-		} else {
-			relational[atom] = &facts[0]
-		}
-	}
-	vote := func(added *theory.Fact, dels []task.Atom) bool {
-		for n, del := range dels {
-			if i, ok := soleDifference(added, relational[del]); ok {
-				if votes[added.Fluent] == nil {
-					votes[added.Fluent] = make([]int, len(added.Args))
-				}
-				votes[added.Fluent][i]++
-				m.Add(n / 4)
-				return true
-			}
-		}
-		m.Add(len(dels) / 4)
-		return false
-	}
-	var always []task.Atom
-	for i := 0; i < len(s.Steps) && m.Spend(1); i++ {
-		effects := s.Steps[i].Effects
-		always = always[:0]
-		for j := range effects {
-			if effects[j].Cond.IsTrue() {
-				always = append(always, effects[j].Dels...)
-			}
-		}
-		for j := range effects {
-			for _, atom := range effects[j].Adds {
-				if added := relational[atom]; added != nil && !vote(added, effects[j].Dels) {
-					vote(added, always)
-				}
-			}
-		}
-	}
-	for f, counts := range votes {
-		value[f] = slices.Index(counts, slices.Max(counts))
-	}
-	return value
-}
-
-func isUnnamed(o theory.Object) bool { return o.Kind != theory.Declared }
-
-// soleDifference returns the position in which two facts of one fluent differ, if there is just one.
-func soleDifference(a, b *theory.Fact) (position int, ok bool) {
-	if b == nil || a.Fluent != b.Fluent {
-		return 0, false
-	}
-	differences := 0
-	for i := range a.Args {
-		if a.Args[i] != b.Args[i] {
-			position = i
-			differences++
-		}
-	}
-	return position, differences == 1
 }
 
 func atomsOf(vars []variable) []task.Atom {

@@ -4,8 +4,8 @@
 // that lies in one level. Only the size of the diagrams depends on how atoms are grouped and levels ordered. Verdicts
 // depend on one promise: no level lacks a local state that is reachable.
 //
-// group.go proposes levels, local.go lists their local states or finds that they are too many, graph.go says which
-// levels should be near each other, and order.go puts them so.
+// group.go proposes levels from how fluents are used (usage.go), and local.go lists their local states or finds that
+// they are too many. graph.go says which levels should be near each other, and order.go and sift.go put them so.
 package layout
 
 import (
@@ -54,9 +54,7 @@ func New(m *meter.Meter, s *task.System) (*Layout, error) {
 
 // Reversed returns the same levels, from the bottom up.
 func (l *Layout) Reversed() *Layout {
-	levels := slices.Clone(l.Levels)
-	slices.Reverse(levels)
-	return arrange(levels, len(l.LevelOf))
+	return arrange(reversed(l.Levels), len(l.LevelOf))
 }
 
 func arrange(levels []Level, atoms int) *Layout {

@@ -48,6 +48,13 @@ const (
 	no
 )
 
+func truthOf(b bool) truth {
+	if b {
+		return yes
+	}
+	return no
+}
+
 const noCell, noAtom, undecided = -1, -1, -1
 
 type write struct {
@@ -62,11 +69,22 @@ type effect struct {
 	adds, dels []task.Atom // dels in ascending order
 }
 
+func initialValues(s *task.System) []truth {
+	values := slices.Repeat([]truth{no}, len(s.Facts))
+	for _, atom := range s.True {
+		values[atom] = yes
+	}
+	for _, atom := range s.Open {
+		values[atom] = unknown
+	}
+	return values
+}
+
 func newClosure(m *meter.Meter, s *task.System) *closure {
 	n := len(s.Facts)
 	c := &closure{
 		m: m, s: s,
-		cellOf: slices.Repeat([]int32{noCell}, n), initially: slices.Repeat([]truth{no}, n),
+		cellOf: slices.Repeat([]int32{noCell}, n), initially: initialValues(s),
 		constraints: make([][]int, n), writesOf: make([][]int32, n), triggered: make([][]int32, n),
 		value: make([]truth, n), holder: slices.Repeat([]task.Atom{noAtom}, len(s.Cells)), seen: map[string]struct{}{},
 	}
@@ -74,12 +92,6 @@ func newClosure(m *meter.Meter, s *task.System) *closure {
 		for _, atom := range cell {
 			c.cellOf[atom] = int32(i)
 		}
-	}
-	for _, atom := range s.True {
-		c.initially[atom] = yes
-	}
-	for _, atom := range s.Open {
-		c.initially[atom] = unknown
 	}
 	for i := range s.Constraints {
 		s.Constraints[i].Each(func(l task.Literal) {
@@ -240,26 +252,20 @@ func (c *closure) guess(open []task.Atom) {
 	}
 }
 
-// outcomes records what the rest of a step's effects can lead to. It splits cases on one that may or may not happen,
-// and in each assumes what follows for the atoms outside, so that of `when` and `else` only one happens, and `X := Y`
-// gives X one value.
+// outcomes records what the rest of a step's effects can lead to. Where one may or may not happen it splits cases on
+// the atoms outside, so that of `when` and `else` only one happens, and `X := Y` gives X one value.
 func (c *closure) outcomes(effects []int32) {
-	added, deleted, mark := len(c.added), len(c.deleted), len(c.trail)
-	defer func() {
-		c.added, c.deleted = c.added[:added], c.deleted[:deleted]
-		c.retract(mark)
-	}()
+	defer c.undo(len(c.added), len(c.deleted))
 	for i, index := range effects {
 		if !c.goesOn(1) {
 			return
 		}
 		e := &c.effects[index]
-		cond := &e.whole.Cond
-		happens := c.evaluate(cond)
+		happens := c.evaluate(&e.whole.Cond)
 		if happens == no || slices.ContainsFunc(e.whole.Branches, c.isPassedBy) {
 			continue
 		}
-		if j := slices.IndexFunc(e.whole.Branches, func(b task.Branch) bool { return c.taken[b.Choice] == undecided }); j >= 0 {
+		if j := slices.IndexFunc(e.whole.Branches, c.isUndecided); j >= 0 {
 			choice := e.whole.Branches[j].Choice
 			for c.taken[choice] = range e.step.Choices[choice] {
 				c.outcomes(effects[i:])
@@ -267,20 +273,37 @@ func (c *closure) outcomes(effects []int32) {
 			c.taken[choice] = undecided
 			return
 		}
-		addedBefore, deletedBefore, markBefore := len(c.added), len(c.deleted), len(c.trail)
-		if changes := c.apply(e); changes && happens == unknown {
-			c.suppose(cond, true)
-			c.outcomes(effects[i+1:])
-			c.added, c.deleted = c.added[:addedBefore], c.deleted[:deletedBefore]
-			c.retract(markBefore)
-			c.suppose(cond, false)
+		added, deleted := len(c.added), len(c.deleted)
+		if isNew := c.apply(e); !isNew || happens == yes {
+			continue
 		}
+		atom, open := c.unknowns(&e.whole.Cond)
+		if open > maxCaseAtoms {
+			c.outcomes(effects[i+1:])
+			c.undo(added, deleted)
+			continue
+		}
+		c.undo(added, deleted)
+		for _, value := range []bool{true, false} {
+			c.assume(atom.Is(value))
+			c.outcomes(effects[i:])
+			c.retract(len(c.trail) - 1)
+		}
+		return
 	}
 	c.record()
 }
 
+// maxCaseAtoms is the most unknown atoms on which a condition is split. One with more is just taken both ways.
+const maxCaseAtoms = 6
+
+// undo keeps only the oldest of the noted changes.
+func (c *closure) undo(added, deleted int) { c.added, c.deleted = c.added[:added], c.deleted[:deleted] }
+
+func (c *closure) isUndecided(b task.Branch) bool { return c.taken[b.Choice] == undecided }
+
 func (c *closure) isPassedBy(b task.Branch) bool {
-	return c.taken[b.Choice] != undecided && c.taken[b.Choice] != b.Number
+	return !c.isUndecided(b) && c.taken[b.Choice] != b.Number
 }
 
 // apply notes the changes of an effect, and reports whether any is new.
@@ -332,13 +355,10 @@ func (c *closure) literal(l task.Literal) truth {
 	if cell := c.cellOf[atom]; value == unknown && cell != noCell && c.holder[cell] != noAtom {
 		value = no
 	}
-	switch {
-	case value == unknown:
+	if value == unknown {
 		return unknown
-	case (value == yes) == l.Value():
-		return yes
 	}
-	return no
+	return truthOf((value == yes) == l.Value())
 }
 
 func (c *closure) evaluate(f *task.Formula) truth {
@@ -360,39 +380,22 @@ func (c *closure) evaluate(f *task.Formula) truth {
 	return unknown
 }
 
-// suppose assumes the literals that evidently follow if a formula of unknown value has the given one: where it takes
-// all its open operands to give that value, they all have it.
-func (c *closure) suppose(f *task.Formula, value bool) {
-	var count [3]int
-	for _, l := range f.Literals {
-		count[c.literal(l)]++
-	}
-	for i := range f.Parts {
-		count[c.evaluate(&f.Parts[i])]++
-	}
-	if value && count[yes]+count[unknown] != f.Need || !value && count[yes]+1 != f.Need {
-		return
-	}
-	for _, l := range f.Literals {
+// unknowns counts the unknown literals of a formula, and returns the atom of one.
+func (c *closure) unknowns(f *task.Formula) (atom task.Atom, count int) {
+	f.Each(func(l task.Literal) {
 		if c.literal(l) == unknown {
-			c.assume(l.Atom().Is(l.Value() == value))
+			atom = l.Atom()
+			count++
 		}
-	}
-	for i := range f.Parts {
-		if c.evaluate(&f.Parts[i]) == unknown {
-			c.suppose(&f.Parts[i], value)
-		}
-	}
+	})
+	return atom, count
 }
 
 func (c *closure) assume(l task.Literal) {
 	atom := l.Atom()
-	c.trail, c.value[atom] = append(c.trail, atom), no
-	if l.Value() {
-		c.value[atom] = yes
-		if cell := c.cellOf[atom]; cell != noCell {
-			c.holder[cell] = atom
-		}
+	c.trail, c.value[atom] = append(c.trail, atom), truthOf(l.Value())
+	if cell := c.cellOf[atom]; cell != noCell && l.Value() {
+		c.holder[cell] = atom
 	}
 }
 

@@ -2,109 +2,133 @@ package layout
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"ken.example/ken/internal/support/meter"
 	"ken.example/ken/internal/support/seq"
 )
 
-// order lists the levels from the top down, so that edges are short and, for saturation, their tops are low
-// (Siminiceanu and Ciardo, "New metrics for static variable ordering in decision diagrams", 2006).
+// order lists the levels from the top down. From a few starts it looks for the least cost, and then moves the levels
+// that the cost misjudges: hubs and selectors.
 func (g *graph) order(m *meter.Meter) []int {
-	hubs := g.hubs()
-	g.detach(hubs)
-	edgesOf := g.incidence()
-	best, least := g.force(m, seq.Range(0, g.levels), edgesOf)
-	start := best
-	for range 3 {
-		// Each search begins where the last ended, which is far from the middle (George and Liu, 1979).
-		start = g.cuthillMcKee(m, reversed(start), edgesOf)
-		if order, span := g.force(m, start, edgesOf); span < least {
-			best, least = order, span
+	const starts = 4
+	isHub := g.detachHubs()
+	var best []int
+	least, start := math.MaxInt, seq.Range(0, g.levels)
+	for range starts {
+		order := g.force(m, start)
+		if other := reversed(order); g.cost(other) < g.cost(order) {
+			order = other
 		}
+		g.sift(m, order)
+		if cost := g.cost(order); cost < least {
+			best, least = order, cost
+		}
+		// Each search begins where the last ended, which is far from the middle.
+		start = g.cuthillMcKee(m, reversed(start))
 	}
-	if other := reversed(best); g.tops(other) < g.tops(best) {
-		best = other
-	}
-	return append(slices.DeleteFunc(best, func(level int) bool { return slices.Contains(hubs, level) }), hubs...)
+	hubs := slices.DeleteFunc(slices.Clone(best), func(level int) bool { return !isHub[level] })
+	best = append(slices.DeleteFunc(best, func(level int) bool { return isHub[level] }), hubs...)
+	g.raiseSelectors(m, best)
+	return best
 }
 
-// hubs returns the levels that share steps with far more levels than most do, such as a lock that all processes take.
-// They belong at the bottom: anywhere else, one would be the top of the steps of all the levels beneath it, and those
-// could not be saturated one by one.
-func (g *graph) hubs() []int {
-	degree := make([]int, g.levels)
+// The cost of an edge is its length, and less so the height of its top, up to which saturation must work before it can
+// fire those steps (Siminiceanu and Ciardo, "New metrics for static variable ordering in decision diagrams", 2006).
+const perLength, perHeight = 2, 1
+
+func (g *graph) cost(order []int) (sum int) {
+	position := positions(order)
 	for _, e := range g.edges {
-		if e.weight == ofStep {
-			for _, level := range e.levels {
-				degree[level]++
+		top, bottom := e.ends(position)
+		sum += e.weight * (perLength*(bottom-top) + perHeight*(g.levels-top))
+	}
+	return sum
+}
+
+// detachHubs takes out of all edges the levels that are in far more than most are, such as a lock that all processes
+// take. They belong at the bottom: anywhere else, one would be the top of the steps of all the levels beneath it, and
+// those could not be saturated one by one.
+func (g *graph) detachHubs() (isHub []bool) {
+	degrees := make([]int, g.levels)
+	for _, e := range g.edges {
+		for _, level := range e.levels {
+			if e.weight == ofStep && len(e.levels) > 1 {
+				degrees[level]++
 			}
 		}
 	}
-	levels := seq.Range(0, g.levels)
-	slices.SortStableFunc(levels, func(a, b int) int { return cmp.Compare(degree[a], degree[b]) })
-	for i, level := range levels {
-		if degree[level] >= max(4, g.levels/4, 3*degree[levels[g.levels/2]]) {
-			return levels[i:]
+	sorted := slices.Sorted(slices.Values(degrees))
+	isHub = seq.Map(degrees, func(degree int) bool { return degree >= max(4, g.levels/4, 3*sorted[g.levels/2]) })
+	for i, e := range g.edges {
+		g.edges[i].levels = slices.DeleteFunc(e.levels, func(level int) bool { return isHub[level] })
+	}
+	g.edges = slices.DeleteFunc(g.edges, func(e edge) bool { return len(e.levels) == 0 })
+	g.edgesOf = make([][]int, g.levels)
+	for i, e := range g.edges {
+		for _, level := range e.levels {
+			g.edgesOf[level] = append(g.edgesOf[level], i)
 		}
 	}
-	return nil
+	return isHub
 }
 
-// detach takes some levels out of all edges.
-func (g *graph) detach(levels []int) {
-	for i := range g.edges {
-		e := &g.edges[i]
-		e.levels = slices.DeleteFunc(e.levels, func(level int) bool { return slices.Contains(levels, level) })
+// raiseSelectors moves each selector above the levels that it picks among. Below them, the relation of its step would
+// have to tell apart all their combinations.
+func (g *graph) raiseSelectors(m *meter.Meter, order []int) {
+	for level, picked := range g.picks {
+		if picked != nil && m.Spend(g.levels/4) {
+			position := positions(order)
+			top, _ := edge{levels: picked}.ends(position)
+			copy(order[top+1:], order[top:position[level]])
+			order[top] = level
+		}
 	}
-	g.edges = slices.DeleteFunc(g.edges, func(e edge) bool { return len(e.levels) < 2 })
 }
 
-// cuthillMcKee lists the levels breadth first, those with few edges first (Cuthill and McKee, 1969). It begins each
-// component at the first of roots in it, and follows a wide or light edge only when no other is left.
-func (g *graph) cuthillMcKee(m *meter.Meter, roots []int, edgesOf [][]int) []int {
-	order := make([]int, 0, g.levels)
-	listed, met := make([]bool, g.levels), make([]bool, len(g.edges))
-	list := func(level int) {
-		if !listed[level] {
-			listed[level], order = true, append(order, level)
+// cuthillMcKee lists the levels breadth first, those with few edges first (Cuthill and McKee, "Reducing the bandwidth
+// of sparse symmetric matrices", 1969). It begins each component at the first of roots in it. It follows no wide edge,
+// and a light one only when no other is left.
+func (g *graph) cuthillMcKee(m *meter.Meter, roots []int) []int {
+	order, listed := make([]int, 0, g.levels), make([]bool, g.levels)
+	list := func(levels ...int) {
+		for _, level := range levels {
+			if !listed[level] {
+				listed[level], order = true, append(order, level)
+			}
 		}
 	}
 	var putOff []int
-	for next := 0; next < g.levels; next++ {
+	for next := range g.levels {
 		for ; next == len(order) && len(putOff) > 0; putOff = putOff[:len(putOff)-1] {
 			list(putOff[len(putOff)-1])
 		}
 		for ; next == len(order); roots = roots[1:] {
 			list(roots[0])
 		}
-		old := len(order)
-		for _, i := range edgesOf[order[next]] {
-			if e := g.edges[i]; !met[i] {
-				met[i] = true
-				m.Add(len(e.levels) / 2)
-				if len(e.levels) <= wide && e.weight == ofStep {
-					for _, level := range e.levels {
-						list(level)
-					}
-				} else if len(e.levels) <= wide {
-					putOff = append(putOff, e.levels...)
-				}
+		old, edges := len(order), g.edgesOf[order[next]]
+		for _, i := range edges {
+			if e := g.edges[i]; len(e.levels) <= wide && e.weight == ofStep {
+				list(e.levels...)
+			} else if len(e.levels) <= wide {
+				putOff = append(putOff, e.levels...)
 			}
 		}
-		slices.SortStableFunc(order[old:], func(a, b int) int { return cmp.Compare(len(edgesOf[a]), len(edgesOf[b])) })
+		slices.SortStableFunc(order[old:], func(a, b int) int { return cmp.Compare(len(g.edgesOf[a]), len(g.edgesOf[b])) })
+		m.Add(1 + len(edges)/2)
 	}
 	return order
 }
 
-// force moves each level to the mean of the centres of its edges, for as long as that shortens them (Aloul, Markov
-// and Sakallah, "FORCE", 2003). It returns the best order that it met, and its span.
-func (g *graph) force(m *meter.Meter, start []int, edgesOf [][]int) (best []int, least int) {
-	const patience, scale = 3, 1 << 10 // Fixed point, since floats round differently from one processor to another.
-	best, least = start, g.span(start)
-	order := slices.Clone(start)
-	centre, target := make([]int, len(g.edges)), make([]int, g.levels)
-	for round, failures := 0, 0; round < 100 && failures < patience && m.Spend(g.levels+len(g.edges)); round++ {
+// force moves each level to the mean of the centres of its edges, for as long as that helps (Aloul, Markov and
+// Sakallah, "FORCE: a fast and easy-to-implement variable-ordering heuristic", 2003). A wide edge pulls less.
+func (g *graph) force(m *meter.Meter, start []int) (best []int) {
+	const rounds, patience = 100, 3
+	const scale = 1 << 10 // of fixed points, since floats round differently from one processor to another
+	best, least := slices.Clone(start), g.cost(start)
+	order, centre, target := slices.Clone(start), make([]int, len(g.edges)), make([]int, g.levels)
+	for round, failures := 0, 0; round < rounds && failures < patience && m.Spend(2*g.levels+len(g.edges)/2); round++ {
 		position := positions(order)
 		for i, e := range g.edges {
 			sum := 0
@@ -112,48 +136,26 @@ func (g *graph) force(m *meter.Meter, start []int, edgesOf [][]int) (best []int,
 				sum += position[level]
 			}
 			centre[i] = sum * scale / len(e.levels)
-			m.Add(len(e.levels) / 8)
+			m.Add(len(e.levels) / 4)
 		}
-		for level, edges := range edgesOf {
-			sum, weights := position[level]*scale, 1
+		for level, edges := range g.edgesOf {
+			sum, pulls := position[level]*scale, 1
 			for _, i := range edges {
-				weight := g.edges[i].weight * 64 / len(g.edges[i].levels)
-				sum, weights = sum+weight*centre[i], weights+weight
+				if e := &g.edges[i]; len(e.levels) > 1 {
+					pull := e.weight * 64 / len(e.levels)
+					sum, pulls = sum+pull*centre[i], pulls+pull
+				}
 			}
-			target[level] = sum / weights
+			target[level] = sum / pulls
 		}
-		slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(target[a], target[b]) })
+		slices.SortFunc(order, func(a, b int) int { return cmp.Or(target[a]-target[b], position[a]-position[b]) })
 		failures++
-		if span := g.span(order); span < least {
-			best, least, failures = slices.Clone(order), span, 0
+		if cost := g.cost(order); cost < least {
+			least, failures = cost, 0
+			copy(best, order)
 		}
 	}
-	return best, least
-}
-
-// span is the total length of the edges.
-func (g *graph) span(order []int) int {
-	return g.tops(order) + g.tops(reversed(order)) - g.totalWeight()*(g.levels-1)
-}
-
-func (g *graph) totalWeight() (sum int) {
-	for _, e := range g.edges {
-		sum += e.weight
-	}
-	return sum
-}
-
-// tops is the total height of the edges' highest levels.
-func (g *graph) tops(order []int) (sum int) {
-	position := positions(order)
-	for _, e := range g.edges {
-		top := g.levels
-		for _, level := range e.levels {
-			top = min(top, position[level])
-		}
-		sum += e.weight * (g.levels - 1 - top)
-	}
-	return sum
+	return best
 }
 
 func positions(order []int) []int {
