@@ -54,7 +54,7 @@ type guided struct {
 func (q *question) newGuided(ctx context.Context, p *ground.Problem, w *symbolic.Witness, formula *property.Formula, holds bool, limits limit.Limits) (*guided, error) {
 	var initial []theory.World
 	var err error
-	if w != nil && !(holds && q.offline) {
+	if w != nil && (!holds || !q.offline) {
 		initial = []theory.World{w.Visits[0].World}
 	} else if initial, _, err = packingOf(p.Theory, p.Worlds).List(ctx, p.Kept, max(evidence.MaxStarts, limits.Drawn)+1); err != nil {
 		return nil, err

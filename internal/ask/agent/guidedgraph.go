@@ -253,10 +253,12 @@ func (x *excerpt) label(ctx context.Context) error {
 			}
 		}
 		for atom, truth := range slices.Concat(v.atoms, v.claims) {
-			if truth == property.Yes {
+			switch truth {
+			case property.Yes:
 				g.Holds[atom].Add(s)
-			} else if truth == property.No {
+			case property.No:
 				g.Fails[atom].Add(s)
+			case property.Unknown:
 			}
 		}
 	}

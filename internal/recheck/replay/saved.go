@@ -85,21 +85,20 @@ func Read(file *source.File) (*Saved, error) {
 		return s, s.readText()
 	}
 	var fields struct {
-		Format                                                       int
-		Params                                                       map[string]int
-		Command, Program                                             string
-		Result                                                       *result.Found
-		Minimized                                                    *string
-		Properties, Plan, Policy, Bounds, Fluents, Derivation, Curve json.RawMessage
+		Stated
+		Format                                    int
+		Params                                    map[string]int
+		Command, Program                          string
+		Result                                    *result.Found
+		Minimized                                 *string
+		Plan, Policy, Bounds, Fluents, Derivation json.RawMessage
 	}
-	if err := decode(file, &fields); err != nil {
-		return nil, err
-	} else if fields.Format > result.Format {
+	if err := decode(file, &fields); fields.Format > result.Format {
 		return nil, file.Errorf("is in format %d, and this Ken reads formats up to %d", fields.Format, result.Format).Alone()
-	} else if err := decode(file, &s.Stated); err != nil {
+	} else if err != nil {
 		return nil, err
 	}
-	s.Params, s.Program = fields.Params, fields.Program
+	s.Stated, s.Params, s.Program = fields.Stated, fields.Params, fields.Program
 	found := *cmp.Or(fields.Result, new(result.Found))
 	switch {
 	case fields.Properties != nil:
@@ -171,7 +170,7 @@ func located(file *source.File, err error) error {
 			err = fmt.Errorf("JSON has no place for %#U here", r) // its own message names only the first byte
 		}
 	} else if fault, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		pos.Offset, err = int(max(fault.Offset-1, 0)), fmt.Errorf("%q cannot be a JSON %s", fault.Field, fault.Value)
+		pos.Offset, err = int(max(fault.Offset-1, 0)), fmt.Errorf("%q cannot be a JSON %s", strings.TrimPrefix(fault.Field, "Stated."), fault.Value)
 	}
 	return pos.Errorf("this is not a result of Ken: %v", err).Alone()
 }

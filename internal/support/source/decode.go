@@ -2,6 +2,8 @@ package source
 
 import (
 	"bytes"
+	"path/filepath"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -9,8 +11,18 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// MaxSize is the largest input, in bytes.
-const MaxSize = 64 << 20
+// The largest inputs, in bytes. A saved trace lists every fact at every step, so JSON may be larger than the rest.
+const (
+	MaxSize     = 64 << 20
+	maxJSONSize = 512 << 20
+)
+
+func maxSizeOf(name string) int {
+	if strings.EqualFold(filepath.Ext(name), ".json") {
+		return maxJSONSize
+	}
+	return MaxSize
+}
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u0085", "\n", "\u2028", "\n", "\u2029", "\n")
 
@@ -18,8 +30,11 @@ var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u0085", "\n", "\u
 // Its error is an Errors.
 func Decode(name string, data []byte) (*File, error) {
 	file := &File{Name: name}
-	if len(data) > MaxSize {
-		return nil, file.Errorf("is larger than the limit of %d MiB", MaxSize>>20).Alone()
+	if most := maxSizeOf(name); len(data) > most {
+		return nil, file.Errorf("is larger than the limit of %d MiB", most>>20).Alone()
+	} else if !slices.ContainsFunc(data, func(b byte) bool { return b == 0 || b == '\r' || b >= utf8.RuneSelf }) {
+		file.Text = string(data)
+		return file, nil
 	}
 	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	if err != nil {

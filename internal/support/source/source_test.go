@@ -32,6 +32,12 @@ func TestSavedVariantsDecodeAlike(t *testing.T) {
 	}
 }
 
+func TestJSONMayBeLargerThanOtherFiles(t *testing.T) {
+	if _, err := Decode("trace.json", []byte(strings.Repeat(" ", MaxSize+1))); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestDecodeNamesTheCause(t *testing.T) {
 	for want, data := range map[string][]byte{
 		"f:2:4: byte 0xE9 is not valid UTF-8": []byte("\ufeff\nCaf\xe9"),

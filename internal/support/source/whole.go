@@ -26,7 +26,7 @@ func ReadBytes(path string) ([]byte, error) {
 	if info, err := file.Stat(); err == nil && info.IsDir() {
 		return nil, Unreadable(path, errors.New("it is a folder, and a file is needed here"))
 	}
-	data, err := io.ReadAll(io.LimitReader(file, MaxSize+1))
+	data, err := io.ReadAll(io.LimitReader(file, int64(maxSizeOf(path))+1))
 	if err != nil {
 		return nil, Unreadable(path, err)
 	}
