@@ -74,7 +74,6 @@ func Run(ctx context.Context, searches []*Search, limits limit.Limits) error {
 		}
 	}()
 	for i, s := range searches {
-		s.ended = s.Open == nil
 		if i == 0 || s.Team != searches[i-1].Team {
 			sc.teams = append(sc.teams, &team{work: firstTurn, patience: firstPatience})
 		}

@@ -125,7 +125,7 @@ func nextCheck(states int) int {
 
 // isLive reports whether the search can go on, and anyone wants it to.
 func (s *Search) isLive() bool {
-	return !s.ended && (slices.ContainsFunc(s.Goals, (*Goal).isOpen) || s.Whole != nil && !s.Whole.Moot())
+	return s.Open != nil && !s.ended && (slices.ContainsFunc(s.Goals, (*Goal).isOpen) || s.Whole != nil && !s.Whole.Moot())
 }
 
 func (s *Search) needsTurns() bool { return s.isLive() || s.Rival.isLive() }
