@@ -31,7 +31,7 @@ func families() []family {
 	return []family{
 		{name: "line", theory: line, model: smvLine, shared: []int{8, 12, 15}, alone: []int{100}},
 		{name: "phils", theory: philosophers, model: smvPhilosophers, shared: []int{12, 25}, alone: []int{1000}},
-		{name: "kanban", theory: kanban, model: smvKanban, shared: []int{5, 11}, alone: []int{50}},
+		{name: "kanban", theory: kanban, model: smvKanban, shared: []int{5, 12}, alone: []int{50}},
 		{name: "gripper", theory: gripper, model: smvGripper, shared: []int{16, 40}, alone: []int{200}},
 		{name: "lock", theory: exclusiveLock, model: smvLock, shared: []int{4, 5}},
 		{name: "links", theory: links, alone: []int{8}},
