@@ -34,7 +34,7 @@ func (g *grounder) body(r *theory.Rule, bound []*theory.Variable) effects {
 	}
 	parts := append([]effects{g.changes(r, bound)}, rules(r.Nested)...)
 	for _, branches := range r.Choices {
-		parts = append(parts, choice(rules(branches)))
+		parts = append(parts, g.choice(rules(branches)))
 	}
 	for i := range r.Picks {
 		parts = append(parts, g.pick(&r.Picks[i], bound))
@@ -46,10 +46,9 @@ func (g *grounder) body(r *theory.Rule, bound []*theory.Variable) effects {
 	}
 }
 
-func choice(branches []effects) effects {
+func (g *grounder) choice(branches []effects) effects {
 	return func(action *task.Action, outer task.Effect) {
-		choice := len(action.Choices)
-		action.Choices = append(action.Choices, len(branches))
+		choice := g.newChoice(action, len(branches))
 		for number, run := range branches {
 			run(action, task.Effect{Cond: outer.Cond, Branches: append(slices.Clip(outer.Branches), task.Branch{Choice: choice, Number: number})})
 		}
@@ -67,10 +66,11 @@ func (g *grounder) pick(r *theory.Rule, bound []*theory.Variable) effects {
 	var action *task.Action
 	var options []option
 	drawing := &drawing{depth: len(infinite(r.Vars))}
-	each := g.join(r.Vars, r.Cond, bound, reach{copies: theory.Infinity, isPick: true}, func() {
+	each := g.join(r.Vars, r.Cond, bound, reach{copies: g.picked, isPick: true}, func() {
 		if c := cond(); !c.IsFalse() {
 			start := len(action.Effects)
 			body(action, task.Effect{})
+			g.release()
 			if g.offer(drawing, c, action.Effects[start:]) {
 				options = append(options, option{cond: c, effects: slices.Clone(action.Effects[start:])})
 			}
@@ -79,10 +79,13 @@ func (g *grounder) pick(r *theory.Rule, bound []*theory.Variable) effects {
 	})
 	return func(a *task.Action, outer task.Effect) {
 		action, options = a, nil
-		g.draw(drawing, outer.Cond, each)
-		choice := len(a.Choices)
+		g.sharing(func() { g.draw(drawing, outer.Cond, each) })
+		if i := slices.IndexFunc(options, func(o option) bool { return o.cond.IsTrue() }); i > 0 && drawing.depth > 0 {
+			options[0], options[i] = options[i], options[0] // then no other need stand in
+		}
+		var choice int
 		if len(options) > 1 {
-			a.Choices = append(a.Choices, len(options))
+			choice = g.newChoice(a, len(options))
 		}
 		run := func(o option, branch int, when task.Formula) {
 			branches := outer.Branches

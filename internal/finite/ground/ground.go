@@ -1,4 +1,4 @@
-// Package ground turns a theory over finite sorts into a planning task.
+// Package ground turns a theory over finite sorts into a planning task, and any theory into a system for model checking.
 //
 // The initial formula is split into plain facts and constraints (init.go), with a table of tuples for each fluent
 // (table.go). Actions (action.go, effect.go) and formulas (formula.go) are compiled to closures, which ground them for
@@ -11,6 +11,12 @@
 //
 // Fast Downward's translator (Helmert, "Concise finite-domain representations for PDDL planning tasks", AIJ 2009)
 // finds what is reachable while it grounds. Here that comes afterwards, so maxSize counts what is pruned too.
+//
+// A system (system.go) is made of a Problem (problem.go) by the same closures, from the initial states of start.go. It
+// is not pruned by relevance, and its steps are simplified under their preconditions (suppose.go). A variable of an
+// infinite sort ranges over constants, names and ghosts (universe.go). The names are either copies of the profiles of
+// objects (roles.go), which are counted (counter.go), or a pool (pool.go). There are as many as the Supply has room for
+// (supply.go); a shortage is a condition under which that is too few.
 package ground
 
 import (
@@ -71,6 +77,7 @@ type grounder struct {
 	task   task.Task
 	moves  []theory.Move // by action of the task
 
+	choices
 	universe // of the infinite sorts, of which a task has none
 }
 

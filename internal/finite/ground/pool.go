@@ -112,11 +112,13 @@ func (p *pool) confine(step *task.Action) (unless []task.Formula) {
 }
 
 // without is slices.DeleteFunc for a list that may be shared.
-func without(atoms []task.Atom, drop func(task.Atom) bool) []task.Atom {
-	if !slices.ContainsFunc(atoms, drop) {
-		return atoms
+func without(atoms []task.Atom, drop func(task.Atom) bool) (kept []task.Atom) {
+	for _, a := range atoms {
+		if !drop(a) {
+			kept = append(kept, a)
+		}
 	}
-	return slices.DeleteFunc(slices.Clone(atoms), drop)
+	return kept
 }
 
 // need records the shortage that more of some conditions hold than there are free names.

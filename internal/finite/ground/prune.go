@@ -5,6 +5,7 @@ import (
 
 	"ken.example/ken/internal/finite/task"
 	"ken.example/ken/internal/lang/property"
+	"ken.example/ken/internal/support/seq"
 )
 
 // prune returns the task without what never happens or never matters, with its atoms renumbered.
@@ -52,18 +53,16 @@ func (g *grounder) reachable() []bool {
 		reached[task.Atom(a).Is(false)] = r.start != property.Yes
 	}
 	isReached := func(l task.Literal) bool { return reached[l] }
-	pending := make([][]task.Effect, len(g.task.Actions))
-	for i := range pending {
-		pending[i] = slices.Clone(g.task.Actions[i].Effects)
-	}
+	pending := seq.Map(g.task.Actions, func(a task.Action) []int { return seq.Range(0, len(a.Effects)) })
 	for grew := true; grew; {
 		grew = false
 		for i := 0; i < len(pending) && g.running(); i++ {
 			if len(pending[i]) == 0 || !g.task.Actions[i].Pre.Given(isReached) {
 				continue
 			}
-			pending[i] = slices.DeleteFunc(pending[i], func(e task.Effect) bool {
-				if !e.Cond.Given(isReached) {
+			pending[i] = slices.DeleteFunc(pending[i], func(j int) bool {
+				e := &g.task.Actions[i].Effects[j]
+				if g.meter.Add(1); !e.Cond.Given(isReached) {
 					return false
 				}
 				for _, a := range e.Adds {

@@ -29,13 +29,18 @@ type roles struct {
 	*builder
 	all      []role
 	byKey    map[string]int // roles, by their fluent and their other arguments
-	byRow    map[*row]int   // likewise
 	profiles map[string]*profile
-	key      []byte // a buffer
+
+	// Buffers.
+	key     []byte
+	numbers []int
+	changes []change
+	found   []transfer
 }
 
 // role is a fact with a hole for one object.
 type role struct {
+	key   string
 	table *table
 	args  []int
 	hole  int
@@ -56,35 +61,31 @@ type profile struct {
 var counters = &table{}
 
 func newRoles(b *builder) *roles {
-	return &roles{builder: b, byKey: map[string]int{}, byRow: map[*row]int{}, profiles: map[string]*profile{}}
+	return &roles{builder: b, byKey: map[string]int{}, profiles: map[string]*profile{}}
 }
 
 // roleOf returns the role of a tuple that has a name or a ghost.
 func (r *roles) roleOf(t *table, args []int) int {
 	hole := slices.IndexFunc(t.fluent.Params, func(p *theory.Variable) bool { return !p.Sort.Finite })
-	args = slices.Clone(args)
-	args[hole] = 0
-	key := string(appendInts(appendInts(nil, []int{t.fluent.Index}), args))
-	if _, isKnown := r.byKey[key]; !isKnown {
-		r.byKey[key], r.all = len(r.all), append(r.all, role{table: t, args: args, hole: hole})
+	r.key = appendInts(appendInts(appendInts(r.key[:0], []int{t.fluent.Index}), args[:hole]), args[hole+1:])
+	number, isKnown := r.byKey[string(r.key)]
+	if !isKnown {
+		number, r.all = len(r.all), append(r.all, role{key: string(r.key), table: t, args: slices.Clone(args), hole: hole})
+		r.byKey[string(r.key)] = number
 	}
-	return r.byKey[key]
+	return number
 }
 
 func (r *roles) roleOfRow(of *row) int {
-	role, isKnown := r.byRow[of]
-	if !isKnown {
-		role = r.roleOf(of.table, of.args)
-		r.byRow[of] = role
+	if of.role == 0 {
+		of.role = r.roleOf(of.table, of.args) + 1
 	}
-	return role
+	return of.role - 1
 }
 
 // stockOf names a profile in a way that lasts from one system to the next, as the numbers of roles do not.
 func (r *roles) stockOf(roles []int) stock {
-	keys := seq.Map(roles, func(i int) string {
-		return string(appendInts(appendInts(nil, []int{r.all[i].table.fluent.Index}), r.all[i].args))
-	})
+	keys := seq.Map(roles, func(i int) string { return r.all[i].key })
 	slices.Sort(keys)
 	first := r.all[roles[0]]
 	return stock{sort: first.table.fluent.Params[first.hole].Sort, profile: strings.Join(keys, "")}
@@ -253,9 +254,9 @@ type transfer struct {
 	when     task.Effect
 }
 
-// transfers takes the changes to copies and ghosts out of a step, and returns what they come to.
+// transfers takes the changes to copies and ghosts out of a step, and returns, in a slice that it reuses, what they come to.
 func (r *roles) transfers(step *task.Action) []transfer {
-	var changes []change
+	changes := r.changes[:0]
 	for i := range step.Effects {
 		e := &step.Effects[i]
 		take := func(atoms []task.Atom, isAdd bool) []task.Atom {
@@ -269,6 +270,7 @@ func (r *roles) transfers(step *task.Action) []transfer {
 		e.Adds, e.Dels = take(e.Adds, true), take(e.Dels, false)
 	}
 	slices.SortStableFunc(changes, func(a, b change) int { return cmp.Compare(a.object, b.object) })
+	r.changes, r.found = changes, r.found[:0]
 	f := follower{roles: r, brancher: newBrancher(step)}
 	for count := 0; len(changes) > 0; changes = changes[count:] {
 		object := changes[0].object
@@ -279,7 +281,7 @@ func (r *roles) transfers(step *task.Action) []transfer {
 		if f.from = r.copyOf(object).profile; f.from != nil {
 			exists = r.simplify(r.exists(object))
 		}
-		r.suppose(exists, func() { f.follow(changes[:count], nil, task.Effect{Cond: exists}) })
+		r.suppose(exists, func() { f.follow(changes[:count], make([]change, 0, count), task.Effect{Cond: exists}) })
 	}
 	return f.found
 }
@@ -288,8 +290,7 @@ func (r *roles) transfers(step *task.Action) []transfer {
 type follower struct {
 	*roles
 	brancher
-	from  *profile
-	found []transfer
+	from *profile
 }
 
 func (f *follower) follow(changes, made []change, when task.Effect) {
@@ -322,7 +323,7 @@ func (f *follower) follow(changes, made []change, when task.Effect) {
 			return
 		}
 	}
-	next := slices.DeleteFunc(slices.Clone(had), func(role int) bool {
+	next := slices.DeleteFunc(append(f.numbers[:0], had...), func(role int) bool {
 		return slices.ContainsFunc(made, func(c change) bool { return c.role == role })
 	})
 	for _, c := range made {
@@ -331,6 +332,7 @@ func (f *follower) follow(changes, made []change, when task.Effect) {
 		}
 	}
 	slices.Sort(next)
+	f.numbers = next
 	if to := f.profileOf(next); to != f.from && f.running() {
 		f.found = append(f.found, transfer{from: f.from, to: to, when: when})
 		f.size++

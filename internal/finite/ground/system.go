@@ -94,6 +94,7 @@ func (b *builder) forEachUnknown(t *table, visit func(*row)) {
 
 func (b *builder) compile(a schema) instances {
 	possible := theory.Conjoin(a.pre, theory.Negation(a.misfire))
+	b.picked = mostPicked(&a.rule)
 	precondition, effects := b.condition(a.Params, possible, nil), b.rule(&a.rule, a.Params)
 	var wanted func() bool
 	var visit func(*task.Action)
@@ -109,7 +110,7 @@ func (b *builder) compile(a schema) instances {
 	}
 	join := b.join(a.Params, possible, nil, reach{copies: 1}, func() {
 		if wanted() {
-			step = task.Action{Pre: precondition()}
+			step = task.Action{Pre: precondition(), Effects: step.Effects[:0]}
 			b.suppose(step.Pre, finish)
 		}
 	})
@@ -168,15 +169,24 @@ func (b *builder) addSteps(step task.Action, move theory.Move, matchers []matche
 			matched = append(slices.Clip(matched), m.pattern)
 		} else if !matches.IsFalse() {
 			b.bothWays(matches, func(_ bool, supposed task.Formula) {
-				part := task.Action{Pre: task.All(step.Pre, supposed), Effects: slices.Clone(step.Effects), Choices: step.Choices}
+				part := task.Action{Pre: task.All(step.Pre, supposed), Effects: step.Effects, Choices: step.Choices}
 				b.addSteps(part, move, matchers[i:], matched)
 			})
 			return
 		}
 	}
-	b.task.Actions, b.moves, b.patterns = append(b.task.Actions, step), append(b.moves, move), append(b.patterns, matched)
+	step.Effects = slices.Clone(step.Effects)
+	b.task.Actions, b.moves, b.patterns = push(b.task.Actions, step), push(b.moves, move), push(b.patterns, matched)
 	b.meter.Add(len(matchers))
 	b.size += 2 + step.Pre.Operands()/4
+}
+
+// push is an append that doubles even a long list, and so copies it less often.
+func push[T any](list []T, item T) []T {
+	if len(list) == cap(list) {
+		list = slices.Grow(list, len(list))
+	}
+	return append(list, item)
 }
 
 func (b *builder) misfires() (all []task.Misfire) {

@@ -34,7 +34,7 @@ func TestSystemsAgreeWithTheReference(t *testing.T) {
 			FiniteSorts: seed%5 == 0, Unknowns: seed%3 == 0, Either: true, Numbers: seed%2 == 0, Environment: true, Programs: seed%4 == 1,
 		}).Text
 		th := testtheory.Parse(t, text)
-		for _, s := range subjects(t, th, th.Properties[r.IntN(len(th.Properties))]).underEachNaming() {
+		for _, s := range newSubject(t, th, th.Properties[r.IntN(len(th.Properties))]).underEachNaming() {
 			states, err := s.compare(t, 20)
 			if _, isLimit := errors.AsType[limit.Reached](err); err != nil && !isLimit {
 				t.Fatalf("seed %d, naming %d: %v\n%s", seed, s.supply.Naming(), err, text)
@@ -56,8 +56,8 @@ type subject struct {
 	table     *reference.Table
 }
 
-// subjects makes the problem of a property, or of the whole theory if that is nil.
-func subjects(t testing.TB, th *theory.Theory, p *theory.Property) subject {
+// newSubject makes the problem of a property, or of the whole theory if that is nil.
+func newSubject(t testing.TB, th *theory.Theory, p *theory.Property) subject {
 	t.Helper()
 	original, problem := th, &ground.Problem{Theory: th, Actions: th.Actions, Kept: th.AllFluents()}
 	if p != nil {

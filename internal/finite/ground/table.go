@@ -30,6 +30,7 @@ type row struct {
 	possible bool
 	literal  []task.Literal // that of its atom, once it has one
 	name     int            // a ghost among its arguments, or else a name, or else 0
+	role     int            // from 1, once that of such a row has been asked for
 	supposable
 }
 

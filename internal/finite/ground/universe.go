@@ -26,6 +26,7 @@ type universe struct {
 
 	// The rest is about the picks of the step that is being ground.
 
+	picked  int // at least how many objects they take, while the action is compiled
 	draws   []draw
 	isPool  bool
 	skipped []*theory.Sort // those of which a pool must supply the draws
@@ -161,6 +162,23 @@ func (u use) isNewGhost() bool { return u.isNew && isGhost(u.value) }
 // hasNewGhost reports whether one of the innermost depth variables in use has one.
 func (u *universe) hasNewGhost(depth int) bool {
 	return slices.ContainsFunc(u.inUse[len(u.inUse)-depth:], use.isNewGhost)
+}
+
+// mostPicked bounds how many objects of infinite sorts the picks of one run of a rule take.
+func mostPicked(rule *theory.Rule) (most int) {
+	isRepeated := false
+	rule.Walk(func(r *theory.Rule) {
+		for _, pick := range r.Picks {
+			most += len(infinite(pick.Vars))
+		}
+		for _, loop := range r.Nested {
+			isRepeated = isRepeated || len(loop.Vars) > 0 && mostPicked(&loop) > 0
+		}
+	})
+	if isRepeated {
+		return theory.Infinity
+	}
+	return most
 }
 
 // drawing gathers the draws of a pick and of those inside it. Its options exclude each other, so they share draws.

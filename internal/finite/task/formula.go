@@ -1,5 +1,7 @@
 package task
 
+import "slices"
+
 // Atom numbers a ground fact. Facts that have one value in every reachable world are compiled away.
 type Atom int32
 
@@ -55,28 +57,37 @@ func (l Literal) Formula() Formula { return Formula{Need: 1, Literals: []Literal
 // AtLeast returns the formula that needs so many of the operands, with constants folded and nested
 // conjunctions and disjunctions flattened.
 func AtLeast(need int, operands ...Formula) Formula {
-	open := 0
+	open, last := 0, 0
 	for i := range operands {
 		if operands[i].IsTrue() {
 			need--
 		} else if !operands[i].IsFalse() {
-			open++
+			open, last = open+1, i
 		}
 	}
 	if need <= 0 || need > open {
 		return Const(need <= 0)
+	} else if open == 1 {
+		return operands[last]
 	}
-	f := Formula{Need: need}
-	for _, g := range operands {
-		switch {
+	isFlattened := func(g *Formula) bool { return need == open && g.IsConjunction() || need == 1 && g.Need == 1 || g.Operands() == 1 }
+	f, literals := Formula{Need: need}, 0
+	for i := range operands {
+		if isFlattened(&operands[i]) {
+			literals += len(operands[i].Literals)
+		}
+	}
+	if literals > 0 {
+		f.Literals = make([]Literal, 0, literals)
+	}
+	for i := range operands {
+		switch g := &operands[i]; {
 		case g.IsTrue() || g.IsFalse():
-		case open == 1:
-			return g
-		case need == open && g.IsConjunction(), need == 1 && g.Need == 1, g.Operands() == 1:
+		case isFlattened(g):
 			f.Need += g.Need - 1
 			f.Literals, f.Parts = append(f.Literals, g.Literals...), append(f.Parts, g.Parts...)
 		default:
-			f.Parts = append(f.Parts, g)
+			f.Parts = append(f.Parts, *g)
 		}
 	}
 	return f
@@ -102,7 +113,11 @@ func (f *Formula) Not() Formula {
 
 // Map returns f with each literal replaced, simplified.
 func (f *Formula) Map(replace func(Literal) Formula) Formula {
-	operands := make([]Formula, 0, f.Operands())
+	if f.Operands() == 0 {
+		return Const(f.IsTrue())
+	}
+	var few [8]Formula // spares most formulas an allocation
+	operands := slices.Grow(few[:0], f.Operands())
 	for _, l := range f.Literals {
 		operands = append(operands, replace(l))
 	}

@@ -14,8 +14,8 @@ type System struct {
 	Naming Naming
 	Fixed  theory.World
 	Facts  [][]theory.Fact // by atom
-	// Cells are disjoint sets of atoms of which at most one is true: in each initial state, and after each outcome of
-	// a step whose Pre holds. The values of a function at one place are a cell, and so are those of a counter.
+	// Cells are disjoint sets of atoms of which at most one is true in each reachable state. The values of a function
+	// at one place are a cell, and so are those of a counter, which has no atom for 0.
 	Cells [][]Atom
 	// In an initial state the atoms of True hold, those of Open have any values that satisfy all Constraints,
 	// and the rest are false.

@@ -44,24 +44,26 @@ func (s State) After(step *task.Step) (outcomes []State) {
 	if !s.Satisfies(step.Pre) {
 		return nil
 	}
-	effects := slices.DeleteFunc(slices.Clone(step.Effects), func(e task.Effect) bool { return !s.Satisfies(e.Cond) })
-	branches := slices.Repeat([]int{1}, len(step.Choices)) // a choice that no effect is left on needs only one
-	for _, e := range effects {
-		for _, b := range e.Branches {
-			branches[b.Choice] = step.Choices[b.Choice]
-		}
-	}
-	for _, chosen := range choices(task.Action{Choices: branches}) {
+	var choose func(effects []task.Effect, made []int)
+	choose = func(effects []task.Effect, made []int) {
 		var adds, dels []task.Atom
 		for _, e := range effects {
-			if !slices.ContainsFunc(e.Branches, func(b task.Branch) bool { return chosen[b.Choice] != b.Number }) {
-				adds, dels = append(adds, e.Adds...), append(dels, e.Dels...)
+			if i := slices.IndexFunc(e.Branches, func(b task.Branch) bool { return !slices.Contains(made, b.Choice) }); i >= 0 {
+				choice := e.Branches[i].Choice
+				for number := range step.Choices[choice] {
+					isOther := func(b task.Branch) bool { return b.Choice == choice && b.Number != number }
+					left := slices.DeleteFunc(slices.Clone(effects), func(e task.Effect) bool { return slices.ContainsFunc(e.Branches, isOther) })
+					choose(left, append(slices.Clip(made), choice))
+				}
+				return
 			}
+			adds, dels = append(adds, e.Adds...), append(dels, e.Dels...)
 		}
 		next := append(slices.DeleteFunc(slices.Clone(s), func(a task.Atom) bool { return slices.Contains(dels, a) }), adds...)
 		slices.Sort(next)
 		outcomes = append(outcomes, slices.Compact(next))
 	}
+	choose(slices.DeleteFunc(slices.Clone(step.Effects), func(e task.Effect) bool { return !s.Satisfies(e.Cond) }), nil)
 	slices.SortFunc(outcomes, slices.Compare)
 	return slices.CompactFunc(outcomes, slices.Equal)
 }
