@@ -3,6 +3,7 @@ package agent
 import (
 	"encoding/json"
 	"slices"
+	"sync/atomic"
 	"testing"
 
 	"ken.example/ken/internal/ask/modelcheck"
@@ -11,6 +12,7 @@ import (
 	"ken.example/ken/internal/recheck/reference"
 	"ken.example/ken/internal/recheck/replay"
 	"ken.example/ken/internal/show/describe"
+	"ken.example/ken/internal/support/limit"
 	"ken.example/ken/internal/support/source"
 	"ken.example/ken/internal/testkit/must"
 	"ken.example/ken/result"
@@ -20,7 +22,7 @@ import (
 func (s *sample) replayed(t *testing.T, r result.Result) result.Verdict {
 	t.Helper()
 	saved := must.Get(replay.Read(&source.File{Text: string(must.Get(json.Marshal(r))(t))}))(t)
-	return must.Get(s.Replay(t.Context(), saved, "", upTo(s.replayStates)))(t).Answer()
+	return must.Get(s.Replay(t.Context(), saved, "", forced(s.engine, s.replayStates)))(t).Answer()
 }
 
 // impossibleStep finds a ground action that is not a move of the initial belief.
@@ -42,28 +44,31 @@ func (s *sample) impossibleStep() (string, bool) {
 }
 
 func TestEvidenceReplaysUnlessChanged(t *testing.T) {
-	eachSample(t, func(t *testing.T, s *sample) {
-		for _, p := range must.Get(s.Check(t.Context(), s.Theory.Properties, upTo(60)))(t).Properties {
-			if p.Verdict == result.Unknown {
-				continue
-			}
-			if p.Evidence == nil {
-				t.Fatalf("%s has no evidence: %s", p.Name, p.Reason)
-			}
-			expect := func(what string, want result.Verdict) {
-				if got := s.replayed(t, &result.Check{Properties: []result.Property{p}}); got != want {
-					t.Errorf("%s, %s: replay gives %v", p.Name, what, got)
+	eachEngine(t, 0, func(t *testing.T, engine limit.Engine, settled *atomic.Int64) {
+		eachSample(t, func(t *testing.T, s *sample) {
+			s.engine = engine
+			for _, p := range must.Get(s.Check(t.Context(), s.Theory.Properties, forced(engine, 60)))(t).Properties {
+				if p.Verdict == result.Unknown {
+					continue
+				}
+				if settled.Add(1); p.Evidence == nil {
+					t.Fatalf("%s has no evidence: %s", p.Name, p.Reason)
+				}
+				expect := func(what string, want result.Verdict) {
+					if got := s.replayed(t, &result.Check{Properties: []result.Property{p}}); got != want {
+						t.Errorf("%s, %s: replay gives %v", p.Name, what, got)
+					}
+				}
+				expect("unchanged", result.True)
+				p.Verdict = result.True + result.False - p.Verdict
+				expect("with the opposite verdict", result.False)
+				p.Verdict = result.True + result.False - p.Verdict
+				if action, ok := s.impossibleStep(); ok && !p.Offline && len(p.Evidence.Nodes) > 0 && len(p.Evidence.Nodes[0].Moves) > 0 {
+					p.Evidence.Nodes[0].Moves[0].Action = action
+					expect("with an impossible step", result.False)
 				}
 			}
-			expect("unchanged", result.True)
-			p.Verdict = result.True + result.False - p.Verdict
-			expect("with the opposite verdict", result.False)
-			p.Verdict = result.True + result.False - p.Verdict
-			if action, ok := s.impossibleStep(); ok && !p.Offline && len(p.Evidence.Nodes) > 0 && len(p.Evidence.Nodes[0].Moves) > 0 {
-				p.Evidence.Nodes[0].Moves[0].Action = action
-				expect("with an impossible step", result.False)
-			}
-		}
+		})
 	})
 }
 

@@ -1,11 +1,13 @@
 package agent
 
 import (
+	"sync/atomic"
 	"testing"
 
 	"ken.example/ken/internal/ask/modelcheck"
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/recheck/reference"
+	"ken.example/ken/internal/support/limit"
 	"ken.example/ken/internal/testkit/must"
 	"ken.example/ken/result"
 )
@@ -28,14 +30,19 @@ func eachProgram(t *testing.T, offline bool, test func(t *testing.T, s *sample, 
 }
 
 func TestGraphsUnderProgramsAgreeWithReference(t *testing.T) {
-	for _, offline := range []bool{false, true} {
-		eachProgram(t, offline, func(t *testing.T, _ *sample, under *Model, want *reference.Graph) {
-			got := must.Get(under.Graph(t.Context(), offline, 0, upTo(0)))(t)
-			if got.States != len(want.States) || got.Transitions != int64(want.Transitions()) {
-				t.Errorf("got %+v, want %d states and %d transitions", got, len(want.States), want.Transitions())
-			}
-		})
-	}
+	eachEngine(t, 0, func(t *testing.T, engine limit.Engine, settled *atomic.Int64) {
+		for _, offline := range []bool{false, true} {
+			eachProgram(t, offline, func(t *testing.T, _ *sample, under *Model, want *reference.Graph) {
+				got := must.Get(under.Graph(t.Context(), offline, 0, forced(engine, 0)))(t)
+				if mayDecline(engine, got.Reason) {
+					return
+				}
+				if settled.Add(1); got.States != len(want.States) || got.Transitions != int64(want.Transitions()) {
+					t.Errorf("got %+v, want %d states and %d transitions", got, len(want.States), want.Transitions())
+				}
+			})
+		}
+	})
 }
 
 func TestPlansUnderProgramsAgreeWithReference(t *testing.T) {

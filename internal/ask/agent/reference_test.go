@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"sync/atomic"
 	"testing"
 
 	"ken.example/ken/internal/ask/modelcheck"
@@ -28,7 +29,8 @@ type sample struct {
 	random       *rand.Rand
 	semantics    *reference.Semantics
 	initial      theory.Belief
-	replayStates int // the most that a replay searches; 0 is no limit
+	replayStates int          // the most that a replay searches; 0 is no limit
+	engine       limit.Engine // of a replay
 }
 
 func load(t *testing.T, text string) *Model {
@@ -79,29 +81,74 @@ func totalWorlds(g *reference.Graph) (worlds int) {
 
 func upTo(states int) limit.Limits { return limit.Limits{MaxStates: states}.WithDefaults() }
 
-func TestEngineAgreesWithReference(t *testing.T) {
-	eachSample(t, func(t *testing.T, s *sample) {
-		for _, offline := range []bool{false, true} {
-			want := s.explore(t, offline)
-			limits := upTo(len(want.States))
-			got := must.Get(s.Graph(t.Context(), offline, 0, limits))(t)
-			if got.Worlds != len(s.initial.Worlds) || got.Complete != want.Complete ||
-				want.Complete && (got.States != len(want.States) || got.Transitions != int64(want.Transitions())) {
-				t.Errorf("got %+v, want %d worlds, %d states, %d transitions, complete %v",
-					got, len(s.initial.Worlds), len(want.States), want.Transitions(), want.Complete)
-			}
+// eachEngine runs a test with each engine forced in turn. The test counts the cases that the engine settles, and the
+// symbolic one must settle so many for each hundred seeds.
+func eachEngine(t *testing.T, floor int, test func(t *testing.T, engine limit.Engine, settled *atomic.Int64)) {
+	t.Run("explicit", func(t *testing.T) { test(t, limit.ExplicitOnly, new(atomic.Int64)) })
+	var settled atomic.Int64
+	ran := t.Run("symbolic", func(t *testing.T) { test(t, limit.SymbolicOnly, &settled) })
+	if t.Logf("the symbolic engine settles %d cases", settled.Load()); ran && *seeds >= 96 && int(settled.Load()) < floor**seeds/100 {
+		t.Errorf("that is under %d for each hundred seeds", floor)
+	}
+}
 
-			properties := slices.DeleteFunc(slices.Clone(s.Theory.Properties), func(p *theory.Property) bool { return p.Offline != offline })
-			if want.Complete && slices.ContainsFunc(properties, func(p *theory.Property) bool { return len(p.Variables) > 0 || p.Program != nil }) {
-				limits = upTo(0) // chosen objects and programs make the graph larger, and leave it finite
-			}
-			for i, got := range must.Get(s.Check(t.Context(), properties, limits))(t).Properties {
-				expected := modelcheck.Verdict(must.Get(want.Verdict(t.Context(), properties[i]))(t))
-				if got.Verdict != expected && (want.Complete || got.Verdict != result.Unknown && expected != result.Unknown) {
-					t.Errorf("%s is %v (%s), want %v", got.Name, got.Verdict, got.Reason, expected)
+// forced returns limits that leave one engine alone.
+func forced(engine limit.Engine, states int) limit.Limits {
+	limits := upTo(states)
+	limits.Engine = engine
+	return limits
+}
+
+// mayDecline reports whether an engine has a right to give this reason for no answer, on a graph that is small.
+func mayDecline(engine limit.Engine, reason string) bool {
+	return engine == limit.SymbolicOnly && slices.Contains([]limit.Reached{errUncertain, errFragment, errFollows, errByPool}, limit.Reached(reason))
+}
+
+func TestGraphsAgreeWithReference(t *testing.T) {
+	eachEngine(t, 0, func(t *testing.T, engine limit.Engine, settled *atomic.Int64) {
+		eachSample(t, func(t *testing.T, s *sample) {
+			for _, offline := range []bool{false, true} {
+				want := s.explore(t, offline)
+				got := must.Get(s.Graph(t.Context(), offline, 0, forced(engine, len(want.States))))(t)
+				if mayDecline(engine, got.Reason) {
+					continue
+				}
+				isRight := got.Complete && got.States == len(want.States) && got.Transitions == int64(want.Transitions())
+				if !want.Complete {
+					isRight = got.States >= len(want.States) && got.Complete == (engine == limit.SymbolicOnly)
+				}
+				if settled.Add(1); !isRight || got.Worlds != len(s.initial.Worlds) {
+					t.Errorf("got %+v, want %d worlds, %d states, %d transitions, complete %v",
+						got, len(s.initial.Worlds), len(want.States), want.Transitions(), want.Complete)
 				}
 			}
-		}
+		})
+	})
+}
+
+func TestVerdictsAgreeWithReference(t *testing.T) {
+	eachEngine(t, 0, func(t *testing.T, engine limit.Engine, settled *atomic.Int64) {
+		eachSample(t, func(t *testing.T, s *sample) {
+			for _, offline := range []bool{false, true} {
+				want := s.explore(t, offline)
+				limits := forced(engine, len(want.States))
+				properties := slices.DeleteFunc(slices.Clone(s.Properties()), func(p *theory.Property) bool { return p.Offline != offline })
+				if want.Complete && slices.ContainsFunc(properties, func(p *theory.Property) bool { return len(p.Variables) > 0 || p.Program != nil }) {
+					limits = forced(engine, 0) // chosen objects and programs make the graph larger, and leave it finite
+				}
+				for i, got := range must.Get(s.Check(t.Context(), properties, limits))(t).Properties {
+					if mayDecline(engine, got.Reason) {
+						continue
+					}
+					expected := modelcheck.Verdict(must.Get(want.Verdict(t.Context(), properties[i]))(t))
+					if got.Verdict != expected && (want.Complete || got.Verdict != result.Unknown && expected != result.Unknown) {
+						t.Errorf("%s is %v (%s), want %v", got.Name, got.Verdict, got.Reason, expected)
+					} else if got.Verdict == expected && expected != result.Unknown {
+						settled.Add(1)
+					}
+				}
+			}
+		})
 	})
 }
 
