@@ -62,7 +62,7 @@ type pause struct {
 // Lengths are in units of space.Stats.Work.
 const (
 	// headStart is about 5 ms, in which the search settles small graphs alone.
-	headStart = 1 << 18
+	headStart = 1 << 17
 	// A bout is an eighth of all before it, so the loser's last one wastes little. The longest is a third of a second.
 	boutDivisor = 8
 	longestBout = 1 << 24
