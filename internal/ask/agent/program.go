@@ -68,11 +68,21 @@ func newStuckCheck(g *group) *stuckCheck {
 	return &stuckCheck{live: live}
 }
 
-// warnings says where the program gets stuck, if the graph leaves no doubt that it does.
+// warnings says where the program gets stuck, if the graph leaves no doubt that it does. There may be one despite a limit.
 func (c *stuckCheck) warnings(ctx context.Context, r *review) ([]result.Warning, error) {
-	trace, err := r.graph.refute(ctx, c.live)
-	if trace == nil || err != nil {
+	const formula = "AG (done | EF <<->> true)"
+	warn := func(where string) []result.Warning {
+		message := fmt.Sprintf("program %s is stuck for good %s", r.view.program.Name, where)
+		if r.offline {
+			message = "offline, " + message
+		}
+		return asWarnings([]string{message})
+	}
+	isFalse, trace, err := r.graph.refute(ctx, c.live)
+	if !isFalse {
 		return nil, err
+	} else if err != nil {
+		return warn(somewhere(formula)), err
 	}
 	end := slices.IndexFunc(trace.Nodes, func(n result.Node) bool { return len(n.Stuck) > 0 })
 	if end < 0 {
@@ -86,14 +96,10 @@ func (c *stuckCheck) warnings(ctx context.Context, r *review) ([]result.Warning,
 			return err
 		})
 	}); err != nil {
-		return nil, err
+		return warn(somewhere(formula)), err
 	}
-	obstacle, lead := trace.Nodes[end].Stuck[0], ""
-	if r.offline {
-		lead = "offline, "
-	}
-	where := whereItLeads(trace, "AG (done | EF <<->> true)")
-	return asWarnings([]string{fmt.Sprintf("%sprogram %s is stuck for good at line %d, %s: %s", lead, r.view.program.Name, obstacle.Line, where, obstacle.Reason)}), nil
+	obstacle := trace.Nodes[end].Stuck[0]
+	return warn(fmt.Sprintf("at line %d, %s: %s", obstacle.Line, whereItLeads(trace, formula), obstacle.Reason)), nil
 }
 
 // Obstacles implements evidence.Obstructed.

@@ -24,8 +24,8 @@ type reviewed interface {
 	neverTakes(*theory.Action) bool
 	neverMatches(pattern int) bool
 	mayHaveDeadEnd() bool
-	// refute returns the evidence against a formula that needs no fairness, or nil.
-	refute(context.Context, *property.Formula) (*result.Evidence, error)
+	// refute looks for evidence against a formula that needs no fairness. A limit may leave it false with none.
+	refute(context.Context, *property.Formula) (isFalse bool, e *result.Evidence, err error)
 }
 
 // explicitGraph is as much of a group's graph as its search has explored.
@@ -47,13 +47,14 @@ func (e *explicitGraph) neverMatches(pattern int) bool {
 	return !e.matched.Has(pattern)
 }
 
-func (e *explicitGraph) refute(ctx context.Context, f *property.Formula) (*result.Evidence, error) {
+func (e *explicitGraph) refute(ctx context.Context, f *property.Formula) (bool, *result.Evidence, error) {
 	env, _ := e.group.environment(nil) // only fairness has a limit
 	truths, err := e.Check(ctx, f, env)
 	if err != nil || verify.AtAll(truths, e.Graph.Roots) != property.No {
-		return nil, err
+		return false, nil, err
 	}
-	return e.group.explain(ctx, &verify.Settlement{Explorer: e.explorer, Graph: e.Graph, Result: truths}, f, evidence.Readable)
+	trace, err := e.group.explain(ctx, &verify.Settlement{Explorer: e.explorer, Graph: e.Graph, Result: truths}, f, evidence.Readable)
+	return true, trace, err
 }
 
 // symbolicGraph is the whole of a group's graph. Any question may find that the review has had its share of work.
@@ -83,17 +84,17 @@ func (s symbolicGraph) Finds(_ context.Context, f *property.Formula, env tempora
 	return verdict.Somewhere == (finding == modelcheck.TrueSomewhere), nil
 }
 
-func (s symbolicGraph) refute(ctx context.Context, f *property.Formula) (*result.Evidence, error) {
+func (s symbolicGraph) refute(ctx context.Context, f *property.Formula) (bool, *result.Evidence, error) {
 	verdict, err := s.space.Check(f, nil)
 	if err != nil || verdict.Holds {
-		return nil, err
+		return false, nil, err
 	}
 	witness, err := verdict.Witness()
 	if err != nil {
-		return nil, err
+		return true, nil, err
 	}
 	q := &question{group: s.group}
 	q.env, _ = q.environment(nil)
 	e, err := q.explainWitness(ctx, s.problem, witness, f, false, s.limits)
-	return e, replay.OwnFault("the evidence for a warning", err)
+	return true, e, replay.OwnFault("the evidence for a warning", err)
 }

@@ -49,8 +49,8 @@ const (
 	// More initial worlds than manyWorlds may be millions, so the explicit engine waits for listingWork to list them.
 	manyWorlds  = 1 << 10
 	listingWork = 1 << 24
-	// crowdedWork is the least time that the symbolic engine gets for a theory that seems not to be bounded.
-	crowdedWork = 1 << 27
+	// crowdedWork is the least that the symbolic engine gets for a theory that seems not to be bounded: a few seconds.
+	crowdedWork = 1 << 26
 )
 
 // join has the rival share the turns of its search, or take them all if the limits say so. It is dropped once it is
@@ -76,7 +76,11 @@ func (r *rival) isHopeless(limits limit.Limits) bool {
 	if _, crowded := errors.AsType[world.Crowded](r.search.Limit()); !crowded || r.states != nil {
 		return false
 	}
-	return r.naming == task.ByPool && limits.MaxObjects >= limit.DefaultMaxObjects || r.Elapsed() > crowdedWork+4*r.search.Stats().Work
+	spent := r.Elapsed() - 4*r.search.Stats().Work
+	if limits.MaxObjects < limit.DefaultMaxObjects { // to pass a lower limit is a weaker sign
+		return spent > 4*crowdedWork
+	}
+	return spent > crowdedWork || r.naming == task.ByPool // which has no room for so many
 }
 
 // prepare lowers the view, unless its states are not single worlds.

@@ -25,6 +25,7 @@ type symbolicGroup struct {
 	warner *warner
 
 	space       *symbolic.Space // while it runs
+	verdictWork int64           // on its meter, before any witness
 	isCertified bool            // a certificate is waiting to be verified
 }
 
@@ -39,8 +40,8 @@ type attempt struct {
 	uncertified string // the limit that stopped the certificate's check
 }
 
-// leastReviewWork is about 100 ms on the symbolic engine's meter.
-const leastReviewWork = 1 << 22
+// leastReviewWork is about 100 ms. A review may take that, or as long as the verdicts did.
+const leastReviewWork = 1 << 21
 
 // addRival gives the symbolic engine those checks of a group that it can take. The group's searches must have been made.
 func (g *group) addRival(checks []*check, w *warner, limits limit.Limits) {
@@ -89,7 +90,7 @@ func (s *symbolicGroup) run(turns *verify.Turns) (err error) {
 	verdicts := map[*check]*symbolic.Verdict{}
 	err = s.each(turns, func(c *check) func(context.Context) error {
 		verdict, err := s.space.Check(c.formula, requirements(c.env))
-		verdicts[c] = verdict
+		verdicts[c], s.verdictWork = verdict, turns.Meter.Spent()
 		return func(ctx context.Context) error { return s.decide(ctx, c, verdict, err) }
 	})
 	return cmp.Or(err, s.each(turns, func(c *check) func(context.Context) error {
@@ -117,7 +118,7 @@ func (s *symbolicGroup) each(turns *verify.Turns, work func(*check) func(context
 			if err := task(ctx); err != nil || !s.isDone() {
 				return err
 			}
-			turns.Cap(max(turns.Meter.Spent(), leastReviewWork))
+			turns.Cap(max(s.verdictWork, leastReviewWork))
 			return s.review(ctx)
 		})
 		if err != nil {

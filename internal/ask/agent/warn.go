@@ -65,10 +65,11 @@ func (w *warner) watch(g *group) {
 		}
 		if run := (programRun{program: g.view.program, offline: g.offline}); stuck != nil && !slices.Contains(w.stuckRuns, run) {
 			found, err := stuck.warnings(ctx, r)
+			if found != nil {
+				w.stuckRuns, w.specific = append(w.stuckRuns, run), append(w.specific, found...)
+			}
 			if err != nil {
 				return err
-			} else if found != nil {
-				w.stuckRuns, w.specific = append(w.stuckRuns, run), append(w.specific, found...)
 			}
 		}
 		return w.warnOfVacuity(ctx, r, probes)
@@ -189,14 +190,15 @@ func (f *findings) findDeadEnd(ctx context.Context, r *review) error {
 		return nil
 	}
 	live := property.Apply(&property.Formula{Op: property.True}, property.AllPaths, property.Globally, property.Diamond)
-	trace, err := r.graph.refute(ctx, live)
-	if trace == nil || err != nil {
+	isFalse, trace, err := r.graph.refute(ctx, live)
+	if !isFalse {
 		return err
+	} else if err == nil {
+		err = r.recheckWarning(ctx, "the trace to a dead end", func(ctx context.Context, plain *replay.Theory) error {
+			return replayVerdict(ctx, plain, &theory.Property{Offline: r.offline, Formula: live}, trace, false)
+		})
 	}
-	err = r.recheckWarning(ctx, "the trace to a dead end", func(ctx context.Context, plain *replay.Theory) error {
-		return replayVerdict(ctx, plain, &theory.Property{Offline: r.offline, Formula: live}, trace, false)
-	})
-	if err == nil {
+	if f.deadEnd = somewhere("AG <-> true"); err == nil {
 		f.deadEnd = whereItLeads(trace, "AG <-> true")
 	}
 	return err
@@ -222,6 +224,11 @@ func whereItLeads(trace *result.Evidence, formula string) string {
 		return "after " + strings.Join(steps, "; ")
 	}
 	return "at the start"
+}
+
+// somewhere stands for whereItLeads if a limit has left a warning without its trace.
+func somewhere(formula string) string {
+	return fmt.Sprintf("somewhere (check '%s' to see how)", formula)
 }
 
 // warnings leaves out what is said of the offline graph if the same is said of the online one.
