@@ -39,11 +39,10 @@ func (p *prover) showLasso(always *formula, from *visit, owner *formula) {
 
 // nextOnLoop returns a successor within a component. It is the start of the loop, if that is one.
 func (p *prover) nextOnLoop(steps selector, from, start *visit, component mdd.Set) mdd.State {
-	next := p.bundle(steps).Image(p.Only(from.state), component)
-	if p.Has(next, start.state) {
+	if p.Link(p.bundle(steps).relations, from.state, start.state) >= 0 {
 		return start.state
 	}
-	return p.Pick(next)
+	return p.bundle(steps).Step(from.state, component)
 }
 
 // fairComponent returns a strongly connected set of states, in which a loop can discharge every duty, and to which an

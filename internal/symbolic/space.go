@@ -2,8 +2,8 @@
 // diagrams (Burch, Clarke, McMillan, Dill and Hwang, "Symbolic model checking: 10^20 states and beyond", 1992).
 //
 // Package ground makes the theory a finite system, and package layout gives its atoms to levels. Conditions become
-// sets and steps become relations (encode.go, relation.go), and saturation finds the reachable states (space.go). All
-// later sets are subsets of those.
+// sets and steps become relations (encode.go, relation.go), and saturation finds the reachable states (space.go), with
+// the levels one way up or the other (race.go). All later sets are subsets of those.
 //
 // A property is restated with a few existential operators and negation (formula.go, path.go), which are evaluated by
 // fixpoints (check.go): over fair paths (fair.go), and for `ensure` as a game (ensure.go). A verdict's witness is
@@ -47,7 +47,7 @@ func Explore(m *meter.Meter, p *ground.Problem, memory int64) (*Space, error) {
 		if err != nil {
 			return nil, err
 		}
-		s, err := explore(newEncoder(m, system, levels, memory))
+		s, err := race(m, system, levels, memory)
 		if err != nil {
 			return nil, err
 		}
@@ -78,10 +78,12 @@ func explore(e *encoder) (*Space, error) {
 	s.starts = s.initial()
 	s.reachable = s.bundle(everyStep).Closure(s.starts, mdd.All)
 	region.Keep(s.unlisted, s.starts, s.reachable)
-	if s.And(s.unlisted, s.reachable) != mdd.Empty && s.meter.Err() == nil {
+	if escapes := s.And(s.unlisted, s.reachable); s.meter.Err() != nil {
+		return nil, s.meter.Err()
+	} else if escapes != mdd.Empty {
 		return nil, errUnlisted
 	}
-	return s, s.meter.Err()
+	return s, nil
 }
 
 // Naming says how the states hold objects. Unless it is by a pool, the counts are those of the theory's graph.

@@ -110,7 +110,7 @@ func (p *prover) show(f *formula, value bool, at *visit, owner *formula) {
 	case f.op == opAnd, f.op == opOr:
 		p.show(p.deciding(f.operands, value, at), value, at, owner)
 	case f.op == opNext && value:
-		to := p.Pick(p.bundle(f.steps).Image(p.Only(at.state), p.truth(f.operands[0])))
+		to := p.bundle(f.steps).Step(at.state, p.truth(f.operands[0]))
 		p.show(f.operands[0], true, p.take(f.steps, at, to), owner)
 	case f.op == opNext && !p.Has(p.enabled(f.steps), at.state):
 		at.whole = true

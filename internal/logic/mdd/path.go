@@ -1,6 +1,7 @@
 package mdd
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -61,18 +62,63 @@ func (e *Events) retrace(ends arc, candidates func(step int) id) ([]State, error
 	if int(ends.weight)*len(s.sizes) > maxPathValues {
 		return nil, limit.Reached(fmt.Sprintf("the shortest trace has %d steps", ends.weight))
 	}
-	back, region := e.Inverse(), s.Begin()
-	path := make([]State, ends.weight+1)
-	for step, options := len(path)-1, ends.node; ; step-- {
-		if err := s.meter.Err(); err != nil {
-			return nil, err
-		} else if options == Empty {
-			return nil, errNoPath
-		}
-		if path[step] = s.Pick(Set(options)); step == 0 {
-			return path, nil
-		}
-		region.Keep()
-		options = s.join(candidates(step-1), id(back.Image(s.Only(path[step]), All))).node
+	if ends.node == Empty {
+		return nil, cmp.Or(s.meter.Err(), errNoPath)
 	}
+	path := []State{s.Pick(Set(ends.node))}
+	for step := int(ends.weight) - 1; step >= 0 && s.meter.Err() == nil; step-- {
+		path = append(path, e.Inverse().Step(path[len(path)-1], Set(candidates(step))))
+	}
+	slices.Reverse(path)
+	return path, s.meter.Err()
+}
+
+// Step returns a successor of a state within a set, which must have one. Of a diagram with weights, it is the lightest.
+func (e *Events) Step(from State, into Set) State {
+	search := successors{Store: e.store, from: from, op: e.store.cache.reserve(1)}
+	to := slices.Clone(from)
+	for set, relation := id(into), e.all; relation > All; {
+		level := min(search.level(set), search.level(relation))
+		best, _ := search.lightest(level, set, relation)
+		to[level] = uint16(best.label.to())
+		set, relation = search.child(level, set, best.label.to()).node, best.node
+	}
+	return to
+}
+
+// successors weighs those of one state. It builds no node, as the image would for each level at each step of a path.
+type successors struct {
+	*Store
+	from State
+	op   operation
+}
+
+// weigh returns the least weight in a set of a successor by a relation, on an arc to All, or else Empty.
+func (t *successors) weigh(set, relation id) arc {
+	if set == Empty || set == All && relation == All {
+		return arc{node: set}
+	}
+	key := call{op: t.op, a: set, b: relation}
+	result, ok := t.recall(key)
+	if !ok {
+		_, result = t.lightest(min(t.level(set), t.level(relation)), set, relation)
+		t.remember(key, result)
+	}
+	return result
+}
+
+// lightest is weigh at a level, and also returns the edge of the relation to take there.
+func (t *successors) lightest(level int, set, relation id) (best edge, least arc) {
+	value := int(t.from[level])
+	edges := []edge{{label: change(value, value), arc: arc{node: relation}}}
+	if t.level(relation) == level {
+		edges = leaving(t.edges(relation), value)
+	}
+	for _, e := range edges {
+		rest := t.child(level, set, e.label.to())
+		if weight := t.weigh(rest.node, e.node).plus(rest.weight); weight.node != Empty && (least.node == Empty || weight.weight < least.weight) {
+			best, least = e, weight
+		}
+	}
+	return best, least
 }

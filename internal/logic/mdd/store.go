@@ -109,6 +109,9 @@ func New(m *meter.Meter, sizes []int, memory int64) *Store {
 	return s
 }
 
+// Charge makes the store count its work on another meter, and keep to other memory.
+func (s *Store) Charge(m *meter.Meter, memory int64) { s.meter, s.memory = m, memory }
+
 // Bytes returns about how much memory the store takes.
 func (s *Store) Bytes() int64 {
 	return nodeBytes*int64(cap(s.nodes)) + 4*int64(len(s.unique)) + edgeBytes*s.stored + entryBytes*int64(len(s.cache.entries))
@@ -239,6 +242,7 @@ func (s *Store) intern(n node, edges []edge) id {
 		s.nodes[number] = n
 	} else {
 		s.nodes = append(s.nodes, n)
+		s.meter.States = len(s.nodes)
 	}
 	s.unique[slot] = number
 	if 2*len(s.nodes) > len(s.unique) {
