@@ -1,8 +1,8 @@
 // Package ground turns a theory over finite sorts into a planning task, and any theory into a system for model checking.
 //
 // The initial formula is split into plain facts and constraints (init.go), with a table of tuples for each fluent
-// (table.go). Actions (action.go, effect.go) and formulas (formula.go) are compiled to closures, which ground them for
-// the present values of their variables. Variables are bound by joins on the static fluents, those that no action
+// (table.go). Actions (action.go, effect.go, choice.go) and formulas (formula.go) are compiled to closures, which ground
+// them for the present values of their variables. Variables are bound by joins on the static fluents, those that no action
 // changes (join.go). Last the task is pruned (prune.go): by relaxed reachability, and then by relevance to the goal.
 //
 // A function has an atom for each of its tuples. A term becomes a list of its values, each with a condition
@@ -15,8 +15,8 @@
 // A system (system.go) is made of a Problem (problem.go) by the same closures, from the initial states of start.go. It
 // is not pruned by relevance, and its steps are simplified under their preconditions (suppose.go). A variable of an
 // infinite sort ranges over constants, names and ghosts (universe.go). The names are either copies of the profiles of
-// objects (roles.go), which are counted (counter.go), or a pool (pool.go). There are as many as the Supply has room for
-// (supply.go); a shortage is a condition under which that is too few.
+// objects (roles.go), which are counted (transfer.go, counter.go), or a pool (pool.go). There are as many as the Supply
+// has room for (supply.go); a shortage is a condition under which that is too few.
 package ground
 
 import (

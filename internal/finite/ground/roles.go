@@ -1,7 +1,7 @@
 package ground
 
 import (
-	"cmp"
+	"iter"
 	"slices"
 	"strings"
 
@@ -24,7 +24,8 @@ const (
 //
 // A profile has a name for each object that it has room for: its copies. The facts of a copy never change, and it
 // exists if the count reaches its rank. So formulas and effects are ground for copies as for any object, and the
-// changes to their facts then become changes to counters (counter.go).
+// changes to their facts then become transfers between profiles (transfer.go), and those changes to counters
+// (counter.go).
 type roles struct {
 	*builder
 	all      []role
@@ -142,11 +143,10 @@ func (r *roles) statesOf(worlds []theory.World) [][]*row {
 	// A profile gets its copies when it is added, so the room that any world needs must be known first.
 	forEachCount := func(visit func(world int, roles []int, count int)) {
 		for i, census := range censuses {
-			for count := 0; len(census) > 0 && r.running(); census = census[count:] {
-				for count = 1; count < len(census) && slices.Equal(census[0], census[count]); {
-					count++
+			for alike := range runs(census, slices.Equal) {
+				if r.running() {
+					visit(i, alike[0], len(alike))
 				}
-				visit(i, census[0], count)
 			}
 		}
 	}
@@ -162,6 +162,20 @@ func (r *roles) statesOf(worlds []theory.World) [][]*row {
 		states[i] = append(states[i], counter)
 	})
 	return states
+}
+
+// runs cuts a list where an item is not like the one before.
+func runs[T any](list []T, alike func(a, b T) bool) iter.Seq[[]T] {
+	return func(yield func([]T) bool) {
+		for start, end := 0, 1; end <= len(list); end++ {
+			if end == len(list) || !alike(list[end-1], list[end]) {
+				if !yield(list[start:end]) {
+					return
+				}
+				start = end
+			}
+		}
+	}
 }
 
 // census returns the rows of a world that are about constants, and the roles of each other object, sorted.
@@ -239,104 +253,6 @@ func (r *roles) explore(a instances, seen *int) {
 	}
 	a.each(isWanted, func(step *task.Action) { r.transfers(step) })
 	r.size = size
-}
-
-// change is an add or a del of a role of one object.
-type change struct {
-	object, role int
-	isAdd        bool
-	when         *task.Effect
-}
-
-// transfer is an object's passing from one profile to another, under the condition and the branches of an effect.
-type transfer struct {
-	from, to *profile
-	when     task.Effect
-}
-
-// transfers takes the changes to copies and ghosts out of a step, and returns, in a slice that it reuses, what they come to.
-func (r *roles) transfers(step *task.Action) []transfer {
-	changes := r.changes[:0]
-	for i := range step.Effects {
-		e := &step.Effects[i]
-		take := func(atoms []task.Atom, isAdd bool) []task.Atom {
-			for _, a := range atoms {
-				if of := r.rows[a]; of.name != 0 && !e.Cond.IsFalse() {
-					changes = append(changes, change{object: of.name, role: r.roleOfRow(of), isAdd: isAdd, when: e})
-				}
-			}
-			return without(atoms, func(a task.Atom) bool { return r.rows[a].name != 0 })
-		}
-		e.Adds, e.Dels = take(e.Adds, true), take(e.Dels, false)
-	}
-	slices.SortStableFunc(changes, func(a, b change) int { return cmp.Compare(a.object, b.object) })
-	r.changes, r.found = changes, r.found[:0]
-	f := follower{roles: r, brancher: newBrancher(step)}
-	for count := 0; len(changes) > 0; changes = changes[count:] {
-		object := changes[0].object
-		for count = 1; count < len(changes) && changes[count].object == object; {
-			count++
-		}
-		exists := task.Const(true)
-		if f.from = r.copyOf(object).profile; f.from != nil {
-			exists = r.simplify(r.exists(object))
-		}
-		r.suppose(exists, func() { f.follow(changes[:count], make([]change, 0, count), task.Effect{Cond: exists}) })
-	}
-	return f.found
-}
-
-// follower finds the next profile of an object, by cases on which of its changes happen.
-type follower struct {
-	*roles
-	brancher
-	from *profile
-}
-
-func (f *follower) follow(changes, made []change, when task.Effect) {
-	var had []int
-	if f.from != nil {
-		had = f.from.roles
-	}
-	for i, c := range changes {
-		if !f.meter.Spend(1 + len(made)) {
-			return
-		}
-		isMade := slices.ContainsFunc(made, func(m change) bool { return m.role == c.role && (m.isAdd || !c.isAdd) })
-		if isMade || !c.isAdd && !slices.Contains(had, c.role) || f.excludes(c.when) {
-			continue
-		}
-		switch cond := f.simplify(c.when.Cond); {
-		case cond.IsFalse():
-		case f.branch(c.when, when, func(when task.Effect) { f.follow(changes[i:], slices.Clip(made), when) }):
-			return
-		case cond.IsTrue():
-			made = append(made, c)
-		default:
-			f.bothWays(cond, func(holds bool, supposed task.Formula) {
-				made := slices.Clip(made)
-				if holds {
-					made = append(made, c)
-				}
-				f.follow(changes[i+1:], made, task.Effect{Cond: f.both(when.Cond, supposed), Branches: when.Branches})
-			})
-			return
-		}
-	}
-	next := slices.DeleteFunc(append(f.numbers[:0], had...), func(role int) bool {
-		return slices.ContainsFunc(made, func(c change) bool { return c.role == role })
-	})
-	for _, c := range made {
-		if c.isAdd {
-			next = append(next, c.role)
-		}
-	}
-	slices.Sort(next)
-	f.numbers = next
-	if to := f.profileOf(next); to != f.from && f.running() {
-		f.found = append(f.found, transfer{from: f.from, to: to, when: when})
-		f.size++
-	}
 }
 
 // spell puts the atoms of a counter in place of each row of its atLeast.

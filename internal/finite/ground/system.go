@@ -219,10 +219,12 @@ func (b *builder) finish(s *task.System) {
 		atom := task.Atom(len(s.Facts))
 		image[is], image[isNot], numbers[i] = atom.Is(true).Formula(), atom.Is(false).Formula(), atom
 		s.Facts = append(s.Facts, b.factsOf(r))
-		if r.start == property.Yes {
+		switch r.start {
+		case property.Yes:
 			s.True = append(s.True, atom)
-		} else if r.start == property.Unknown {
+		case property.Unknown:
 			s.Open = append(s.Open, atom)
+		case property.No:
 		}
 		if c := cellOf(r); c != nil {
 			if _, isKnown := cells[c]; !isKnown {
@@ -302,8 +304,9 @@ func (b *builder) moveSteps(s *task.System) {
 	}
 	seen := map[likeness]bool{}
 	isNew := func(l likeness) bool {
-		defer func() { seen[l] = true }()
-		return !seen[l]
+		before := len(seen)
+		seen[l] = true
+		return len(seen) > before
 	}
 	s.Steps = make([]task.Step, 0, len(b.task.Actions))
 	for i, a := range b.task.Actions {

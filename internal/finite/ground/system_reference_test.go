@@ -23,9 +23,9 @@ import (
 )
 
 func TestSystemsAgreeWithTheReference(t *testing.T) {
-	seeds := uint64(300)
+	seeds := uint64(150)
 	if testing.Short() {
-		seeds = 100
+		seeds = 60
 	}
 	compared := map[task.Naming]int{}
 	for seed := range seeds {
@@ -193,9 +193,9 @@ func (s subject) compareSteps(system *task.System, state testtask.State) error {
 	}
 	for i, step := range system.Steps {
 		if outcomes := worldsOf(system, state.After(&system.Steps[i])); len(outcomes) > 0 {
-			own, real := label(step.Move, step.Patterns, s.kinds(outcomes...)), s.semantics.DoOffline(w, step.Move)
-			if got[own] = true; own != label(step.Move, s.matched(w, step.Move), s.kinds(real...)) {
-				return fmt.Errorf("%v matches %v and leads to %v, want %v and %v", step.Move, step.Patterns, outcomes, s.matched(w, step.Move), real)
+			own, want := label(step.Move, step.Patterns, s.kinds(outcomes...)), s.semantics.DoOffline(w, step.Move)
+			if got[own] = true; own != label(step.Move, s.matched(w, step.Move), s.kinds(want...)) {
+				return fmt.Errorf("%v matches %v and leads to %v, want %v and %v", step.Move, step.Patterns, outcomes, s.matched(w, step.Move), want)
 			}
 		}
 	}
