@@ -11,6 +11,7 @@ import (
 	"ken.example/ken/internal/graph/verify"
 	"ken.example/ken/internal/lang/property"
 	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/recheck/replay"
 	"ken.example/ken/internal/support/limit"
 	"ken.example/ken/internal/support/source"
 	"ken.example/ken/result"
@@ -138,7 +139,7 @@ func (c *check) settled(ctx context.Context, s *verify.Settlement) error {
 // keep has evidence replayed, given the error of building it.
 func (c *check) keep(ctx context.Context, e *result.Evidence, built error) error {
 	return c.Keep(ctx, c.chores, c.property.Name, e, built, func(ctx context.Context) error {
-		plain, err := c.plainSemantics(ctx)
+		plain, err := c.plainFor(ctx, e)
 		if err != nil {
 			return err
 		}
@@ -147,6 +148,13 @@ func (c *check) keep(ctx context.Context, e *result.Evidence, built error) error
 		}
 		return plain.Explain(ctx, c.property, e)
 	})
+}
+
+func (c *check) plainFor(ctx context.Context, e *result.Evidence) (*replay.Theory, error) {
+	if c.offline && c.verdict() == property.No {
+		return c.counterexamplePlain(ctx, e)
+	}
+	return c.plainSemantics(ctx)
 }
 
 func (c *check) result() result.Property {

@@ -124,6 +124,11 @@ func (g *guided) follow(ctx context.Context, w *symbolic.Witness) (*temporal.Res
 	if err != nil {
 		return nil, err
 	}
+	if g.env.Events && g.formula.Has(property.Ensure) { // a game against events is played only where all steps are known
+		for _, known := range g.guide {
+			known.whole = true
+		}
+	}
 	if err := g.build(ctx); err != nil {
 		return nil, err
 	}
@@ -160,7 +165,10 @@ func (g *guided) follow(ctx context.Context, w *symbolic.Witness) (*temporal.Res
 			delete(needed, f)
 		}
 	}
-	return g.check(ctx, needed)
+	if truths, err := g.check(ctx, needed); !errors.Is(err, errWeakWitness) {
+		return truths, err
+	}
+	return g.check(ctx, given) // a larger claim rests on one of them elsewhere
 }
 
 // check decides the formula on the graph as last built. If it does not get the verdict, the result comes with an error.

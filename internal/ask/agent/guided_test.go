@@ -3,7 +3,6 @@ package agent
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -164,16 +163,42 @@ func TestWithoutAWitnessOnlyATinyGraphIsShown(t *testing.T) {
 	}
 }
 
-func TestOfflineWitnessNeedsOnlyItsOwnStart(t *testing.T) {
-	var members []string
-	for i := range 40 {
-		members = append(members, fmt.Sprint("B", i))
+// symbolically checks the only property of a theory with the symbolic engine.
+func symbolically(t *testing.T, m *Model) result.Property {
+	t.Helper()
+	limits := upTo(0)
+	limits.Engine = limit.SymbolicOnly
+	return must.Get(m.Check(t.Context(), m.Theory.Properties, limits))(t).Properties[0]
+}
+
+func TestOfflineCounterexampleNeedsOnlyItsOwnStart(t *testing.T) {
+	s := &sample{Model: load(t, `sort Bit = 1..40
+fluent Set(b: Bit), Done
+action end { pre Set(1) & Set(40) add Done }
+init unknown Set & !Done & !Set(2)
+offline property never: AG holds(!Done)`)}
+	p := symbolically(t, s.Model)
+	if p.Evidence == nil || !slices.Equal(actionsOf(p.Evidence), []string{"end"}) {
+		t.Fatalf("got %+v", p)
 	}
-	h := newByHand(t, "sort Bit = {"+strings.Join(members, ", ")+"}\nfluent Set(b: Bit)\naction set(b) { add Set(b) }\ninit count(b. Set(b)) <= 39", "AG holds(!Set(B0))")
-	h.offline = true
-	w := &symbolic.Witness{Visits: []symbolic.Visit{{Moves: []theory.Move{h.move(t, "set(B0)")}}}}
-	e := must.Get(h.explainWitness(t.Context(), h.problem, w, h.formula, false, h.limits))(t)
-	if got := actionsOf(e); !slices.Equal(got, []string{"set(B0)"}) {
-		t.Errorf("got %v", got)
+	if got := s.replayed(t, &result.Check{Properties: []result.Property{p}}); got != result.True {
+		t.Errorf("its replay gives %v", got)
+	}
+	for i := range p.Evidence.Nodes {
+		p.Evidence.Nodes[i].Belief.Known = append(p.Evidence.Nodes[i].Belief.Known, "Set(2)")
+	}
+	if got := s.replayed(t, &result.Check{Properties: []result.Property{p}}); got != result.False {
+		t.Errorf("from a world that is not initial, its replay gives %v", got)
+	}
+}
+
+func TestWitnessOfEnsureWhereNoEventIsPossible(t *testing.T) {
+	p := symbolically(t, load(t, `fluent Done, Armed
+action end { add Done }
+exogenous action undo { pre Armed del Done }
+init !Done & !Armed
+property can: ensure holds(Done)`))
+	if p.Evidence == nil || !slices.Equal(actionsOf(p.Evidence), []string{"end"}) {
+		t.Errorf("got %+v", p)
 	}
 }

@@ -16,6 +16,16 @@ import (
 // newPlain returns a slice of the theory under the plain semantics.
 func (m *Model) newPlain(ctx context.Context, kept theory.FluentSet) (*replay.Theory, error) {
 	plain, err := replay.NewTheory(ctx, m.Module, m.init.plain, kept)
+	return m.asPlain(ctx, plain, err)
+}
+
+// counterexamplePlain is newPlain for an offline counterexample, which needs no initial world but its own.
+func (m *Model) counterexamplePlain(ctx context.Context, e *result.Evidence) (*replay.Theory, error) {
+	plain, err := replay.NewTheoryAt(ctx, m.Module, m.init.plain, m.keptBy(e), e)
+	return m.asPlain(ctx, plain, err)
+}
+
+func (m *Model) asPlain(ctx context.Context, plain *replay.Theory, err error) (*replay.Theory, error) {
 	if reason, ok := errors.AsType[reference.TooLarge](err); ok {
 		return nil, limit.Reached(reason)
 	} else if err != nil {
@@ -63,11 +73,15 @@ func (m *Model) Replay(ctx context.Context, saved *replay.Saved, goalText string
 
 // plainFor returns the slice that evidence is about.
 func (m *Model) plainFor(ctx context.Context, e *result.Evidence) (*replay.Theory, error) {
+	return m.newPlain(ctx, m.keptBy(e))
+}
+
+func (m *Model) keptBy(e *result.Evidence) theory.FluentSet {
 	kept := make(theory.FluentSet, len(m.Theory.Fluents))
 	for i, f := range m.Theory.Fluents {
 		kept[i] = e.Fluents == nil || slices.Contains(e.Fluents, f.Name)
 	}
-	return m.newPlain(ctx, kept)
+	return kept
 }
 
 // replaySteps checks the steps of evidence that supports no verdict.

@@ -70,7 +70,11 @@ func (m *Model) replayProperty(ctx context.Context, out *replay.Report, saved *r
 		return "", err
 	}
 	how, err := replay.Property(saved, func(e *result.Evidence) error {
-		plain, err := m.plainFor(ctx, e)
+		open := m.plainFor
+		if p.Offline && saved.Verdict == result.False {
+			open = m.counterexamplePlain
+		}
+		plain, err := open(ctx, e)
 		if err != nil {
 			return err
 		}

@@ -52,6 +52,33 @@ func (in *Init) Belief(ctx context.Context, kept theory.FluentSet) (theory.Belie
 	return theory.Belief{Worlds: worlds}, err
 }
 
+// Has reports whether a world is, up to renaming, one of those of Belief. It lists the worlds only of a part that is
+// partly kept.
+func (in *Init) Has(ctx context.Context, kept theory.FluentSet, w theory.World) (bool, error) {
+	for _, p := range in.parts() {
+		own := slices.DeleteFunc(slices.Clone(w), func(f theory.Fact) bool { return !slices.Contains(p.fluents, f.Fluent) })
+		if ok, err := in.partHas(ctx, p, kept, own); !ok {
+			return false, err
+		}
+	}
+	return true, nil
+}
+
+func (in *Init) partHas(ctx context.Context, p *part, kept theory.FluentSet, w theory.World) (bool, error) {
+	switch {
+	case !slices.ContainsFunc(p.fluents, func(f *theory.Fluent) bool { return !kept.Has(f) }):
+		return Holds(w, p.sentence), nil
+	case len(w) == 0 && !slices.ContainsFunc(p.fluents, kept.Has):
+		return in.satisfiable(ctx, p)
+	}
+	unknowns, err := in.unknowns(ctx, p)
+	if err != nil {
+		return false, err
+	}
+	worlds, err := in.list(ctx, p, unknowns, kept.Has)
+	return slices.ContainsFunc(worlds, func(v theory.World) bool { return Isomorphic(Name(v), Name(w)) }), err
+}
+
 // Initial is Init.Belief on the kept fluents.
 func (s *Semantics) Initial(ctx context.Context) (theory.Belief, error) {
 	return NewInit(s.theory).Belief(ctx, s.kept)

@@ -31,6 +31,24 @@ func NewTheory(ctx context.Context, module *resolve.Module, init *reference.Init
 	return t, err
 }
 
+// NewTheoryAt is NewTheory with only the initial worlds at which some offline evidence starts. They are enough for a
+// counterexample, and all of them may be too many to list.
+func NewTheoryAt(ctx context.Context, module *resolve.Module, init *reference.Init, kept theory.FluentSet, e *result.Evidence) (*Theory, error) {
+	semantics, err := reference.New(module.Theory, kept)
+	if err != nil {
+		return nil, Invalid(err.Error())
+	}
+	r := &run{Theory: &Theory{module: module, semantics: semantics}, facts: map[string]theory.Fact{}}
+	for _, w := range r.startsOf(e) {
+		if isInitial, err := init.Has(ctx, kept, w); err != nil {
+			return nil, err
+		} else if isInitial {
+			r.initial.Worlds = append(r.initial.Worlds, w)
+		}
+	}
+	return r.Theory, nil
+}
+
 // From returns the theory with another first belief, which has real names.
 func (t *Theory) From(b theory.Belief) *Theory {
 	from := *t
@@ -68,16 +86,24 @@ func (t *Theory) Starts(p *theory.Property, e *result.Evidence) ([]State, error)
 
 // namedAsIn returns an offline start with the names that the evidence gives its individuals, if it has that start.
 func (r *run) namedAsIn(e *result.Evidence, start theory.Belief) theory.Belief {
-	for _, node := range e.Starts {
-		if node < 0 || node >= len(e.Nodes) {
-			continue
-		}
-		w, _ := r.world(e.Nodes[node].Belief.Known)
+	for _, w := range r.startsOf(e) {
 		if named := reference.Name(w); reference.Isomorphic(start, named) {
 			return named
 		}
 	}
 	return start
+}
+
+// startsOf reads the worlds at which offline evidence says that it starts.
+func (r *run) startsOf(e *result.Evidence) (worlds []theory.World) {
+	for _, node := range e.Starts {
+		if node < 0 || node >= len(e.Nodes) {
+			continue
+		} else if w, ok := r.world(e.Nodes[node].Belief.Known); ok {
+			worlds = append(worlds, w)
+		}
+	}
+	return worlds
 }
 
 // Steps checks that each step of the evidence is possible, and leads to the belief that it says. It returns
