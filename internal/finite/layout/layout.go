@@ -4,8 +4,9 @@
 // that lies in one level. Only the size of the diagrams depends on how atoms are grouped and levels ordered. Verdicts
 // depend on one promise: no level lacks a local state that is reachable.
 //
-// group.go proposes levels from how fluents are used (usage.go), and local.go lists their local states or finds that
-// they are too many. graph.go says which levels should be near each other, and order.go and sift.go put them so.
+// group.go proposes levels, by which relations are functions in disguise (mutex.go) and whom facts belong to
+// (anchor.go). local.go lists their local states, or finds that they are too many. graph.go says which levels should be
+// near each other, and order.go and sift.go put them so.
 package layout
 
 import (

@@ -8,16 +8,16 @@ import (
 	"ken.example/ken/internal/support/meter"
 )
 
-// closure lists the local states of any set of atoms that splits no cell. It closes the initial ones under the steps
+// closure lists the local states of any set of atoms. It closes the initial ones under the steps
 // that write those atoms, and reads conditions in Kleene's three values: the atoms of the set are known, and the
 // others are not.
 type closure struct {
 	m           *meter.Meter
 	s           *task.System
-	cellOf      []int32 // by atom
-	initially   []truth // by atom
-	constraints [][]int // by atom: those that mention it
-	writes      []write // in the order of the steps and their effects
+	cellOf      []task.Atom // by atom: one that names its cell, or noCell
+	initially   []truth     // by atom
+	constraints [][]int     // by atom: those that mention it
+	writes      []write     // in the order of the steps and their effects
 	writesOf    [][]int32
 
 	// What is known or assumed of the state before a step. All else is unknown.
@@ -84,13 +84,13 @@ func newClosure(m *meter.Meter, s *task.System) *closure {
 	n := len(s.Facts)
 	c := &closure{
 		m: m, s: s,
-		cellOf: slices.Repeat([]int32{noCell}, n), initially: initialValues(s),
+		cellOf: slices.Repeat([]task.Atom{noCell}, n), initially: initialValues(s),
 		constraints: make([][]int, n), writesOf: make([][]int32, n), triggered: make([][]int32, n),
-		value: make([]truth, n), holder: slices.Repeat([]task.Atom{noAtom}, len(s.Cells)), seen: map[string]struct{}{},
+		value: make([]truth, n), holder: slices.Repeat([]task.Atom{noAtom}, n), seen: map[string]struct{}{},
 	}
-	for i, cell := range s.Cells {
-		for _, atom := range cell {
-			c.cellOf[atom] = int32(i)
+	for _, cell := range s.Cells {
+		if len(cell) > 0 {
+			c.setCell(cell, cell[0])
 		}
 	}
 	for i := range s.Constraints {
@@ -115,9 +115,19 @@ func newClosure(m *meter.Meter, s *task.System) *closure {
 	return c
 }
 
+// setCell takes it for granted that at most one of some atoms is true or, given noCell, no longer does.
+func (c *closure) setCell(atoms []task.Atom, name task.Atom) {
+	for _, atom := range atoms {
+		c.cellOf[atom] = name
+	}
+}
+
 // states returns the local states of some atoms, given in ascending order. It gives up if there are more than most, or
 // if they take much more work than to read the steps.
 func (c *closure) states(atoms []task.Atom, most int) (_ [][]task.Atom, ok bool) {
+	if c.m.Err() != nil {
+		return nil, false
+	}
 	defer c.retract(0)
 	untriggered, size := c.project(atoms)
 	c.found, c.most, c.deadline = nil, most, c.m.Spent()+int64(1<<14+256*size)
