@@ -81,12 +81,13 @@ func (e *Events) Image(set, bound Set) Set {
 // Closure returns the states to which some events lead from a set, by paths that lie wholly within a bound.
 //
 // Saturation is far quicker where events are local. Where most of them span most levels, it closes many nodes that are
-// not needed in the end, and chaining is often a few times quicker. So once it has taken long, the two take turns.
+// not needed in the end, and within a bound chaining is often a few times quicker. So once it has taken long, the two take
+// turns.
 func (e *Events) Closure(set, bound Set) Set {
 	const firstTry = 1 << 21
 	s, chainingWork := e.store, firstTry/8
-	if e.isCoupled {
-		chainingWork = 4 * firstTry
+	if e.isCoupled && bound != All {
+		chainingWork = 2 * firstTry
 	}
 	region, chained := s.Begin(), s.And(set, bound)
 	for work := firstTry; s.meter.Err() == nil; work, chainingWork = 2*work, 2*chainingWork {
