@@ -79,6 +79,7 @@ func (q *question) newGuided(ctx context.Context, p *ground.Problem, w *symbolic
 	return g, g.open(ctx, belief.NewSystem(program, queries, q.offline, limits), &v)
 }
 
+// packingOf packs a lowered theory, whose initial worlds have been sliced already.
 func packingOf(t *theory.Theory, worlds func(context.Context, func(theory.World) bool) error) *world.Packing {
 	return world.NewPacking(t, func(ctx context.Context, _ theory.FluentSet, yield func(theory.World) bool) error {
 		return worlds(ctx, yield)
