@@ -85,7 +85,7 @@ func benchSymbolic(ctx context.Context, names []string) error {
 		return err
 	}
 	return withKen(ctx, func(ken, folder string) error {
-		const row = "%-12s %10v %-17s %-9s %6v %9s %9s %8s\n"
+		const row = "%-12s %10v %-17s %-17s %6v %9s %9s %8s\n"
 		fmt.Printf(row, "case", "states", "verdicts", "engine", "rounds", "Ken", "NuSMV", "ratio")
 		var logs, compared float64
 		for _, c := range cases {
