@@ -20,14 +20,14 @@ func (s *Space) dutyOf(r Requirement) duty {
 
 // duties lists those of the paths that an opAlways speaks of.
 func (c *checker) duties(always *formula) []duty {
-	duties := []duty{c.progress()}
+	var duties []duty
 	for _, r := range c.fairness {
 		duties = append(duties, c.dutyOf(r))
 	}
 	for _, goal := range always.operands[1:] {
 		duties = append(duties, duty{binds: c.outside(c.truth(goal))}) // no step discharges it
 	}
-	return duties
+	return append(duties, c.progress())
 }
 
 // discharging returns the states of a set that discharge a duty, by themselves or by a step within the set.

@@ -2,6 +2,7 @@ package symbolic
 
 import (
 	"math/rand/v2"
+	"slices"
 
 	"ken.example/ken/internal/logic/mdd"
 )
@@ -13,28 +14,51 @@ func (p *prover) showLasso(always *formula, from *visit, owner *formula) {
 	duties := p.duties(always)
 	component := p.fairComponent(always, from.state, duties)
 	stem := p.walk(timeSteps, from, component, p.truth(always))
-	loop := []*visit{stem[len(stem)-1]}
+	loop := p.fairLoop(stem[len(stem)-1], component, duties)
+	canMove := p.enabled(agentSteps)
+	for _, at := range loop {
+		at.whole = at.whole || len(p.fairness) > 0 || !p.Has(canMove, at.state)
+	}
+	p.showAlong(always.operands[0], append(stem, loop...), owner)
+	for _, goal := range always.operands[1:] {
+		if i := slices.IndexFunc(loop, p.isIn(p.truth(goal))); i >= 0 {
+			p.show(goal, true, loop[i], owner)
+		}
+	}
+}
+
+func (p *prover) isIn(set mdd.Set) func(*visit) bool {
+	return func(at *visit) bool { return p.Has(set, at.state) }
+}
+
+// fairLoop reveals a loop from a visit, and returns its visits. It goes out of its way only for a duty that it has so
+// far neglected.
+func (p *prover) fairLoop(start *visit, component mdd.Set, duties []duty) []*visit {
+	loop, before := []*visit{start}, len(p.taken)
 	goTo := func(set mdd.Set) *visit {
 		loop = append(loop, p.walk(timeSteps, loop[len(loop)-1], set, component)[1:]...)
 		return loop[len(loop)-1]
 	}
-	for i, d := range duties {
-		places := p.discharging(d, component)
-		if places == mdd.Empty { // it is strong, and binds nowhere here
-			continue
+	isNeglected := func(d duty) bool {
+		if slices.ContainsFunc(p.taken[before:], d.steps.selects) {
+			return false
+		} else if d.strong {
+			return slices.ContainsFunc(loop, p.isIn(d.binds))
 		}
-		at := goTo(places)
-		if goal := i - (len(duties) - len(always.operands)); goal > 0 {
-			p.show(always.operands[goal], true, at, owner)
-		} else if p.Has(d.binds, at.state) && !p.isStopped() {
-			loop = append(loop, p.take(d.steps, at, p.nextOnLoop(d.steps, at, loop[0], component)))
+		return !slices.ContainsFunc(loop, p.isIn(p.outside(d.binds)))
+	}
+	for !p.isStopped() {
+		if i := slices.IndexFunc(duties, isNeglected); i >= 0 {
+			if at := goTo(p.discharging(duties[i], component)); isNeglected(duties[i]) && !p.isStopped() {
+				loop = append(loop, p.take(duties[i].steps, at, p.nextOnLoop(duties[i].steps, at, start, component)))
+			}
+		} else if loop[len(loop)-1] == start {
+			break
+		} else {
+			goTo(p.Only(start.state))
 		}
 	}
-	goTo(p.Only(loop[0].state))
-	for _, at := range loop {
-		at.whole = true
-	}
-	p.showAlong(always.operands[0], append(stem, loop...), owner)
+	return loop
 }
 
 // nextOnLoop returns a successor within a component. It is the start of the loop, if that is one.

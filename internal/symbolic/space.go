@@ -7,7 +7,7 @@
 //
 // A property is restated with a few existential operators and negation (formula.go, path.go), which are evaluated by
 // fixpoints (check.go): over fair paths (fair.go), and for `ensure` as a game (ensure.go). A verdict's witness is
-// made of shortest paths and fair loops (witness.go, lasso.go).
+// made of shortest paths and fair loops (witness.go, choose.go, lasso.go).
 package symbolic
 
 import (

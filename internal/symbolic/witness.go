@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"ken.example/ken/internal/finite/task"
 	"ken.example/ken/internal/lang/property"
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/logic/mdd"
@@ -44,7 +45,7 @@ const errLongWitness = limit.Reached("it would have too many steps")
 func (v *Verdict) Witness() (*Witness, error) {
 	p := &prover{checker: v.checker, visits: map[string]*visit{}}
 	if !v.Holds {
-		p.show(v.formula, false, p.visit(p.Pick(p.Minus(p.starts, p.truth(v.formula)))), nil)
+		p.show(v.formula, false, p.visit(p.nearest(v.formula, false, p.Minus(p.starts, p.truth(v.formula)))), nil)
 	} else if count := p.Count(p.starts); count.IsInt64() && count.Int64() <= maxStarts {
 		for left := p.starts; left != mdd.Empty; {
 			start := p.Pick(left)
@@ -66,13 +67,15 @@ type prover struct {
 	*checker
 	visits  map[string]*visit
 	order   []*visit
+	taken   []*task.Step // in the order in which they were revealed
 	claimed []*formula
+	rivals  int   // see maxRivals
 	err     error // unlike one of the meter, it leaves the Space fit for use
 }
 
 type visit struct {
 	state mdd.State
-	steps []int
+	steps []*task.Step
 	whole bool
 	shown []*formula
 }
@@ -108,9 +111,11 @@ func (p *prover) show(f *formula, value bool, at *visit, owner *formula) {
 			p.show(g, value, at, owner)
 		}
 	case f.op == opAnd, f.op == opOr:
-		p.show(p.deciding(f.operands, value, at), value, at, owner)
+		for _, g := range p.deciding(f.operands, value, at) {
+			p.show(g, value, at, owner)
+		}
 	case f.op == opNext && value:
-		to := p.bundle(f.steps).Step(at.state, p.truth(f.operands[0]))
+		to := p.nearest(f.operands[0], true, p.bundle(f.steps).Image(p.Only(at.state), p.truth(f.operands[0])))
 		p.show(f.operands[0], true, p.take(f.steps, at, to), owner)
 	case f.op == opNext && !p.Has(p.enabled(f.steps), at.state):
 		at.whole = true
@@ -138,35 +143,6 @@ func (p *prover) showAlong(f *formula, way []*visit, owner *formula) {
 	}
 }
 
-// deciding returns the operand that has a value at a visit, and is the least to show.
-func (p *prover) deciding(operands []*formula, value bool, at *visit) *formula {
-	able := slices.DeleteFunc(slices.Clone(operands), func(g *formula) bool { return p.Has(p.truth(g), at.state) != value })
-	if len(able) == 0 { // the work has stopped
-		return operands[0]
-	}
-	return slices.MinFunc(able, func(a, b *formula) int { return cmp.Compare(a.effort(value), b.effort(value)) })
-}
-
-// effort ranks the showing of a value by the outermost operator: an atom, a step, a path, a loop, or a claim.
-func (f *formula) effort(value bool) int {
-	const claim = 4
-	switch {
-	case f.op == opNot:
-		return f.operands[0].effort(!value)
-	case f.op == opAnd && len(f.operands) == 1:
-		return f.operands[0].effort(value)
-	case f.op == opAtom || len(f.operands) == 0:
-		return 0
-	case f.op == opAnd || f.op == opOr || f.op == opStay || f.op == opNext && value:
-		return 1
-	case f.op == opUntil && value:
-		return 2
-	case f.op == opAlways && value:
-		return 3
-	}
-	return claim
-}
-
 // walk reveals a shortest path from a visit into a set, within a bound, and returns its visits.
 func (p *prover) walk(steps selector, from *visit, to, bound mdd.Set) []*visit {
 	way := []*visit{from}
@@ -186,10 +162,14 @@ var errNoStep = errors.New("no step links two states of a witness")
 // take reveals a step from a visit to a state.
 func (p *prover) take(steps selector, from *visit, to mdd.State) *visit {
 	b := p.bundle(steps)
-	if i := p.Link(b.relations, from.state, to); i < 0 {
+	i := p.Link(b.relations, from.state, to)
+	if i < 0 {
 		p.err = errNoStep
-	} else if !slices.Contains(from.steps, b.steps[i]) {
-		from.steps = append(from.steps, b.steps[i])
+		return from
+	}
+	step := &p.system.Steps[b.steps[i]]
+	if p.taken = append(p.taken, step); !slices.Contains(from.steps, step) {
+		from.steps = append(from.steps, step)
 	}
 	return p.visit(to)
 }
@@ -208,7 +188,7 @@ func (p *prover) witness() *Witness {
 		}
 		w.Visits = append(w.Visits, Visit{
 			World:  p.world(at.state),
-			Moves:  seq.Map(at.steps, func(step int) theory.Move { return p.system.Steps[step].Move }),
+			Moves:  seq.Map(at.steps, func(step *task.Step) theory.Move { return step.Move }),
 			Whole:  at.whole,
 			Claims: seq.Map(claimed, func(f *formula) bool { return p.Has(p.truth(f), at.state) != f.denies }),
 		})
