@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"strings"
+	"sync/atomic"
 	"testing"
 
 	"ken.example/ken"
@@ -50,17 +52,42 @@ func example(t testing.TB, name string) *ken.Theory {
 	return must.Get(ken.Parse(t.Context(), e.Name, []byte(e.Text)))(t)
 }
 
+// settings has each engine alone, and then both.
+var settings = []ken.Limits{{Engine: ken.ExplicitOnly, Workers: 2}, {Engine: ken.SymbolicOnly}, {Workers: 1}}
+
+// declines reports whether the symbolic engine, left alone, has said that a question is not for it.
+func declines(limits ken.Limits, reason string) bool {
+	return limits.Engine == ken.SymbolicOnly && strings.HasPrefix(reason, "the symbolic engine ")
+}
+
+// atLeast returns a count of the cases that the symbolic engine settles, which must reach a floor by the end of the test.
+func atLeast(t *testing.T, floor int64) *atomic.Int64 {
+	settled := new(atomic.Int64)
+	t.Cleanup(func() {
+		if t.Logf("the symbolic engine settles %d cases", settled.Load()); settled.Load() < floor {
+			t.Errorf("want at least %d", floor)
+		}
+	})
+	return settled
+}
+
 func TestKnownGraphSizes(t *testing.T) {
+	settled := atLeast(t, 80)
 	eachCase(t, func(t *testing.T, theory *ken.Theory, want answers) {
 		for _, offline := range []bool{false, true} {
 			size := want.Online
 			if offline {
 				size = want.Offline
 			}
-			for workers := 1; size.Complete && workers <= 2; workers++ {
-				got := must.Get(theory.Graph(t.Context(), ken.GraphOptions{Offline: offline, Limits: ken.Limits{Workers: workers}}))(t)
+			for i := 0; size.Complete && i < len(settings); i++ {
+				got := must.Get(theory.Graph(t.Context(), ken.GraphOptions{Offline: offline, Limits: settings[i]}))(t)
+				if declines(settings[i], got.Reason) {
+					continue
+				} else if settings[i].Engine == ken.SymbolicOnly {
+					settled.Add(1)
+				}
 				if !got.Complete || got.States != size.States || got.Transitions != size.Transitions || got.Worlds != want.Worlds {
-					t.Errorf("%d workers: got %+v, want %+v from %d worlds", workers, got, size, want.Worlds)
+					t.Errorf("%+v: got %+v, want %+v from %d worlds", settings[i], got, size, want.Worlds)
 				}
 			}
 		}
@@ -68,16 +95,24 @@ func TestKnownGraphSizes(t *testing.T) {
 }
 
 func TestKnownVerdicts(t *testing.T) {
+	settled := atLeast(t, 250)
 	eachCase(t, func(t *testing.T, theory *ken.Theory, want answers) {
-		for workers := 1; workers <= 2; workers++ {
-			limits := ken.Limits{Workers: workers}
+		for _, limits := range settings {
 			if !want.Online.Complete {
 				limits.MaxStates = 2000
 			}
+			if limits.Engine == ken.SymbolicOnly && !want.Offline.Complete { // no number of states would stop it
+				continue
+			}
 			for _, got := range must.Get(theory.Check(t.Context(), ken.CheckOptions{Limits: limits}))(t).Properties {
+				if declines(limits, got.Reason) {
+					continue
+				} else if limits.Engine == ken.SymbolicOnly {
+					settled.Add(1)
+				}
 				open := want.Properties[got.Name] == result.Unknown || got.Verdict == result.Unknown && want.Worlds == 0 // too large for a test
 				if got.Verdict != want.Properties[got.Name] && !open {
-					t.Errorf("%d workers: %s is %v (%s)", workers, got.Name, got.Verdict, got.Reason)
+					t.Errorf("%+v: %s is %v (%s)", limits, got.Name, got.Verdict, got.Reason)
 				}
 			}
 		}

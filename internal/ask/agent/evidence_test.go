@@ -44,7 +44,7 @@ func (s *sample) impossibleStep() (string, bool) {
 }
 
 func TestEvidenceReplaysUnlessChanged(t *testing.T) {
-	eachEngine(t, 0, func(t *testing.T, engine limit.Engine, settled *atomic.Int64) {
+	eachEngine(t, 200, func(t *testing.T, engine limit.Engine, settled *atomic.Int64) {
 		eachSample(t, func(t *testing.T, s *sample) {
 			s.engine = engine
 			for _, p := range must.Get(s.Check(t.Context(), s.Theory.Properties, forced(engine, 60)))(t).Properties {

@@ -6,6 +6,10 @@
 // A verdict then gets evidence in the theory's own names (position.go), which is replayed before it is kept, and
 // the graph is reviewed for warnings (warn.go, misfire.go) or for why it has no end (growth.go).
 //
+// Where every state is one world, the symbolic engine takes turns with that search (rival.go), on the same properties
+// (symbolic.go). Its witnesses become the same evidence (guided.go), its true invariants are verified from the theory
+// (certificate.go), and its graph gets the same review (reviewed.go).
+//
 // Any of this may be under a program (program.go, stuck.go).
 //
 // The other questions have a file each: plan.go, bounds.go, graph.go, progress.go, run*.go and replay*.go.

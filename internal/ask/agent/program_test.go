@@ -30,7 +30,7 @@ func eachProgram(t *testing.T, offline bool, test func(t *testing.T, s *sample, 
 }
 
 func TestGraphsUnderProgramsAgreeWithReference(t *testing.T) {
-	eachEngine(t, 0, func(t *testing.T, engine limit.Engine, settled *atomic.Int64) {
+	eachEngine(t, 12, func(t *testing.T, engine limit.Engine, settled *atomic.Int64) {
 		for _, offline := range []bool{false, true} {
 			eachProgram(t, offline, func(t *testing.T, _ *sample, under *Model, want *reference.Graph) {
 				got := must.Get(under.Graph(t.Context(), offline, 0, forced(engine, 0)))(t)

@@ -105,7 +105,7 @@ func mayDecline(engine limit.Engine, reason string) bool {
 }
 
 func TestGraphsAgreeWithReference(t *testing.T) {
-	eachEngine(t, 0, func(t *testing.T, engine limit.Engine, settled *atomic.Int64) {
+	eachEngine(t, 45, func(t *testing.T, engine limit.Engine, settled *atomic.Int64) {
 		eachSample(t, func(t *testing.T, s *sample) {
 			for _, offline := range []bool{false, true} {
 				want := s.explore(t, offline)
@@ -127,7 +127,7 @@ func TestGraphsAgreeWithReference(t *testing.T) {
 }
 
 func TestVerdictsAgreeWithReference(t *testing.T) {
-	eachEngine(t, 0, func(t *testing.T, engine limit.Engine, settled *atomic.Int64) {
+	eachEngine(t, 220, func(t *testing.T, engine limit.Engine, settled *atomic.Int64) {
 		eachSample(t, func(t *testing.T, s *sample) {
 			for _, offline := range []bool{false, true} {
 				want := s.explore(t, offline)

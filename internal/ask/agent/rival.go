@@ -70,6 +70,8 @@ func (r *rival) join(limits limit.Limits, run func(*verify.Turns) error, isMoot 
 	}
 }
 
+func (r *rival) isAlone() bool { return r.search.Open == nil }
+
 // isHopeless reports whether the worlds seem to gain objects for ever. The symbolic engine would then ask for more and
 // more of them, and put off the explicit engine's diagnosis.
 func (r *rival) isHopeless(limits limit.Limits) bool {
@@ -125,9 +127,9 @@ func (r *rival) size() string {
 func (r *rival) failure(explicit string, stop error) string {
 	reason, _ := limit.Reason(stop)
 	switch {
-	case r.search.Open == nil && r.states == nil:
+	case r.isAlone() && r.states == nil:
 		return reason
-	case r.search.Open == nil:
+	case r.isAlone():
 		return fmt.Sprintf("%s, after finding all %s", reason, r.size())
 	case r.states == nil || stop == nil:
 		return explicit

@@ -186,10 +186,13 @@ func (s *symbolicGroup) review(ctx context.Context) error {
 // reportSymbolic completes the result of a check that the explicit engine has not settled.
 func (c *check) reportSymbolic(out *result.Property) {
 	s := c.symbolic.by
-	if c.symbolic.verdict == property.Unknown {
-		if stop := cmp.Or(c.symbolic.limit, s.Limit); s.search.Open == nil || slices.Contains(s.checks, c) {
-			out.Reason = s.failure(out.Reason, stop)
+	if !slices.Contains(s.checks, c) {
+		if s.isAlone() {
+			out.Reason = c.symbolic.limit.Error()
 		}
+		return
+	} else if c.symbolic.verdict == property.Unknown {
+		out.Reason = s.failure(out.Reason, cmp.Or(c.symbolic.limit, s.Limit))
 		return
 	}
 	reason := "settled symbolically on the whole graph of " + s.size() + c.remark()

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -183,22 +184,24 @@ func TestBothEnginesGiveEachKindOfWarning(t *testing.T) {
 }
 
 func TestBothEnginesWarnAlike(t *testing.T) {
+	var warnings atomic.Int64
+	t.Cleanup(func() {
+		if t.Logf("%d warnings", warnings.Load()); *seeds >= 96 && warnings.Load() < 30 {
+			t.Error("too few were compared")
+		}
+	})
 	eachSample(t, func(t *testing.T, s *sample) {
-		if !s.explore(t, true).Complete {
+		properties := slices.DeleteFunc(slices.Clone(s.Properties()), func(p *theory.Property) bool { return len(p.Variables) > 0 || !p.Offline })
+		if graph := s.explore(t, true); !graph.Complete || len(graph.States) > 30 { // which each review sees whole
 			return
 		}
-		for _, p := range s.Properties() {
-			check := func(engine limit.Engine) *result.Check {
-				return must.Get(s.Check(t.Context(), []*theory.Property{p}, forced(engine, 0)))(t)
-			}
-			if len(p.Variables) > 0 || !p.Offline {
-				continue
-			}
-			if symbolic := check(limit.SymbolicOnly); symbolic.Answer() != result.Unknown {
-				if got, want := warningsOf(symbolic), warningsOf(check(limit.ExplicitOnly)); !slices.Equal(got, want) {
-					t.Errorf("%s: got %q, want %q", p.Name, got, want)
-				}
-			}
+		symbolic := must.Get(s.Check(t.Context(), properties, forced(limit.SymbolicOnly, 0)))(t)
+		if slices.ContainsFunc(symbolic.Properties, func(p result.Property) bool { return p.Verdict == result.Unknown }) {
+			return
+		}
+		got, want := warningsOf(symbolic), warningsOf(must.Get(s.Check(t.Context(), properties, forced(limit.ExplicitOnly, 0)))(t))
+		if warnings.Add(int64(len(want))); !slices.Equal(got, want) {
+			t.Errorf("got %q, want %q", got, want)
 		}
 	})
 }
