@@ -97,3 +97,11 @@ func (s *Space) enabled(c selector) mdd.Set { return s.before(c, s.reachable, s.
 func (s *Space) leadingTo(c selector, set, bound mdd.Set) mdd.Set {
 	return s.bundle(c).Inverse().Closure(set, bound)
 }
+
+// path returns a shortest one from a set to another, within a bound.
+func (s *Space) path(c selector, from, to, bound mdd.Set) ([]mdd.State, error) {
+	if bound == s.reachable { // no step leaves it, and saturation is quicker with no bound to follow
+		bound = mdd.All
+	}
+	return s.bundle(c).Path(from, to, bound)
+}

@@ -89,8 +89,7 @@ func (c *checker) evaluate(f *formula) (set mdd.Set) {
 	case opStay:
 		set = c.Minus(c.truth(f.operands[0]), c.enabled(agentSteps))
 	case opUntil:
-		goal := c.truth(f.operands[1])
-		set = c.leadingTo(f.steps, goal, c.Or(c.truth(f.operands[0]), goal))
+		set = c.leadingTo(f.steps, c.truth(f.operands[1]), c.through(f))
 	case opAlways:
 		invariant := c.truth(f.operands[0])
 		c.cores[f] = c.pin(c.fairCore(invariant, c.duties(f)))
@@ -108,6 +107,11 @@ func (c *checker) evaluate(f *formula) (set mdd.Set) {
 		set = c.bound[f.binder]
 	}
 	return set
+}
+
+// through returns the states that a path for an opUntil may have.
+func (c *checker) through(until *formula) mdd.Set {
+	return c.Or(c.truth(until.operands[0]), c.truth(until.operands[1]))
 }
 
 // outside returns the reachable states that are not in a set.

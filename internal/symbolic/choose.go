@@ -29,12 +29,21 @@ func (f *formula) bare(value bool) (*formula, bool) {
 	return f, value
 }
 
-// effort goes by the outermost operator.
-func (f *formula) effort(value bool) effort {
+// effort is the most that the outermost temporal operators may take.
+func (p *prover) effort(f *formula, value bool) (most effort) {
 	switch f, value := f.bare(value); {
-	case len(f.operands) == 0:
+	case f.op == opAtom:
 		return byAtom
-	case f.op == opAnd || f.op == opOr || f.op == opStay || f.op == opNext && value:
+	case f.op == opAnd || f.op == opOr:
+		key := valued{formula: f, value: value}
+		if _, isKnown := p.efforts[key]; !isKnown {
+			for _, g := range f.operands {
+				most = max(most, p.effort(g, value))
+			}
+			p.efforts[key] = most
+		}
+		return p.efforts[key]
+	case f.op == opStay || f.op == opNext && value:
 		return byStep
 	case f.op == opUntil && value:
 		return byPath
@@ -44,12 +53,21 @@ func (f *formula) effort(value bool) effort {
 	return byClaim
 }
 
-// deciding returns an operand that has a value at a visit, and takes the least effort. At the start it returns a few,
-// if they need steps, so that the evidence can take the shortest.
+type valued struct {
+	formula *formula
+	value   bool
+}
+
+// deciding returns an operand that has a value at a visit, and takes the least effort. At the start it also returns
+// a rival that needs steps of the same kind, so that the evidence can take the shorter.
 func (p *prover) deciding(operands []*formula, value bool, at *visit) []*formula {
 	able := slices.DeleteFunc(slices.Clone(operands), func(g *formula) bool { return p.Has(p.truth(g), at.state) != value })
-	slices.SortStableFunc(able, func(a, b *formula) int { return cmp.Compare(a.effort(value), b.effort(value)) })
-	if len(able) > 1 && at == p.order[0] && p.rivals < maxRivals && able[0].effort(value) != byAtom && able[1].effort(value) != byClaim {
+	least := byClaim
+	for _, g := range able {
+		least = min(least, p.effort(g, value))
+	}
+	able = slices.DeleteFunc(able, func(g *formula) bool { return p.effort(g, value) != least })
+	if len(able) > 1 && at == p.order[0] && p.rivals < maxRivals && least != byAtom && least != byClaim {
 		p.rivals++
 		return able[:2]
 	}
@@ -66,7 +84,7 @@ func (p *prover) nearest(f *formula, value bool, among mdd.Set) mdd.State {
 	if f, value = f.bare(value); f.op != opUntil || !value || p.Only(first) == among {
 		return first
 	}
-	path, err := p.bundle(f.steps).Path(among, p.truth(f.operands[1]), p.truth(f))
+	path, err := p.path(f.steps, among, p.truth(f.operands[1]), p.through(f))
 	if p.err = cmp.Or(p.err, err); err != nil {
 		return first
 	}

@@ -81,7 +81,7 @@ func (p *prover) fairComponent(always *formula, from mdd.State, duties []duty) m
 	for try := 0; !p.isStopped(); try++ {
 		pivot := p.Sample(core, random)
 		if try < nearTries {
-			way, err := steps.Path(p.Only(from), core, p.truth(always))
+			way, err := p.path(timeSteps, p.Only(from), core, p.truth(always))
 			if p.err = err; err != nil {
 				break
 			}

@@ -43,7 +43,7 @@ const errLongWitness = limit.Reached("it would have too many steps")
 // Witness shows the existential part of the verdict, and claims the rest (Clarke, Jha, Lu and Veith, "Tree-like
 // counterexamples in model checking", LICS 2002). It is nil if that leaves nothing to show.
 func (v *Verdict) Witness() (*Witness, error) {
-	p := &prover{checker: v.checker, visits: map[string]*visit{}}
+	p := &prover{checker: v.checker, visits: map[string]*visit{}, efforts: map[valued]effort{}}
 	if !v.Holds {
 		p.show(v.formula, false, p.visit(p.nearest(v.formula, false, p.Minus(p.starts, p.truth(v.formula)))), nil)
 	} else if count := p.Count(p.starts); count.IsInt64() && count.Int64() <= maxStarts {
@@ -69,6 +69,7 @@ type prover struct {
 	order   []*visit
 	taken   []*task.Step // in the order in which they were revealed
 	claimed []*formula
+	efforts map[valued]effort
 	rivals  int   // see maxRivals
 	err     error // unlike one of the meter, it leaves the Space fit for use
 }
@@ -124,11 +125,11 @@ func (p *prover) show(f *formula, value bool, at *visit, owner *formula) {
 			p.show(f.operands[0], value, at, owner)
 		}
 	case f.op == opUntil && value:
-		way := p.walk(f.steps, at, p.truth(f.operands[1]), p.truth(f))
+		way := p.walk(f.steps, at, p.truth(f.operands[1]), p.through(f))
 		p.showAlong(f.operands[0], way[:len(way)-1], owner)
 		p.show(f.operands[1], true, way[len(way)-1], owner)
 	case f.op == opEnsure && value && p.isSolitaire():
-		way := p.walk(timeSteps, at, p.truth(f.operands[0]), p.truth(f))
+		way := p.walk(timeSteps, at, p.truth(f.operands[0]), p.reachable)
 		p.show(f.operands[0], true, way[len(way)-1], owner)
 	case f.op == opAlways && value:
 		p.showLasso(f, at, owner)
@@ -149,7 +150,7 @@ func (p *prover) walk(steps selector, from *visit, to, bound mdd.Set) []*visit {
 	if p.isStopped() || p.Has(to, from.state) {
 		return way
 	}
-	states, err := p.bundle(steps).Path(p.Only(from.state), to, bound)
+	states, err := p.path(steps, p.Only(from.state), to, bound)
 	p.err = cmp.Or(p.err, err)
 	for i := 1; i < len(states) && !p.isStopped(); i++ {
 		way = append(way, p.take(steps, way[i-1], states[i]))
