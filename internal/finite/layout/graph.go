@@ -26,8 +26,9 @@ type edge struct {
 // The weights of edges.
 const (
 	ofQuery     = 1
-	ofFirstStep = 4
-	ofStep      = 8
+	ofPart      = 2 // of a wide step, whose many parts must not outweigh it
+	ofFirstStep = 16
+	ofStep      = 32
 )
 
 // wide is the number of levels beyond which an edge says little about which of them belong together.
@@ -87,15 +88,15 @@ func (b *graphBuilder) joinStep(step *task.Step) {
 	b.joined = b.joined[:0]
 	step.Pre.Each(b.touch)
 	b.touchEffects(step.Effects)
-	if b.join(ofStep) <= wide {
+	if b.join(ofStep, 1) <= wide {
 		return
 	}
 	b.touchWrites(step.Effects)
-	b.join(ofStep)
-	b.joinFormula(&step.Pre, ofStep)
+	b.join(ofStep, 2)
+	b.joinFormula(&step.Pre, ofPart)
 	for i := range step.Effects {
 		b.touchEffects(step.Effects[i : i+1])
-		b.join(ofStep)
+		b.join(ofPart, 2)
 	}
 	b.findSelectors()
 }
@@ -121,7 +122,7 @@ func (b *graphBuilder) findSelectors() {
 // joinFormula makes an edge of a formula and, if that is wide, of its parts.
 func (b *graphBuilder) joinFormula(f *task.Formula, weight int) {
 	f.Each(b.touch)
-	if b.join(weight) > wide {
+	if b.join(weight, 2) > wide {
 		for i := range f.Parts {
 			b.joinFormula(&f.Parts[i], weight)
 		}
@@ -151,13 +152,13 @@ func (b *graphBuilder) touchWrites(effects []task.Effect) {
 	}
 }
 
-// join makes an edge of the levels touched since the last, and returns how many they are. Equal edges are one, since
-// the engine merges their steps.
-func (b *graphBuilder) join(weight int) int {
+// join makes an edge of the levels touched since the last, unless they are too few, and returns how many they are.
+// Equal edges are one, since the engine merges their steps.
+func (b *graphBuilder) join(weight, fewest int) int {
 	b.m.Add(1 + len(b.touched))
 	levels := distinct(b.touched)
 	b.touched, b.key = b.touched[:0], b.key[:0]
-	if len(levels) == 0 || len(levels) == 1 && weight == ofQuery {
+	if len(levels) < fewest {
 		return len(levels)
 	}
 	for _, level := range levels {
@@ -166,9 +167,9 @@ func (b *graphBuilder) join(weight int) int {
 	i, ok := b.index[string(b.key)]
 	if !ok {
 		i = len(b.edges)
-		b.index[string(b.key)], b.edges = i, append(b.edges, edge{levels: slices.Clone(levels), weight: weight})
+		b.index[string(b.key)], b.edges = i, append(b.edges, edge{levels: slices.Clone(levels)})
 	}
-	b.joined = append(b.joined, i)
+	b.edges[i].weight, b.joined = max(b.edges[i].weight, weight), append(b.joined, i)
 	return len(levels)
 }
 

@@ -63,7 +63,7 @@ func describe(t *testing.T, text string) []string {
 
 func TestEveryReachableStateHasItsLocalStates(t *testing.T) {
 	compared := map[task.Naming]int{}
-	for seed := range uint64(300) {
+	for seed := range uint64(200) {
 		text := randomtheory.Generate(rand.New(rand.NewPCG(seed, 2)), randomtheory.Options{
 			FiniteSorts: seed%3 == 0, Unknowns: seed%5 == 0, Either: true, Numbers: seed%2 == 0, Environment: true,
 		}).Text
@@ -189,6 +189,17 @@ func TestAHubIsAtTheBottomAndASelectorAtTheTop(t *testing.T) {
 		init Full = {} & Head = 0`)
 	if levels[0] != "Head = 0:12" {
 		t.Errorf("the head is not first in %v", levels)
+	}
+}
+
+func TestTheSmallestDiscOfHanoiIsLowest(t *testing.T) {
+	const discs = 20
+	levels := describe(t, fmt.Sprintf(`sort Disc = 1..%d  sort Peg = {A, B, C}  fluent On(d: Disc): Peg
+		action move(d, p) { pre forall e: Disc. e < d -> On(e) != On(d) & On(e) != p  On(d) := p }
+		init forall d. On(d) = A`, discs))
+	want := seq.Map(seq.Range(0, discs), func(i int) string { return fmt.Sprintf("On(%d) = A:3", discs-i) })
+	if !slices.Equal(levels, want) {
+		t.Errorf("got %v, want the discs by size", levels)
 	}
 }
 

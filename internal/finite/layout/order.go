@@ -12,11 +12,10 @@ import (
 // order lists the levels from the top down. From a few starts it looks for the least cost, and then moves the levels
 // that the cost misjudges: hubs and selectors.
 func (g *graph) order(m *meter.Meter) []int {
-	const starts = 4
 	isHub := g.detachHubs()
 	var best []int
-	least, start := math.MaxInt, seq.Range(0, g.levels)
-	for range starts {
+	least := math.MaxInt
+	for _, start := range g.starts(m) {
 		order := g.force(m, start)
 		if other := reversed(order); g.cost(other) < g.cost(order) {
 			order = other
@@ -25,14 +24,29 @@ func (g *graph) order(m *meter.Meter) []int {
 		if cost := g.cost(order); cost < least {
 			best, least = order, cost
 		}
-		// Each search begins where the last ended, which is far from the middle.
-		start = g.cuthillMcKee(m, reversed(start))
 	}
 	hubs := slices.DeleteFunc(slices.Clone(best), func(level int) bool { return !isHub[level] })
-	best = append(slices.DeleteFunc(best, func(level int) bool { return isHub[level] }), hubs...)
+	best = slices.DeleteFunc(best, func(level int) bool { return isHub[level] })
+	if slices.ContainsFunc(hubs, func(hub int) bool { return g.picks[hub] != nil }) {
+		best = append(hubs, best...) // Hubs depend on each other, so they follow a selector to the top.
+	} else {
+		best = append(best, hubs...)
+	}
 	g.raiseSelectors(m, best)
 	return best
 }
+
+// starts returns the levels as they came, by their edges with the busiest last, and breadth first from a few roots.
+func (g *graph) starts(m *meter.Meter) [][]int {
+	given := seq.Range(0, g.levels)
+	starts := [][]int{given, slices.SortedStableFunc(slices.Values(given), g.byDegree)}
+	for range 3 { // Each search begins where the last ended, which is far from the middle.
+		starts = append(starts, g.cuthillMcKee(m, reversed(starts[len(starts)-1])))
+	}
+	return starts
+}
+
+func (g *graph) byDegree(a, b int) int { return len(g.edgesOf[a]) - len(g.edgesOf[b]) }
 
 // The cost of an edge is its length, and less so the height of its top, up to which saturation must work before it can
 // fire those steps (Siminiceanu and Ciardo, "New metrics for static variable ordering in decision diagrams", 2006).
@@ -54,7 +68,7 @@ func (g *graph) detachHubs() (isHub []bool) {
 	degrees := make([]int, g.levels)
 	for _, e := range g.edges {
 		for _, level := range e.levels {
-			if e.weight == ofStep && len(e.levels) > 1 {
+			if e.weight > ofQuery && len(e.levels) > 1 {
 				degrees[level]++
 			}
 		}
@@ -89,7 +103,7 @@ func (g *graph) raiseSelectors(m *meter.Meter, order []int) {
 
 // cuthillMcKee lists the levels breadth first, those with few edges first (Cuthill and McKee, "Reducing the bandwidth
 // of sparse symmetric matrices", 1969). It begins each component at the first of roots in it. It follows no wide edge,
-// and a light one only when no other is left.
+// and that of a query only when no other is left.
 func (g *graph) cuthillMcKee(m *meter.Meter, roots []int) []int {
 	order, listed := make([]int, 0, g.levels), make([]bool, g.levels)
 	list := func(levels ...int) {
@@ -109,13 +123,13 @@ func (g *graph) cuthillMcKee(m *meter.Meter, roots []int) []int {
 		}
 		old, edges := len(order), g.edgesOf[order[next]]
 		for _, i := range edges {
-			if e := g.edges[i]; len(e.levels) <= wide && e.weight == ofStep {
+			if e := g.edges[i]; len(e.levels) <= wide && e.weight > ofQuery {
 				list(e.levels...)
 			} else if len(e.levels) <= wide {
 				putOff = append(putOff, e.levels...)
 			}
 		}
-		slices.SortStableFunc(order[old:], func(a, b int) int { return cmp.Compare(len(g.edgesOf[a]), len(g.edgesOf[b])) })
+		slices.SortStableFunc(order[old:], g.byDegree)
 		m.Add(1 + len(edges)/2)
 	}
 	return order
