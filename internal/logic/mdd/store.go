@@ -9,8 +9,8 @@
 // paths", FMCAD 2002). Weights are 0 except while a path is sought.
 //
 // Nodes are unique (store.go), results are cached (cache.go), and garbage is collected by regions (collect.go). Events
-// are fired once (image.go) or to a fixpoint, by saturation (saturate.go) or chaining (events.go). path.go finds
-// shortest paths, count.go counts, and state.go deals with single states.
+// are fired once (image.go) or to a fixpoint, by saturation (saturate.go) or chaining (events.go). path.go and
+// step.go find shortest paths, count.go counts, and state.go deals with single states.
 package mdd
 
 import (
@@ -86,8 +86,9 @@ type Store struct {
 	stored int64 // edges that the blocks have room for
 	cache  cache
 
-	stack []edge // of the nodes being built
-	rows  []row  // by level
+	stack    []edge   // of the nodes being built
+	rows     []row    // by level
+	prefixes []prefix // for Step to reuse
 
 	epoch  uint32
 	pinned []id
