@@ -81,7 +81,9 @@ func (s *Space) bundle(c selector) *bundle {
 	} else {
 		b.Events = s.NewEvents(b.relations)
 	}
-	s.bundles[c] = b
+	if s.meter.Err() == nil {
+		s.bundles[c] = b
+	}
 	return b
 }
 

@@ -33,7 +33,7 @@ type checker struct {
 
 const errOutside = limit.Reached("the symbolic engine does not decide this kind of path formula")
 
-// Check decides a property whose pins have been lowered.
+// Check decides a property whose pins have been lowered. If the meter stops it, the Space is still fit for use.
 func (s *Space) Check(f *property.Formula, fairness []Requirement) (*Verdict, error) {
 	v := &Verdict{
 		checker: &checker{Space: s, fairness: fairness, closed: map[*formula]mdd.Set{}, bound: map[*formula]mdd.Set{}, cores: map[*formula]mdd.Set{}},
@@ -118,10 +118,13 @@ func (c *checker) through(until *formula) mdd.Set {
 func (s *Space) outside(set mdd.Set) mdd.Set { return s.Minus(s.reachable, set) }
 
 func (s *Space) query(number int) mdd.Set {
-	if _, isKnown := s.queries[number]; !isKnown {
-		s.queries[number] = s.pin(s.where(s.system.Queries[number], s.reachable))
+	set, isKnown := s.queries[number]
+	if !isKnown {
+		if set = s.where(s.system.Queries[number], s.reachable); s.meter.Err() == nil {
+			s.queries[number] = s.pin(set)
+		}
 	}
-	return s.queries[number]
+	return set
 }
 
 // fixpoint applies a function until the set stays the same. The function must pin any set that it keeps.

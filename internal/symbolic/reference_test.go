@@ -82,7 +82,7 @@ func spaceFor(t *testing.T, th *theory.Theory, p *theory.Property) (*Space, []Re
 		problem.Patterns = append(problem.Patterns, f.Pattern)
 		return Requirement{Pattern: len(problem.Patterns) - 1, Strong: f.Strong, OfEvent: f.Pattern.Action.Kind != theory.Plain}
 	})
-	m := new(meter.New(t.Context(), meter.Options{Interval: 1 << 10}))
+	m := new(meter.New(t.Context(), meter.Options{Interval: 8}))
 	system := must.Get(ground.NewSupply(problem).System(m))(t)
 	e := newEncoder(m, system, must.Get(layout.New(m, system))(t), 1<<30)
 	e.CollectAlways = true
@@ -101,6 +101,9 @@ func TestMazesAgreeWithReference(t *testing.T) {
 			if transitions := must.Get(s.Transitions())(t); err != nil ||
 				states.Cmp(big.NewInt(int64(len(graph.States)))) != 0 || transitions.Cmp(big.NewInt(int64(graph.Transitions()))) != 0 {
 				t.Fatalf("%v states and %v transitions (%v) in\n%s", states, transitions, err, text)
+			}
+			for work := 1; work < 1<<12; work *= 4 { // checks that are cut short must leave no trace
+				s.meter.Attempt(work, func() { _, _ = s.Check(p.Formula, fairness) })
 			}
 			verdict, err := s.Check(p.Formula, fairness)
 			if err != nil || property.Definite(verdict.Holds) != must.Get(graph.Verdict(t.Context(), p))(t) {

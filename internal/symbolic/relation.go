@@ -132,15 +132,16 @@ func (e *encoder) update(writes []write, guard mdd.Set) mdd.Relation {
 	level := writes[0].level
 	var conditions []mdd.Set
 	changes := map[mdd.Set][]mdd.Change{}
+	var last, next residue
+	var results []result
 	for from, atoms := range e.layout.Levels[level].States {
 		if !e.meter.Spend(1+len(writes)/2) || e.Given(guard, level, from) == mdd.Empty {
 			continue
 		}
-		results := []result{{atoms: atoms, when: mdd.All}}
-		for _, w := range writes {
-			if when := e.Given(w.when, level, from); when != mdd.Empty {
-				results = e.apply(w, when, results)
-			}
+		// An assignment such as `X := Y` leaves the same to do from every value.
+		if e.reduce(&next, writes, atoms, from); results == nil || !slices.Equal(next.atoms, last.atoms) || !slices.Equal(next.whens, last.whens) {
+			results = e.results(writes, next)
+			last, next = next, last
 		}
 		for _, r := range results {
 			to, isListed := e.values[level][string(e.keyOf(r.atoms))]
@@ -158,6 +159,32 @@ func (e *encoder) update(writes []write, guard mdd.Set) mdd.Relation {
 		cases[i] = e.Both(mdd.Relation(when), e.Changes(level, changes[when]))
 	}
 	return e.Either(cases...)
+}
+
+// residue is what some writes to a level come to, at one of its values.
+type residue struct {
+	atoms []task.Atom // of the value, less those that are surely deleted
+	whens []mdd.Set   // by write
+}
+
+func (e *encoder) reduce(r *residue, writes []write, atoms []task.Atom, value int) {
+	r.atoms, r.whens = append(r.atoms[:0], atoms...), r.whens[:0]
+	for _, w := range writes {
+		when := e.Given(w.when, w.level, value)
+		if r.whens = append(r.whens, when); when == mdd.All && !w.isAdd {
+			r.atoms = slices.DeleteFunc(r.atoms, func(a task.Atom) bool { return a == w.atom })
+		}
+	}
+}
+
+func (e *encoder) results(writes []write, r residue) []result {
+	results := []result{{atoms: r.atoms, when: mdd.All}}
+	for i, w := range writes {
+		if r.whens[i] != mdd.Empty && e.meter.Spend(len(results)/4) {
+			results = e.apply(w, r.whens[i], results)
+		}
+	}
+	return results
 }
 
 // apply makes a write in each result, where a condition holds. The results stay distinct, and their conditions disjoint.
