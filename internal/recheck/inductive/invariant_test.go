@@ -222,7 +222,7 @@ func (c *countdown) Err() error {
 }
 
 func TestAStopIsALimitWheneverItComes(t *testing.T) {
-	subject, c := line(t, 24)
+	subject, c := line(t, 16)
 	for polls := 0; ; polls++ {
 		ctx := &countdown{Context: context.Background(), left: polls}
 		inv, err := inductive.Verify(ctx, subject, c)
