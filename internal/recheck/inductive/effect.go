@@ -114,7 +114,7 @@ func (inv *Invariant) assign(b *block, e theory.Assign, when ref) {
 		}
 		for _, o := range values {
 			w := write{when: inv.and(when, o.when), fact: inv.extend(place, o.value), place: place, isAdd: true}
-			inv.add(b, w, place.isStray || w.fact.isStray && !(f.IsPartial && o.value == none))
+			inv.add(b, w, place.isStray || w.fact.isStray && (o.value != none || !f.IsPartial))
 		}
 	})
 }
@@ -138,6 +138,7 @@ func (inv *Invariant) choose(b *block, vars []*theory.Variable, eachBranch func(
 			brings++
 		}
 	}
+	c = slices.CompactFunc(c, func(o, p outcome) bool { return o.when == p.when && slices.Equal(o.writes, p.writes) })
 	b.choices, b.brings = append(b.choices, append(c, outcome{when: inv.not(inv.union(open))})), b.brings+brings
 }
 

@@ -78,6 +78,11 @@ func namesIn(facts ...theory.Fact) (names []theory.Object) {
 	return names
 }
 
+// spell goes by the numbers of fluents, since those of a lowered program may share a name.
+func spell(facts ...theory.Fact) string {
+	return fmt.Sprint(seq.Map(facts, func(f theory.Fact) string { return fmt.Sprint(f.Fluent.Index, f.Args) }))
+}
+
 func rename(w theory.World, r reference.Renaming) theory.World {
 	return reference.Rename(theory.Belief{Worlds: []theory.World{w}}, r).Worlds[0]
 }
@@ -116,7 +121,7 @@ func (n *naming) of(w theory.World) (worlds []theory.World) {
 
 func (n *naming) profile(w theory.World, name theory.Object) int {
 	own := slices.DeleteFunc(slices.Clone(w), func(f theory.Fact) bool { return !slices.Contains(f.Args, name) })
-	key := fmt.Sprint(rename(own, reference.Renaming{name: {Sort: name.Sort, Kind: theory.Named}}))
+	key := spell(rename(own, reference.Renaming{name: {Sort: name.Sort, Kind: theory.Named}})...)
 	if !slices.Contains(n.profiles, key) {
 		n.profiles = append(n.profiles, key)
 	}
@@ -143,7 +148,7 @@ func (n *naming) certify(r *rand.Rand, upToRenaming []theory.World) *inductive.C
 	paths := seq.Map(worlds, func(w theory.World) (path []int) {
 		locals := make([][]theory.Fact, len(c.Levels))
 		for _, f := range w {
-			key := f.String()
+			key := spell(f)
 			if names := namesIn(f); c.ByRoles && names != nil {
 				key = fmt.Sprint(names[0].Index / 100)
 			}
@@ -155,7 +160,7 @@ func (n *naming) certify(r *rand.Rand, upToRenaming []theory.World) *inductive.C
 			}
 		}
 		for level, local := range locals {
-			key := fmt.Sprint(level, local)
+			key := fmt.Sprint(level, spell(local...))
 			if _, ok := values[key]; !ok {
 				values[key], c.Levels[level] = len(c.Levels[level]), append(c.Levels[level], local)
 			}

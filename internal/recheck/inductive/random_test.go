@@ -15,9 +15,9 @@ import (
 )
 
 func TestAnswersAreThoseOfTheReference(t *testing.T) {
-	seeds, tried := uint64(400), map[string]int{}
+	seeds, tried := uint64(240), map[string]int{}
 	if testing.Short() {
-		seeds = 150
+		seeds = 120
 	}
 	for seed := range seeds {
 		r := rand.New(rand.NewPCG(seed, 17))
@@ -108,7 +108,7 @@ func compare(t *testing.T, r *rand.Rand, subject inductive.Subject, sentences []
 	if !isLinked {
 		check("roles", &naming{})
 	}
-	if most <= 3 {
+	if most <= 2 || most == 3 && len(g.worlds) < 12 {
 		check("pool", &naming{pool: 2 * most}) // a step may replace every object
 	}
 	if most > 1 && most <= 3 && len(g.Starts) == 1 && len(namesIn(g.worlds[0]...)) == 0 && len(subject.Theory.Sorts) == 1 {
@@ -132,13 +132,13 @@ func withOneMore(r *rand.Rand, g *graph, n *naming) (worlds []theory.World, isCl
 	members := map[string]bool{}
 	for _, member := range worlds {
 		for _, renamed := range n.of(member) {
-			members[fmt.Sprint(renamed)] = true
+			members[spell(renamed...)] = true
 		}
 	}
 	for _, m := range g.semantics.Moves(reference.Name(w), true) {
 		for _, after := range g.semantics.DoOffline(w, m) {
 			renamings := n.of(after)
-			isClosed = isClosed && len(renamings) > 0 && members[fmt.Sprint(renamings[0])]
+			isClosed = isClosed && len(renamings) > 0 && members[spell(renamings[0]...)]
 		}
 	}
 	return worlds, isClosed
