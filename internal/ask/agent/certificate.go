@@ -75,10 +75,10 @@ func (q *question) sentence(f *property.Formula) theory.Formula {
 
 // certifyLater has the reachable set verified once the searches are over, with every invariant that rests on it then.
 func (s *symbolicGroup) certifyLater(chores *modelcheck.Chores) {
-	if s.isCertified {
+	if s.hasCertificate {
 		return
 	}
-	s.isCertified = true
+	s.hasCertificate = true
 	certificate := certificateOf(s.space.Diagram())
 	chores.Defer(func(ctx context.Context) error { return s.certify(ctx, certificate) }, s.concludeCertificate)
 }

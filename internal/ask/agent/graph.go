@@ -34,22 +34,25 @@ func (m *Model) Graph(ctx context.Context, offline bool, drawn int, limits limit
 	if err := modelcheck.Count(ctx, out, search, limits); err != nil {
 		return nil, err
 	}
-	var err error
 	if out.Engine != result.Symbolic && system != nil {
 		out.Worlds = len(system.Program().Initial)
 	}
 	if !out.Complete {
 		out.Reason = r.failure(out.Reason, r.Limit)
 	} else if system == nil && drawn > 0 {
-		_, err = open(ctx)
-		_, err = limit.Stop(ctx, err) // the counts stand without a drawing
+		_, err := open(ctx)
+		if _, fault := limit.Stop(ctx, err); fault != nil { // at a limit, the counts stand without a drawing
+			return nil, fault
+		}
 	}
-	if err == nil && system != nil {
-		err = modelcheck.Draw(ctx, out, drawable{System: system, agent: system.NewAgent(), view: whole}, drawn, limits)
+	if system != nil {
+		if err := modelcheck.Draw(ctx, out, drawable{System: system, agent: system.NewAgent(), view: whole}, drawn, limits); err != nil {
+			return nil, err
+		}
 	}
 	met.note(system)
 	out.Warnings = met.warnings()
-	return out, err
+	return out, nil
 }
 
 // count is the Run of a rival that counts the graph.

@@ -7,8 +7,8 @@
 // the graph is reviewed for warnings (warn.go, misfire.go) or for why it has no end (growth.go).
 //
 // Where every state is one world, the symbolic engine takes turns with that search (rival.go), on the same properties
-// (symbolic.go). Its witnesses become the same evidence (guided.go), its true invariants are verified from the theory
-// (certificate.go), and its graph gets the same review (reviewed.go).
+// (symbolic.go). Its witnesses become the same evidence (guided.go, guidedgraph.go), its true invariants are
+// verified from the theory (certificate.go), and its graph gets the same review (reviewed.go).
 //
 // Any of this may be under a program (program.go, stuck.go).
 //

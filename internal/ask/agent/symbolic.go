@@ -24,9 +24,9 @@ type symbolicGroup struct {
 	limits limit.Limits
 	warner *warner
 
-	space       *symbolic.Space // while it runs
-	verdictWork int64           // on its meter, before any witness
-	isCertified bool            // a certificate is waiting to be verified
+	space          *symbolic.Space // while it runs
+	verdictWork    int64           // on its meter, before any witness
+	hasCertificate bool            // which is verified once the searches are over
 }
 
 // attempt is how far the symbolic engine has come with one property.
