@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
 
 	"ken.example/ken/internal/ask/modelcheck"
@@ -24,9 +25,10 @@ type symbolicGroup struct {
 	limits limit.Limits
 	warner *warner
 
-	space          *symbolic.Space // while it runs
-	verdictWork    int64           // on its meter, before any witness
-	hasCertificate bool            // which is verified once the searches are over
+	space          *symbolic.Space              // while it runs
+	verdicts       map[*check]*symbolic.Verdict // likewise
+	verdictWork    int64                        // on its meter, before any witness
+	hasCertificate bool                         // which is verified once the searches are over
 }
 
 // attempt is how far the symbolic engine has come with one property.
@@ -40,8 +42,11 @@ type attempt struct {
 	uncertified string // the limit that stopped the certificate's check
 }
 
-// leastReviewWork is about 100 ms. A review may take that, or as long as the verdicts did.
-const leastReviewWork = 1 << 21
+const (
+	firstCheckWork = 1 << 22
+	// leastReviewWork is about 100 ms. A review may take that, or as long as the verdicts did.
+	leastReviewWork = 1 << 21
+)
 
 // addRival gives the symbolic engine those checks of a group that it can take. The group's searches must have been made.
 func (g *group) addRival(checks []*check, w *warner, limits limit.Limits) {
@@ -60,14 +65,6 @@ func (g *group) addRival(checks []*check, w *warner, limits limit.Limits) {
 			}
 		}
 	}
-	// A formula cannot be put aside once it is begun, so those that need no fixpoint come first.
-	cost := func(c *check) int {
-		if claims := c.invariants(); claims != nil && !slices.ContainsFunc(claims, func(i invariant) bool { return i.isGoal }) {
-			return 0
-		}
-		return 1
-	}
-	slices.SortStableFunc(s.checks, func(a, b *check) int { return cost(a) - cost(b) })
 	s.join(limits, s.run, s.isDone)
 }
 
@@ -78,54 +75,73 @@ func (c *check) wantsSymbolic() bool {
 
 func (s *symbolicGroup) isDone() bool { return !slices.ContainsFunc(s.checks, (*check).wantsSymbolic) }
 
-// run gives all the verdicts first, and then the witnesses.
+// run goes round the checks, first for their verdicts and then for their witnesses. Each gets four times the work of the
+// round before, so that a hopeless one starves no other.
 func (s *symbolicGroup) run(turns *verify.Turns) (err error) {
-	defer func() { s.space = nil }()
+	defer func() { s.space, s.verdicts = nil, nil }()
 	if err := turns.Hand(s.prepare); err != nil {
 		return err
 	}
 	if s.space, _, err = s.explore(turns); err != nil {
 		return err
 	}
-	verdicts := map[*check]*symbolic.Verdict{}
-	err = s.each(turns, func(c *check) func(context.Context) error {
-		verdict, err := s.space.Check(c.formula, requirements(c.env))
-		verdicts[c], s.verdictWork = verdict, turns.Meter.Spent()
-		return func(ctx context.Context) error { return s.decide(ctx, c, verdict, err) }
-	})
-	return cmp.Or(err, s.each(turns, func(c *check) func(context.Context) error {
-		witness, err := verdicts[c].Witness()
-		return func(ctx context.Context) error { return s.show(ctx, c, witness, err) }
-	}))
-}
-
-// each does some work for each check that still wants it, and hands the scheduler the task that the work returns. The
-// task that leaves nothing to do is followed by the review.
-func (s *symbolicGroup) each(turns *verify.Turns, work func(*check) func(context.Context) error) error {
-	for _, c := range s.checks {
-		var isWanted bool
+	s.verdicts = map[*check]*symbolic.Verdict{}
+	for work := firstCheckWork; ; work *= 4 {
+		var open []*check
 		err := turns.Hand(func(context.Context) error {
-			isWanted = c.wantsSymbolic()
-			return turns.Meter.Err()
+			open = slices.DeleteFunc(slices.Clone(s.checks), func(c *check) bool { return !c.wantsSymbolic() })
+			return nil
 		})
-		if err != nil {
+		if err != nil || len(open) == 0 {
 			return err
-		} else if !isWanted {
-			continue
+		} else if len(open) == 1 {
+			work = math.MaxInt / 4
 		}
-		task := work(c)
-		err = turns.Hand(func(ctx context.Context) error {
-			if err := task(ctx); err != nil || !s.isDone() {
-				return err
+		for _, isDecided := range []bool{false, true} {
+			for _, c := range open {
+				if (s.verdicts[c] != nil) != isDecided {
+					continue
+				} else if err := s.advance(turns, c, work); err != nil {
+					return err
+				}
 			}
-			turns.Cap(max(s.verdictWork, leastReviewWork))
-			return s.review(ctx)
-		})
-		if err != nil {
-			return err
 		}
 	}
-	return nil
+}
+
+// advance spends some work on a check, if it still wants any, and hands the scheduler what comes of it. If that leaves
+// nothing to do, the review follows.
+func (s *symbolicGroup) advance(turns *verify.Turns, c *check, work int) error {
+	var isWanted bool
+	err := turns.Hand(func(context.Context) error {
+		isWanted = c.wantsSymbolic()
+		return turns.Meter.Err()
+	})
+	if err != nil || !isWanted {
+		return err
+	}
+	var takeUp func(context.Context) error
+	if !turns.Meter.Attempt(work, func() { takeUp = s.work(turns, c) }) {
+		return turns.Meter.Err()
+	}
+	return turns.Hand(func(ctx context.Context) error {
+		if err := takeUp(ctx); err != nil || !s.isDone() {
+			return err
+		}
+		turns.Cap(max(s.verdictWork, leastReviewWork))
+		return s.review(ctx)
+	})
+}
+
+// work finds the verdict of a check or, once it has one, its witness. It returns the task that takes that up.
+func (s *symbolicGroup) work(turns *verify.Turns, c *check) func(context.Context) error {
+	if verdict := s.verdicts[c]; verdict != nil {
+		witness, err := verdict.Witness()
+		return func(ctx context.Context) error { return s.show(ctx, c, witness, err) }
+	}
+	verdict, err := s.space.Check(c.formula, requirements(c.env))
+	s.verdicts[c], s.verdictWork = verdict, turns.Meter.Spent()
+	return func(ctx context.Context) error { return s.decide(ctx, c, verdict, err) }
 }
 
 func requirements(env temporal.Environment) []symbolic.Requirement {

@@ -70,7 +70,9 @@ func AtLeast(need int, operands ...Formula) Formula {
 	} else if open == 1 {
 		return operands[last]
 	}
-	isFlattened := func(g *Formula) bool { return need == open && g.IsConjunction() || need == 1 && g.Need == 1 || g.Operands() == 1 }
+	isFlattened := func(g *Formula) bool {
+		return need == open && g.IsConjunction() || need == 1 && g.Need == 1 || g.Operands() == 1
+	}
 	f, literals := Formula{Need: need}, 0
 	for i := range operands {
 		if isFlattened(&operands[i]) {
