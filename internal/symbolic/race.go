@@ -15,7 +15,7 @@ import (
 // hundred times quicker in one direction, and the layout only guesses which. The guess gets a head start, and then
 // three quarters of the work.
 func race(m *meter.Meter, system *task.System, levels *layout.Layout, memory int64) (*Space, error) {
-	headStart := int64(1<<21 + 1<<6*len(system.Steps))
+	headStart := int64(1<<22 + 1<<6*len(system.Steps))
 	guess := newEntrant(m.Context(), system, func() *layout.Layout { return levels }, memory)
 	reversed := newEntrant(m.Context(), system, levels.Reversed, memory)
 	defer guess.stop()

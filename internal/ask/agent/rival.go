@@ -37,10 +37,10 @@ type rival struct {
 	states  *big.Int // once the reachable ones are known
 }
 
-// The explicit engine cannot list more states than 2 to these powers in a few seconds. A pool has many states for each
+// The explicit engine cannot list more states than 2 to these powers in ten seconds or so. A pool has many states for each
 // one of the explicit graph.
 const (
-	listableBits       = 22
+	listableBits       = 23
 	listableBitsByPool = 40
 )
 
@@ -107,7 +107,9 @@ func (r *rival) explore(turns *verify.Turns) (space *symbolic.Space, starts *big
 		return nil, nil, err
 	}
 	if bits := states.BitLen(); bits > listableBitsByPool || bits > listableBits && r.naming != task.ByPool {
-		turns.Favour()
+		turns.SetOdds(verify.Favourite)
+	} else if bits <= listableBits {
+		turns.SetOdds(verify.Outsider)
 	}
 	return space, starts, turns.Hand(func(context.Context) error {
 		r.states = states

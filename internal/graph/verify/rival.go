@@ -37,11 +37,11 @@ type Turns struct {
 	// Memory is how many bytes the rival may take.
 	Memory int64
 
-	allowed    int64 // the work on the meter at which this bout ends
-	cap        int64
-	isFavoured bool
-	sc         *scheduler
-	cancel     context.CancelCauseFunc
+	allowed int64 // the work on the meter at which this bout ends
+	cap     int64
+	odds    Odds
+	sc      *scheduler
+	cancel  context.CancelCauseFunc
 
 	// Control passes to the scheduler with a pause, and back with the error of the pause's task.
 	pauses    chan pause
@@ -66,8 +66,8 @@ const (
 	// A bout is an eighth of all before it, so the loser's last one wastes little. The longest is a third of a second.
 	boutDivisor = 8
 	longestBout = 1 << 24
-	// favour is how many times more time than the search a favoured rival gets.
-	favour = 32
+	// evenSpell is how long even odds surely give equal shares: about half a second.
+	evenSpell = 1 << 24
 
 	pollInterval = 1 << 12 // in the meter's units
 )
@@ -81,8 +81,21 @@ const errDropped = limit.Reached("it is no longer needed")
 // meter, which then holds nothing up. Its context outlasts the meter's a little, as that of Goal.Settled does.
 func (t *Turns) Hand(task func(context.Context) error) error { return t.wait(pause{task: task}) }
 
-// Favour gives the rival nearly all the time from the next bout on.
-func (t *Turns) Favour() { t.isFavoured = true }
+// Odds are those of a rival against its search, which decide how they share the time.
+type Odds uint8
+
+const (
+	// Even odds give each the same: at first, and for as long as most of the states found are unexpanded. A search that
+	// has caught up with its queue is likely to finish.
+	Even Odds = iota
+	// Favourite is for a graph that is too large to list. The rival gets nearly all the time.
+	Favourite
+	// Outsider is for a graph that the search is sure to finish. The rival gets a small share.
+	Outsider
+)
+
+// SetOdds takes effect from the next bout on.
+func (t *Turns) SetOdds(odds Odds) { t.odds = odds }
 
 // Cap stops the meter for good after so much more work.
 func (t *Turns) Cap(work int64) { t.cap = t.Meter.Spent() + work }
@@ -200,11 +213,15 @@ func (sc *scheduler) beginBout(s *Search, work int64) {
 	}
 	length := min(rival.elapsed/boutDivisor, longestBout, work-rival.elapsed)
 	rival.elapsed += length
-	rival.turns.allowed += onMeter(length)
-	if rival.turns.isFavoured {
-		length /= favour
+	own, other := length, length
+	switch odds := rival.turns.odds; {
+	case odds == Favourite:
+		other /= 32
+	case odds == Outsider, rival.elapsed > evenSpell && 3*s.stats.Queue < 2*s.stats.States:
+		own /= 4
 	}
-	rival.search += length
+	rival.turns.allowed += onMeter(own)
+	rival.search += other
 }
 
 func (sc *scheduler) bout(r *runner, s *Search) (err error) {
@@ -228,7 +245,7 @@ func (sc *scheduler) bout(r *runner, s *Search) (err error) {
 			rival.Limit = t.last.err
 			return rival.end()
 		case t.last.task == nil:
-			if t.isFavoured || s.explorer == nil {
+			if t.odds == Favourite || s.explorer == nil {
 				sc.limits.ReportNodes(t.Meter.States)
 			}
 			return nil

@@ -83,7 +83,7 @@ func TestALosingRivalIsEnded(t *testing.T) {
 
 func TestAFavouredRivalGetsNearlyAllTheTime(t *testing.T) {
 	favour := func(turns *verify.Turns) error {
-		turns.Favour()
+		turns.SetOdds(verify.Favourite)
 		return nil
 	}
 	even, favoured := newRace(t, large, 5_000_000, nil), newRace(t, large, 5_000_000, favour)

@@ -33,9 +33,12 @@ type cache struct {
 	entries []entry
 	writes  int       // since it last grew
 	next    operation // that is not given out
+	// toll is the work that a lookup counts as, here or in the table of nodes. It rises as they outgrow the processor's
+	// caches, so that work keeps in step with time.
+	toll int
 }
 
-func newCache() cache { return cache{entries: make([]entry, 1<<10), next: firstOfEvents} }
+func newCache() cache { return cache{entries: make([]entry, 1<<10), next: firstOfEvents, toll: 1} }
 
 func (c *cache) slot(k call) *entry {
 	hash := (uint64(k.a)<<32|uint64(k.b))*0x9e3779b97f4a7c15 + (uint64(k.c)<<32|uint64(k.op))*0xc2b2ae3d27d4eb4f
@@ -51,7 +54,7 @@ func (c *cache) reserve(n int) operation {
 
 // recall returns the result of a call if it is known, and Empty if the work must stop.
 func (s *Store) recall(k call) (arc, bool) {
-	if !s.meter.Spend(1) {
+	if !s.meter.Spend(s.cache.toll) {
 		return arc{}, true
 	}
 	e := s.cache.slot(k)
@@ -73,14 +76,14 @@ func (s *Store) remember(k call, result arc) arc {
 
 // growCache leaves most of the memory to the nodes, and keeps in proportion to them.
 func (s *Store) growCache() {
-	const least, entriesPerNode = 1 << 20, 8
+	const least, entriesPerNode, highestToll = 1 << 20, 8, 5
 	c, old := &s.cache, s.cache.entries
 	c.writes = 0
 	bytes := 2 * entryBytes * int64(len(old))
 	if len(old) >= max(least, entriesPerNode*len(s.nodes)) || bytes > s.memory/4 || s.Bytes()+bytes > s.memory {
 		return
 	}
-	c.entries = make([]entry, 2*len(old))
+	c.entries, c.toll = make([]entry, 2*len(old)), min(1+len(old)>>17, highestToll)
 	for _, e := range old {
 		if e.op != 0 {
 			*c.slot(e.call) = e

@@ -84,13 +84,13 @@ func (e *Events) Image(set, bound Set) Set {
 // not needed in the end, and within a bound chaining is often a few times quicker. So once it has taken long, the two take
 // turns.
 func (e *Events) Closure(set, bound Set) Set {
-	const firstTry = 1 << 21
+	const firstTry = 1 << 22
 	s, chainingWork := e.store, firstTry/8
 	if e.isCoupled && bound != All {
 		chainingWork = 2 * firstTry
 	}
 	region, chained := s.Begin(), s.And(set, bound)
-	for work := firstTry; s.meter.Err() == nil; work, chainingWork = 2*work, 2*chainingWork {
+	for work := firstTry; s.meter.Err() == nil; work, chainingWork = 4*work, 4*chainingWork {
 		var saturated arc
 		if s.meter.Attempt(work, func() { saturated = e.saturate(set, bound, 0) }) {
 			return Set(saturated.node)

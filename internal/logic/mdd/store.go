@@ -201,7 +201,7 @@ func (s *Store) push(l label, to arc) {
 func (s *Store) build(level, base int) arc {
 	edges := s.stack[base:]
 	s.stack = s.stack[:base]
-	if len(edges) == 0 || !s.meter.Spend(1+len(edges)/2) {
+	if len(edges) == 0 || !s.meter.Spend(s.cache.toll+len(edges)/2) {
 		return arc{}
 	}
 	least, isRedundant := edges[0].weight, len(edges) == s.sizes[level]
