@@ -27,8 +27,8 @@ type checker struct {
 	*Space
 	fairness []Requirement
 	closed   map[*formula]mdd.Set // pinned
-	bound    map[*formula]mdd.Set // the present value of each fixpoint's variable
-	cores    map[*formula]mdd.Set // of each opAlways; pinned
+	values   map[*formula]mdd.Set // the present one of each fixpoint's variable
+	cores    map[*formula]mdd.Set // of each opAlways, for its witness; pinned
 }
 
 const errOutside = limit.Reached("the symbolic engine does not decide this kind of path formula")
@@ -36,32 +36,43 @@ const errOutside = limit.Reached("the symbolic engine does not decide this kind 
 // Check decides a property whose pins have been lowered. If the meter stops it, the Space is still fit for use.
 func (s *Space) Check(f *property.Formula, fairness []Requirement) (*Verdict, error) {
 	v := &Verdict{
-		checker: &checker{Space: s, fairness: fairness, closed: map[*formula]mdd.Set{}, bound: map[*formula]mdd.Set{}, cores: map[*formula]mdd.Set{}},
+		checker: &checker{Space: s, fairness: fairness, closed: map[*formula]mdd.Set{}, values: map[*formula]mdd.Set{}, cores: map[*formula]mdd.Set{}},
 		formula: translate(f),
 	}
 	if v.formula == nil {
 		return nil, errOutside
 	}
-	region := s.Begin()
+	v.checker.settle(v.formula, new(s.Begin()))
 	truth := v.checker.truth(v.formula)
 	starts := s.And(s.starts, truth)
 	v.Holds, v.AtSomeStart, v.Somewhere = starts == s.starts, starts != mdd.Empty, truth != mdd.Empty
-	region.Keep()
 	if err := s.meter.Err(); err != nil {
 		return nil, err
 	}
 	return v, nil
 }
 
-// truth returns the reachable states in which a formula is true.
-func (c *checker) truth(f *formula) mdd.Set {
-	set, isKnown := c.closed[f]
-	if !isKnown && c.meter.Spend(1) {
-		if set = c.evaluate(f); len(f.free) == 0 {
-			c.closed[f] = c.pin(set)
-		}
+// settle evaluates the closed parts of a formula from the inside out. Between two of them only pinned sets are held,
+// so all other garbage can be freed there.
+func (c *checker) settle(f *formula, region *mdd.Region) {
+	if _, isSettled := c.closed[f]; isSettled || !c.meter.Spend(1) {
+		return
 	}
-	return set
+	for _, g := range f.operands {
+		c.settle(g, region)
+	}
+	if f.isClosed() {
+		c.closed[f] = c.pin(c.evaluate(f))
+		region.Keep()
+	}
+}
+
+// truth returns the reachable states in which a formula is true. Its closed parts must have been settled.
+func (c *checker) truth(f *formula) mdd.Set {
+	if f.isClosed() || !c.meter.Spend(1) {
+		return c.closed[f]
+	}
+	return c.evaluate(f)
 }
 
 func (s *Space) pin(set mdd.Set) mdd.Set {
@@ -100,11 +111,11 @@ func (c *checker) evaluate(f *formula) (set mdd.Set) {
 		set = c.ensure(c.truth(f.operands[0]))
 	case opLeast:
 		set = c.fixpoint(mdd.Empty, func(z mdd.Set) mdd.Set {
-			c.bound[f] = z
+			c.values[f] = z
 			return c.truth(f.operands[0])
 		})
 	case opVariable:
-		set = c.bound[f.binder]
+		set = c.values[f.binder]
 	}
 	return set
 }

@@ -54,6 +54,8 @@ func (f *formula) setOperands(operands ...*formula) {
 	}
 }
 
+func (f *formula) isClosed() bool { return len(f.free) == 0 }
+
 func (f *formula) over(steps selector) *formula {
 	f.steps = steps
 	return f
@@ -82,9 +84,9 @@ func junction(all bool, operands ...*formula) *formula {
 	return newFormula(opOr, operands...)
 }
 
-// parts returns the operands of nested conjunctions, or of nested disjunctions.
+// parts returns the operands of nested conjunctions, or of nested disjunctions. It leaves closed ones whole.
 func (f *formula) parts(op operator) (parts []*formula) {
-	if f.op != op || len(f.free) == 0 {
+	if f.op != op || f.isClosed() {
 		return []*formula{f}
 	}
 	for _, g := range f.operands {

@@ -40,6 +40,7 @@ func (p *prover) fairLoop(start *visit, component mdd.Set, duties []duty) []*vis
 		return loop[len(loop)-1]
 	}
 	isNeglected := func(d duty) bool {
+		p.meter.Add(len(loop) / 4)
 		if slices.ContainsFunc(p.taken[before:], d.steps.selects) {
 			return false
 		} else if d.strong {

@@ -66,7 +66,8 @@ func (m *maze) formula(depth int) string {
 		"!P", "P & Q", "P -> Q", "P <=> Q", "<ACTION> P", "[-] P", "<<->> P", "ensure P", "ensure P", "ensure P",
 		"EX P", "AX P", "EF P", "AG P", "EG P", "AF P", "AF P", "E(P U Q)", "A(P U Q)", "E(P R Q)", "A(P R Q)", "E(P W Q)", "A(P W Q)",
 		"A G F P", "A F G P", "A(G F P -> G F Q)", "A G (P -> F Q)", "A G (does ACTION -> X P)", "E(X P & X X Q)",
-		"mu Y. P | Q & <ACTION> Y", "nu Y. P & [-] Y", "mu Y. P | [-] Y", "nu Y. mu Z. P & <-> Y | <-> Z", "nu Y. P & <<->> Y")
+		"mu Y. P | Q & <ACTION> Y", "nu Y. P & [-] Y", "mu Y. P | [-] Y", "nu Y. mu Z. P & <-> Y | <-> Z", "nu Y. P & <<->> Y",
+		"nu Y. P & ensure (Q & <-> Y)", "E(G P & G F Q)", "E(does ACTION & G F P)", "E(P U X Q)")
 	return strings.NewReplacer("P", "("+m.formula(depth-1)+")", "Q", "("+m.formula(m.IntN(depth))+")", "ACTION", m.oneOf(m.actions...),
 		"Y", fmt.Sprint("Y", depth), "Z", fmt.Sprint("Z", depth)).Replace(shape)
 }
@@ -108,6 +109,9 @@ func TestMazesAgreeWithReference(t *testing.T) {
 			verdict, err := s.Check(p.Formula, fairness)
 			if err != nil || property.Definite(verdict.Holds) != must.Get(graph.Verdict(t.Context(), p))(t) {
 				t.Fatalf("%s is %+v (%v) in\n%s", p.Name, verdict, err, text)
+			}
+			for work := 1; work < 1<<12; work *= 4 { // and so must witnesses
+				s.meter.Attempt(work, func() { _, _ = verdict.Witness() })
 			}
 			if w, err := verdict.Witness(); err != nil || len(w.Visits) == 0 {
 				t.Fatalf("%s has no witness (%v) in\n%s", p.Name, err, text)

@@ -47,7 +47,7 @@ func (v *Verdict) Witness() (*Witness, error) {
 	if !v.Holds {
 		p.show(v.formula, false, p.visit(p.nearest(v.formula, false, p.Minus(p.starts, p.truth(v.formula)))), nil)
 	} else if count := p.Count(p.starts); count.IsInt64() && count.Int64() <= maxStarts {
-		for left := p.starts; left != mdd.Empty; {
+		for left := p.starts; left != mdd.Empty && !p.isStopped(); {
 			start := p.Pick(left)
 			p.show(v.formula, true, p.visit(start), nil)
 			left = p.Minus(left, p.Only(start))
@@ -177,14 +177,16 @@ func (p *prover) take(steps selector, from *visit, to mdd.State) *visit {
 
 // witness writes the visits down.
 func (p *prover) witness() *Witness {
-	claimed := slices.DeleteFunc(slices.Clone(p.claimed), func(inner *formula) bool {
-		return slices.ContainsFunc(p.claimed, func(outer *formula) bool {
-			return outer != inner && slices.Contains(slices.Collect(outer.source.Subformulas()), inner.source)
-		})
-	})
+	isInner := map[*property.Formula]bool{}
+	for _, outer := range p.claimed {
+		for f := range outer.source.Subformulas() {
+			isInner[f] = isInner[f] || f != outer.source
+		}
+	}
+	claimed := slices.DeleteFunc(slices.Clone(p.claimed), func(f *formula) bool { return isInner[f.source] })
 	w := &Witness{Claimed: seq.Map(claimed, func(f *formula) *property.Formula { return f.source })}
 	for _, at := range p.order {
-		if p.isStopped() {
+		if p.meter.Add(len(claimed) * len(at.state) / 4); p.isStopped() {
 			break
 		}
 		w.Visits = append(w.Visits, Visit{

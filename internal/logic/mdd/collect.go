@@ -23,7 +23,7 @@ func (s *Store) bytesInUse() int64 {
 	return nodeBytes*int64(len(s.nodes)-len(s.free)) + edgeBytes*s.stored
 }
 
-// nextCollection lets the nodes double, or take half of the memory that is left.
+// nextCollection lets the nodes double, or take a quarter of the memory that is left.
 func (s *Store) nextCollection() int64 {
 	used := s.bytesInUse()
 	return used + max(used/8, min(max(used, leastGarbage), (s.memory-s.Bytes())/4))

@@ -7,7 +7,7 @@ type Events struct {
 	store     *Store
 	byLevel   []id
 	all       id
-	first     operation // of those that its saturations cache
+	first     operation // of those that its saturations cache: two for each variant and level
 	inverse   *Events
 	isCoupled bool // the relations span more than half of the levels, on average
 }

@@ -246,3 +246,27 @@ func TestGarbageIsFreedAndMemoryIsKeptTo(t *testing.T) {
 		t.Errorf("with all kept: %v", err)
 	}
 }
+
+// Its last state is more steps away than a weight can count.
+func TestPathsInABinaryCounter(t *testing.T) {
+	const bits = 40
+	for _, levelOf := range []func(int) int{func(bit int) int { return bit }, func(bit int) int { return bits - 1 - bit }} {
+		s := newStore(t, slices.Repeat([]int{2}, bits), 1<<30)
+		var relations []Relation
+		carry := Relation(All)
+		for bit := range bits {
+			relations = append(relations, s.Both(carry, s.Changes(levelOf(bit), []Change{{From: 0, To: 1}})))
+			carry = s.Both(carry, s.Changes(levelOf(bit), []Change{{From: 1, To: 0}}))
+		}
+		e, zero := s.NewEvents(relations), s.Only(make(State, bits))
+		if path, err := e.Path(zero, s.Among(levelOf(10), 1), All); err != nil || len(path) != 1<<10+1 {
+			t.Errorf("the path has %d states; %v", len(path), err)
+		}
+		if levelOf(0) == 0 {
+			continue // saturation counts one by one with the low bits on top
+		}
+		if _, err := e.Path(zero, s.Among(levelOf(bits-1), 1), All); !errors.Is(err, errFar) || s.meter.Err() != nil {
+			t.Errorf("to the top bit: %v; the meter says %v", err, s.meter.Err())
+		}
+	}
+}

@@ -12,6 +12,8 @@ import (
 // maxPathValues bounds the steps of a path, times the levels.
 const maxPathValues = 1 << 24
 
+const errFar = limit.Reached("the shortest trace has more than a billion steps")
+
 var errNoPath = errors.New("a path was sought between sets that none connects")
 
 // Path returns a shortest path from one set to another, within a bound. There must be one.
@@ -59,14 +61,16 @@ func (b *breadthFirst) reach(e *Events, to, bound Set) {
 // lightest predecessor among the candidates for that step.
 func (e *Events) retrace(ends arc, candidates func(step int) id) ([]State, error) {
 	s := e.store
-	if int(ends.weight)*len(s.sizes) > maxPathValues {
+	switch {
+	case ends.node == Empty:
+		return nil, cmp.Or(s.meter.Err(), errNoPath)
+	case ends.weight == far:
+		return nil, errFar
+	case int64(ends.weight)*int64(len(s.sizes)) > maxPathValues:
 		return nil, limit.Reached(fmt.Sprintf("the shortest trace has %d steps", ends.weight))
 	}
-	if ends.node == Empty {
-		return nil, cmp.Or(s.meter.Err(), errNoPath)
-	}
 	path := []State{s.Pick(Set(ends.node))}
-	for step := int(ends.weight) - 1; step >= 0 && s.meter.Err() == nil; step-- {
+	for step := int(ends.weight) - 1; step >= 0 && s.meter.Spend(1); step-- {
 		path = append(path, e.Inverse().Step(path[len(path)-1], Set(candidates(step))))
 	}
 	slices.Reverse(path)

@@ -16,7 +16,8 @@ type saturation struct {
 	fireBelow below // fire, bound once
 }
 
-// The ways to saturate under the same events, whose results the cache must keep apart.
+// variants counts the ways to saturate under the same events, whose results the cache must keep apart: with a cost or
+// none, and with a bound or none.
 const variants = 4
 
 func (e *Events) saturate(set, bound Set, cost uint32) arc {

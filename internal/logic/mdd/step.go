@@ -31,7 +31,7 @@ func (e *Events) Step(from State, into Set) State {
 			}
 			for _, step := range edges {
 				if rest := s.child(level, p.set, step.label.to()); rest.node != Empty {
-					prefixes = append(prefixes, prefix{set: rest.node, relation: step.node, weight: p.weight + rest.weight, value: uint16(step.label.to()), shorter: i})
+					prefixes = append(prefixes, prefix{set: rest.node, relation: step.node, weight: rest.plus(p.weight).weight, value: uint16(step.label.to()), shorter: i})
 				}
 			}
 		}

@@ -66,11 +66,11 @@ type node struct {
 
 const (
 	firstBlock, lastBlock = 1 << 10, 1 << 18 // in edges
-	maxWeight             = 1 << 30
 	nodeBytes, edgeBytes  = 24, 12
 )
 
-const errFar = limit.Reached("some states are more than a billion steps away")
+// far stands for itself and for any greater weight. Weights are only added and compared, so the lesser ones stay exact.
+const far = 1 << 30
 
 // Store serves one goroutine. It counts its work on a meter, which it stops if it needs more than its memory. While
 // the meter is stopped, operations return at once and their results mean nothing.
@@ -134,7 +134,7 @@ func (s *Store) edges(n id) []edge {
 	return s.blocks[at.block][at.start : at.start+at.count]
 }
 
-// edgesAt returns the edges of a diagram at a level that it may skip. It may leave them on the stack.
+// edgesAt returns the edges of a diagram at a level that it may skip. It may leave them on the stack, for the caller to pop.
 func (s *Store) edgesAt(level int, n id) []edge {
 	if s.level(n) == level {
 		return s.edges(n)
@@ -185,7 +185,7 @@ func leaving(edges []edge, value int) []edge {
 
 func (a arc) plus(weight uint32) arc {
 	if a.node != Empty {
-		a.weight += weight
+		a.weight = min(a.weight+weight, far)
 	}
 	return a
 }
@@ -215,9 +215,6 @@ func (s *Store) build(level, base int) arc {
 	hash := uint64(level)
 	for i := range edges {
 		e := &edges[i]
-		if e.weight > maxWeight {
-			s.meter.Stop(errFar)
-		}
 		e.weight -= least
 		hash = (hash ^ hash>>29 + uint64(e.label)<<32 + uint64(e.node) + uint64(e.weight)<<20) * 0x9e3779b97f4a7c15
 	}

@@ -1,0 +1,25 @@
+package symbolic
+
+import (
+	"testing"
+
+	"ken.example/ken/internal/testkit/must"
+	"ken.example/ken/internal/testkit/testtheory"
+)
+
+// No one part of this property leaves enough garbage to collect it.
+func TestGarbageIsFreedBetweenSubformulas(t *testing.T) {
+	th := testtheory.Parse(t, `sort Seat = 0..29
+		fluent Waiting(s: Seat), Eating(s: Seat), Taken(fork: Seat)
+		action left(s) { pre !Taken(s) & !Eating(s)  add Taken(s)  add Waiting(s) }
+		action right(s) { pre Waiting(s) & !Taken((s + 1) % 30)  add Taken((s + 1) % 30)  del Waiting(s)  add Eating(s) }
+		action rest(s) { pre Eating(s)  del Eating(s)  del Taken(s)  del Taken((s + 1) % 30) }
+		init Waiting = {} & Eating = {} & Taken = {}
+		property p: forall s: Seat. forall r: Seat. E(holds(!Eating(r)) U holds(Eating(s)))`)
+	s, _ := spaceFor(t, th, th.Properties[0])
+	s.CollectAlways = false
+	s.Charge(s.meter, 8<<20) // it takes 12 MiB with all kept
+	if verdict := must.Get(s.Check(th.Properties[0].Formula, nil))(t); !verdict.Holds {
+		t.Error("each can be the first to eat")
+	}
+}
