@@ -29,7 +29,7 @@ func (f *formula) bare(value bool) (*formula, bool) {
 	return f, value
 }
 
-// effort is the most that the outermost temporal operators may take.
+// effort returns the most that the outermost temporal operators of a formula may take.
 func (p *prover) effort(f *formula, value bool) (most effort) {
 	switch f, value := f.bare(value); {
 	case f.op == opAtom:

@@ -27,6 +27,9 @@ type encoder struct {
 	unlisted mdd.Set
 }
 
+// A label has room for every local state, or this does not compile.
+const _ uint = mdd.MaxValues - layout.MaxStates
+
 func newEncoder(m *meter.Meter, system *task.System, levels *layout.Layout, memory int64) *encoder {
 	sizes := seq.Map(levels.Levels, func(l layout.Level) int { return len(l.States) })
 	e := &encoder{Store: mdd.New(m, sizes, memory), meter: m, system: system, layout: levels, literals: make([]mdd.Set, 2*len(system.Facts))}
@@ -86,20 +89,14 @@ func (e *encoder) where(f task.Formula, bound mdd.Set) mdd.Set {
 		return e.And(whole, bound)
 	case e.meter.Err() != nil:
 		return mdd.Empty
-	case f.Need == 1:
-		first, rest := halves(f, func([]task.Formula) int { return 1 })
-		some := e.where(first, bound)
-		return e.Or(some, e.where(rest, e.Minus(bound, some)))
 	}
-	first, rest := halves(f, func(operands []task.Formula) int { return len(operands) })
-	return e.where(rest, e.where(first, bound))
-}
-
-// halves splits the operands of a conjunction or a disjunction.
-func halves(f task.Formula, need func([]task.Formula) int) (first, rest task.Formula) {
 	operands := append(seq.Map(f.Literals, task.Literal.Formula), f.Parts...)
-	a, b := operands[:len(operands)/2], operands[len(operands)/2:]
-	return task.AtLeast(need(a), a...), task.AtLeast(need(b), b...)
+	first, rest := operands[:len(operands)/2], operands[len(operands)/2:]
+	if f.Need > 1 {
+		return e.where(task.All(rest...), e.where(task.All(first...), bound))
+	}
+	some := e.where(task.AtLeast(1, first...), bound)
+	return e.Or(some, e.where(task.AtLeast(1, rest...), e.Minus(bound, some)))
 }
 
 // initial returns the initial states.

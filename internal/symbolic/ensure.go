@@ -23,7 +23,7 @@ func (s *Space) isSolitaire() bool {
 
 // ensure returns the states from which the agent can make every fair path reach a goal.
 //
-// It wins a play that never does if the environment neglects a duty: its own progress, or the fairness of an event.
+// It also wins a play in which the environment neglects a duty: to let the agent act, or to be fair to an event.
 // That is a Rabin game with a pair for each duty, solved by the recursion of Piterman and Pnueli ("Faster solutions of
 // Rabin and Streett games", LICS 2006).
 func (c *checker) ensure(goal mdd.Set) mdd.Set {
@@ -34,7 +34,7 @@ func (c *checker) ensure(goal mdd.Set) mdd.Set {
 	if len(c.bundle(eventSteps).steps) == 0 {
 		return g.win(goal, nil, c.reachable)
 	}
-	duties := []duty{{binds: c.reachable, steps: agentSteps}}
+	duties := []duty{{binds: c.reachable, steps: agentSteps}} // to let the agent move or stay
 	for _, r := range c.fairness {
 		if r.OfEvent {
 			duties = append(duties, c.dutyOf(r))
@@ -50,6 +50,9 @@ type game struct {
 
 // win returns the states from which the agent can reach a won one, or stay for ever while a duty is neglected.
 // Until it has won it keeps within an arena.
+//
+// A weak duty is neglected if it always binds. A strong one need only bind again and again, so the way back to where
+// it does is a game of its own, which the neglect of any other duty also wins.
 func (g *game) win(won mdd.Set, duties []duty, arena mdd.Set) mdd.Set {
 	return g.fixpoint(won, func(won mdd.Set) mdd.Set {
 		won = g.Or(won, g.controls(won, arena))
@@ -68,7 +71,7 @@ func (g *game) win(won mdd.Set, duties []duty, arena mdd.Set) mdd.Set {
 }
 
 // neglecting returns the part of an arena in which a step that discharges a duty leads to a won state.
-func (g *game) neglecting(d duty, won mdd.Set, arena mdd.Set) mdd.Set {
+func (g *game) neglecting(d duty, won, arena mdd.Set) mdd.Set {
 	if d.steps == agentSteps { // the agent picks its move, and a stay counts as one
 		return g.And(arena, g.moves(won))
 	}

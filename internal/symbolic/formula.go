@@ -33,8 +33,8 @@ const (
 	opAlways   // some fair path stays in the first operand, and meets each of the others again and again
 	opForce    // some move has only outcomes in the operand
 	opEnsure   // the agent can bring the operand about
-	opLeast    // fixpoint
-	opVariable // of one
+	opLeast    // the least fixpoint; a greatest one is the negation of its dual
+	opVariable // of a fixpoint
 )
 
 func newFormula(op operator, operands ...*formula) *formula {

@@ -32,26 +32,20 @@ func (e *encoder) relation(step *task.Step) mdd.Relation {
 }
 
 // writes lists those of a step by level, from the bottom up, with deletes before adds.
-func (e *encoder) writes(step *task.Step) (writes []write) {
+func (e *encoder) writes(step *task.Step) []write {
+	var deletes, adds []write
 	for i := range step.Effects {
 		effect := &step.Effects[i]
-		w := write{when: e.condition(&effect.Cond), branches: effect.Branches}
-		for _, atoms := range [][]task.Atom{effect.Dels, effect.Adds} {
-			for _, w.atom = range atoms {
-				w.level = e.layout.LevelOf[w.atom]
-				writes = append(writes, w)
-			}
-			w.isAdd = true
+		when := e.condition(&effect.Cond)
+		for _, atom := range effect.Dels {
+			deletes = append(deletes, write{level: e.layout.LevelOf[atom], atom: atom, when: when, branches: effect.Branches})
+		}
+		for _, atom := range effect.Adds {
+			adds = append(adds, write{level: e.layout.LevelOf[atom], isAdd: true, atom: atom, when: when, branches: effect.Branches})
 		}
 	}
-	slices.SortStableFunc(writes, func(a, b write) int {
-		if a.level != b.level || a.isAdd == b.isAdd {
-			return cmp.Compare(b.level, a.level)
-		} else if a.isAdd {
-			return 1
-		}
-		return -1
-	})
+	writes := slices.Concat(deletes, adds)
+	slices.SortStableFunc(writes, func(a, b write) int { return cmp.Compare(b.level, a.level) })
 	return writes
 }
 

@@ -40,6 +40,7 @@ func (s *Store) finish(level int) arc {
 }
 
 // below finds the image of what is left of a set under what is left of a relation, within what is left of a bound.
+// Only saturation needs the level, since it may skip none.
 type below func(level int, set, relation, bound id) arc
 
 // fill puts into the row of a level the image of a set under a relation, within a bound.

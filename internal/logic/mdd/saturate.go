@@ -113,7 +113,7 @@ func (r *row) wait(value int) {
 	}
 }
 
-// inRows lists the nodes that lead to all that a saturation is working on.
+// inRows lists the roots of all that a saturation has built and still needs.
 func (s *Store) inRows() (roots []id) {
 	for i := range s.rows {
 		r := &s.rows[i]
