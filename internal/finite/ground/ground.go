@@ -13,10 +13,11 @@
 // finds what is reachable while it grounds. Here that comes afterwards, so maxSize counts what is pruned too.
 //
 // A system (system.go) is made of a Problem (problem.go) by the same closures, from the initial states of start.go. It
-// is not pruned by relevance, and its steps are simplified under their preconditions (suppose.go). A variable of an
-// infinite sort ranges over constants, names and ghosts (universe.go). The names are either copies of the profiles of
-// objects (roles.go), which are counted (transfer.go, counter.go), or a pool (pool.go). There are as many as the Supply
-// has room for (supply.go); a shortage is a condition under which that is too few.
+// is not pruned by relevance, its joins also run over sparse relations that change (envelope.go), and its steps are
+// simplified under their preconditions (suppose.go). A variable of an infinite sort ranges over constants, names and
+// ghosts (universe.go). The names are either copies of the profiles of objects (roles.go), which are counted
+// (transfer.go, counter.go), or a pool (pool.go). There are as many as the Supply has room for (supply.go); a shortage is
+// a condition under which that is too few.
 package ground
 
 import (

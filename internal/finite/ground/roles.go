@@ -206,7 +206,9 @@ func (r *roles) open() {
 	names := r.namesOf
 	r.namesOf = make([][]int, len(names))
 	for _, t := range r.tables {
-		if t.byRoles = r.problem.Kept.Has(t.fluent) && len(infinite(t.fluent.Params)) > 0; t.byRoles && !t.static {
+		if !r.problem.Kept.Has(t.fluent) || len(infinite(t.fluent.Params)) == 0 {
+			continue
+		} else if t.complete = true; !t.static {
 			r.forEachArgs(t.fluent.Params, func(args []int) { r.list(t, args) })
 		}
 	}

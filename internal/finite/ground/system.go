@@ -63,6 +63,7 @@ func (b *builder) build() *task.System {
 	for i := range b.schemas {
 		b.markChanged(&b.schemas[i].rule)
 	}
+	b.listEnvelopes()
 	b.keeper.open()
 	for _, t := range b.tables {
 		if b.problem.Kept.Has(t.fluent) { // even an unknown fact that nothing reads tells states apart
@@ -164,20 +165,21 @@ func (b *builder) matchers(a *theory.Action) (all []matcher) {
 
 // addSteps adds a step for each set of patterns that an instance may match.
 func (b *builder) addSteps(step task.Action, move theory.Move, matchers []matcher, matched []int) {
-	for i, m := range matchers {
-		if matches := b.simplify(m.matches()); matches.IsTrue() {
-			matched = append(slices.Clip(matched), m.pattern)
-		} else if !matches.IsFalse() {
-			b.bothWays(matches, func(_ bool, supposed task.Formula) {
-				part := task.Action{Pre: task.All(step.Pre, supposed), Effects: step.Effects, Choices: step.Choices}
-				b.addSteps(part, move, matchers[i:], matched)
-			})
-			return
-		}
+	if len(matchers) > 0 {
+		b.bothWays(b.simplify(matchers[0].matches()), func(holds bool, supposed task.Formula) {
+			part, matched := step, matched
+			if !supposed.IsTrue() {
+				part.Pre = task.All(step.Pre, supposed)
+			}
+			if holds {
+				matched = append(slices.Clip(matched), matchers[0].pattern)
+			}
+			b.addSteps(part, move, matchers[1:], matched)
+		})
+		return
 	}
 	step.Effects = slices.Clone(step.Effects)
 	b.task.Actions, b.moves, b.patterns = push(b.task.Actions, step), push(b.moves, move), push(b.patterns, matched)
-	b.meter.Add(len(matchers))
 	b.size += 2 + step.Pre.Operands()/4
 }
 

@@ -12,6 +12,7 @@ import (
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/support/limit"
 	"ken.example/ken/internal/support/meter"
+	"ken.example/ken/internal/support/seq"
 	"ken.example/ken/internal/testkit/testtask"
 	"ken.example/ken/internal/testkit/testtheory"
 )
@@ -116,15 +117,62 @@ property p: AG holds(On | Q = {} | Held = C | N = 0 | count(P) > 2)`).underEachN
 }
 
 func TestAStepIsSplitByWhetherItMatchesAPin(t *testing.T) {
-	for _, s := range asked(t, `
+	for _, formula := range []string{
+		`AG forall x. [enter(x)] <leave(x)> holds(!P(x))`,
+		`forall x, y, z. <meet(x, _, _)> true & <meet(x, y, z)> true`, // the first pattern decides a part of the second
+	} {
+		for _, s := range asked(t, `
 const C
 fluent P(x)
 action enter(x) { pre count(P) < 2 add P(x) }
 action leave(x) { del P(x) }
+action meet(x, y, z) { pre x = y & y = z }
 init P = {}
-property p: AG forall x. [enter(x)] <leave(x)> holds(!P(x))`).underEachNaming() {
-		if _, err := s.compare(t, 100); err != nil {
-			t.Errorf("naming %d: %v", s.supply.Naming(), err)
+property p: `+formula).underEachNaming() {
+			if _, err := s.compare(t, 100); err != nil {
+				t.Errorf("%s, naming %d: %v", formula, s.supply.Naming(), err)
+			}
+		}
+	}
+}
+
+func TestOnlyTheTuplesThatAnAddMayReachAreGround(t *testing.T) {
+	const seats = 300
+	uses := seq.Map(seq.Range(0, 2*seats), func(i int) string { return fmt.Sprintf("(%d, %d)", i/2, (i+1)/2%seats) })
+	s := asked(t, fmt.Sprintf(`
+sort Seat = 0..%d
+rigid Uses(p: Seat, f: Seat)
+fluent Holds(p: Seat, f: Seat)
+action take(p, f) { pre Uses(p, f) & !Holds(_, f) add Holds(p, f) }
+action drop(p) { del Holds(p, _) }
+init Uses = {%s} & Holds = {(0, 7)}
+property p: EF holds(Holds = {})`, seats-1, strings.Join(uses, ", ")))
+	system, err := s.supply.System(new(meter.New(t.Context(), meter.Options{Interval: 1 << 10, Limit: 2 * seats * seats})))
+	if err != nil || len(system.Facts) != 2*seats+1 {
+		t.Errorf("the error is %v, or some atoms are amiss", err)
+	}
+}
+
+func TestAddsUnderStaticGuardsAgreeWithTheReference(t *testing.T) {
+	for _, body := range []string{
+		`(x, y) { pre E(x, y) add R(y, x) }`,
+		`(x, y, z) { pre E(x, y) & E(y, z) & !R(x, _) add R(x, z) del R(z, y) }`,
+		`(x) { forall y where E(x, y) { either { add R(x, y) } or { del R(y, _) add R(y, 1) } } }`,
+		`(x) { either y where E(y, x) & !R(y, y) { add R(y, y) } }`,
+		`(x, y) { when E(x, y) { add R(x, y) } else { add R(y, 3) } }`,
+		`(x, y) { pre E(x, y) add R(x, y % 3 + 1) }`,
+		`(x, y) { pre Next(x) = y & R != {(x, y)} add R(x, y) del R(Next(y), x) }`,
+		`(x, y) { pre Open(x, y) add R(x, y) }`,
+	} {
+		if _, err := asked(t, `
+sort N = 1..3
+rigid E(x: N, y: N), Open(x: N, y: N), Next(x: N): N?
+fluent R(x: N, y: N)
+action tested`+body+`
+init E = {(1, 2), (2, 3)} & Next = {(1, 3), (3, 2)} & forall x, y. Open(x, y) -> x = 1 & y = 1
+init forall x, y. R(x, y) -> x = 3 & y = 1
+property p: AG holds(count(R) < 2 | R(_, 2))`).compare(t, 50); err != nil {
+			t.Errorf("%s: %v", body, err)
 		}
 	}
 }

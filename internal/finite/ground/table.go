@@ -14,7 +14,7 @@ type table struct {
 	fluent   *theory.Fluent
 	static   bool // no action changes the fluent
 	closed   bool // possible lists every tuple that may hold at the start
-	byRoles  bool // and every tuple that may ever hold
+	complete bool // and every tuple that may ever hold, though it is not static or has roles
 	possible []*row
 	byKey    map[string]*row
 	byPlace  map[string][]*row // those of a function that have been possible, by their arguments
@@ -35,7 +35,7 @@ type row struct {
 }
 
 // isListed reports whether only the possible tuples can ever hold.
-func (t *table) isListed() bool { return t.closed && t.static || t.byRoles }
+func (t *table) isListed() bool { return t.closed && t.static || t.complete }
 
 func (g *grounder) factOf(r *row) theory.Fact {
 	return theory.Fact{Fluent: r.table.fluent, Args: g.objects(r.table.fluent.Params, func(i int) int { return r.args[i] })}
@@ -111,9 +111,9 @@ func (g *grounder) isTrue(r *row) task.Formula {
 // fact returns the value of a tuple if it never changes, and else its atom.
 func (g *grounder) fact(r *row) task.Formula {
 	switch {
-	case isGhost(r.name), r.name != 0 && r.table.byRoles && !r.possible:
+	case isGhost(r.name), r.table.complete && !r.possible:
 		return task.Const(false)
-	case r.name != 0 && r.table.byRoles:
+	case r.name != 0 && r.table.complete: // it is a copy, since the tables of a pool are never complete
 		return g.exists(r.name)
 	case r.table.static && r.start != property.Unknown:
 		return task.Const(r.start == property.Yes)
