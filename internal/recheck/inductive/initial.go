@@ -108,7 +108,7 @@ func cellsOf(sentence theory.And, fluents []*theory.Fluent) (fixed []theory.Fact
 // listed returns the facts of a fluent, if some conjunct gives its extension in literals.
 func listed(sentence theory.And, f *theory.Fluent) ([]theory.Fact, bool) {
 	for _, conjunct := range sentence {
-		e, ok := conjunct.(theory.Extension)
+		e, ok := asExtension(conjunct)
 		if !ok || e.Fluent != f {
 			continue
 		}
@@ -125,6 +125,20 @@ func listed(sentence theory.And, f *theory.Fluent) ([]theory.Fact, bool) {
 		}
 	}
 	return nil, false
+}
+
+// asExtension also recognises `F = t` and `F = none`, for a function with no arguments.
+func asExtension(f theory.Formula) (theory.Extension, bool) {
+	equal, _ := f.(theory.Equal)
+	apply, ok := equal.Left.(*theory.Apply)
+	switch {
+	case !ok || len(apply.Args) > 0:
+		e, ok := f.(theory.Extension)
+		return e, ok
+	case equal.Right == theory.None{}:
+		return theory.Extension{Fluent: apply.Function}, true
+	}
+	return theory.Extension{Fluent: apply.Function, Tuples: [][]theory.Term{{equal.Right}}}, true
 }
 
 // factOf needs a fact with no names.

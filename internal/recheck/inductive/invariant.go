@@ -131,7 +131,7 @@ func (inv *Invariant) checkClosure() error {
 		all := inv.union(seq.Map(steps, func(s step) ref { return s.relation }))
 		if inv.relations = append(inv.relations, all); leaves(all) {
 			culprit := max(slices.IndexFunc(steps, func(s step) bool { return leaves(s.relation) }), 0)
-			return fmt.Errorf("%s leads out of the certificate", inv.spell(steps[culprit]))
+			return inv.leadsOut(steps[culprit])
 		}
 	}
 	inv.steps = nil
@@ -163,7 +163,7 @@ func (inv *Invariant) leadsInto(from, relation, to ref) bool {
 	return answer
 }
 
-// meets reports whether some world of the set satisfies a condition.
+// meets reports whether some world of the set satisfies a condition, or has a successor by a relation.
 func (inv *Invariant) meets(c ref) bool {
 	return slices.ContainsFunc(inv.frontier[inv.level(c)], func(r ref) bool { return !inv.leadsInto(r, c, never) })
 }

@@ -81,9 +81,9 @@ func TestHardCasesAreThoseOfTheReference(t *testing.T) {
 }
 
 func TestWorldsAndOutcomesAreNotListed(t *testing.T) {
-	subject := whole(t, "sort Lamp = "+constants("L", 60)+`  fluent On(l: Lamp), Twin(l: Lamp)
-		action shake { forall l { either { add On(l) } or { del On(l) } } }
-		init forall l. On(l) <=> Twin(l)  goal count(On) = 30`)
+	subject := whole(t, "sort Lamp = "+constants("L", 60)+`  fluent On(l: Lamp), Twin(l: Lamp), Held: Object?
+		action shake { pre Held = none  forall l { either { add On(l) } or { del On(l) } } }
+		init Held = none & forall l. On(l) <=> Twin(l)  goal count(On) = 30`)
 	subject.Kept = subject.Theory.Slice(subject.Theory.Goal)
 	c := anyOf(subject.Theory.Fluents[0])
 	inv, err := inductive.Verify(t.Context(), subject, c)
@@ -96,6 +96,25 @@ func TestWorldsAndOutcomesAreNotListed(t *testing.T) {
 	subject.Theory.Actions, c.Levels[59] = nil, c.Levels[59][:1]
 	_, err = inductive.Verify(t.Context(), subject, c)
 	expect(t, "half of the initial worlds", err, false)
+}
+
+// The set keeps `put` from writing 3, which no level has. If that lifted the step, saturation would gain nothing.
+func TestAStepStartsAtTheFirstLevelThatItTouches(t *testing.T) {
+	subject := whole(t, `fluent Out, N: 0..3  action put { pre Out  del Out  N := N + 1 }  init Out & N = 1`)
+	out, n := subject.Theory.Fluents[0], subject.Theory.Fluents[1]
+	c := &inductive.Certificate{
+		Levels: [][][]theory.Fact{{{fact(out)}, nil}, {{fact(n, theory.Integer(1))}, {fact(n, theory.Integer(2))}}},
+		Nodes:  make([]inductive.Node, 2), Root: inductive.Accept,
+	}
+	_, err := inductive.Verify(t.Context(), subject, c)
+	expect(t, "Out with N = 2", err, false)
+
+	c.Nodes, c.Root = append(c.Nodes,
+		inductive.Node{Level: 1, Edges: []inductive.Edge{{Value: 0, To: inductive.Accept}}},
+		inductive.Node{Level: 0, Edges: []inductive.Edge{{Value: 0, To: 2}, {Value: 1, To: inductive.Accept}}}), 3
+	if inv, err := inductive.Verify(t.Context(), subject, c); err != nil || inv.HasStepsAboveTheLevels() {
+		t.Errorf("the error is %v, or the step is lifted", err)
+	}
 }
 
 func TestAProgramIsSeenByAxiomsAsItsActions(t *testing.T) {

@@ -82,9 +82,19 @@ func (inv *Invariant) addStep(s step, pre ref, effects []theory.Effect) {
 		}
 		parts = append(parts, inv.union(outcomes))
 	}
-	if s.relation = inv.joint(parts); inv.nodes[s.relation].changes {
-		inv.steps[inv.level(s.relation)] = append(inv.steps[inv.level(s.relation)], s)
+	// Level 0 can change only to outside. That part is checked now, since it would lift the whole step to the top.
+	top := inv.fan(inv.joint(parts), 0)
+	for _, e := range top.edges {
+		if s.relation = top.child(e); e.to == outside && inv.meets(s.relation) {
+			inv.refusal = inv.leadsOut(s)
+		} else if e.to != outside && inv.nodes[s.relation].changes {
+			inv.steps[inv.level(s.relation)] = append(inv.steps[inv.level(s.relation)], s)
+		}
 	}
+}
+
+func (inv *Invariant) leadsOut(s step) error {
+	return fmt.Errorf("%s leads out of the certificate", inv.spell(s))
 }
 
 // withinPool returns the part of a condition in which writes put no spare into a fact. It refuses the certificate

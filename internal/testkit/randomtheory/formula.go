@@ -137,11 +137,22 @@ func (g *generator) literal(scope []variable) syntax.Expr {
 	case kind < 12 && len(f.params) > 0:
 		return f.count(g.comparison(), g.threshold())
 	case kind < 18 && len(g.defs) > 0:
-		return g.atom(pick(g, g.defs...), scope)
+		return g.call(pick(g, g.defs...), scope)
 	case kind >= 28 && g.inAxiom:
 		return g.does(scope)
 	}
 	return g.atom(f, scope)
+}
+
+// call has no wildcard for a number, since the body of the def may give that a second range.
+func (g *generator) call(def symbol, scope []variable) syntax.Atom {
+	call := g.atom(def, scope)
+	for i, param := range def.params {
+		if param.numeric && syntax.IsWildcard(call.Args[i]) {
+			call.Args[i] = param.constants[0]
+		}
+	}
+	return call
 }
 
 func (g *generator) does(scope []variable) syntax.Expr {

@@ -47,6 +47,16 @@ func TestSamplesUseEveryConstruct(t *testing.T) {
 	}
 }
 
+// This draw calls a def that compares its parameter with a function of another range.
+func TestACallOfADefHasNoWildcardForANumber(t *testing.T) {
+	r := rand.New(rand.NewPCG(2358, 17))
+	coin := func() bool { return r.IntN(2) == 0 }
+	options := randomtheory.Options{Unknowns: coin(), Either: coin(), Senses: coin(), FiniteSorts: true, Numbers: coin(), Environment: coin()}
+	if th := testtheory.Parse(t, randomtheory.Generate(r, options).Text); len(th.Properties) == 0 {
+		t.Error("the theory has no property")
+	}
+}
+
 func TestSamplesKeepTheirPromises(t *testing.T) {
 	var lively uint64
 	for seed := range *samples {
