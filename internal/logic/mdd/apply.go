@@ -114,9 +114,10 @@ func (s *Store) join(a, b id) arc {
 	if a > b {
 		a, b = b, a
 	}
-	if a == Empty {
+	switch a {
+	case Empty:
 		return arc{}
-	} else if a == All || a == b {
+	case All, b:
 		return arc{node: b}
 	}
 	key := call{op: opJoin, a: a, b: b}
