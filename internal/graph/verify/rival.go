@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"cmp"
 	"context"
 	"math"
 
@@ -10,13 +11,14 @@ import (
 )
 
 // Rival is another engine that works on the goals of a search. It is a coroutine: it counts its work on a meter, which
-// holds it up whenever its turn is over, so it never starts again.
+// holds it up whenever its turn is over.
 //
 // The two advance in bouts. In each, the search does so much work and the rival so much, side by side if there are
 // several workers. The rival meets the rest of the program only in Hand, which waits for the search's part of the bout.
 // So both see the same of each other on every run.
 type Rival struct {
-	// Run is the engine, and has a goroutine of its own. It must return once the meter has stopped.
+	// Run is the engine, and has a goroutine of its own. It must return once the meter has stopped, and keep
+	// nothing large. If that was to make room for others, it is called again later.
 	Run func(*Turns) error
 	// Moot says that the rival is no longer wanted.
 	Moot func() bool
@@ -25,6 +27,7 @@ type Rival struct {
 
 	turns   *Turns // from its first bout to its end
 	ended   bool
+	crowd   int // while it waits for room: how many contenders there were when it gave way
 	elapsed int64
 	search  int64 // the work that the search has done by the end of this bout
 	isAmid  bool  // a bout
@@ -40,7 +43,7 @@ type Turns struct {
 	allowed int64 // the work on the meter at which this bout ends
 	cap     int64
 	odds    Odds
-	sc      *scheduler
+	limits  limit.Limits
 	cancel  context.CancelCauseFunc
 
 	// Control passes to the scheduler with a pause, and back with the error of the pause's task.
@@ -52,9 +55,10 @@ type Turns struct {
 	isInTask  bool
 }
 
-// pause is why a rival has stopped: for a task, for good, or else for the end of its bout.
+// pause is why a rival has stopped: for a task, for room, for good, or else for the end of its bout.
 type pause struct {
 	task   func(context.Context) error
+	full   error // of the heap
 	isLast bool
 	err    error // of Run
 }
@@ -112,17 +116,14 @@ func (t *Turns) report(int, int) error {
 	} else if t.isInTask {
 		return nil
 	}
-	if t.sc.limits.CheckMemory(0) != nil {
-		if err := t.Hand(t.sc.makeRoom); err != nil {
+	for {
+		full := t.limits.CheckMemory(0)
+		if full == nil && t.Meter.Spent() < t.allowed {
+			return nil
+		} else if err := t.wait(pause{full: full}); err != nil {
 			return err
 		}
 	}
-	for t.Meter.Spent() >= t.allowed {
-		if err := t.wait(pause{}); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // resume lets the rival run, unless it does or is waiting for a task.
@@ -144,14 +145,17 @@ func (t *Turns) await() {
 // Elapsed returns the length of the bouts so far, in units of space.Stats.Work.
 func (r *Rival) Elapsed() int64 { return r.elapsed }
 
-// isLive reports whether the rival, which may be nil, can go on, and anyone wants it to.
-func (r *Rival) isLive() bool { return r != nil && !r.ended && !r.Moot() }
+// isWanted reports whether the rival, which may be nil, has neither ended nor become moot.
+func (r *Rival) isWanted() bool { return r != nil && !r.ended && !r.Moot() }
 
-// start makes the coroutine, which waits for its first turn. No watch is on its context: the engine keeps to its own
-// share of the memory, and it is not the one to go when a graph has filled the rest.
+// isLive reports whether it is wanted, and is not waiting for room.
+func (r *Rival) isLive() bool { return r.isWanted() && r.crowd == 0 }
+
+// start makes the coroutine, which waits for its first turn. No watch is on its context: if the heap is full, it
+// pauses, and the scheduler decides what must go.
 func (r *Rival) start(sc *scheduler, memory int64) {
 	ctx, cancel := context.WithCancelCause(sc.ctx)
-	t := &Turns{Memory: memory, cap: math.MaxInt64, sc: sc, cancel: cancel, pauses: make(chan pause), replies: make(chan error)}
+	t := &Turns{Memory: memory, cap: math.MaxInt64, limits: sc.limits, cancel: cancel, pauses: make(chan pause), replies: make(chan error)}
 	t.Meter = new(meter.New(ctx, meter.Options{Interval: pollInterval, Report: t.report}))
 	r.turns = t
 	go func() {
@@ -171,7 +175,7 @@ func (r *Rival) end() error {
 		return nil
 	}
 	t := r.turns
-	r.turns, r.ended = nil, true
+	r.turns, r.ended, r.isAmid = nil, true, false
 	t.cancel(errDropped)
 	for t.await(); !t.last.isLast; t.await() {
 		t.last, t.reply = pause{}, errDropped
@@ -233,7 +237,7 @@ func (sc *scheduler) bout(r *runner, s *Search) (err error) {
 		err = r.advance(s, rival.search)
 	}
 	if t == nil || !rival.isLive() {
-		return err
+		return cmp.Or(rival.end(), err)
 	} else if err != nil {
 		t.await()
 		return err
@@ -244,6 +248,8 @@ func (sc *scheduler) bout(r *runner, s *Search) (err error) {
 		case t.last.isLast:
 			rival.Limit = t.last.err
 			return rival.end()
+		case t.last.full != nil:
+			return t.last.full
 		case t.last.task == nil:
 			if t.odds == Favourite || s.explorer == nil {
 				sc.limits.ReportNodes(t.Meter.States)
@@ -266,21 +272,4 @@ func (sc *scheduler) serve(t *Turns) error {
 	t.isInTask, t.last = false, pause{}
 	_, fault := limit.Stop(ctx, t.reply)
 	return fault
-}
-
-// makeRoom gives up graphs until the heap fits. It returns OutOfMemory if they are not what has filled it.
-func (sc *scheduler) makeRoom(context.Context) error {
-	for {
-		full := sc.limits.CheckMemory(0)
-		if full == nil {
-			return nil
-		}
-		largest := sc.largest(new(Search))
-		if largest.bytes() == 0 {
-			return full
-		}
-		if err := sc.end(largest, full); err != nil {
-			return err
-		}
-	}
 }

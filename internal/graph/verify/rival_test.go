@@ -3,7 +3,6 @@ package verify_test
 import (
 	"context"
 	"errors"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -112,21 +111,6 @@ func TestARivalMeetsItsLimitAlone(t *testing.T) {
 	r := newRace(t, large, 1, func(turns *verify.Turns) error { return limit.OutOfMemory(turns.Memory) })
 	if run(t, limit.Limits{Memory: 1 << 30}, r.Search); r.goal.Verdict != property.Yes || !errors.Is(r.Rival.Limit, limit.OutOfMemory(1<<29)) {
 		t.Errorf("the verdict is %v, and the rival ended with %v", r.goal.Verdict, r.Rival.Limit)
-	}
-}
-
-func TestARivalThatFillsTheHeapIsEnded(t *testing.T) {
-	r := newRace(t, large, 1, func(turns *verify.Turns) error {
-		var hoard [][]byte
-		for len(hoard) < 1000 && turns.Meter.Poll() {
-			hoard = append(hoard, make([]byte, 1<<20))
-		}
-		runtime.KeepAlive(hoard)
-		return turns.Meter.Err()
-	})
-	r.Open = nil
-	if run(t, limit.Limits{Memory: 64 << 20}, r.Search); !errors.Is(r.Rival.Limit, limit.OutOfMemory(64<<20)) {
-		t.Errorf("it ended with %v", r.Rival.Limit)
 	}
 }
 

@@ -81,11 +81,12 @@ func Run(ctx context.Context, searches []*Search, limits limit.Limits) error {
 		last.searches = append(last.searches, s)
 	}
 	for len(sc.teams) > 0 {
+		sc.recall()
 		t := sc.pick()
 		if err := cmp.Or(sc.round(t), t.tidy()); err != nil {
 			return err
 		}
-		if !slices.ContainsFunc(t.searches, (*Search).needsTurns) {
+		if !slices.ContainsFunc(t.searches, func(s *Search) bool { return s.isLive() || s.Rival.isWanted() }) {
 			t.release()
 			sc.teams = slices.DeleteFunc(sc.teams, func(other *team) bool { return other == t })
 		}
@@ -93,11 +94,14 @@ func Run(ctx context.Context, searches []*Search, limits limit.Limits) error {
 	return nil
 }
 
-// pick returns the team that is furthest behind, among those that are not resting if there are any.
+// pick returns the team that is furthest behind, among those that are not resting if there are any. One that only
+// waits for room comes last.
 func (sc *scheduler) pick() *team {
 	now := time.Now()
 	rest := func(t *team) time.Duration {
-		if t.restEnds.After(now) {
+		if t.isWaiting() {
+			return math.MaxInt64
+		} else if t.restEnds.After(now) {
 			return t.restEnds.Sub(now)
 		}
 		return 0
@@ -120,7 +124,7 @@ func (sc *scheduler) round(t *team) error {
 		} else if _, isLimit := limit.Reason(stop); stop != nil && !isLimit {
 			return stop
 		} else if _, isFull := errors.AsType[limit.OutOfMemory](stop); isFull {
-			return sc.end(sc.largest(s), stop)
+			return sc.makeRoom(s, stop)
 		} else if stop != nil {
 			if err := sc.end(s, stop); err != nil {
 				return err
@@ -157,18 +161,6 @@ func (sc *scheduler) turn(t *team, s *Search) error {
 		}
 	}
 	return limit.Cause(ctx, err)
-}
-
-// largest returns the search to give up when memory runs out in the turn of another.
-func (sc *scheduler) largest(running *Search) *Search {
-	largest := running
-	for _, s := range sc.searches {
-		// A small graph is not what has filled the memory.
-		if s.bytes() > max(largest.bytes(), sc.limits.Memory/16) {
-			largest = s
-		}
-	}
-	return largest
 }
 
 // end makes what it can of a search that has met a limit.

@@ -5,8 +5,8 @@
 // Searches take turns, so one that never ends starves no other. A search may also share its turns with a rival: an
 // engine of another kind, which works on the same goals.
 //
-// verify.go has the goals and one turn of a search, schedule.go decides whose turn it is, and rival.go divides
-// a turn between a search and its rival.
+// verify.go has the goals and one turn of a search, schedule.go decides whose turn it is, rival.go divides
+// a turn between a search and its rival, and memory.go decides what must go when the heap is full.
 package verify
 
 import (
