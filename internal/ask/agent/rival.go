@@ -117,12 +117,13 @@ func (r *rival) explore(turns *verify.Turns) (space *symbolic.Space, starts *big
 	})
 }
 
-// size words the number of reachable states.
-func (r *rival) size() string {
+// wholeGraph words the reachable states.
+func (r *rival) wholeGraph() string {
+	size := plural.About(r.states, r.view.noun())
 	if r.naming == task.ByPool {
-		return plural.About(r.states, "state") + " with named objects"
+		size = plural.About(r.states, "state") + " with named objects"
 	}
-	return plural.About(r.states, r.view.noun())
+	return "the whole graph of " + size
 }
 
 // failure says why neither engine has an answer, given why the explicit one has none, and what stopped the rival.
@@ -132,9 +133,9 @@ func (r *rival) failure(explicit string, stop error) string {
 	case r.isAlone() && r.states == nil:
 		return reason
 	case r.isAlone():
-		return fmt.Sprintf("%s, after finding all %s", reason, r.size())
+		return fmt.Sprintf("%s, after finding %s", reason, r.wholeGraph())
 	case r.states == nil || stop == nil:
 		return explicit
 	}
-	return fmt.Sprintf("%s; the symbolic engine found all %s, and then stopped: %s", explicit, r.size(), reason)
+	return fmt.Sprintf("%s; the symbolic engine found %s, and then stopped: %s", explicit, r.wholeGraph(), reason)
 }

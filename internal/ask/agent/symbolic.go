@@ -211,7 +211,7 @@ func (c *check) reportSymbolic(out *result.Property) {
 		out.Reason = s.failure(out.Reason, cmp.Or(c.symbolic.limit, s.Limit))
 		return
 	}
-	reason := "settled symbolically on the whole graph of " + s.size() + c.remark()
+	reason := "settled symbolically on " + s.wholeGraph() + c.remark()
 	if c.symbolic.isCertified {
 		reason += "; its certificate was verified"
 	} else if c.symbolic.uncertified != "" {

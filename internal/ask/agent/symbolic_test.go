@@ -90,6 +90,23 @@ func TestWhichLimitsHoldTheSymbolicEngineBack(t *testing.T) {
 	}
 }
 
+func TestAHopelessFormulaStarvesNoOther(t *testing.T) {
+	m := load(t, `sort Bit = 1..40
+		fluent On(b: Bit)
+		action carry(b) { pre !On(b) & (forall c. c < b -> On(c))  add On(b)  forall c: Bit where c < b { del On(c) } }
+		init On = {}
+		property hopeless: AF holds(forall b. On(b)) // its fixpoint gains one state a round
+		property easy:     AG EF holds(On(40))`)
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	limits := forced(limit.SymbolicOnly, 0)
+	limits.Decided = func(result.Property) { cancel() }
+	got := must.Get(m.Check(ctx, m.Properties(), limits))(t).Properties
+	if got[0].Reason != "interrupted, after finding the whole graph of 1,099,511,627,776 beliefs" || got[1].Verdict != result.True {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestInvariantsAreCertified(t *testing.T) {
 	for formula, want := range map[string]bool{
 		"AG holds(!Broken)": true,
