@@ -3,6 +3,8 @@ package symbolic
 import (
 	"testing"
 
+	"ken.example/ken/internal/finite/ground"
+	"ken.example/ken/internal/support/meter"
 	"ken.example/ken/internal/testkit/must"
 	"ken.example/ken/internal/testkit/testtheory"
 )
@@ -21,5 +23,20 @@ func TestGarbageIsFreedBetweenSubformulas(t *testing.T) {
 	s.Charge(s.meter, 8<<20) // it takes 12 MiB with all kept
 	if verdict := must.Get(s.Check(th.Properties[0].Formula, nil))(t); !verdict.Holds {
 		t.Error("each can be the first to eat")
+	}
+}
+
+// Each instance of the assignment reads another level, and nothing in them says that only one happens.
+func TestWritesThatClashAreNotToldApart(t *testing.T) {
+	th := testtheory.Parse(t, `sort Proc = 0..23
+		fluent Token(p: Proc), Wants(p: Proc), Last: Proc
+		action want(p) { add Wants(p) }
+		action pass(p) { pre Token(p)  del Token(p)  add Token((p + 1) % 24) }
+		action note { forall p where Token(p) { Last := p } }
+		init Token = {0} & Wants = {} & Last = 0`)
+	m := new(meter.New(t.Context(), meter.Options{Interval: 1 << 10, Limit: 1 << 22}))
+	s := must.Get(Explore(m, &ground.Problem{Theory: th, Kept: th.AllFluents(), Actions: th.Actions}, 1<<30))(t)
+	if _, states, err := s.Size(); err != nil || states.Int64() != 24*24<<24 {
+		t.Errorf("%v states; %v", states, err)
 	}
 }

@@ -186,7 +186,7 @@ func (e *encoder) apply(w write, when mdd.Set, results []result) []result {
 	for i := range len(results) {
 		r := &results[i]
 		place, has := slices.BinarySearch(r.atoms, w.atom)
-		if has == w.isAdd {
+		if has == w.isAdd || slices.Equal(r.atoms, clash) {
 			continue
 		}
 		written := result{when: e.And(r.when, when)}
@@ -194,10 +194,14 @@ func (e *encoder) apply(w write, when mdd.Set, results []result) []result {
 			continue
 		} else if w.isAdd {
 			written.atoms = slices.Concat(r.atoms[:place], []task.Atom{w.atom}, r.atoms[place:])
+			if when != mdd.All && !e.coexist(written.atoms) {
+				written.atoms = clash
+			}
 		} else {
 			written.atoms = slices.Concat(r.atoms[:place], r.atoms[place+1:])
 		}
 		r.when = e.Minus(r.when, when)
+		e.meter.Add(len(results) / 8)
 		if j := slices.IndexFunc(results, func(r result) bool { return slices.Equal(r.atoms, written.atoms) }); j >= 0 {
 			results[j].when = e.Or(results[j].when, written.when)
 		} else if r.when == mdd.Empty {
@@ -207,4 +211,17 @@ func (e *encoder) apply(w write, when mdd.Set, results []result) []result {
 		}
 	}
 	return slices.DeleteFunc(results, func(r result) bool { return r.when == mdd.Empty })
+}
+
+// clash stands for all the results whose atoms do not coexist. Only adds follow, so none can end as a local state. Kept
+// apart, they would double with each write of `forall p where Token(p) { Last := p }`.
+var clash = []task.Atom{-1}
+
+// coexist reports whether some local state has all of some atoms of one level.
+func (e *encoder) coexist(atoms []task.Atom) bool {
+	values := mdd.Set(mdd.All)
+	for _, atom := range atoms {
+		values = e.And(values, e.literals[atom.Is(true)])
+	}
+	return values != mdd.Empty
 }
