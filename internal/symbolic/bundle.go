@@ -64,7 +64,7 @@ type bundle struct {
 	relations []mdd.Relation // of those
 }
 
-// bundle returns the same one for selectors that pick the same steps, so that they share what is cached.
+// bundle returns the same one for all selectors that pick every step, so that they share what is cached.
 func (s *Space) bundle(c selector) *bundle {
 	if s.bundles[c] != nil {
 		return s.bundles[c]

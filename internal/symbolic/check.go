@@ -28,7 +28,7 @@ type checker struct {
 	fairness []Requirement
 	closed   map[*formula]mdd.Set // pinned
 	values   map[*formula]mdd.Set // the present one of each fixpoint's variable
-	cores    map[*formula]mdd.Set // of each opAlways, for its witness; pinned
+	cores    map[*formula]mdd.Set // of each closed opAlways, for its witness; pinned
 }
 
 const errOutside = limit.Reached("the symbolic engine does not decide this kind of path formula")
@@ -42,7 +42,7 @@ func (s *Space) Check(f *property.Formula, fairness []Requirement) (*Verdict, er
 	if v.formula == nil {
 		return nil, errOutside
 	}
-	v.checker.settle(v.formula, new(s.Begin()))
+	v.checker.settle(v.formula)
 	truth := v.checker.truth(v.formula)
 	starts := s.And(s.starts, truth)
 	v.Holds, v.AtSomeStart, v.Somewhere = starts == s.starts, starts != mdd.Empty, truth != mdd.Empty
@@ -53,17 +53,17 @@ func (s *Space) Check(f *property.Formula, fairness []Requirement) (*Verdict, er
 }
 
 // settle evaluates the closed parts of a formula from the inside out. Between two of them only pinned sets are held,
-// so all other garbage can be freed there.
-func (c *checker) settle(f *formula, region *mdd.Region) {
+// so all else can be freed there, with what earlier checks and witnesses have left.
+func (c *checker) settle(f *formula) {
 	if _, isSettled := c.closed[f]; isSettled || !c.meter.Spend(1) {
 		return
 	}
 	for _, g := range f.operands {
-		c.settle(g, region)
+		c.settle(g)
 	}
 	if f.isClosed() {
 		c.closed[f] = c.pin(c.evaluate(f))
-		region.Keep()
+		c.garbage.Keep()
 	}
 }
 
@@ -100,11 +100,14 @@ func (c *checker) evaluate(f *formula) (set mdd.Set) {
 	case opStay:
 		set = c.Minus(c.truth(f.operands[0]), c.enabled(agentSteps))
 	case opUntil:
-		set = c.leadingTo(f.steps, c.truth(f.operands[1]), c.through(f))
+		goal, bound := c.span(f)
+		set = c.leadingTo(f.steps, goal, bound)
 	case opAlways:
 		invariant := c.truth(f.operands[0])
-		c.cores[f] = c.pin(c.fairCore(invariant, c.duties(f)))
-		set = c.leadingTo(timeSteps, c.cores[f], invariant)
+		core := c.fairCore(invariant, c.duties(f))
+		if set = c.leadingTo(timeSteps, core, invariant); f.isClosed() {
+			c.cores[f] = c.pin(core)
+		}
 	case opForce:
 		set = c.force(c.truth(f.operands[0]))
 	case opEnsure:
@@ -120,9 +123,10 @@ func (c *checker) evaluate(f *formula) (set mdd.Set) {
 	return set
 }
 
-// through returns the states that a path for an opUntil may have.
-func (c *checker) through(until *formula) mdd.Set {
-	return c.Or(c.truth(until.operands[0]), c.truth(until.operands[1]))
+// span returns the states in which a path for an opUntil may end, and all that it may have.
+func (c *checker) span(until *formula) (goal, bound mdd.Set) {
+	goal = c.truth(until.operands[1])
+	return goal, c.Or(c.truth(until.operands[0]), goal)
 }
 
 // outside returns the reachable states that are not in a set.

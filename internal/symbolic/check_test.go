@@ -1,16 +1,20 @@
 package symbolic
 
 import (
+	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"ken.example/ken/internal/finite/ground"
+	"ken.example/ken/internal/lang/property"
+	"ken.example/ken/internal/logic/mdd"
 	"ken.example/ken/internal/support/meter"
 	"ken.example/ken/internal/testkit/must"
 	"ken.example/ken/internal/testkit/testtheory"
 )
 
-// No one part of this property leaves enough garbage to collect it.
-func TestGarbageIsFreedBetweenSubformulas(t *testing.T) {
+// No one part of this property leaves enough garbage to collect it. The parts are checked as one, and then one by one.
+func TestGarbageIsFreedBetweenSubformulasAndChecks(t *testing.T) {
 	th := testtheory.Parse(t, `sort Seat = 0..29
 		fluent Waiting(s: Seat), Eating(s: Seat), Taken(fork: Seat)
 		action left(s) { pre !Taken(s) & !Eating(s)  add Taken(s)  add Waiting(s) }
@@ -18,11 +22,20 @@ func TestGarbageIsFreedBetweenSubformulas(t *testing.T) {
 		action rest(s) { pre Eating(s)  del Eating(s)  del Taken(s)  del Taken((s + 1) % 30) }
 		init Waiting = {} & Eating = {} & Taken = {}
 		property p: forall s: Seat. forall r: Seat. E(holds(!Eating(r)) U holds(Eating(s)))`)
-	s, _ := spaceFor(t, th, th.Properties[0])
-	s.CollectAlways = false
-	s.Charge(s.meter, 8<<20) // it takes 12 MiB with all kept
-	if verdict := must.Get(s.Check(th.Properties[0].Formula, nil))(t); !verdict.Holds {
-		t.Error("each can be the first to eat")
+	p := th.Properties[0]
+	parts := slices.DeleteFunc(slices.Collect(p.Formula.Subformulas()), func(f *property.Formula) bool { return f.Op != property.SomePath })
+	for _, formulas := range [][]*property.Formula{{p.Formula}, parts} {
+		problem, _ := problemFor(th, p)
+		m, random := new(meter.New(t.Context(), meter.Options{Interval: 1 << 10})), rand.New(rand.NewPCG(1, 2))
+		s := must.Get(Explore(m, problem, 8<<20))(t) // it takes 12 MiB with all kept
+		for _, f := range formulas {
+			if verdict := must.Get(s.Check(f, nil))(t); !verdict.Holds {
+				t.Error("each can be the first to eat")
+			}
+			for range 8 { // as a witness leaves behind
+				s.Only(s.Sample(mdd.All, random))
+			}
+		}
 	}
 }
 

@@ -84,7 +84,8 @@ func (p *prover) nearest(f *formula, value bool, among mdd.Set) mdd.State {
 	if f, value = f.bare(value); f.op != opUntil || !value || p.Only(first) == among {
 		return first
 	}
-	path, err := p.path(f.steps, among, p.truth(f.operands[1]), p.through(f))
+	goal, bound := p.span(f)
+	path, err := p.path(f.steps, among, goal, bound)
 	if p.err = cmp.Or(p.err, err); err != nil {
 		return first
 	}

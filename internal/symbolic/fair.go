@@ -45,12 +45,14 @@ func (s *Space) discharging(d duty, set mdd.Set) mdd.Set {
 // verification of linear temporal logic specifications", ICALP 1998).
 func (s *Space) fairCore(set mdd.Set, duties []duty) mdd.Set {
 	return s.fixpoint(set, func(core mdd.Set) mdd.Set {
+		region := s.Begin()
 		for _, d := range duties {
 			able := s.leadingTo(timeSteps, s.discharging(d, core), core)
 			if d.strong {
 				able = s.Or(able, s.Minus(core, d.binds))
 			}
 			core = able
+			region.Keep(core)
 		}
 		return core
 	})

@@ -48,7 +48,7 @@ func (p *prover) fairLoop(start *visit, component mdd.Set, duties []duty) []*vis
 		}
 		return !slices.ContainsFunc(loop, p.isIn(p.outside(d.binds)))
 	}
-	for !p.isStopped() {
+	for region := p.Begin(); !p.isStopped(); region.Keep() {
 		if i := slices.IndexFunc(duties, isNeglected); i >= 0 {
 			if at := goTo(p.discharging(duties[i], component)); isNeglected(duties[i]) && !p.isStopped() {
 				loop = append(loop, p.take(duties[i].steps, at, p.nextOnLoop(duties[i].steps, at, start, component)))
@@ -79,7 +79,8 @@ func (p *prover) fairComponent(always *formula, from mdd.State, duties []duty) m
 	const nearTries = 16
 	steps, random := p.bundle(timeSteps), rand.New(rand.NewPCG(1, 1))
 	core := p.And(p.cores[always], steps.Closure(p.Only(from), p.truth(always)))
-	for try := 0; !p.isStopped(); try++ {
+	for try, region := 0, p.Begin(); !p.isStopped(); try++ {
+		region.Keep(core)
 		pivot := p.Sample(core, random)
 		if try < nearTries {
 			way, err := p.path(timeSteps, p.Only(from), core, p.truth(always))

@@ -72,9 +72,7 @@ func (m *maze) formula(depth int) string {
 		"Y", fmt.Sprint("Y", depth), "Z", fmt.Sprint("Z", depth)).Replace(shape)
 }
 
-// spaceFor explores a theory for one of its properties, and frees garbage at every chance.
-func spaceFor(t *testing.T, th *theory.Theory, p *theory.Property) (*Space, []Requirement) {
-	t.Helper()
+func problemFor(th *theory.Theory, p *theory.Property) (*ground.Problem, []Requirement) {
 	problem := &ground.Problem{
 		Theory: th, Kept: th.AllFluents(), Actions: th.Actions, Patterns: p.Patterns,
 		Queries: seq.Map(p.Atoms, func(q theory.Query) theory.Formula { return q.Formula }),
@@ -83,6 +81,13 @@ func spaceFor(t *testing.T, th *theory.Theory, p *theory.Property) (*Space, []Re
 		problem.Patterns = append(problem.Patterns, f.Pattern)
 		return Requirement{Pattern: len(problem.Patterns) - 1, Strong: f.Strong, OfEvent: f.Pattern.Action.Kind != theory.Plain}
 	})
+	return problem, fairness
+}
+
+// spaceFor explores a theory for one of its properties, and frees garbage at every chance.
+func spaceFor(t *testing.T, th *theory.Theory, p *theory.Property) (*Space, []Requirement) {
+	t.Helper()
+	problem, fairness := problemFor(th, p)
 	m := new(meter.New(t.Context(), meter.Options{Interval: 8}))
 	system := must.Get(ground.NewSupply(problem).System(m))(t)
 	e := newEncoder(m, system, must.Get(layout.New(m, system))(t), 1<<30)

@@ -31,6 +31,8 @@ type Space struct {
 	relations         []mdd.Relation // by step
 	bundles           map[selector]*bundle
 	queries           map[int]mdd.Set
+	// garbage has all but the literals. It is collected only where every set still wanted is pinned.
+	garbage mdd.Region
 }
 
 var errUnlisted = errors.New("a reachable state has a local state that the layout lacks")
@@ -68,16 +70,15 @@ func Explore(m *meter.Meter, p *ground.Problem, memory int64) (*Space, error) {
 }
 
 func explore(e *encoder) (*Space, error) {
-	s := &Space{encoder: e, bundles: map[selector]*bundle{}, queries: map[int]mdd.Set{}}
-	region := s.Begin()
+	s := &Space{encoder: e, bundles: map[selector]*bundle{}, queries: map[int]mdd.Set{}, garbage: e.Begin()}
 	for i := range s.system.Steps {
 		s.relations = append(s.relations, s.relation(&s.system.Steps[i]))
 		s.Pin(s.relations[i])
-		region.Keep(s.unlisted)
+		s.garbage.Keep(s.unlisted)
 	}
-	s.starts = s.initial()
-	s.reachable = s.bundle(everyStep).Closure(s.starts, mdd.All)
-	region.Keep(s.unlisted, s.starts, s.reachable)
+	s.starts = s.pin(s.initial())
+	s.reachable = s.pin(s.bundle(everyStep).Closure(s.starts, mdd.All))
+	s.garbage.Keep(s.unlisted)
 	if escapes := s.And(s.unlisted, s.reachable); s.meter.Err() != nil {
 		return nil, s.meter.Err()
 	} else if escapes != mdd.Empty {

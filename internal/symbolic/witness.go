@@ -125,7 +125,8 @@ func (p *prover) show(f *formula, value bool, at *visit, owner *formula) {
 			p.show(f.operands[0], value, at, owner)
 		}
 	case f.op == opUntil && value:
-		way := p.walk(f.steps, at, p.truth(f.operands[1]), p.through(f))
+		goal, bound := p.span(f)
+		way := p.walk(f.steps, at, goal, bound)
 		p.showAlong(f.operands[0], way[:len(way)-1], owner)
 		p.show(f.operands[1], true, way[len(way)-1], owner)
 	case f.op == opEnsure && value && p.isSolitaire():
@@ -139,8 +140,10 @@ func (p *prover) show(f *formula, value bool, at *visit, owner *formula) {
 }
 
 func (p *prover) showAlong(f *formula, way []*visit, owner *formula) {
+	region := p.Begin()
 	for _, at := range way {
 		p.show(f, true, at, owner)
+		region.Keep()
 	}
 }
 
