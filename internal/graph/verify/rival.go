@@ -221,7 +221,7 @@ func (sc *scheduler) beginBout(s *Search, work int64) {
 	switch odds := rival.turns.odds; {
 	case odds == Favourite:
 		other /= 32
-	case odds == Outsider, rival.elapsed > evenSpell && 3*s.stats.Queue < 2*s.stats.States:
+	case odds == Outsider, rival.elapsed > evenSpell && 3*s.level.Queue < 2*s.level.States:
 		own /= 4
 	}
 	rival.turns.allowed += onMeter(own)

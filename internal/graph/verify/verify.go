@@ -97,6 +97,7 @@ type Search struct {
 	ended    bool
 	limit    error
 	stats    space.Stats
+	level    space.Stats // after the last whole level within its work, which is the same with any workers
 }
 
 // Stats says how far the search has come.
@@ -204,6 +205,9 @@ func (r *runner) advance(s *Search, work int64) error {
 		s.stats = stats
 		if stats.Work > work && s.Rival.isLive() {
 			return nil // how far a step overshoots depends on the workers, and must not decide who wins
+		}
+		if stats.WholeLevel {
+			s.level = stats
 		}
 		if stats.Queue == 0 && stats.Skipped > 0 {
 			return stats.SkipReason
