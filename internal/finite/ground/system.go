@@ -103,11 +103,12 @@ func (b *builder) compile(a schema) instances {
 	finish := func() {
 		b.draws, b.skipped = nil, nil
 		effects(&step, task.Effect{})
-		for i := range step.Effects {
+		for i := 0; i < len(step.Effects) && b.meter.Spend(10); i++ {
 			step.Effects[i].Cond = b.simplify(step.Effects[i].Cond)
 		}
-		b.meter.Add(30 + 10*len(step.Effects))
-		visit(&step)
+		if b.meter.Spend(30) {
+			visit(&step)
+		}
 	}
 	join := b.join(a.Params, possible, nil, reach{copies: 1}, func() {
 		if wanted() {

@@ -236,3 +236,19 @@ func TestASystemStopsWithItsMeter(t *testing.T) {
 		}
 	}
 }
+
+// The conditions of nested picks are large and share their parts, so simplifying them is most of the work.
+func TestASystemDoesLittleOnceItsMeterHasStopped(t *testing.T) {
+	s := asked(t, `
+sort S = 1..10
+fluent On(s: S)
+action a { either s where !On(s) { either t where On(t) { add On(s) del On(t) } } }
+init On = {1}
+property p: EF holds(On = {})`)
+	for work := int64(5_000); work < 100_000; work *= 2 {
+		m := meter.New(t.Context(), meter.Options{Interval: 1, Limit: work})
+		if _, err := s.supply.System(&m); err == nil || m.Spent() > 2*work {
+			t.Errorf("with a limit of %d it did %d, and the error is %v", work, m.Spent(), err)
+		}
+	}
+}
