@@ -256,6 +256,17 @@ func TestAStopIsALimitWheneverItComes(t *testing.T) {
 	}
 }
 
+func TestACopyOfANumberTakesQuadraticWork(t *testing.T) {
+	const size = 200
+	subject := whole(t, fmt.Sprintf("fluent X: 1..%d, Y: 1..%[1]d  action copy { Y := X }  init X = 1 & Y = 1", size))
+	c := &inductive.Certificate{Nodes: make([]inductive.Node, 2), Root: inductive.Accept}
+	for _, f := range subject.Theory.Fluents {
+		c.Levels = append(c.Levels, seq.Map(seq.Range(1, size+1), func(n int) []theory.Fact { return []theory.Fact{fact(f, theory.Integer(n))} }))
+	}
+	_, err := inductive.Verify(&countdown{Context: t.Context(), left: 100}, subject, c) // a poll is 2¹⁴ units of work
+	expect(t, "every pair", err, true)
+}
+
 func BenchmarkLine(b *testing.B) {
 	for _, n := range []int{14, 102} {
 		subject, c := line(b, n)

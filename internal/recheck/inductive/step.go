@@ -223,29 +223,46 @@ func (inv *Invariant) recount(edits []edit, open ref, who individual, roles []ed
 	return edits
 }
 
-// edited lists the bags that edits may make of one. Removals go first, since an add wins over a del.
+// edited lists the bags that edits may make of one. Removals go first, since an add wins over a del. Edits whose
+// conditions exclude each other are made together, or the n values of a := would take n² tests.
 func (inv *Invariant) edited(start option, edits []edit) []option {
 	bags := []option{start}
 	for _, insert := range [...]bool{false, true} {
+		var batch []edit
+		some := never // the union of its conditions
 		for _, e := range edits {
-			if e.insert != insert || !inv.meter.Spend(len(bags)) {
-				continue
-			}
-			for i, b := range bags {
-				after := int(inv.bags.edit(bag(b.value), e.item, insert))
-				if e.when == always {
-					bags[i].value = after
-				} else if after != b.value {
-					bags[i].when = inv.without(b.when, e.when)
-					bags = append(bags, option{value: after, when: inv.and(b.when, e.when)})
+			switch {
+			case e.insert != insert || !inv.meter.Spend(len(bags)):
+			case e.when == always:
+				for i, b := range bags {
+					bags[i].value = int(inv.bags.edit(bag(b.value), e.item, insert))
 				}
-			}
-			if len(bags) > 1 {
-				bags = inv.merge(bags)
+			case inv.and(some, e.when) == never:
+				batch, some = append(batch, e), inv.or(some, e.when)
+			default:
+				bags, batch, some = inv.editedOnce(bags, batch), []edit{e}, e.when
 			}
 		}
+		bags = inv.editedOnce(bags, batch)
 	}
 	return bags
+}
+
+// editedOnce is edited for edits of which at most one applies in each world.
+func (inv *Invariant) editedOnce(bags []option, edits []edit) []option {
+	if len(edits) == 0 {
+		return bags
+	}
+	for i, b := range bags {
+		var changes []ref
+		for _, e := range edits {
+			if after := int(inv.bags.edit(bag(b.value), e.item, e.insert)); after != b.value {
+				bags, changes = append(bags, option{value: after, when: inv.and(b.when, e.when)}), append(changes, e.when)
+			}
+		}
+		bags[i].when = inv.without(b.when, inv.union(changes))
+	}
+	return inv.merge(bags)
 }
 
 // update is the relation that makes the edits of one level.
