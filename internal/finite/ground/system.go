@@ -121,7 +121,7 @@ func (b *builder) compile(a schema) instances {
 		action: a.Action,
 		each:   func(w func() bool, v func(*task.Action)) { wanted, visit = w, v; join() },
 		addStep: func(step *task.Action) {
-			if unless := task.AtLeast(1, b.keeper.confine(step)...); !unless.IsTrue() {
+			if unless := task.AtLeast(1, b.keeper.confine(step)...); !unless.IsTrue() && b.running() {
 				step.Pre = task.All(step.Pre, unless.Not())
 				b.addSteps(*step, b.move(a.Action), matchers, nil)
 			}
