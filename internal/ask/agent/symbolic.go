@@ -27,7 +27,7 @@ type symbolicGroup struct {
 
 	space          *symbolic.Space              // while it runs
 	verdicts       map[*check]*symbolic.Verdict // likewise
-	verdictWork    int64                        // on its meter, before any witness
+	verdictWork    int64                        // on its meter, at the end of the last attempt at a verdict
 	hasCertificate bool                         // which is verified once the searches are over
 }
 
@@ -121,8 +121,12 @@ func (s *symbolicGroup) advance(turns *verify.Turns, c *check, work int) error {
 		return err
 	}
 	var takeUp func(context.Context) error
-	if !turns.Meter.Attempt(work, func() { takeUp = s.work(turns, c) }) {
-		return turns.Meter.Err()
+	left := s.workLeft(turns, c)
+	if !turns.Meter.Attempt(min(work, left), func() { takeUp = s.work(turns, c) }) {
+		if work < left || turns.Meter.Err() != nil {
+			return turns.Meter.Err()
+		}
+		takeUp = func(ctx context.Context) error { return s.show(ctx, c, nil, limit.ErrSlow) }
 	}
 	return turns.Hand(func(ctx context.Context) error {
 		if err := takeUp(ctx); err != nil || !s.isDone() {
@@ -131,6 +135,14 @@ func (s *symbolicGroup) advance(turns *verify.Turns, c *check, work int) error {
 		turns.Cap(max(s.verdictWork, leastReviewWork))
 		return s.review(ctx)
 	})
+}
+
+// workLeft bounds the work on a check. Witnesses together get as much as the verdicts took, and the patience besides.
+func (s *symbolicGroup) workLeft(turns *verify.Turns, c *check) int {
+	if s.verdicts[c] == nil || s.limits.Patience == 0 {
+		return math.MaxInt
+	}
+	return int(max(2*s.verdictWork+int64(s.limits.Patience/verify.MeterUnit)-turns.Meter.Spent(), 0))
 }
 
 // work finds the verdict of a check or, once it has one, its witness. It returns the task that takes that up.

@@ -107,6 +107,23 @@ func TestAHopelessFormulaStarvesNoOther(t *testing.T) {
 	}
 }
 
+func TestAVerdictDoesNotWaitForAHopelessWitness(t *testing.T) {
+	const hanoi = `sort Disc = 1..30  sort Peg = {Left, Middle, Right}
+		fluent On(d: Disc): Peg
+		action move(d, p: Peg) { pre On(d) != p & (forall e. e < d -> On(e) != On(d) & On(e) != p)  On(d) := p }
+		action never { pre false }
+		init forall d. On(d) = Left
+		property far:  EF holds(forall d. On(d) = Right)
+		property near: EF holds(On(2) = Right)`
+	got := checkAll(t, hanoi, limit.Limits{Patience: 200 * time.Millisecond})
+	if far := got.Properties[0]; far.Verdict != result.True || !strings.HasSuffix(far.Reason, limit.ErrSlow.Error()) {
+		t.Errorf("got %+v", far)
+	}
+	if got.Properties[1].Evidence == nil || len(got.Warnings) != 1 {
+		t.Errorf("got %+v, and the warnings %v", got.Properties[1], got.Warnings)
+	}
+}
+
 func TestInvariantsAreCertified(t *testing.T) {
 	for formula, want := range map[string]bool{
 		"AG holds(!Broken)": true,

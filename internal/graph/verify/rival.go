@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"time"
 
 	"ken.example/ken/internal/support/limit"
 	"ken.example/ken/internal/support/meter"
@@ -35,7 +36,7 @@ type Rival struct {
 
 // Turns is what a running Rival has of the scheduler.
 type Turns struct {
-	// Meter counts in units of about 30 ns. Its States are shown as progress.
+	// Meter counts in MeterUnits. Its States are shown as progress.
 	Meter *meter.Meter
 	// Memory is how many bytes the rival may take.
 	Memory int64
@@ -75,6 +76,9 @@ const (
 
 	pollInterval = 1 << 12 // in the meter's units
 )
+
+// MeterUnit is about how long a unit of a rival's work takes.
+const MeterUnit = 30 * time.Nanosecond
 
 // onMeter converts a length to the meter's units.
 func onMeter(work int64) int64 { return work * 2 / 3 }

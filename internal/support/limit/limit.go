@@ -24,7 +24,7 @@ type Limits struct {
 	Engine     Engine
 	Drawn      int // how many states to describe around each piece of evidence
 	// Patience, if set, is how much longer than its searches a check may spend on its summary and on
-	// replaying evidence.
+	// replaying evidence. The symbolic engine's search for evidence gets as much, counted in work.
 	Patience time.Duration
 	// Progress, if set, is called now and then from the goroutine that asked.
 	Progress func(Progress)
