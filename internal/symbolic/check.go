@@ -28,7 +28,7 @@ type checker struct {
 	fairness []Requirement
 	closed   map[*formula]mdd.Set // pinned
 	values   map[*formula]mdd.Set // the present one of each fixpoint's variable
-	cores    map[*formula]mdd.Set // of each closed opAlways, for its witness; pinned
+	cores    map[*formula]mdd.Set // of each opAlways, which is always closed, for its witness; pinned
 }
 
 const errOutside = limit.Reached("the symbolic engine does not decide this kind of path formula")
@@ -104,10 +104,8 @@ func (c *checker) evaluate(f *formula) (set mdd.Set) {
 		set = c.leadingTo(f.steps, goal, bound)
 	case opAlways:
 		invariant := c.truth(f.operands[0])
-		core := c.fairCore(invariant, c.duties(f))
-		if set = c.leadingTo(timeSteps, core, invariant); f.isClosed() {
-			c.cores[f] = c.pin(core)
-		}
+		c.cores[f] = c.pin(c.fairCore(invariant, c.duties(f)))
+		set = c.leadingTo(timeSteps, c.cores[f], invariant)
 	case opForce:
 		set = c.force(c.truth(f.operands[0]))
 	case opEnsure:

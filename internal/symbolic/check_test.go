@@ -1,6 +1,7 @@
 package symbolic
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -51,5 +52,48 @@ func TestWritesThatClashAreNotToldApart(t *testing.T) {
 	s := must.Get(Explore(m, &ground.Problem{Theory: th, Kept: th.AllFluents(), Actions: th.Actions}, 1<<30))(t)
 	if _, states, err := s.Size(); err != nil || states.Int64() != 24*24<<24 {
 		t.Errorf("%v states; %v", states, err)
+	}
+}
+
+// There are 20! orders in which to nest the strong duties.
+func TestEnsureUnderManyStrongDuties(t *testing.T) {
+	text := `sort Proc = 0..9
+		sort Mode = {Idle, Wants, Crit}
+		fluent Token: Proc, Pc(p: Proc): Mode
+		action enter(p) { pre Pc(p) = Wants & Token = p  Pc(p) := Crit }
+		action pass { pre Pc(Token) != Crit  Token := (Token + 1) % 10 }
+		init Token = 0 & forall p. Pc(p) = Idle
+		property one: ensure holds(Pc(1) = Crit)
+		property both: ensure holds(Pc(1) = Crit & Pc(2) = Crit)`
+	for p := range 10 {
+		text += fmt.Sprintf(`
+			exogenous action want%[1]d { pre Pc(%[1]d) = Idle  Pc(%[1]d) := Wants }   strongly fair want%[1]d
+			exogenous action leave%[1]d { pre Pc(%[1]d) = Crit  Pc(%[1]d) := Idle }  strongly fair leave%[1]d`, p)
+	}
+	th := testtheory.Parse(t, text)
+	for _, p := range th.Properties {
+		problem, fairness := problemFor(th, p)
+		m := new(meter.New(t.Context(), meter.Options{Interval: 1 << 10, Limit: 1 << 22}))
+		s := must.Get(Explore(m, problem, 1<<30))(t)
+		if verdict := must.Get(s.Check(p.Formula, fairness))(t); verdict.Holds != (p.Name == "one") {
+			t.Errorf("%s is %v", p.Name, verdict.Holds)
+		}
+	}
+}
+
+// The way back to where one event is enabled rests on the fairness of another.
+func TestEnsureNestsStrongDuties(t *testing.T) {
+	for kind, want := range map[string]bool{"strongly fair": true, "fair": false} {
+		th := testtheory.Parse(t, `fluent At: 0..3
+			action pace { pre At < 3  when At = 0 { At := 1 } else { At := 0 } }
+			exogenous action admit { pre At = 1  At := 2 }
+			exogenous action serve { pre At = 2  At := 3 }
+			init At = 0
+			property p: ensure holds(At = 3)
+			strongly fair serve `+kind+" admit")
+		s, fairness := spaceFor(t, th, th.Properties[0])
+		if verdict := must.Get(s.Check(th.Properties[0].Formula, fairness))(t); verdict.Holds != want {
+			t.Errorf("with %s admit, it is %v", kind, verdict.Holds)
+		}
 	}
 }

@@ -9,9 +9,11 @@ import (
 // force returns the states in which some move has all its outcomes in a set.
 func (s *Space) force(set mdd.Set) mdd.Set {
 	forced, elsewhere := s.before(plainSteps, set, s.reachable), s.outside(set)
+	region := s.Begin()
 	for _, move := range s.bundle(choosingSteps).relations {
 		may := s.Before(move, set, s.reachable)
 		forced = s.Or(forced, s.Minus(may, s.Before(move, elsewhere, may)))
+		region.Keep(forced)
 	}
 	return forced
 }
@@ -32,7 +34,7 @@ func (c *checker) ensure(goal mdd.Set) mdd.Set {
 	}
 	g := &game{Space: c.Space, stuck: c.outside(c.enabled(agentSteps))}
 	if len(c.bundle(eventSteps).steps) == 0 {
-		return g.win(goal, nil, c.reachable)
+		return g.win(goal, nil, c.reachable, 0)
 	}
 	duties := []duty{{binds: c.reachable, steps: agentSteps}} // to let the agent move or stay
 	for _, r := range c.fairness {
@@ -40,7 +42,15 @@ func (c *checker) ensure(goal mdd.Set) mdd.Set {
 			duties = append(duties, c.dutyOf(r))
 		}
 	}
-	return g.win(goal, duties, c.reachable)
+	// The recursion tries the strong duties in every order, but not for states already won. So it deepens step by step.
+	won, depth := g.win(goal, duties, c.reachable, 0), 0
+	for _, d := range duties {
+		if d.strong {
+			depth++
+			won = g.win(won, duties, c.reachable, depth)
+		}
+	}
+	return won
 }
 
 type game struct {
@@ -52,19 +62,22 @@ type game struct {
 // Until it has won it keeps within an arena.
 //
 // A weak duty is neglected if it always binds. A strong one need only bind again and again, so the way back to where
-// it does is a game of its own, which the neglect of any other duty also wins.
-func (g *game) win(won mdd.Set, duties []duty, arena mdd.Set) mdd.Set {
+// it does is a game of its own, which the neglect of any other duty also wins. If only won states are there to go
+// back to, those duties win as much without it. Games nest only to a depth; the number of strong duties is enough.
+func (g *game) win(won mdd.Set, duties []duty, arena mdd.Set, depth int) mdd.Set {
 	return g.fixpoint(won, func(won mdd.Set) mdd.Set {
 		won = g.Or(won, g.controls(won, arena))
+		region := g.Begin()
 		for i, d := range duties {
 			inner := g.neglecting(d, won, arena)
 			won = g.fixpoint(g.reachable, func(safe mdd.Set) mdd.Set {
 				again := g.Or(won, g.And(d.binds, g.controls(safe, inner)))
-				if !d.strong {
+				if !d.strong || depth == 0 || again == won {
 					return again
 				}
-				return g.win(again, slices.Concat(duties[:i], duties[i+1:]), inner)
+				return g.win(again, slices.Concat(duties[:i], duties[i+1:]), inner, depth-1)
 			})
+			region.Keep(won)
 		}
 		return won
 	})
