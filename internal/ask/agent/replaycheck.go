@@ -80,7 +80,11 @@ func (m *Model) replayProperty(ctx context.Context, out *replay.Report, saved *r
 		}
 		return out.EvidenceDespiteLines(e, func(e *result.Evidence) error { return replayVerdict(ctx, plain, p, e, saved.Verdict == result.True) })
 	}, func() (*result.Check, error) {
-		return m.Check(ctx, []*theory.Property{p}, limits)
+		check, err := m.Check(ctx, []*theory.Property{p}, limits)
+		if err == nil && check.Properties[0].Certified {
+			out.Certify(saved)
+		}
+		return check, err
 	})
 	if !slices.ContainsFunc(m.Properties(), func(own *theory.Property) bool { return own.Name == p.Name }) && saved.Name != saved.Formula {
 		how += "; it is no property of the file, and stands for " + saved.Formula

@@ -13,8 +13,10 @@ import (
 	"time"
 
 	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/recheck/replay"
 	"ken.example/ken/internal/support/limit"
 	"ken.example/ken/internal/support/seq"
+	"ken.example/ken/internal/support/source"
 	"ken.example/ken/internal/testkit/must"
 	"ken.example/ken/result"
 )
@@ -116,7 +118,7 @@ func TestAVerdictDoesNotWaitForAHopelessWitness(t *testing.T) {
 		property far:  EF holds(forall d. On(d) = Right)
 		property near: EF holds(On(2) = Right)`
 	got := checkAll(t, hanoi, limit.Limits{Patience: 200 * time.Millisecond})
-	if far := got.Properties[0]; far.Verdict != result.True || !strings.HasSuffix(far.Reason, limit.ErrSlow.Error()) {
+	if far := got.Properties[0]; far.Verdict != result.True || !strings.HasSuffix(far.Reason, "could not be built: it would take too long") {
 		t.Errorf("got %+v", far)
 	}
 	if got.Properties[1].Evidence == nil || len(got.Warnings) != 1 {
@@ -141,6 +143,18 @@ func TestInvariantsAreCertified(t *testing.T) {
 		got := must.Get(m.Check(t.Context(), must.Get(m.Select(nil, []string{formula}))(t), forced(limit.SymbolicOnly, 0)))(t).Properties[0]
 		if got.Engine != result.Symbolic || got.Certified != want || strings.Contains(got.Reason, "certificate was verified") != want {
 			t.Errorf("%s: got %+v", formula, got)
+		}
+	}
+}
+
+func TestAReplaySaysWhetherItVerifiedTheCertificate(t *testing.T) {
+	text := lamps(6, dark+"property p: AG holds(!Broken)")
+	saved := must.Get(json.Marshal(checkAll(t, text, limit.Limits{Engine: limit.SymbolicOnly})))(t)
+	for _, engine := range []limit.Engine{limit.SymbolicOnly, limit.ExplicitOnly} {
+		read := must.Get(replay.Read(&source.File{Name: "saved.json", Text: string(saved)}))(t)
+		got := must.Get(load(t, text).Replay(t.Context(), read, "", forced(engine, 0)))(t)
+		if slices.Contains(got.Unchecked, "whether a verdict was certified") != (engine == limit.ExplicitOnly) {
+			t.Errorf("engine %d leaves %q unchecked", engine, got.Unchecked)
 		}
 	}
 }

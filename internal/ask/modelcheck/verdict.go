@@ -70,7 +70,8 @@ func Reason(goal *verify.Goal, noun, remark string) string {
 // Support is the evidence for a verdict, or why there is none.
 type Support struct {
 	evidence *result.Evidence
-	withheld string
+	withheld string // the limit that was met
+	isBuilt  bool   // before that
 }
 
 // Keep schedules the recheck of a property's evidence, and keeps the evidence if it passes. If a limit stops the
@@ -85,7 +86,7 @@ func (s *Support) Keep(ctx context.Context, chores *Chores, name string, e *resu
 		s.withheld, err = limit.Stop(ctx, replay.OwnFault("the evidence for "+name, fault))
 		return err
 	}
-	if built != nil || len(e.Nodes) == 0 {
+	if s.isBuilt = built == nil; !s.isBuilt || len(e.Nodes) == 0 {
 		return done(built)
 	}
 	return chores.Do(ctx, recheck, done)
@@ -96,10 +97,13 @@ func (s *Support) Withhold(stop error) { s.withheld, _ = limit.Reason(stop) }
 
 // Qualify adds to the reason for a verdict why it has no evidence, if a limit is the cause.
 func (s *Support) Qualify(reason string) string {
-	if s.withheld != "" {
-		reason += "; no evidence is shown, as it could not be replayed: " + s.withheld
+	switch {
+	case s.withheld == "":
+		return reason
+	case s.isBuilt:
+		return reason + "; no evidence is shown, as it could not be replayed: " + s.withheld
 	}
-	return reason
+	return reason + "; no evidence is shown, as it could not be built: " + s.withheld
 }
 
 // Property returns the result of a goal whose search has ended.

@@ -3,6 +3,7 @@ package verify
 import (
 	"cmp"
 	"context"
+	"errors"
 	"math"
 	"time"
 
@@ -251,6 +252,9 @@ func (sc *scheduler) bout(r *runner, s *Search) (err error) {
 		switch t.await(); {
 		case t.last.isLast:
 			rival.Limit = t.last.err
+			if _, isFull := errors.AsType[limit.OutOfMemory](rival.Limit); isFull {
+				rival.Limit = limit.OutOfMemory(sc.limits.Memory) // the limit that was given, and not the rival's share of it
+			}
 			return rival.end()
 		case t.last.full != nil:
 			return t.last.full

@@ -109,7 +109,7 @@ func TestOnlyTheLimitOnStatesEndsBoth(t *testing.T) {
 
 func TestARivalMeetsItsLimitAlone(t *testing.T) {
 	r := newRace(t, large, 1, func(turns *verify.Turns) error { return limit.OutOfMemory(turns.Memory) })
-	if run(t, limit.Limits{Memory: 1 << 30}, r.Search); r.goal.Verdict != property.Yes || !errors.Is(r.Rival.Limit, limit.OutOfMemory(1<<29)) {
+	if run(t, limit.Limits{Memory: 1 << 30}, r.Search); r.goal.Verdict != property.Yes || !errors.Is(r.Rival.Limit, limit.OutOfMemory(1<<30)) {
 		t.Errorf("the verdict is %v, and the rival ended with %v", r.goal.Verdict, r.Rival.Limit)
 	}
 }

@@ -18,8 +18,9 @@ import (
 // Report collects the judgements of one replay.
 type Report struct {
 	result.Replay
-	saved *Saved
-	fault error // the first that is neither Invalid nor a limit
+	saved     *Saved
+	fault     error // the first that is neither Invalid nor a limit
+	certified []*result.Property
 }
 
 // NewReport starts the report on what was saved about a file.
@@ -48,6 +49,9 @@ func (r *Report) Skip(part string, isPresent bool) {
 		r.Unchecked = append(r.Unchecked, part)
 	}
 }
+
+// Certify records that a new check has verified a certificate for a verdict that Verdicts is judging.
+func (r *Report) Certify(p *result.Property) { r.certified = append(r.certified, p) }
 
 // Count adds an invalid item if a result states a number that is not the one counted.
 func (r *Report) Count(name string, stated *int64, counted int) {
@@ -99,7 +103,7 @@ func (r *Report) Verdicts(recheck func(*result.Property, StatedProperty) (how st
 		r.Skip("state counts", stated.States != nil)
 		r.Skip("which abstraction gave a verdict", p.Abstraction != "")
 		r.Skip("which engine gave a verdict", p.Engine != "")
-		r.Skip("whether a verdict was certified", p.Certified)
+		r.Skip("whether a verdict was certified", p.Certified && !slices.Contains(r.certified, &p))
 		r.skipRemarks(p.Evidence)
 	}
 	r.Skip("warnings", len(r.saved.Check.Warnings) > 0)
