@@ -4,7 +4,8 @@
 // Functions are built by if-then-else, with a unique table and a lossy cache of results (bdd.go), after Brace, Rudell
 // and Bryant, "Efficient implementation of a BDD package", DAC 1990. There are no complement edges, the order of
 // the variables is fixed, and nodes are never freed. Quantification and queries are traversals, which keep their
-// results on the nodes and not in the cache (walk.go).
+// results on the nodes and not in the cache (walk.go). For the contingent planner's small beliefs, that is faster than
+// package mdd.
 package dd
 
 import (
