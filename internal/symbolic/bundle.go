@@ -9,10 +9,22 @@ import (
 	"ken.example/ken/internal/logic/mdd"
 )
 
-// selector picks some of the steps of a system: those of its kinds that match its pattern.
+// selector picks some of the steps of a system: those of its kinds that match its pattern, and none that it avoids.
 type selector struct {
 	kinds   kinds
 	pattern int // or property.AnyMove
+	avoids  *patterns
+}
+
+// patterns is a list that leaves selectors comparable.
+type patterns struct {
+	first int
+	rest  *patterns
+}
+
+func (c selector) avoiding(pattern int) selector {
+	c.avoids = &patterns{first: pattern, rest: c.avoids}
+	return c
 }
 
 type kinds uint8
@@ -54,7 +66,13 @@ func kindOf(step *task.Step) kinds {
 }
 
 func (c selector) selects(step *task.Step) bool {
-	return c.kinds&kindOf(step) != 0 && (c.pattern == property.AnyMove || slices.Contains(step.Patterns, c.pattern))
+	matches := func(pattern int) bool { return pattern == property.AnyMove || slices.Contains(step.Patterns, pattern) }
+	for avoided := c.avoids; avoided != nil; avoided = avoided.rest {
+		if matches(avoided.first) {
+			return false
+		}
+	}
+	return c.kinds&kindOf(step) != 0 && matches(c.pattern)
 }
 
 // bundle is the steps that a selector picks.

@@ -104,8 +104,8 @@ func (c *checker) evaluate(f *formula) (set mdd.Set) {
 		set = c.leadingTo(f.steps, goal, bound)
 	case opAlways:
 		invariant := c.truth(f.operands[0])
-		c.cores[f] = c.pin(c.fairCore(invariant, c.duties(f)))
-		set = c.leadingTo(timeSteps, c.cores[f], invariant)
+		c.cores[f] = c.pin(c.fairCore(invariant, c.loops(f)))
+		set = c.leadingTo(f.steps, c.cores[f], invariant)
 	case opForce:
 		set = c.force(c.truth(f.operands[0]))
 	case opEnsure:

@@ -10,7 +10,8 @@ import (
 type formula struct {
 	op       operator
 	operands []*formula
-	steps    selector // of a next or an until
+	steps    selector   // of a next, an until or an always
+	again    []selector // the steps that an always must take for ever; a stay will do for one that has no pattern
 	atom     int
 	binder   *formula   // of a variable
 	free     []*formula // the binders of its free variables

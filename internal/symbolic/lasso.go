@@ -11,10 +11,10 @@ import (
 // to the nearest place to discharge each duty in turn (Clarke, Grumberg, McMillan and Zhao, "Efficient generation of
 // counterexamples and witnesses in symbolic model checking", DAC 1995).
 func (p *prover) showLasso(always *formula, from *visit, owner *formula) {
-	duties := p.duties(always)
-	component := p.fairComponent(always, from.state, duties)
-	stem := p.walk(timeSteps, from, component, p.truth(always))
-	loop := p.fairLoop(stem[len(stem)-1], component, duties)
+	l := p.loops(always)
+	component := p.fairComponent(always, from.state, l)
+	stem := p.walk(l.steps, from, component, p.truth(always))
+	loop := p.fairLoop(stem[len(stem)-1], component, l)
 	canMove := p.enabled(agentSteps)
 	for _, at := range loop {
 		at.whole = at.whole || len(p.fairness) > 0 || !p.Has(canMove, at.state)
@@ -33,10 +33,10 @@ func (p *prover) isIn(set mdd.Set) func(*visit) bool {
 
 // fairLoop reveals a loop from a visit, and returns its visits. It goes out of its way only for a duty that it has so
 // far neglected.
-func (p *prover) fairLoop(start *visit, component mdd.Set, duties []duty) []*visit {
+func (p *prover) fairLoop(start *visit, component mdd.Set, l loops) []*visit {
 	loop, before := []*visit{start}, len(p.taken)
 	goTo := func(set mdd.Set) *visit {
-		loop = append(loop, p.walk(timeSteps, loop[len(loop)-1], set, component)[1:]...)
+		loop = append(loop, p.walk(l.steps, loop[len(loop)-1], set, component)[1:]...)
 		return loop[len(loop)-1]
 	}
 	isNeglected := func(d duty) bool {
@@ -49,9 +49,9 @@ func (p *prover) fairLoop(start *visit, component mdd.Set, duties []duty) []*vis
 		return !slices.ContainsFunc(loop, p.isIn(p.outside(d.binds)))
 	}
 	for region := p.Begin(); !p.isStopped(); region.Keep() {
-		if i := slices.IndexFunc(duties, isNeglected); i >= 0 {
-			if at := goTo(p.discharging(duties[i], component)); isNeglected(duties[i]) && !p.isStopped() {
-				loop = append(loop, p.take(duties[i].steps, at, p.nextOnLoop(duties[i].steps, at, start, component)))
+		if i := slices.IndexFunc(l.duties, isNeglected); i >= 0 {
+			if at := goTo(p.discharging(l.duties[i], component)); isNeglected(l.duties[i]) && !p.isStopped() {
+				loop = append(loop, p.take(l.duties[i].steps, at, p.nextOnLoop(l.duties[i].steps, at, start, component)))
 			}
 		} else if loop[len(loop)-1] == start {
 			break
@@ -75,23 +75,23 @@ func (p *prover) nextOnLoop(steps selector, from, start *visit, component mdd.Se
 //
 // It tries the component of one state after another, each below the last. A bottom one is sure to do. The first tries
 // are the nearest states, to keep the stem short, and the later ones are random, to pass a long chain quickly.
-func (p *prover) fairComponent(always *formula, from mdd.State, duties []duty) mdd.Set {
+func (p *prover) fairComponent(always *formula, from mdd.State, l loops) mdd.Set {
 	const nearTries = 16
-	steps, random := p.bundle(timeSteps), rand.New(rand.NewPCG(1, 1))
+	steps, random := p.bundle(l.steps), rand.New(rand.NewPCG(1, 1))
 	core := p.And(p.cores[always], steps.Closure(p.Only(from), p.truth(always)))
 	for try, region := 0, p.Begin(); !p.isStopped(); try++ {
 		region.Keep(core)
 		pivot := p.Sample(core, random)
 		if try < nearTries {
-			way, err := p.path(timeSteps, p.Only(from), core, p.truth(always))
+			way, err := p.path(l.steps, p.Only(from), core, p.truth(always))
 			if p.err = err; err != nil {
 				break
 			}
 			pivot = way[len(way)-1]
 		}
 		below := steps.Closure(p.Only(pivot), core)
-		component := p.leadingTo(timeSteps, p.Only(pivot), below)
-		switch fair := p.fairCore(component, duties); fair {
+		component := p.leadingTo(l.steps, p.Only(pivot), below)
+		switch fair := p.fairCore(component, l); fair {
 		case component:
 			return component
 		case mdd.Empty:

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"ken.example/ken/internal/lang/property"
+	"ken.example/ken/internal/support/seq"
 )
 
 // path is a path formula in negation normal form.
@@ -11,7 +12,7 @@ type path struct {
 	op          pathOperator
 	left, right *path    // the only operand is left
 	state       *formula // of a pathState
-	pattern     int      // of a pathDoes
+	pattern     int      // of a pathDoes or a pathAvoids
 }
 
 type pathOperator uint8
@@ -21,6 +22,7 @@ const (
 	pathAnd
 	pathOr
 	pathDoes
+	pathAvoids // the negation of pathDoes
 	pathNext
 	pathFinally
 	pathGlobally
@@ -75,8 +77,8 @@ func (t *translator) path(f *property.Formula, sign bool) *path {
 		}
 		return combine(pathOr, until, &path{op: pathGlobally, left: left})
 	default:
-		t.isOutside = t.isOutside || f.Op != property.Does || !sign
-		return &path{op: pathDoes, pattern: f.Index}
+		t.isOutside = t.isOutside || f.Op != property.Does
+		return &path{op: choose(sign, pathDoes, pathAvoids), pattern: f.Index}
 	}
 }
 
@@ -87,9 +89,38 @@ func combine(op pathOperator, left, right *path) *path {
 	return &path{op: op, left: left, right: right}
 }
 
-// recurs reports whether p is GF of a state formula. That is true of a path just if it is true of any suffix.
-func (p *path) recurs() bool {
-	return p.op == pathGlobally && p.left.op == pathFinally && p.left.left.op == pathState
+// isLiteral reports whether p is a state formula, or says that the next step does or does not match a pattern.
+func (p *path) isLiteral() bool { return p.op == pathState || p.op == pathDoes || p.op == pathAvoids }
+
+func (p *path) isEventuality() bool { return p.op == pathFinally && p.left.isLiteral() }
+
+// recurs reports whether p is GF of a literal. That is true of a path just if it is true of any suffix.
+func (p *path) recurs() bool { return p.op == pathGlobally && p.left.isEventuality() }
+
+// response respells G(calm | F reply), for a literal reply. Either replies go on for ever, or all is calm after the last.
+func response(calm, eventually *path) *path {
+	always := &path{op: pathGlobally, left: calm}
+	last := &path{op: pathFinally, left: combine(pathAnd, eventually.left, &path{op: pathNext, left: always})}
+	return combine(pathOr, &path{op: pathGlobally, left: eventually}, combine(pathOr, always, last))
+}
+
+// confinement is what some formulas demand of each state of a path, and of each step.
+type confinement struct {
+	states []*formula
+	steps  selector
+}
+
+// add reports whether p demands only such things.
+func (c *confinement) add(p *path) bool {
+	switch p.op {
+	case pathState:
+		c.states = append(c.states, p.state)
+	case pathAvoids:
+		c.steps = c.steps.avoiding(p.pattern)
+	default:
+		return p.op == pathAnd && c.add(p.left) && c.add(p.right)
+	}
+	return true
 }
 
 // some returns the state formula which says that some fair path satisfies all of some path formulas. Every state has a
@@ -112,6 +143,10 @@ func (t *translator) some(conjuncts ...*path) *formula {
 			return newFormula(opOr, with(p.left), with(p.right))
 		case p.op == pathGlobally && p.left.op == pathAnd:
 			return with(&path{op: pathGlobally, left: p.left.left}, &path{op: pathGlobally, left: p.left.right})
+		case p.op == pathGlobally && p.left.op == pathOr && p.left.right.isEventuality():
+			return with(response(p.left.left, p.left.right))
+		case p.op == pathGlobally && p.left.op == pathOr && p.left.left.isEventuality():
+			return with(response(p.left.right, p.left.left))
 		}
 	}
 	var recurring, pending []*path
@@ -136,45 +171,72 @@ func (t *translator) temporal(pending, recurring []*path) *formula {
 		return !slices.ContainsFunc(pending, func(p *path) bool { return !is(p) })
 	}
 	then := func(rest *path) *formula { return t.some(append(slices.Clip(recurring), rest)...) }
+	within := &confinement{steps: timeSteps}
 	switch {
 	case len(pending)+len(recurring) == 0:
 		return constant(true)
-	case all(func(p *path) bool { return p.op == pathGlobally && p.left.op == pathState }):
-		var invariants, goals []*formula
-		for _, p := range pending {
-			invariants = append(invariants, p.left.state)
-		}
-		for _, p := range recurring {
-			goals = append(goals, p.left.left.state)
-		}
-		return newFormula(opAlways, slices.Insert(goals, 0, newFormula(opAnd, invariants...))...)
-	case all(func(p *path) bool { return p.op == pathNext || p.op == pathDoes }):
+	case all(func(p *path) bool { return p.op == pathGlobally && within.add(p.left) }):
+		return forEver(within, recurring)
+	case all(isImmediate):
 		return t.step(pending, recurring)
+	case all(func(p *path) bool { return isImmediate(p) || p.op == pathGlobally && within.add(p.left) }):
+		return t.some(append(seq.Map(pending, unfolded), recurring...)...)
 	case len(pending) > 1:
 		return nil
 	case pending[0].op == pathFinally:
 		return newFormula(opUntil, constant(true), then(pending[0].left)).over(timeSteps)
-	case pending[0].op == pathUntil && pending[0].left.op == pathState:
-		return newFormula(opUntil, pending[0].left.state, then(pending[0].right)).over(timeSteps)
+	case pending[0].op == pathUntil && within.add(pending[0].left):
+		return newFormula(opUntil, newFormula(opAnd, within.states...), then(pending[0].right)).over(within.steps)
 	}
 	return nil
+}
+
+func isImmediate(p *path) bool { return p.op == pathNext || p.isLiteral() }
+
+// unfolded respells G p as p & X G p.
+func unfolded(p *path) *path {
+	if p.op != pathGlobally {
+		return p
+	}
+	return combine(pathAnd, p.left, &path{op: pathNext, left: p})
+}
+
+func forEver(within *confinement, recurring []*path) *formula {
+	always := &formula{op: opAlways, steps: within.steps}
+	operands := []*formula{newFormula(opAnd, within.states...)}
+	for _, p := range recurring {
+		switch goal, steps := p.left.left, within.steps; goal.op {
+		case pathState:
+			operands = append(operands, goal.state)
+		case pathDoes:
+			steps.pattern = goal.pattern
+			always.again = append(always.again, steps)
+		default:
+			always.again = append(always.again, steps.avoiding(goal.pattern))
+		}
+	}
+	always.setOperands(operands...)
+	return always
 }
 
 // step is temporal for conjuncts about the next step.
 func (t *translator) step(pending, later []*path) *formula {
 	steps := timeSteps
 	for _, p := range pending {
-		if p.op == pathNext {
+		switch {
+		case p.op == pathNext:
 			later = append(later, p.left)
-		} else if steps == timeSteps {
-			steps = matching(p.pattern)
-		} else {
+		case p.op == pathAvoids:
+			steps = steps.avoiding(p.pattern)
+		case steps.pattern != property.AnyMove:
 			return nil
+		default:
+			steps.pattern = p.pattern
 		}
 	}
 	rest := t.some(later...)
 	next := newFormula(opNext, rest).over(steps)
-	if steps != timeSteps {
+	if steps.pattern != property.AnyMove {
 		return next
 	}
 	return newFormula(opOr, next, newFormula(opStay, rest))

@@ -67,8 +67,10 @@ func (m *maze) formula(depth int) string {
 		"EX P", "AX P", "EF P", "AG P", "EG P", "AF P", "AF P", "E(P U Q)", "A(P U Q)", "E(P R Q)", "A(P R Q)", "E(P W Q)", "A(P W Q)",
 		"A G F P", "A F G P", "A(G F P -> G F Q)", "A G (P -> F Q)", "A G (does ACTION -> X P)", "E(X P & X X Q)",
 		"mu Y. P | Q & <ACTION> Y", "nu Y. P & [-] Y", "mu Y. P | [-] Y", "nu Y. mu Z. P & <-> Y | <-> Z", "nu Y. P & <<->> Y",
-		"nu Y. P & ensure (Q & <-> Y)", "E(G P & G F Q)", "E(does ACTION & G F P)", "E(P U X Q)")
-	return strings.NewReplacer("P", "("+m.formula(depth-1)+")", "Q", "("+m.formula(m.IntN(depth))+")", "ACTION", m.oneOf(m.actions...),
+		"nu Y. P & ensure (Q & <-> Y)", "E(G P & G F Q)", "E(does ACTION & G F P)", "E(P U X Q)",
+		"A F does ACTION", "A G F does ACTION", "A F G does ACTION", "A G (does ACTION -> F does OTHER)", "A(G F does ACTION -> G F does OTHER)",
+		"A(!does ACTION W does OTHER)", "E((P & !does ACTION) U Q)", "E G (P -> F Q)", "E G (does ACTION -> F Q)", "E(G !does ACTION & G F !does OTHER)")
+	return strings.NewReplacer("P", "("+m.formula(depth-1)+")", "Q", "("+m.formula(m.IntN(depth))+")", "ACTION", m.oneOf(m.actions...), "OTHER", m.oneOf(m.actions...),
 		"Y", fmt.Sprint("Y", depth), "Z", fmt.Sprint("Z", depth)).Replace(shape)
 }
 
