@@ -74,7 +74,7 @@ func (g *graph) detachHubs() (isHub []bool) {
 		}
 	}
 	sorted := slices.Sorted(slices.Values(degrees))
-	isHub = seq.Map(degrees, func(degree int) bool { return degree >= max(4, g.levels/2, 3*sorted[g.levels/2]) })
+	isHub = seq.Map(degrees, func(degree int) bool { return degree >= max(4, g.levels/3, 3*sorted[g.levels/2]) })
 	for i, e := range g.edges {
 		g.edges[i].levels = slices.DeleteFunc(e.levels, func(level int) bool { return isHub[level] })
 	}
