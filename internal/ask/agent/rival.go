@@ -134,8 +134,10 @@ func (r *rival) failure(explicit string, stop error) string {
 		return reason
 	case r.isAlone():
 		return fmt.Sprintf("%s, after finding %s", reason, r.wholeGraph())
-	case r.states == nil || stop == nil:
+	case stop == nil, r.states == nil && !errors.Is(stop, ground.ErrTooWide):
 		return explicit
+	case r.states == nil: // more time would not help it
+		return fmt.Sprintf("%s; %s", explicit, reason)
 	}
 	return fmt.Sprintf("%s; the symbolic engine found %s, and then stopped: %s", explicit, r.wholeGraph(), reason)
 }

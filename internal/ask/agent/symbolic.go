@@ -227,7 +227,7 @@ func (c *check) reportSymbolic(out *result.Property) {
 	if c.symbolic.isCertified {
 		reason += "; its certificate was verified"
 	} else if c.symbolic.uncertified != "" {
-		reason += "; its certificate could not be checked: " + c.symbolic.uncertified
+		reason += " (its certificate could not be checked: " + c.symbolic.uncertified + ")"
 	}
 	if !c.symbolic.isShown {
 		c.Withhold(s.Limit)

@@ -253,3 +253,19 @@ func TestBothEnginesWarnAlike(t *testing.T) {
 		}
 	})
 }
+
+func TestACounterexampleStartsAtTheNearestInitialWorld(t *testing.T) {
+	for _, engine := range []limit.Engine{limit.ExplicitOnly, limit.SymbolicOnly} {
+		p := checkAll(t, lamps(4, "init count(On) < 3  offline property dim: AG holds(count(On) < 4)"), limit.Limits{Engine: engine}).Properties[0]
+		if p.Evidence == nil || len(p.Evidence.Nodes) != 3 {
+			t.Errorf("engine %v gives %+v", engine, p.Evidence)
+		}
+	}
+}
+
+func TestAnUnknownVerdictSaysThatARangeIsTooWideForTheSymbolicEngine(t *testing.T) {
+	text := lamps(30, dark+"fluent N: 0..2000  init N = 0  action up { pre N < 1999  N := N + 1 }  property p: AG holds(N < 2000)")
+	if p := checkAll(t, text, limit.Limits{MaxStates: 100_000}).Properties[0]; !strings.Contains(p.Reason, "no range of more than 1,024 members") {
+		t.Error(p.Reason)
+	}
+}

@@ -25,7 +25,7 @@ const (
 
 // Suits reports whether a theory IsFinite, and has numbers few enough to be worth grounding.
 func Suits(t *theory.Theory, goal theory.Formula) bool {
-	return IsFinite(t, goal) && contentsOf(t, goal).isNarrow(t)
+	return IsFinite(t, goal) && contentsOf(t, goal).isNarrow(t, maxCombinations)
 }
 
 // contents is what grounding meets.
@@ -35,15 +35,15 @@ type contents struct {
 	read    theory.And         // has all that is evaluated
 }
 
-// isNarrow reports whether the numbers are few enough to spell out.
-func (c *contents) isNarrow(t *theory.Theory) bool {
+// isNarrow reports whether the numbers are few enough to spell out, in at most so many combinations at a time.
+func (c *contents) isNarrow(t *theory.Theory, most int) bool {
 	known := known(t)
 	if slices.ContainsFunc(c.variables(t, known), func(v *theory.Variable) bool { return v.Sort.Numeric && span(v.Sort.Range) > maxRange }) {
 		return false
 	}
 	for f := range theory.Subformulas(c.read) {
 		_, isList := f.(theory.Extension)
-		if terms := theory.Arguments(f); !isList && combinations(known, terms...) > maxCombinations {
+		if terms := theory.Arguments(f); !isList && combinations(known, terms...) > most {
 			return false
 		}
 	}
@@ -112,7 +112,10 @@ func known(t *theory.Theory) theory.FluentSet {
 	return set
 }
 
-// combinations estimates how many cases the terms have together, and stops counting past maxCombinations. Only a
+// countless is more than any limit allows.
+const countless = 1 << 21
+
+// combinations estimates how many cases the terms have together, up to countless. Only a
 // number can have so many.
 func combinations(known theory.FluentSet, terms ...theory.Term) int {
 	total := 1
@@ -123,7 +126,7 @@ func combinations(known theory.FluentSet, terms ...theory.Term) int {
 		} else if isLong(t) {
 			n = units(known, t)
 		}
-		total = min(total*n, maxCombinations+1)
+		total = min(total*n, countless)
 	}
 	return total
 }
@@ -146,5 +149,5 @@ func units(known theory.FluentSet, t theory.Term) int {
 	return 1
 }
 
-// span returns how many numbers an interval has, or just over maxCombinations.
-func span(i theory.Interval) int { return int(min(uint(i.High-i.Low), maxCombinations)) + 1 }
+// span returns how many numbers an interval has, up to countless.
+func span(i theory.Interval) int { return int(min(uint(i.High-i.Low), countless-1)) + 1 }

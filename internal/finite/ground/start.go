@@ -52,7 +52,7 @@ func (b *builder) groundInit() bool {
 			return false
 		}
 	}
-	if !c.isNarrow(p.Theory) {
+	if !c.isNarrow(p.Theory, maxRange*maxRange) {
 		return false
 	}
 	b.init(c.read, p.Kept)

@@ -9,8 +9,10 @@ import (
 	"ken.example/ken/internal/support/meter"
 )
 
+// ErrTooWide says that a theory has numbers too many to spell out as atoms.
+const ErrTooWide = limit.Reached("the symbolic engine takes no range of more than 1,024 members, and no atom or comparison whose terms have more than 1,048,576 combinations of values")
+
 const (
-	errTooWide        = limit.Reached("the theory has numbers too many to spell out as atoms")
 	errSystemTooLarge = limit.Reached("the system has more than 20,000,000 ground atoms, steps and effects")
 )
 
@@ -82,8 +84,8 @@ func (s *Supply) lower(m *meter.Meter) error {
 		schemas[i] = schema{Action: a, rule: p.Theory.Rule(a, p.Kept), pre: theory.Normal(a.Pre), misfire: theory.Misfire(a)}
 		c.addAction(a, &schemas[i].rule, a.Pre, schemas[i].misfire)
 	}
-	if !c.isNarrow(p.Theory) {
-		return errTooWide
+	if !c.isNarrow(p.Theory, maxRange*maxRange) {
+		return ErrTooWide
 	}
 	s.schemas = schemas
 	return nil

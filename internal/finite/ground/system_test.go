@@ -209,7 +209,7 @@ func TestLimitsOfASystem(t *testing.T) {
 		t.Errorf("a counter to 1,000 has %d states", len(states))
 	}
 	for text, want := range map[string]string{
-		fmt.Sprintf(counter, 1_000_000_000):                                                                                "too many to spell out",
+		fmt.Sprintf(counter, 1_000_000_000):                                                                                "more than 1,024 members",
 		"fluent P(x) action a(x) { add P(x) } init P = {} property p: EF holds(P = {})":                                    "more than 256",
 		"fluent P(x, y) action a(x) { pre !P(x, x) add P(x, x) } init P = {} property p: EF holds(P = {})":                 "more than 64",
 		"sort I = 1..20 fluent P(x: Object, i: I) action a(x, i) { add P(x, i) } init P = {} property p: EF holds(P = {})": "more than 4,096",

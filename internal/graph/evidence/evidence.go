@@ -9,7 +9,6 @@ package evidence
 
 import (
 	"context"
-	"slices"
 
 	"ken.example/ken/internal/graph/space"
 	"ken.example/ken/internal/graph/temporal"
@@ -89,7 +88,9 @@ type Checked struct {
 // Build is the function of that name, for such a graph.
 func (s Checked) Build(ctx context.Context, formula *property.Formula, starts []Position, options temporal.Options) (*result.Evidence, error) {
 	roots := s.Graph.Roots
-	if i := slices.IndexFunc(roots, func(r space.State) bool { return s.Result.At(r) == property.No }); i >= 0 {
+	if i, err := s.Result.Refuting(ctx, roots); err != nil {
+		return nil, err
+	} else if i >= 0 {
 		roots, starts = roots[i:i+1], starts[i:i+1]
 	}
 	b := &builder{Checked: s, patterns: patternTexts(formula), isExact: readsLabels(formula, s.Result.Environment())}

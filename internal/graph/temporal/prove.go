@@ -60,6 +60,25 @@ func (r *Result) Prove(ctx context.Context, s space.State, opts Options) (*Proof
 	return &Proof{Holds: verdict == property.Yes, Nodes: b.nodes}, nil
 }
 
+// Refuting returns the place of the state, among some, at which the formula is false for the shortest reason. It is -1
+// if the formula is false at none.
+func (r *Result) Refuting(ctx context.Context, states []space.State) (int, error) {
+	isFalse := func(s space.State) bool { return r.At(s) == property.No }
+	first := slices.IndexFunc(states, isFalse)
+	if first < 0 || !slices.ContainsFunc(states[first+1:], isFalse) {
+		return first, nil
+	}
+	r = r.deciding(states[first])
+	ch := &chooser{Result: r, side: r.checker.fails, ranks: make([][]uint32, len(r.columns))}
+	if r.solve(ctx, ch.side) != nil || !ch.side.root.block.inductive() { // Prove knows what to do about a limit
+		return first, context.Cause(ctx)
+	} else if err := ch.rankInductive(ctx, ch.side.root); err != nil {
+		return 0, err
+	}
+	nearest, _ := cheapest(first, len(states), func(i int) cost { return ch.depth(vertex{eq: ch.side.root, state: states[i]}) })
+	return nearest, nil
+}
+
 // builder writes down the prover's strategy. It attempts each scope where it enters it, and if
 // that takes too many nodes, takes them back and writes a claim.
 type builder struct {
