@@ -17,13 +17,14 @@ var mayImport = map[string][]string{
 	"lang":     {},
 	"graph":    {"lang/property"},
 	"rules":    {"lang", "logic", "graph/space"},
-	"explicit": {"lang", "logic", "graph/space"},
+	"online":   {"lang", "graph/space"},
+	"explicit": {"lang", "logic", "graph/space", "online"},
 	"finite":   {"lang", "logic"},
 	"planning": {"logic", "finite"},
-	"symbolic": {"lang", "logic", "finite"},
+	"symbolic": {"lang", "logic", "finite", "graph/space", "online"},
 	"show":     {"lang", "rules/kb"},
 	"recheck":  {"lang", "rules/kb", "show/describe"},
-	"ask":      {"lang", "graph", "rules", "explicit", "finite", "symbolic", "planning", "show", "recheck"},
+	"ask":      {"lang", "graph", "rules", "online", "explicit", "finite", "symbolic", "planning", "show", "recheck"},
 	"testkit":  {"lang", "finite/task"},
 }
 

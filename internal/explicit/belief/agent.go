@@ -5,9 +5,9 @@ import (
 	"math"
 	"slices"
 
-	"ken.example/ken/internal/explicit/canon"
 	"ken.example/ken/internal/explicit/world"
 	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/logic/canon"
 	"ken.example/ken/internal/support/limit"
 	"ken.example/ken/internal/support/seq"
 )

@@ -4,10 +4,10 @@ import (
 	"context"
 	"slices"
 
-	"ken.example/ken/internal/explicit/canon"
 	"ken.example/ken/internal/explicit/world"
 	"ken.example/ken/internal/graph/space"
 	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/logic/canon"
 	"ken.example/ken/internal/support/scratch"
 )
 

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"slices"
 
-	"ken.example/ken/internal/explicit/canon"
 	"ken.example/ken/internal/explicit/world"
 	"ken.example/ken/internal/graph/space"
 	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/logic/canon"
 	"ken.example/ken/internal/support/seq"
 )
 

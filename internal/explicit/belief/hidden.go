@@ -5,8 +5,8 @@ import (
 	"context"
 	"slices"
 
-	"ken.example/ken/internal/explicit/canon"
 	"ken.example/ken/internal/explicit/world"
+	"ken.example/ken/internal/logic/canon"
 )
 
 // closer closes beliefs under the hidden actions, by a breadth-first search from their worlds. The agent sees no

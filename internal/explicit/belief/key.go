@@ -5,8 +5,8 @@ import (
 	"math/bits"
 	"slices"
 
-	"ken.example/ken/internal/explicit/canon"
 	"ken.example/ken/internal/graph/space"
+	"ken.example/ken/internal/logic/canon"
 	"ken.example/ken/internal/support/limit"
 )
 

@@ -5,10 +5,10 @@ import (
 	"context"
 	"slices"
 
-	"ken.example/ken/internal/explicit/canon"
 	"ken.example/ken/internal/explicit/world"
 	"ken.example/ken/internal/graph/space"
 	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/logic/canon"
 )
 
 // variablePlaces returns where each distinct variable of a pattern first occurs, among the arguments of infinite

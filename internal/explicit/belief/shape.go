@@ -6,11 +6,11 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"ken.example/ken/internal/explicit/canon"
 	"ken.example/ken/internal/explicit/world"
 	"ken.example/ken/internal/graph/space"
 	"ken.example/ken/internal/lang/property"
 	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/logic/canon"
 	"ken.example/ken/internal/support/limit"
 )
 

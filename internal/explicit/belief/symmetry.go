@@ -4,8 +4,8 @@ import (
 	"encoding/binary"
 	"slices"
 
-	"ken.example/ken/internal/explicit/canon"
 	"ken.example/ken/internal/explicit/world"
+	"ken.example/ken/internal/logic/canon"
 )
 
 // normalise reorders names so that equal worlds have equal lists. An automorphism of a shape permutes its names and

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"sync"
 
-	"ken.example/ken/internal/explicit/canon"
 	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/logic/canon"
 )
 
 // Worlds enumerates the initial worlds on the kept fluents, maybe with repeats.

@@ -6,8 +6,8 @@ import (
 	"math/bits"
 	"slices"
 
-	"ken.example/ken/internal/explicit/canon"
 	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/logic/canon"
 	"ken.example/ken/internal/support/scratch"
 )
 

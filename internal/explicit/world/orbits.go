@@ -3,7 +3,7 @@ package world
 import (
 	"slices"
 
-	"ken.example/ken/internal/explicit/canon"
+	"ken.example/ken/internal/logic/canon"
 )
 
 // manyMoves is where labelling a world once more starts to pay for itself.

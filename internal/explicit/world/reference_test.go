@@ -6,10 +6,10 @@ import (
 	"slices"
 	"testing"
 
-	"ken.example/ken/internal/explicit/canon"
 	"ken.example/ken/internal/graph/space"
 	"ken.example/ken/internal/lang/property"
 	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/logic/canon"
 	"ken.example/ken/internal/recheck/reference"
 )
 

@@ -1,7 +1,7 @@
 package world
 
 import (
-	"ken.example/ken/internal/explicit/canon"
+	"ken.example/ken/internal/logic/canon"
 	"ken.example/ken/internal/support/scratch"
 )
 

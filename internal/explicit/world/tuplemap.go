@@ -1,6 +1,6 @@
 package world
 
-import "ken.example/ken/internal/explicit/canon"
+import "ken.example/ken/internal/logic/canon"
 
 // TupleMap is a hash table with the values in line. It is faster than a map at the two things that the hot
 // loops need: finding a key that is there, and being emptied. The zero TupleMap is empty.

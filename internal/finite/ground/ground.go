@@ -18,6 +18,9 @@
 // ghosts (universe.go). The names are either copies of the profiles of objects (roles.go), which are counted
 // (transfer.go, counter.go), or a pool (pool.go). There are as many as the Supply has room for (supply.go); a shortage is
 // a condition under which that is too few.
+//
+// A Frame (frame.go) runs the same closures in one belief at a time, with all that is known there folded in. Its first
+// belief comes from Opening (opening.go).
 package ground
 
 import (

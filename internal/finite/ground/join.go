@@ -82,8 +82,12 @@ func (g *grounder) forEachMatch(atom *theory.Atom, isFree func(theory.Term) bool
 		}
 		return key
 	}
-	table, index, indexed := g.tables[atom.Fluent.Index], map[string][]*row{}, 0
+	table, index, indexed, version := g.tables[atom.Fluent.Index], map[string][]*row{}, 0, 0
 	return func() {
+		if version != table.version {
+			clear(index)
+			indexed, version = 0, table.version
+		}
 		for _, r := range table.possible[indexed:] { // new profiles bring new rows
 			k := string(keyOf(func(i int) int { return r.args[i] }))
 			index[k] = append(index[k], r)

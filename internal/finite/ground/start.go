@@ -45,14 +45,8 @@ func (s *Supply) start(m *meter.Meter) (*builder, error) {
 // ties a kept fact to one that is not.
 func (b *builder) groundInit() bool {
 	p := b.problem
-	c := b.keptInit()
-	for _, f := range p.Theory.Fluents {
-		isListed := func(conjunct theory.Formula) bool { listed, _, _ := listing(conjunct); return listed == f }
-		if c.fluents.Has(f) && len(infinite(f.Params)) > 0 && !slices.ContainsFunc(c.read, isListed) {
-			return false
-		}
-	}
-	if !c.isNarrow(p.Theory, maxRange*maxRange) {
+	c := initOf(p.Theory, p.Start, p.Kept)
+	if !c.canBeGround(p.Theory) {
 		return false
 	}
 	b.init(c.read, p.Kept)
@@ -74,16 +68,27 @@ func (b *builder) groundInit() bool {
 	return true
 }
 
-// keptInit returns the conjuncts of init that a chain of shared fluents links to a kept one, and those of Start.
-func (b *builder) keptInit() *contents {
-	t := b.problem.Theory
+// canBeGround reports whether a part of init allows only constants in facts, and has few numbers.
+func (c *contents) canBeGround(t *theory.Theory) bool {
+	for _, f := range t.Fluents {
+		isListed := func(conjunct theory.Formula) bool { listed, _, _ := listing(conjunct); return listed == f }
+		if c.fluents.Has(f) && len(infinite(f.Params)) > 0 && !slices.ContainsFunc(c.read, isListed) {
+			return false
+		}
+	}
+	return c.isNarrow(t, maxRange*maxRange)
+}
+
+// initOf returns the conjuncts of init that a chain of shared fluents links to one of some fluents. Those that lowering
+// added have the given facts.
+func initOf(t *theory.Theory, auxiliary theory.World, fluents theory.FluentSet) *contents {
 	all := seq.Map(conjuncts(t), asExtension)
 	for _, f := range t.Fluents {
 		if !f.IsAuxiliary {
 			continue
 		}
 		start := theory.Extension{Fluent: f}
-		for _, fact := range b.problem.Start {
+		for _, fact := range auxiliary {
 			if fact.Fluent == f {
 				start.Tuples = append(start.Tuples, seq.Map(fact.Args, theory.Object.Term))
 			}
@@ -97,7 +102,7 @@ func (b *builder) keptInit() *contents {
 			linked.Union(f.Index, len(t.Fluents)+i)
 		}
 	}
-	for i, isKept := range b.problem.Kept {
+	for i, isKept := range fluents {
 		if isKept {
 			linked.Union(i, kept)
 		}

@@ -144,22 +144,9 @@ type matcher struct {
 
 func (b *builder) matchers(a *theory.Action) (all []matcher) {
 	for number, p := range b.problem.Patterns {
-		if p.Action != a.Original() {
-			continue
+		if p.Action == a.Original() {
+			all = append(all, matcher{pattern: number, matches: b.formula(p.MatchedBy(a), a.Params)})
 		}
-		var claims theory.And
-		for i, arg := range p.Args {
-			if v, isVariable := arg.(*theory.Variable); isVariable {
-				arg = a.Params[slices.Index(p.Args, arg)]
-				for j := 0; j < len(v.Sort.Constants) && !v.Sort.Finite; j++ {
-					claims = append(claims, theory.Not{Body: theory.Equal{Left: arg, Right: v.Sort.Constants[j]}})
-				}
-			}
-			if arg != nil {
-				claims = append(claims, theory.Equal{Left: a.Params[i], Right: arg})
-			}
-		}
-		all = append(all, matcher{pattern: number, matches: b.formula(theory.Normal(claims), a.Params)})
 	}
 	return all
 }

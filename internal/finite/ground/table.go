@@ -15,6 +15,8 @@ type table struct {
 	static   bool // no action changes the fluent
 	closed   bool // possible lists every tuple that may hold at the start
 	complete bool // and every tuple that may ever hold, though it is not static or has roles
+	isNow    bool // the start is the present, as in a Frame
+	version  int  // counts how often the table has been emptied
 	possible []*row
 	byKey    map[string]*row
 	byPlace  map[string][]*row // those of a function that have been possible, by their arguments
@@ -35,7 +37,10 @@ type row struct {
 }
 
 // isListed reports whether only the possible tuples can ever hold.
-func (t *table) isListed() bool { return t.closed && t.static || t.complete }
+func (t *table) isListed() bool { return t.closed && t.isConstant() || t.complete }
+
+// isConstant reports whether a tuple has its value at the start wherever it is read.
+func (t *table) isConstant() bool { return t.static || t.isNow }
 
 func (g *grounder) factOf(r *row) theory.Fact {
 	return theory.Fact{Fluent: r.table.fluent, Args: g.objects(r.table.fluent.Params, func(i int) int { return r.args[i] })}
@@ -115,7 +120,7 @@ func (g *grounder) fact(r *row) task.Formula {
 		return task.Const(false)
 	case r.name != 0 && r.table.complete: // it is a copy, since the tables of a pool are never complete
 		return g.exists(r.name)
-	case r.table.static && r.start != property.Unknown:
+	case r.table.isConstant() && r.start != property.Unknown:
 		return task.Const(r.start == property.Yes)
 	}
 	return g.isTrue(r)

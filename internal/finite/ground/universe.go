@@ -36,6 +36,7 @@ type universe struct {
 type name struct {
 	profile *profile
 	rank    int // from 1
+	twin    int // in a Frame, the name before it that it can be swapped with, or 0
 }
 
 type use struct {
@@ -54,6 +55,7 @@ type draw struct {
 type reach struct {
 	copies int  // of a profile, past those in use
 	isPick bool // a fresh object may also be one that an earlier pick of the step has taken
+	isArg  bool // a twin is tried only once the one before it is in use
 }
 
 var everyCopy = reach{copies: theory.Infinity}
@@ -118,7 +120,10 @@ func (g *grounder) forEachGhost(s *theory.Sort, reach reach, slot *int, then fun
 func (g *grounder) using(v *theory.Variable, reach reach, then func()) func() {
 	slot := g.slot(v)
 	return func() {
-		if own := g.copyOf(*slot); own.rank > reach.copies && !slices.ContainsFunc(g.inUse, func(used use) bool {
+		own := g.copyOf(*slot)
+		if reach.isArg && own.twin != 0 && !g.isInUse(own.twin) {
+			return
+		} else if own.rank > reach.copies && !slices.ContainsFunc(g.inUse, func(used use) bool {
 			other := g.copyOf(used.value)
 			return other.profile == own.profile && own.rank-other.rank <= reach.copies
 		}) {

@@ -132,6 +132,9 @@ func (w World) Has(f Fact) bool {
 type Belief struct {
 	Names  []Object
 	Worlds []World
+	// Factors are set on a belief that is not listed. Each of its real worlds is then one of Worlds, with one case of
+	// every factor. A fact of a factor is in no other, and in none of Worlds.
+	Factors []*Factor
 }
 
 // Move is a ground action, over constants and named objects.

@@ -61,3 +61,26 @@ func (p Pattern) instantiate(place int, yield func(Pattern) bool) bool {
 func (t *Theory) Has(kind ActionKind) bool {
 	return slices.ContainsFunc(t.Actions, func(a *Action) bool { return a.Kind == kind })
 }
+
+// MatchedBy returns the normal formula, over the parameters of an action whose Original the pattern names, that says
+// that an instance matches.
+func (p Pattern) MatchedBy(a *Action) Formula {
+	var claims And
+	for i, arg := range p.Args {
+		if v, isVariable := arg.(*Variable); isVariable {
+			arg = a.Params[slices.Index(p.Args, arg)]
+			for j := 0; j < len(v.Sort.Constants) && !v.Sort.Finite; j++ {
+				claims = append(claims, Not{Body: Equal{Left: arg, Right: v.Sort.Constants[j]}})
+			}
+		}
+		if arg != nil {
+			claims = append(claims, Equal{Left: a.Params[i], Right: arg})
+		}
+	}
+	return Normal(claims)
+}
+
+// Introduces reports whether the pattern has a variable at a place, and at none before.
+func (p Pattern) Introduces(place int) bool {
+	return place < len(p.Args) && isVariable(p.Args[place]) && slices.Index(p.Args, p.Args[place]) == place
+}

@@ -93,8 +93,9 @@ func (s *Store) slot(n node) *Func {
 	}
 }
 
-// makeNode returns the one function that is low where v is false and high where it is true.
-func (s *Store) makeNode(v Var, low, high Func) Func {
+// Decide returns the one function that is low where v is false and high where it is true. They must test only
+// later variables.
+func (s *Store) Decide(v Var, low, high Func) Func {
 	if low == high {
 		return low
 	}
@@ -126,7 +127,7 @@ func (s *Store) grow() {
 }
 
 // Is returns the function that says that a variable has a value.
-func (s *Store) Is(v Var, value bool) Func { return s.makeNode(v, Const(!value), Const(value)) }
+func (s *Store) Is(v Var, value bool) Func { return s.Decide(v, Const(!value), Const(value)) }
 
 // Top returns the first variable that f tests, or the number of variables if it is constant.
 func (s *Store) Top(f Func) Var { return s.nodes[f].v }
@@ -159,16 +160,16 @@ func (s *Store) If(cond, then, otherwise Func) Func {
 		return False
 	}
 	v := min(s.Top(cond), s.Top(then), s.Top(otherwise))
-	c0, c1 := s.cofactors(cond, v)
-	t0, t1 := s.cofactors(then, v)
-	o0, o1 := s.cofactors(otherwise, v)
-	result := s.makeNode(v, s.If(c0, t0, o0), s.If(c1, t1, o1))
+	c0, c1 := s.Cofactors(cond, v)
+	t0, t1 := s.Cofactors(then, v)
+	o0, o1 := s.Cofactors(otherwise, v)
+	result := s.Decide(v, s.If(c0, t0, o0), s.If(c1, t1, o1))
 	s.cache[h&(len(s.cache)-1)] = cached{cond: cond, then: then, otherwise: otherwise, result: result}
 	return result
 }
 
-// cofactors returns f for each value of v, which must not come after its top.
-func (s *Store) cofactors(f Func, v Var) (low, high Func) {
+// Cofactors returns f for each value of v, which must not come after its top.
+func (s *Store) Cofactors(f Func, v Var) (low, high Func) {
 	if n := s.nodes[f]; n.v == v {
 		return n.low, n.high
 	}

@@ -28,7 +28,7 @@ func (s *Store) Project(f Func, rename func(Var) (name Var, keep bool)) Func {
 		n := s.nodes[f]
 		result := project(n.low)
 		if name, keep := rename(n.v); keep {
-			result = s.makeNode(name, result, project(n.high))
+			result = s.Decide(name, result, project(n.high))
 		} else if result != True {
 			result = s.Or(result, project(n.high))
 		}
@@ -67,8 +67,8 @@ func (s *Store) Implies(f, g Func, fixed func(Var) (value, ok bool)) bool {
 			others[[2]Func{f, g}] = true
 		}
 		v := min(s.Top(f), s.Top(g))
-		f0, f1 := s.cofactors(f, v)
-		g0, g1 := s.cofactors(g, v)
+		f0, f1 := s.Cofactors(f, v)
+		g0, g1 := s.Cofactors(g, v)
 		return implies(f1, g1) && implies(f0, g0)
 	}
 	return implies(f, g)

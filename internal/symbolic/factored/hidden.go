@@ -1,0 +1,33 @@
+package factored
+
+import (
+	"ken.example/ken/internal/lang/theory"
+)
+
+// close adds all the worlds that hidden actions lead to. Each instance starts from what those before it have added,
+// which is called chaining (Roig, Cortadella and Pastor, "Verification of asynchronous circuits by BDD-based model
+// checking of Petri nets", 1995). The agent sees no argument, so any may be an unknown individual.
+func (e *engine) close(b *belief) *belief {
+	for isClosed := !e.Theory.Has(theory.Hidden); !isClosed && e.err == nil; {
+		b = e.lead(b)
+		before := b
+		for _, a := range e.Actions {
+			if a.Kind == theory.Hidden {
+				b = e.lead(e.chain(b, e.schemas[a.Index]))
+			}
+		}
+		isClosed = b.Equal(before.Set)
+	}
+	return b
+}
+
+// chain takes each instance of a hidden action once.
+func (e *engine) chain(b *belief, a *schema) *belief {
+	e.noteMisfire(b, a)
+	for _, args := range in(e, b, a.bindings, nil) {
+		if possible := e.where(b, in(e, b, a.possible, args)); possible != nil {
+			b = e.union(b, e.apply(possible, a, args))
+		}
+	}
+	return b
+}

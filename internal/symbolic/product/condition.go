@@ -1,0 +1,98 @@
+package product
+
+import (
+	"context"
+	"slices"
+
+	"ken.example/ken/internal/finite/task"
+	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/logic/dd"
+	"ken.example/ken/internal/support/unionfind"
+)
+
+// Allows reports whether a formula is true in some world.
+func (s *Set) Allows(ctx context.Context, f *task.Formula) (bool, error) {
+	switch {
+	case f.IsTrue() || f.IsFalse():
+		return f.IsTrue(), nil
+	case f.Need == 1 && len(f.Literals) > 0: // an unsure fact has each value somewhere
+		return true, nil
+	case f.Need == 1:
+		for i := range f.Parts {
+			if allows, err := s.Allows(ctx, &f.Parts[i]); allows || err != nil {
+				return allows, err
+			}
+		}
+		return false, nil
+	}
+	w, parts, _ := s.condition(ctx, f)
+	isEmpty := slices.ContainsFunc(parts, func(p part) bool { return w.narrow(s, p) == dd.False })
+	return !isEmpty && w.Err() == nil, w.Err()
+}
+
+// Knows reports whether a formula is true in every world.
+func (s *Set) Knows(ctx context.Context, f *task.Formula) (bool, error) {
+	if f.IsConjunction() && len(f.Literals) > 0 {
+		return false, nil
+	}
+	allows, err := s.Allows(ctx, new(f.Not()))
+	return !allows && err == nil, err
+}
+
+// Where returns the worlds in which a formula is true, or nil if there is none.
+func (s *Set) Where(ctx context.Context, f *task.Formula) (*Set, error) {
+	if f.IsTrue() {
+		return s, nil
+	} else if f.IsFalse() {
+		return nil, nil
+	}
+	w, parts, untouched := s.condition(ctx, f)
+	for _, p := range parts {
+		worlds := w.narrow(s, p)
+		if worlds == dd.False {
+			return nil, w.Err()
+		}
+		w.keep(worlds, factsOf(p.factors))
+	}
+	return w.result(s.known, untouched)
+}
+
+// part is some conjuncts of a formula, with the factors that they read and no others do.
+type part struct {
+	conjuncts []task.Formula
+	factors   []*theory.Factor
+}
+
+func (w *workbench) narrow(s *Set, p part) dd.Func {
+	return w.And(w.load(p.factors...), w.value(s, &task.Formula{Need: len(p.conjuncts), Parts: p.conjuncts}))
+}
+
+// condition splits a formula that is not constant into independent parts.
+func (s *Set) condition(ctx context.Context, f *task.Formula) (w *workbench, parts []part, untouched []*theory.Factor) {
+	conjuncts := []task.Formula{*f}
+	if f.IsConjunction() {
+		conjuncts = slices.Clone(f.Parts)
+		for _, l := range f.Literals {
+			conjuncts = append(conjuncts, l.Formula())
+		}
+	}
+	// The conjuncts come first, so each set that has one is named by one.
+	linked := unionfind.New[int](len(conjuncts) + len(s.factors))
+	for i := range conjuncts {
+		conjuncts[i].Each(func(l task.Literal) { linked.Union(i, len(conjuncts)+s.owner(l.Atom())) })
+	}
+	parts = make([]part, len(conjuncts))
+	for i, c := range conjuncts {
+		p := &parts[linked.Find(i)]
+		p.conjuncts = append(p.conjuncts, c)
+	}
+	var facts []theory.Fact
+	for i, factor := range s.factors {
+		if root := linked.Find(len(conjuncts) + i); root < len(conjuncts) {
+			parts[root].factors, facts = append(parts[root].factors, factor), append(facts, factor.Facts...)
+		} else {
+			untouched = append(untouched, factor)
+		}
+	}
+	return s.order.newWorkbench(ctx, facts, 0), slices.DeleteFunc(parts, func(p part) bool { return p.conjuncts == nil }), untouched
+}

@@ -1,0 +1,139 @@
+package product
+
+import (
+	"context"
+	"slices"
+
+	"ken.example/ken/internal/finite/task"
+	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/logic/dd"
+	"ken.example/ken/internal/support/seq"
+)
+
+// workbench has the diagrams of one operation, and gathers the parts of its result.
+//
+// Each fact has stride variables. The last two are its value now and after a step, and the others are for the choices of
+// that step.
+type workbench struct {
+	*dd.Store
+	order  *Order
+	facts  []theory.Fact // in order
+	stride int
+
+	known   theory.World
+	factors []*theory.Factor
+}
+
+// newWorkbench sorts the facts, which may repeat.
+func (o *Order) newWorkbench(ctx context.Context, facts []theory.Fact, choiceVars int) *workbench {
+	slices.SortFunc(facts, o.Compare)
+	w := &workbench{order: o, facts: slices.CompactFunc(facts, theory.Fact.Equal), stride: choiceVars + 2}
+	w.Store = dd.New(ctx, w.stride*len(w.facts), func() error { return nil })
+	return w
+}
+
+func factsOf(factors []*theory.Factor) (facts []theory.Fact) {
+	for _, f := range factors {
+		facts = append(facts, f.Facts...)
+	}
+	return facts
+}
+
+// now returns the variable for the present value of a fact.
+func (w *workbench) now(f theory.Fact) dd.Var {
+	place, _ := slices.BinarySearchFunc(w.facts, f, w.order.Compare)
+	return dd.Var((place+1)*w.stride - 2)
+}
+
+func (w *workbench) fact(v dd.Var) theory.Fact { return w.facts[int(v)/w.stride] }
+
+func (w *workbench) all(fs []dd.Func) dd.Func { return w.AtLeast(len(fs), fs) }
+
+// load returns the conjunction of some factors, whose facts need not be in order.
+func (w *workbench) load(factors ...*theory.Factor) dd.Func {
+	return w.all(seq.Map(factors, func(f *theory.Factor) dd.Func {
+		vars := seq.Map(f.Facts, w.now)
+		funcs := append(make([]dd.Func, 0, f.Root()+1), dd.False, dd.True)
+		for _, d := range f.Decisions {
+			v, low, high := vars[d.Fact], funcs[d.IfFalse], funcs[d.IfTrue]
+			if v < min(w.Top(low), w.Top(high)) {
+				funcs = append(funcs, w.Decide(v, low, high))
+			} else {
+				funcs = append(funcs, w.If(w.Is(v, true), high, low))
+			}
+		}
+		return funcs[f.Root()]
+	}))
+}
+
+// value returns a formula over the unsure facts of a set.
+func (w *workbench) value(s *Set, f *task.Formula) dd.Func {
+	operands := make([]dd.Func, 0, f.Operands())
+	for _, l := range f.Literals {
+		operands = append(operands, w.Is(w.now(s.unsure[l.Atom()]), l.Value()))
+	}
+	for i := range f.Parts {
+		operands = append(operands, w.value(s, &f.Parts[i]))
+	}
+	return w.AtLeast(f.Need, operands)
+}
+
+// keep adds to the result what a function says of some facts, which include all that it tests.
+func (w *workbench) keep(f dd.Func, facts []theory.Fact) {
+	isTested := map[dd.Var]bool{}
+	for _, part := range w.Factors(f) {
+		if w.Err() != nil {
+			return
+		}
+		factor, vars := w.unload(part)
+		for _, v := range vars {
+			isTested[v] = true
+		}
+		if len(vars) > 1 {
+			w.factors = append(w.factors, factor)
+		} else if factor.Decisions[0].IfTrue == theory.Accept {
+			w.known = append(w.known, factor.Facts[0])
+		}
+	}
+	for _, fact := range facts {
+		if v := w.now(fact); !isTested[v] {
+			isTested[v], w.factors = true, append(w.factors, &theory.Factor{Facts: []theory.Fact{fact}})
+		}
+	}
+}
+
+// unload copies a function out of the store. Its decisions are numbered depth first, so equal functions give equal lists.
+func (w *workbench) unload(f dd.Func) (*theory.Factor, []dd.Var) {
+	var decisions []theory.Decision
+	var vars []dd.Var
+	branches := map[dd.Func]theory.Branch{dd.False: theory.Reject, dd.True: theory.Accept}
+	var visit func(dd.Func) theory.Branch
+	visit = func(f dd.Func) theory.Branch {
+		b, isKnown := branches[f]
+		if !isKnown {
+			low, high := w.Cofactors(f, w.Top(f))
+			d := theory.Decision{IfFalse: visit(low), IfTrue: visit(high)}
+			b = theory.FirstDecision + theory.Branch(len(decisions))
+			branches[f], decisions, vars = b, append(decisions, d), append(vars, w.Top(f))
+		}
+		return b
+	}
+	visit(f)
+	support := slices.Compact(slices.Sorted(slices.Values(vars)))
+	for i, v := range vars {
+		decisions[i].Fact, _ = slices.BinarySearch(support, v)
+	}
+	return &theory.Factor{Facts: seq.Map(support, w.fact), Decisions: decisions}, support
+}
+
+// result returns the set with the parts that were kept, and some that the operation left alone.
+func (w *workbench) result(known theory.World, factors []*theory.Factor) (*Set, error) {
+	if w.Err() != nil {
+		return nil, w.Err()
+	}
+	if len(w.known) > 0 {
+		known = append(w.known, known...)
+		slices.SortFunc(known, theory.Fact.Compare)
+	}
+	return w.order.Join(known, append(w.factors, factors...)), nil
+}
