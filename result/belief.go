@@ -14,7 +14,12 @@ type Belief struct {
 	Omitted int `json:"omitted,omitempty"`
 	// Unsure lists the facts of all the alternatives, those left out included. It is set only if some are.
 	Unsure []string `json:"unsure,omitempty"`
-	Names  []string `json:"names,omitempty"`
+	// Free and Constraints describe a belief that has no Alternatives because they are too many. Its worlds have the Known
+	// facts, and any of the Unsure ones that satisfy all Constraints, which are sentences. Free lists the unsure facts that
+	// no constraint is about.
+	Free        []string `json:"free,omitempty"`
+	Constraints []string `json:"constraints,omitempty"`
+	Names       []string `json:"names,omitempty"`
 	// Chosen lists the objects that quantifiers across states have chosen, outermost first.
 	Chosen []Binding `json:"chosen,omitempty"`
 	// Picked lists the variables that what is left of a program still reads, in order of name and then of value.
