@@ -46,7 +46,7 @@ const errManyRequirements = limit.Reached("there are more than 4,096 requirement
 func (g *group) environment(declared []theory.Fairness) (temporal.Environment, error) {
 	env := temporal.Environment{Events: g.Theory.Has(theory.Exogenous) || g.offline && g.Theory.Has(theory.Hidden)}
 	for _, f := range declared {
-		for instance := range f.Pattern.Instances() {
+		for instance := range f.Pattern.Instances(nil) {
 			if len(env.Fairness) == maxRequirements {
 				return env, errManyRequirements
 			}

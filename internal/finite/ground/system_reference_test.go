@@ -76,7 +76,7 @@ func newSubject(t testing.TB, th *theory.Theory, p *theory.Property) subject {
 			problem.Queries, problem.Patterns = seq.Map(p.Atoms, func(q theory.Query) theory.Formula { return q.Formula }), p.Patterns
 		}
 		for _, f := range th.Fairness {
-			problem.Patterns = slices.AppendSeq(slices.Clip(problem.Patterns), f.Pattern.Instances())
+			problem.Patterns = slices.AppendSeq(slices.Clip(problem.Patterns), f.Pattern.Instances(nil))
 		}
 		problem.Theory, problem.Kept = th, th.Slice(problem.Queries...)
 		for _, f := range th.Fluents {

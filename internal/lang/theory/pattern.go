@@ -1,6 +1,7 @@
 package theory
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 
@@ -17,6 +18,11 @@ func (p Pattern) For(a *Action) Pattern {
 	return whole
 }
 
+// Read returns a formula that has the arguments of the pattern in their places.
+func (p Pattern) Read() Formula {
+	return Does{Action: p.Action, Args: seq.Map(p.Args, func(arg Term) Term { return cmp.Or[Term](arg, None{}) })}
+}
+
 // HasVariable reports whether an argument of the pattern is a variable.
 func (p Pattern) HasVariable() bool { return slices.ContainsFunc(p.Args, isVariable) }
 
@@ -29,14 +35,15 @@ func (p Pattern) with(values Substitution) Pattern {
 	return Pattern{Action: p.Action, Args: seq.Map(p.Args, values.Term)}
 }
 
-// Instances yields the pattern with each Declared member of its sort in place of each variable. A variable of an
-// infinite sort is also left as it is, to stand for the other members. Instances that can match nothing are left out.
-func (p Pattern) Instances() iter.Seq[Pattern] {
-	return func(yield func(Pattern) bool) { p.instantiate(0, yield) }
+// Instances yields the pattern with each Declared member of its sort in place of each variable, but for those that are
+// demoted, if d is set. A variable is also left as it is if there are other members, to stand for them. Instances that
+// can match nothing are left out.
+func (p Pattern) Instances(d *Demoted) iter.Seq[Pattern] {
+	return func(yield func(Pattern) bool) { p.instantiate(0, d, yield) }
 }
 
 // instantiate replaces the variables that first occur at a place or after it, until yield returns false.
-func (p Pattern) instantiate(place int, yield func(Pattern) bool) bool {
+func (p Pattern) instantiate(place int, d *Demoted, yield func(Pattern) bool) bool {
 	if place == len(p.Args) {
 		return yield(p)
 	}
@@ -44,17 +51,20 @@ func (p Pattern) instantiate(place int, yield func(Pattern) bool) bool {
 	v, ok := p.Args[place].(*Variable)
 	if !ok || slices.Contains(p.Args[:place], Term(v)) {
 		n, isNumber := p.Args[place].(Number)
-		return isNumber && !sort.Range.Has(int(n)) || p.instantiate(place+1, yield)
+		return isNumber && !sort.Range.Has(int(n)) || p.instantiate(place+1, d, yield)
 	}
 	if v.Sort.Size() < sort.Size() {
 		sort = v.Sort
 	}
+	isLeft := !v.Sort.Finite
 	for i := range sort.Size() {
-		if member := sort.Member(i); v.Sort.Has(member) && !p.with(Substitution{v: member.Term()}).instantiate(place, yield) {
+		if o := sort.Member(i); d.has(sort, o) {
+			isLeft = true
+		} else if v.Sort.Has(o) && !p.with(Substitution{v: o.Term()}).instantiate(place, d, yield) {
 			return false
 		}
 	}
-	return v.Sort.Finite || p.instantiate(place+1, yield)
+	return !isLeft || p.instantiate(place+1, d, yield)
 }
 
 // Has reports whether the theory has an action of a kind.

@@ -11,6 +11,8 @@
 // Two constructs are lowered to derived theories, so that the engines need not know them: quantifiers across states
 // (pin.go), and programs (program.go, condition.go). The flow graph of a program (flow.go) is unfolded into the ways from
 // one step to the next (way.go), and each of those becomes an action (control.go).
+// Symmetry is lowered too: the constants that a theory does not tell apart (symmetry.go) become names (demote.go,
+// translation.go).
 package theory
 
 import (
