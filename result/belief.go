@@ -1,7 +1,12 @@
 package result
 
+import "math/big"
+
 // Belief is a set of worlds, with what they share factored out. A fact that is not listed for a world
 // is false there.
+//
+// A belief is either listed, by Alternatives, or factored, by Free and Constraints. A world of a factored one has the
+// Known facts, and any set of the Unsure ones that meets all Constraints.
 //
 // In a fact, #1 is a name that the theory does not declare, and ?1 is an unknown individual: any
 // object that is no constant, none of Names, and no other unknown individual of that world.
@@ -12,20 +17,43 @@ type Belief struct {
 	Alternatives [][]string `json:"alternatives,omitempty"`
 	// Omitted counts the worlds left out of Alternatives, if there are too many to list.
 	Omitted int `json:"omitted,omitempty"`
-	// Unsure lists the facts of all the alternatives, those left out included. It is set only if some are.
+	// Unsure lists the facts that hold in only some worlds. It is set if the belief is factored, or if worlds are left out.
 	Unsure []string `json:"unsure,omitempty"`
-	// Free and Constraints describe a belief that has no Alternatives because they are too many. Its worlds have the Known
-	// facts, and any of the Unsure ones that satisfy all Constraints, which are sentences. Free lists the unsure facts that
-	// no constraint is about.
-	Free        []string `json:"free,omitempty"`
-	Constraints []string `json:"constraints,omitempty"`
-	Names       []string `json:"names,omitempty"`
+	// Free lists the unsure facts that no constraint is about.
+	Free []string `json:"free,omitempty"`
+	// FreeText says the same in few words, a fluent at a time. A replay does not judge it.
+	FreeText    []string     `json:"free_text,omitempty"`
+	Constraints []Constraint `json:"constraints,omitempty"`
+	// Worlds counts those of a factored belief, and is nil for a listed one.
+	Worlds *big.Int `json:"worlds,omitempty"`
+	Names  []string `json:"names,omitempty"`
 	// Chosen lists the objects that quantifiers across states have chosen, outermost first.
 	Chosen []Binding `json:"chosen,omitempty"`
 	// Picked lists the variables that what is left of a program still reads, in order of name and then of value.
 	Picked []Picked `json:"picked,omitempty"`
 	// Done says that the program has ended.
 	Done bool `json:"done,omitempty"`
+}
+
+// IsFactored reports whether Free and Constraints stand in place of Alternatives.
+func (b Belief) IsFactored() bool { return b.Worlds != nil }
+
+// ExactWorlds counts the worlds of a belief of either form.
+func (b Belief) ExactWorlds() *big.Int { return join(max(1, len(b.Alternatives)+b.Omitted), b.Worlds) }
+
+// Constraint bounds how many of some terms are true. A clause has Least 1, and one value of a function Most 1.
+type Constraint struct {
+	// Text says the same in words. A replay judges the other fields.
+	Text string `json:"text"`
+	// A term is a conjunction of literals: unsure facts, each perhaps after a "!".
+	Terms [][]string `json:"terms,omitempty"`
+	Least int        `json:"least"`
+	Most  int        `json:"most"`
+	// Parity says that the number also differs from Least by an even number.
+	Parity bool `json:"parity,omitempty"`
+	// Unstated is set in place of Terms if no short formula was found. It lists facts that are tied together in some way
+	// that the other constraints do not say, so the belief has fewer worlds than they allow.
+	Unstated []string `json:"unstated,omitempty"`
 }
 
 // Picked is the value of a program's variable.

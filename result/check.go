@@ -29,9 +29,10 @@ func (c *Check) Answer() Verdict {
 // Initial sums up what the agent does not know at the start.
 type Initial struct {
 	// Worlds counts the initial worlds up to renaming of unknown individuals. If MoreWorlds is set,
-	// counting stopped there.
-	Worlds     int  `json:"worlds"`
-	MoreWorlds bool `json:"more_worlds,omitempty"`
+	// counting stopped there. HugeWorlds is as in a Graph.
+	Worlds     int      `json:"worlds"`
+	HugeWorlds *big.Int `json:"-"`
+	MoreWorlds bool     `json:"more_worlds,omitempty"`
 	// Differ lists the fluents that are not the same in all of them.
 	Differ []string `json:"differ"`
 	// Unknowns says that some world has an unknown individual.

@@ -118,7 +118,7 @@ func (g *Graph) UnmarshalJSON(text []byte) error {
 }
 
 // marshal leaves it to the caller's encoder whether to escape <, > and &.
-func marshal[T propertyJSON | graphJSON](value *T) ([]byte, error) {
+func marshal[T propertyJSON | graphJSON | withWorlds](value *T) ([]byte, error) {
 	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)

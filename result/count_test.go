@@ -30,7 +30,7 @@ func TestCountsOfAnySizeSurviveJSON(t *testing.T) {
 	roundTrip(t, result.Graph{Worlds: 1, States: 2, Transitions: 3}, `"worlds":1,"states":2,"transitions":3`)
 }
 
-func roundTrip[T result.Property | result.Graph](t *testing.T, value T, want string) {
+func roundTrip[T json.Marshaler](t *testing.T, value T, want string) {
 	t.Helper()
 	text := must.Get(json.Marshal(value))(t)
 	var read T
@@ -45,5 +45,24 @@ func TestACountIsAWholeNumberOrLeftOut(t *testing.T) {
 		if err := json.Unmarshal([]byte(`{"states":`+count+`}`), &g); (err == nil) != isValid || g.States != 3 {
 			t.Errorf("%s gives %d and %v", count, g.States, err)
 		}
+	}
+}
+
+func TestCountsOfWorldsSurviveJSON(t *testing.T) {
+	for _, digits := range []string{"7", "9223372036854775807", "9223372036854775808", "9" + strings.Repeat("1", 626)} {
+		n, _ := new(big.Int).SetString(digits, 10)
+		worlds, belief := `"worlds":`+digits, result.Belief{Known: []string{}, Worlds: n}
+		initial, s, q, p := result.Initial{Belief: &belief}, result.Situation{Steps: 2, Belief: belief}, result.Query{}, result.Progression{Init: "init"}
+		initial.SetWorlds(n)
+		s.SetWorlds(n)
+		q.SetCounts(n, n)
+		p.SetWorlds(n)
+		roundTrip(t, initial, `{`+worlds+`,"differ":`)
+		roundTrip(t, s, `{"steps":2,`+worlds+`,"belief":{"known":[],`+worlds+`}`)
+		roundTrip(t, result.Attempt{Action: "a", Situation: s}, `"action":"a","steps":2,`+worlds)
+		roundTrip(t, result.Undo{Undone: "a", Situation: s}, `"undone":"a","steps":2,`+worlds)
+		roundTrip(t, result.Told{Formula: "P", Situation: s}, `"told":"P","steps":2,`+worlds)
+		roundTrip(t, q, `"holds":`+digits+`,`+worlds)
+		roundTrip(t, p, worlds+`,"init":`)
 	}
 }

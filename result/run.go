@@ -1,5 +1,7 @@
 package result
 
+import "math/big"
+
 // Status says what came of an action. The belief changes only if it is Done.
 type Status string
 
@@ -74,10 +76,12 @@ func (s *Attempt) Answer() Verdict {
 
 // Situation is the belief after some steps.
 type Situation struct {
-	Steps  int    `json:"steps"`
-	Worlds int    `json:"worlds"`
-	Belief Belief `json:"belief"`
-	// Facts has those of Belief.Known, in order, and Unsure each that is in some alternative.
+	Steps int `json:"steps"`
+	// Worlds and HugeWorlds are as in a Graph.
+	Worlds     int      `json:"worlds"`
+	HugeWorlds *big.Int `json:"-"`
+	Belief     Belief   `json:"belief"`
+	// Facts has those of Belief.Known, in order, and Unsure each that holds in only some worlds.
 	Facts  []Fact `json:"facts"`
 	Unsure []Fact `json:"unsure,omitempty"`
 	// Remainders counts what may be left of the program, if the steps so far fit it in several ways. Belief.Picked
@@ -113,9 +117,11 @@ const (
 type Query struct {
 	Formula string    `json:"formula"`
 	Known   Knowledge `json:"known"`
-	// Holds counts the worlds, out of Worlds, in which it is true.
-	Holds  int `json:"holds"`
-	Worlds int `json:"worlds"`
+	// Holds counts the worlds, out of Worlds, in which it is true. The Huge fields are as in a Graph.
+	Holds      int      `json:"holds"`
+	Worlds     int      `json:"worlds"`
+	HugeHolds  *big.Int `json:"-"`
+	HugeWorlds *big.Int `json:"-"`
 	// Variables are the free ones. Answers has their values for which the formula is known, and Possible those for
 	// which it holds in only some worlds.
 	Variables []string `json:"variables,omitempty"`
@@ -172,7 +178,9 @@ type Progression struct {
 	Reason string `json:"reason,omitempty"`
 	// Failure is the next action, if it could not be done. The fields below are then empty.
 	Failure *Attempt `json:"failure,omitempty"`
-	Worlds  int      `json:"worlds,omitempty"`
+	// Worlds and HugeWorlds are as in a Graph.
+	Worlds     int      `json:"worlds,omitempty"`
+	HugeWorlds *big.Int `json:"-"`
 	// Init is declarations whose initial belief is this one, given Constants for its names.
 	Init      string            `json:"init,omitempty"`
 	Constants map[string]string `json:"constants,omitempty"`

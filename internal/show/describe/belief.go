@@ -2,8 +2,9 @@
 // that they spell a belief or a move alike.
 //
 // belief.go factors a set of worlds into the facts that they share and the alternatives, which are the other facts
-// of each world. sentence.go and table.go write such a set as init declarations. move.go spells the moves of a
-// theory, and memory.go the moves and memories of a reasoner.
+// of each world. factor.go describes a belief that is not listed by the constraints on its unsure facts, which phrase.go
+// puts into words. sentence.go writes a belief as init declarations, by table.go if it is listed and by frame.go if not.
+// move.go spells the moves of a theory, and memory.go the moves and memories of a reasoner.
 package describe
 
 import (
@@ -18,39 +19,60 @@ import (
 // MaxAlternatives is the most worlds of one belief that a result lists.
 const MaxAlternatives = 10_000
 
-// Belief lists what is known, and then the alternatives.
+// Belief lists what is known, and then the alternatives or, for a large belief with factors, the constraints.
 func Belief(b theory.Belief) result.Belief { return BeliefAs(b, theory.Fact.String) }
 
-// BeliefAs is Belief with another spelling of facts, such as PDDL's.
+// BeliefAs is Belief with another spelling of facts, such as PDDL's. It spells the known facts first.
 func BeliefAs(b theory.Belief, spell func(theory.Fact) string) result.Belief {
-	list := func(w theory.World) []string {
-		texts := make([]string, len(w))
-		for i, fact := range w {
-			texts[i] = spell(fact)
-		}
-		return texts
+	return new(Speller).BeliefAs(b, spell)
+}
+
+// BeliefAs is the function of that name.
+func (s *Speller) BeliefAs(b theory.Belief, spell func(theory.Fact) string) (out result.Belief) {
+	if s == nil {
+		return BeliefAs(b, spell)
+	} else if p, worlds, ok := s.product(b); ok {
+		out = p.describe(spell)
+		out.Worlds = worlds
+	} else {
+		out = factor(listed(b)).describe(spell)
 	}
-	f := factor(b)
-	out := result.Belief{Known: list(f.common)}
 	if len(b.Names) > 0 {
 		out.Names = Strings(b.Names)
 	}
+	return out
+}
+
+// spellAll never returns nil.
+func spellAll(facts []theory.Fact, spell func(theory.Fact) string) []string {
+	texts := make([]string, len(facts))
+	for i, fact := range facts {
+		texts[i] = spell(fact)
+	}
+	return texts
+}
+
+func (f factored) describe(spell func(theory.Fact) string) result.Belief {
+	out := result.Belief{Known: spellAll(f.common, spell)}
 	if len(f.rests) > 1 {
 		shown := f.rests[:min(len(f.rests), MaxAlternatives)]
 		for _, rest := range shown {
-			out.Alternatives = append(out.Alternatives, list(rest))
+			out.Alternatives = append(out.Alternatives, spellAll(rest, spell))
 		}
 		out.Omitted = len(f.rests) - len(shown)
 		if out.Omitted > 0 {
-			out.Unsure = list(union(f.rests))
+			out.Unsure = spellAll(union(f.rests), spell)
 		}
 	}
 	return out
 }
 
-// Speller describes one belief after another, as along a trace, and spells only the facts that the last did not have.
-// A nil Speller spells them all.
-type Speller struct{ last, next []spelt }
+// Speller describes one belief after another, as along a trace, and reuses the texts of facts and the formulas of
+// factors that the last had. A nil Speller reuses nothing.
+type Speller struct {
+	last, next []spelt
+	parts      map[*theory.Fluent][]part // by the fluent of their first facts
+}
 
 type spelt struct {
 	fact theory.Fact
@@ -63,7 +85,7 @@ func (s *Speller) Belief(b theory.Belief) result.Belief {
 		return Belief(b)
 	}
 	rest := s.last
-	out := BeliefAs(b, func(f theory.Fact) string {
+	out := s.BeliefAs(b, func(f theory.Fact) string {
 		for len(rest) > 0 && rest[0].fact.Compare(f) < 0 {
 			rest = rest[1:]
 		}
@@ -90,7 +112,7 @@ func union(worlds []theory.World) (all theory.World) {
 	return all
 }
 
-// Witness takes some indices of b.Worlds, and returns the alternative for the one that Belief(b) lists first.
+// Witness takes some indices of the Worlds of a listed belief, and returns the alternative for the one that Belief(b) lists first.
 func Witness(b theory.Belief, among []int) []string {
 	rests := factorInOrder(b).rests
 	return Strings(rests[slices.MinFunc(among, func(i, j int) int { return compareRests(rests[i], rests[j]) })])
@@ -130,15 +152,19 @@ func factorInOrder(b theory.Belief) factored {
 	if len(b.Worlds) == 1 && !slices.ContainsFunc(b.Worlds[0], hasUnknown) {
 		return factored{common: b.Worlds[0], rests: []theory.World{nil}}
 	}
-	worlds := align(b.Worlds)
+	return separate(align(b.Worlds))
+}
+
+// separate leaves the numbers of unknown individuals as they are.
+func separate(worlds []theory.World) factored {
+	if len(worlds) == 1 {
+		return factored{common: worlds[0], rests: []theory.World{nil}}
+	}
 	common := slices.Clone(worlds[0])
 	for _, w := range worlds[1:] {
 		common = slices.DeleteFunc(common, func(f theory.Fact) bool { return !w.Has(f) })
 	}
-	for i, w := range worlds {
-		worlds[i] = slices.DeleteFunc(w, common.Has)
-	}
-	return factored{common: common, rests: worlds}
+	return factored{common: common, rests: seq.Map(worlds, func(w theory.World) theory.World { return slices.DeleteFunc(slices.Clone(w), common.Has) })}
 }
 
 // align renumbers the unknown individuals of each world so that worlds share more facts. The role of a fact is the
@@ -178,10 +204,10 @@ func hasUnknown(f theory.Fact) bool { return slices.ContainsFunc(f.Args, isAnony
 
 // renumber numbers the unknown individuals of a world as they first occur, taking the commonest roles first.
 func renumber(w theory.World, frequency map[string]int) theory.World {
-	w = slices.Clone(w)
 	if len(frequency) == 0 {
 		return w
 	}
+	w = slices.Clone(w)
 	slices.SortStableFunc(w, func(f, g theory.Fact) int {
 		a, _ := roleOf(f)
 		b, _ := roleOf(g)

@@ -21,12 +21,9 @@ type Declarations struct {
 	Constants map[string]string
 }
 
-// Sentences writes a belief as init declarations that have exactly its worlds. A fluent that is
-// independent of the others has a declaration to itself. The rest share a disjunction with one case for
-// each combination of their extensions, in which existential variables, the witnesses, stand for the
-// unknown individuals. The constants and witnesses that it adds avoid the words that are taken.
+// Sentences writes a belief as init declarations that have exactly its worlds. Existential variables, the witnesses,
+// stand for the unknown individuals. The constants and variables that it adds avoid the words that are taken.
 func Sentences(ctx context.Context, m *resolve.Module, b theory.Belief, taken map[string]bool) (Declarations, error) {
-	t, f := m.Theory, factor(b)
 	s := &speller{taken: maps.Clone(taken), terms: map[theory.Object]syntax.Term{}, hidesNone: m.DeclaresTerm(theory.Nothing.String())}
 	file, constants := new(syntax.File), map[string]string{}
 	for _, name := range b.Names {
@@ -38,46 +35,56 @@ func Sentences(ctx context.Context, m *resolve.Module, b theory.Belief, taken ma
 			Sort:  &syntax.Name{Text: name.Sort.Name},
 		})
 	}
-	witnesses := unknownsOf(f)
-	for _, w := range witnesses {
-		s.coin(w, "w", 1)
-	}
-	table, err := s.tabulate(ctx, t, f)
+	witnesses, sentences, err := s.belief(ctx, m.Theory, b)
 	if err != nil {
 		return Declarations{}, err
 	}
-
 	declare := func(body syntax.Expr) { file.Declarations = append(file.Declarations, &syntax.Init{Body: body}) }
 	var rest []syntax.Expr // what cannot have a declaration to itself
-	var dependent []column
-	for i, c := range table.columns {
-		switch {
-		case ctx.Err() != nil:
-			return Declarations{}, context.Cause(ctx)
-		case len(c.values) == 1 && c.hasWitness:
-			rest = append(rest, c.values[0])
-		case len(c.values) == 1:
-			declare(c.values[0])
-		case c.hasWitness || !table.factorOut(i):
-			dependent = append(dependent, c)
-		default:
-			declare(c.anyValue())
+	for _, each := range sentences {
+		if each.hasWitness {
+			rest = append(rest, each.Expr)
+		} else {
+			declare(each.Expr)
 		}
-	}
-	if len(dependent) > 0 {
-		rest = append(rest, table.cases(dependent))
 	}
 	if len(witnesses) > 0 {
 		declare(s.existential(witnesses, b.Names, rest))
-	} else if len(rest) > 0 || len(t.Fluents) == 0 {
-		declare(syntax.And(rest...))
+	} else if len(sentences) == 0 {
+		declare(syntax.And())
 	}
 	return Declarations{Text: format.File(file), Constants: constants}, nil
 }
 
-func unknownsOf(f factored) []theory.Object {
+// sentence is a conjunct of init.
+type sentence struct {
+	syntax.Expr
+	hasWitness bool
+}
+
+// belief coins the witnesses of a belief, and returns its conjuncts.
+func (s *speller) belief(ctx context.Context, t *theory.Theory, b theory.Belief) (witnesses []theory.Object, all []sentence, err error) {
+	coin := func(worlds ...theory.World) {
+		witnesses = unknownsOf(worlds...)
+		for _, w := range witnesses {
+			s.coin(w, "w", 1)
+		}
+	}
+	if len(b.Factors) == 0 || isAtMost(b.Count(), fewWorlds) {
+		f := factor(listed(b))
+		coin(append([]theory.World{f.common}, f.rests...)...)
+		all, err = s.list(ctx, t, f)
+	} else {
+		p := productOf(b)
+		coin(p.known, p.unsure())
+		all, err = s.product(ctx, t, p)
+	}
+	return witnesses, all, err
+}
+
+func unknownsOf(worlds ...theory.World) []theory.Object {
 	seen := map[theory.Object]bool{}
-	for _, w := range append([]theory.World{f.common}, f.rests...) {
+	for _, w := range worlds {
 		for _, fact := range w {
 			for _, arg := range fact.Args {
 				if isAnonymous(arg) {

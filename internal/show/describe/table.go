@@ -10,6 +10,33 @@ import (
 	"ken.example/ken/internal/support/seq"
 )
 
+// list gives each fluent that is independent of the others a sentence to itself. The rest share a disjunction, with one
+// case for each combination of their extensions.
+func (s *speller) list(ctx context.Context, t *theory.Theory, f factored) (all []sentence, _ error) {
+	table, err := s.tabulate(ctx, t, f)
+	if err != nil {
+		return nil, err
+	}
+	var dependent []column
+	for i, c := range table.columns {
+		switch {
+		case ctx.Err() != nil:
+			return nil, context.Cause(ctx)
+		case len(c.values) == 1:
+			all = append(all, sentence{Expr: c.values[0], hasWitness: c.hasWitness})
+		case c.hasWitness || !table.factorOut(i):
+			dependent = append(dependent, c)
+		default:
+			all = append(all, sentence{Expr: c.anyValue()})
+		}
+	}
+	if len(dependent) > 0 {
+		hasWitness := slices.ContainsFunc(table.columns, func(c column) bool { return c.hasWitness })
+		all = append(all, sentence{Expr: table.cases(dependent), hasWitness: hasWitness})
+	}
+	return all, nil
+}
+
 // table is a belief as a relation, with a row for each world and a column for each fluent.
 type table struct {
 	columns []column
@@ -32,9 +59,7 @@ func (c column) anyValue() syntax.Expr {
 		return syntax.Unknown{Fluent: name}
 	}
 	if n := len(c.numbers); n == len(c.values) && n > 2 && slices.Max(c.numbers)-slices.Min(c.numbers) == n-1 {
-		return syntax.And(
-			syntax.Order{Left: name, Comparison: syntax.AtLeast, Right: syntax.Number{Value: slices.Min(c.numbers)}},
-			syntax.Order{Left: name, Comparison: syntax.AtMost, Right: syntax.Number{Value: slices.Max(c.numbers)}})
+		return between(name, slices.Min(c.numbers), slices.Max(c.numbers))
 	}
 	return syntax.Stack(syntax.Or(c.values...))
 }

@@ -19,10 +19,13 @@ const (
 	maxFacts        = 60
 )
 
+// room is the width that is left after a label.
+func (p *page) room() int { return max(pageWidth-utf8.RuneCountInString(p.margin)-labelWidth, 30) }
+
 // facts writes a labelled list, wrapped under its first item.
 func (p *page) facts(label string, c colour, facts []string) {
 	lead := p.paint(c, fmt.Sprintf("%-*s", labelWidth, label))
-	room := max(pageWidth-utf8.RuneCountInString(p.margin)-labelWidth, 30)
+	room := p.room()
 	row := ""
 	facts = clipped(facts, maxFacts)
 	for i, fact := range facts {
@@ -40,9 +43,11 @@ func (p *page) facts(label string, c colour, facts []string) {
 	}
 }
 
-// belief writes what is known, and then the alternatives.
+// belief writes what is known, and then the alternatives or the constraints.
 func (p *page) belief(b result.Belief) {
-	if len(b.Alternatives) == 0 {
+	if b.IsFactored() {
+		p.factored(b)
+	} else if len(b.Alternatives) == 0 {
 		p.facts("known", dim, orNothing(b.Known))
 	} else {
 		p.facts("known", dim, b.Known)
@@ -81,12 +86,10 @@ func (p *page) alternatives(b result.Belief) {
 		}
 		p.facts(alternativeWord(i), dim, facts)
 	}
-	if more := worldCount(b) - maxAlternatives; more > 0 {
+	if more := len(b.Alternatives) + b.Omitted - maxAlternatives; more > 0 {
 		p.facts("or", dim, []string{"… " + plural.Count(more, "more world")})
 	}
 }
-
-func worldCount(b result.Belief) int { return max(1, len(b.Alternatives)+b.Omitted) }
 
 func (p *page) explainUnknowns(b result.Belief) {
 	hasUnknown := func(fact string) bool { return strings.Contains(fact, "?") }
@@ -212,14 +215,18 @@ func (p *page) change(before, after result.Belief) {
 		}
 	}
 	became[inAll], became[inNone] = assignments(became[inAll], became[inNone], later, dropped)
+	if before.IsFactored() || after.IsFactored() {
+		p.factoredChange(before, after, became)
+		return
+	}
 	p.facts("now true", green, became[inAll])
 	p.facts("now false", red, became[inNone])
 	p.facts("now unsure", yellow, became[inSome])
 
 	sameWorlds := slices.EqualFunc(before.Alternatives, after.Alternatives, slices.Equal)
 	switch {
-	case worldCount(before) != worldCount(after):
-		p.facts("worlds", dim, []string{fmt.Sprintf("%d, from %d", worldCount(after), worldCount(before))})
+	case before.ExactWorlds().Cmp(after.ExactWorlds()) != 0:
+		p.facts("worlds", dim, []string{fmt.Sprintf("%d, from %d", after.ExactWorlds(), before.ExactWorlds())})
 	case !maps.Equal(was, is): // the lines above say it all
 	case !slices.Equal(before.Known, after.Known):
 		p.belief(after)

@@ -75,7 +75,7 @@ func (p *page) verdict(v result.Verdict) string {
 }
 
 func initialSummary(initial *result.Initial) string {
-	text := plural.Count(initial.Worlds, "initial world")
+	text := plural.About(initial.ExactWorlds(), "initial world")
 	if initial.MoreWorlds {
 		text = "more than " + text
 	}

@@ -58,6 +58,9 @@ func DOT(w io.Writer, drawing *result.Drawing) error {
 }
 
 func beliefLines(b result.Belief) []string {
+	if b.IsFactored() {
+		return factoredLines(b)
+	}
 	var alternatives []string
 	for i, facts := range b.Alternatives {
 		alternatives = append(alternatives, alternativeWord(i)+" "+factList(facts))
@@ -75,7 +78,7 @@ var dotEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;")
 func dotLabel(lines []string) string {
 	var rows []string
 	for _, line := range lines {
-		rows = append(rows, wrapped(strings.Map(blankControl, line))...)
+		rows = append(rows, wrapped(strings.Map(blankControl, line), maxLabelWidth)...)
 	}
 	var label strings.Builder
 	for _, line := range clipped(rows, maxLabelLines) {
@@ -92,11 +95,11 @@ func blankControl(r rune) rune {
 	return r
 }
 
-// wrapped breaks a line into rows that fit a label, after a space where there is one.
-func wrapped(line string) (rows []string) {
+// wrapped breaks a line into rows of some width, after a space where there is one.
+func wrapped(line string, width int) (rows []string) {
 	rest := []rune(line)
-	for len(rest) > maxLabelWidth {
-		row := string(rest[:maxLabelWidth])
+	for len(rest) > width {
+		row := string(rest[:width])
 		if space := strings.LastIndexByte(row, ' '); space > 0 {
 			row = row[:space+1]
 		}

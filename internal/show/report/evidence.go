@@ -67,7 +67,7 @@ func (p *page) story(e *result.Evidence, showStart bool, ending string) {
 }
 
 func (p *page) start(b result.Belief) {
-	if len(b.Alternatives) == 0 {
+	if len(b.Alternatives) == 0 && !b.IsFactored() {
 		p.facts("from", dim, orNothing(b.Known))
 		p.explainUnknowns(b)
 		return

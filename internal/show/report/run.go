@@ -157,7 +157,7 @@ func (p *page) transition(before, after result.Situation) {
 }
 
 func (p *page) situation(s *result.Situation) {
-	p.line("%s after %s", plural.Count(s.Worlds, "world"), plural.Count(s.Steps, "step"))
+	p.line("%s after %s", plural.About(s.ExactWorlds(), "world"), plural.Count(s.Steps, "step"))
 	p.indented("   ", func() {
 		p.belief(s.Belief)
 		p.facts("picked", dim, seq.Map(s.Belief.Picked, result.Picked.String))
@@ -178,7 +178,7 @@ func (p *page) query(q *result.Query) {
 		return
 	}
 	c := map[result.Knowledge]colour{result.KnownTrue: green, result.KnownFalse: red, result.NotKnown: yellow}[q.Known]
-	p.line("%s: it holds in %d of %s", p.paint(c, knowledgeWords[q.Known]), q.Holds, plural.Count(q.Worlds, "world"))
+	p.line("%s: it holds in %s of %s", p.paint(c, knowledgeWords[q.Known]), number(q.ExactHolds()), plural.About(q.ExactWorlds(), "world"))
 }
 
 func (p *page) answers(q *result.Query) {

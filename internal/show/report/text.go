@@ -1,9 +1,9 @@
 // Package report writes results as text for a terminal, as DOT and as CSV. It reads only package result, so it can
 // show whatever was saved as JSON.
 //
-// text.go has the writer of indented lines. belief.go and memory.go write a state and its changes, and evidence.go
-// the paths and trees of states that show a verdict, with exhaustion.go for the steps that they leave out. The other
-// files each write one kind of result.
+// text.go has the writer of indented lines. belief.go, factored.go and memory.go write a state and its changes, and
+// evidence.go the paths and trees of states that show a verdict, with exhaustion.go for the steps that they leave out.
+// The other files each write one kind of result.
 package report
 
 import (

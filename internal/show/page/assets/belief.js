@@ -1,7 +1,7 @@
 const WORLDS_A_PAGE = 12;
 const FACTS_AT_FIRST = 80;
 
-const worldCount = belief => Math.max(1, (belief.alternatives ?? []).length + (belief.omitted ?? 0));
+const worldCount = belief => belief.worlds ?? Math.max(1, (belief.alternatives ?? []).length + (belief.omitted ?? 0));
 
 // The numbers of unknown individuals do not carry over from one belief to the next.
 const role = fact => fact.replace(/\?\d+/g, "?");
@@ -50,6 +50,9 @@ function changeView(before, after, words) {
   const change = changes(before, after);
   const rows = ["gained", "lost", "doubted"].filter(kind => change[kind].length > 0)
     .map(kind => el("div.row", el("span.soft", words[kind]), factList(change[kind], () => kind)));
+  const said = new Set((before.constraints ?? []).map(c => c.text));
+  const learnt = (after.constraints ?? []).filter(c => !said.has(c.text));
+  if (learnt.length > 0) rows.push(el("div.row", el("span.soft", "now known"), factList(learnt.map(c => c.text))));
   if (worldCount(before) !== worldCount(after)) {
     rows.push(el("p.soft", `${counted(worldCount(after), words.world)}, from ${digits(worldCount(before))}`));
   }
@@ -60,11 +63,19 @@ function changeView(before, after, words) {
 // worlds decide an atom.
 function beliefView(belief, words, {fresh = [], decisive = []} = {}) {
   const known = belief.known.length > 0 ? factList(belief.known, fact => fresh.includes(fact) ? "gained" : "") : el("p.soft", words.nothing);
-  const hasUnknowns = [belief.known, ...belief.alternatives ?? []].some(facts => facts.some(fact => /[( ]\?\d/.test(fact)));
+  const hasUnknowns = [belief.known, belief.unsure ?? [], ...belief.alternatives ?? []].some(facts => facts.some(fact => /[( ]\?\d/.test(fact)));
   return el("div.stack.belief",
     labelled(words.known, known),
-    worldCount(belief) > 1 && labelled(`${counted(worldCount(belief), words.world)}, by their differences`, worldsView(belief, decisive)),
+    belief.worlds !== undefined && factoredView(belief, words),
+    belief.alternatives && labelled(`${counted(worldCount(belief), words.world)}, by their differences`, worldsView(belief, decisive)),
     hasUnknowns && el("p.soft", `?1, ?2… are unknown individuals: distinct, and no constant${belief.names ? " nor " + belief.names.join(", ") : ""}.`));
+}
+
+// factoredView stands in for the worlds of a belief that is not listed.
+function factoredView({worlds, free, free_text, constraints}, words) {
+  return labelled(counted(worlds, words.world),
+    free && el("div.row.free", el("span.soft", "free"), factList(free_text ?? free)),
+    constraints && el("div.row.constraints", el("span.soft", "such that"), factList(constraints.map(c => c.text))));
 }
 
 // worldsView has a column for each world and a row for each fact in doubt, a page of worlds at a time.

@@ -32,7 +32,8 @@ function replace(node, ...parts) {
 
 // A count is a number, or words such as "about 2.0e71".
 const isRounded = n => typeof n === "string";
-const digits = n => isRounded(n) ? n : n.toLocaleString("en-US");
+const roughly = n => Number.isFinite(n) ? `about ${n.toExponential(1).replace("+", "")}` : "more than 1e308";
+const digits = n => isRounded(n) ? n : n >= 1e15 ? roughly(n) : n.toLocaleString("en-US");
 const counted = (n, noun) => `${digits(n)} ${noun}${n === 1 ? "" : "s"}`;
 const capitalised = text => text[0].toUpperCase() + text.slice(1);
 const sentence = text => capitalised(text) + ".";

@@ -62,6 +62,9 @@ function stepper(evidence, words, {ending = null, onStep = () => {}} = {}) {
       (node.atoms ?? []).map(atom => {
         const world = decidingWorld(node.belief, atom);
         const unseen = atom.unseen ? `, which comes about by ${atom.unseen.map(each => each.action).join(", ")}, unseen` : "";
+        if (atom.world && node.belief.worlds !== undefined) {
+          return claim(atom, ` because of the ${words.world} with ${atom.world.join(", ") || "only the known facts"}${unseen}`);
+        }
         return claim(atom, world >= 0 && ` because of ${words.world} ${digits(world + 1)}${unseen}`);
       }),
       (node.claims ?? []).map(c => claim(c, " rests on the graph from here on")),
