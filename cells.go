@@ -29,7 +29,7 @@ func (b *Base) WithCells(cells int) (*Reasoner, error) {
 
 // Check gives a verdict on each property.
 func (r *Reasoner) Check(ctx context.Context, options CheckOptions) (*result.Check, error) {
-	if err := r.base.refuseSymbolic(options.Engine); err != nil {
+	if err := r.base.refuseEngine(options.Engine); err != nil {
 		return nil, err
 	}
 	ctx, limits, stop := options.start(ctx)
@@ -52,7 +52,7 @@ func (r *Reasoner) Check(ctx context.Context, options CheckOptions) (*result.Che
 func (r *Reasoner) Graph(ctx context.Context, options GraphOptions) (*result.Graph, error) {
 	if options.Offline {
 		return nil, modelcheck.Usage(r.base.file.Name, "only an action theory has an offline graph").Alone()
-	} else if err := r.base.refuseSymbolic(options.Engine); err != nil {
+	} else if err := r.base.refuseEngine(options.Engine); err != nil {
 		return nil, err
 	}
 	ctx, limits, stop := options.start(ctx)
@@ -67,9 +67,10 @@ func (r *Reasoner) Graph(ctx context.Context, options GraphOptions) (*result.Gra
 	return reasoner.Graph(ctx, r.base.file.Name, base, r.cells, options.Draw, limits)
 }
 
-func (b *Base) refuseSymbolic(engine Engine) error {
-	if engine != SymbolicOnly {
+func (b *Base) refuseEngine(engine Engine) error {
+	name, isRefused := map[Engine]string{SymbolicOnly: "symbolic", Factored: "factored"}[engine]
+	if !isRefused {
 		return nil
 	}
-	return modelcheck.Usage(b.file.Name, "only an action theory can be given to the symbolic engine").Alone()
+	return modelcheck.Usage(b.file.Name, "only an action theory can be given to the %s engine", name).Alone()
 }

@@ -53,6 +53,8 @@ const (
 	ExplicitOnly = limit.ExplicitOnly
 	// SymbolicOnly works on decision diagrams. What that engine cannot take is unknown.
 	SymbolicOnly = limit.SymbolicOnly
+	// Factored is ExplicitOnly, and keeps every belief as factors, however few worlds it has.
+	Factored = limit.Factored
 )
 
 // Progress is a snapshot of a running search: its States, its Queue, and the Memory in use. A search that is

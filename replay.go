@@ -62,7 +62,7 @@ func (t *Theory) Replay(ctx context.Context, saved *Saved, options ReplayOptions
 // Replay rechecks a saved derivation, or saved verdicts, by the reasoner's rules. What they do not show,
 // such as that no derivation is shorter, is searched for anew.
 func (b *Base) Replay(ctx context.Context, saved *Saved, options ReplayOptions) (*result.Replay, error) {
-	if err := b.refuseSymbolic(options.Engine); err != nil {
+	if err := b.refuseEngine(options.Engine); err != nil {
 		return nil, err
 	}
 	ctx, limits, stop := options.start(ctx)

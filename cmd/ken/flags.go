@@ -65,9 +65,12 @@ func (f *commonFlags) limits() (ken.Limits, error) {
 // engineFlag is the flag --engine.
 type engineFlag ken.Engine
 
+// factored forces a way to hold beliefs. Its results are those of the explicit engine.
+const factored = "factored"
+
 func (e *engineFlag) define(command *cobra.Command) {
-	command.Flags().Var(e, "engine", "for benchmarks and tests: use only the engine with this `name`, explicit or symbolic")
-	names := []string{string(result.Explicit), string(result.Symbolic)}
+	command.Flags().Var(e, "engine", "for benchmarks and tests: use only the engine with this `name`, explicit, symbolic or factored")
+	names := []string{string(result.Explicit), string(result.Symbolic), factored}
 	_ = command.RegisterFlagCompletionFunc("engine", cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
 }
 
@@ -80,8 +83,10 @@ func (e *engineFlag) Set(name string) error {
 		*e = engineFlag(ken.ExplicitOnly)
 	case result.Symbolic:
 		*e = engineFlag(ken.SymbolicOnly)
+	case factored:
+		*e = engineFlag(ken.Factored)
 	default:
-		return errors.New("it needs explicit or symbolic")
+		return errors.New("it needs explicit, symbolic or factored")
 	}
 	return nil
 }

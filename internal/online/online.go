@@ -17,6 +17,8 @@ type System interface {
 	space.System
 	// NewAgent returns an agent whose keys are those of the system.
 	NewAgent() Agent
+	// Worlds counts the initial worlds, before any hidden action, up to their unknown individuals.
+	Worlds() *big.Int
 	// HasTaken reports whether an action has a step in some state that has been expanded. Under a program, all the
 	// actions with one original count as one.
 	HasTaken(*theory.Action) bool
@@ -28,6 +30,8 @@ type System interface {
 type State interface {
 	// Names returns, in order, the objects that the belief tells from unused ones, constants apart.
 	Names() []theory.Object
+	// Worlds counts its worlds, up to their unknown individuals.
+	Worlds() *big.Int
 }
 
 // Agent steps through a system in the theory's own terms: no renaming ever happens, so an object keeps its name from the
@@ -70,6 +74,10 @@ type Agent interface {
 	Satisfies(context.Context, State, theory.Condition) (bool, error)
 	// Tally counts the worlds of a belief, up to its unknown individuals, and those that satisfy a formula.
 	Tally(ctx context.Context, s State, f theory.Formula, free []*theory.Variable, names []theory.Object) (satisfying, worlds *big.Int, err error)
+	// Presences is Tally, for a caller that must tell unknown individuals from objects in no fact. It says whether the
+	// formula holds in every world. For those in which it does hold, it lists in order which of the names they have in their
+	// facts, as a bit for each.
+	Presences(ctx context.Context, s State, f theory.Formula, free []*theory.Variable, names []theory.Object) (everywhere bool, presences []uint64, err error)
 	// Example returns a world in which a sentence is true, if there is one.
 	Example(ctx context.Context, s State, sentence theory.Formula) (theory.World, bool, error)
 	// Tell returns the belief of an agent that has learnt a formula, or nil if that holds in no world. Hidden actions may

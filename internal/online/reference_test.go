@@ -5,12 +5,13 @@ import (
 	"flag"
 	"fmt"
 	"maps"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
-	"math/rand/v2"
-
+	"ken.example/ken/internal/explicit/belief"
 	"ken.example/ken/internal/explicit/initial"
+	"ken.example/ken/internal/explicit/world"
 	"ken.example/ken/internal/graph/space"
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/online"
@@ -89,12 +90,43 @@ func TestStepsAgreeWithReference(t *testing.T) {
 	}
 }
 
+var seeds = flag.Int("seeds", 40, "how many random theories to try")
+
+func TestRandomTheoriesAgreeWithReference(t *testing.T) {
+	for seed := range uint64(*seeds) {
+		r := rand.New(rand.NewPCG(seed, 18))
+		coin := func() bool { return r.IntN(2) == 0 }
+		sample := randomtheory.Generate(r, randomtheory.Options{Unknowns: coin(), Either: coin(), Senses: true, FiniteSorts: coin(), Numbers: coin(), Environment: coin()})
+		if !t.Run(fmt.Sprint(seed), func(t *testing.T) { compareAllModes(t, testtheory.Parse(t, sample.Text), 6) }) {
+			t.Fatal(sample.Text)
+		}
+	}
+}
+
+// mode is an engine, and the graph that it is asked for.
+type mode string
+
+const (
+	listedOnline   mode = "listed"
+	listedOffline  mode = "offline"
+	factoredOnline mode = "factored"
+)
+
+func (m mode) open(t *testing.T, th *theory.Theory, patterns []theory.Pattern) online.System {
+	init, kept := must.Get(initial.Analyse(t.Context(), th))(t), th.AllFluents()
+	limits := limit.Limits{Workers: 1, Memory: 1 << 16}.WithDefaults() // so that caches are often emptied
+	if m == factoredOnline {
+		start := must.Get(factored.Initial(t.Context(), th, kept, init.Worlds))(t)
+		return factored.NewSystem(factored.Problem{Theory: th, Kept: kept, Actions: th.Actions, Patterns: patterns, Start: start, MaxObjects: limits.MaxObjects})
+	}
+	program := must.Get(world.NewPacking(th, init.Worlds).NewProgram(t.Context(), kept, th.Actions, patterns))(t)
+	return belief.NewSystem(program, nil, m == listedOffline, limits)
+}
+
 func compareAllModes(t *testing.T, th *theory.Theory, states int) {
-	for _, offline := range []bool{false} {
+	for _, m := range []mode{listedOnline, listedOffline, factoredOnline} {
 		for _, follows := range slices.Compact([]bool{false, len(th.Fairness) > 0}) {
-			t.Run(fmt.Sprintf("offline=%v,follows=%v", offline, follows), func(t *testing.T) {
-				newComparison(t, th, offline, follows).walk(t, states)
-			})
+			t.Run(fmt.Sprintf("%s,follows=%v", m, follows), func(t *testing.T) { newComparison(t, th, m, follows).walk(t, states) })
 		}
 	}
 }
@@ -110,8 +142,8 @@ type comparison struct {
 	store     *space.Store
 }
 
-func newComparison(t *testing.T, th *theory.Theory, offline, follows bool) *comparison {
-	c := &comparison{offline: offline, patterns: seq.Map(th.Actions, (*theory.Action).Whole), semantics: must.Get(reference.New(th, th.AllFluents()))(t)}
+func newComparison(t *testing.T, th *theory.Theory, m mode, follows bool) *comparison {
+	c := &comparison{offline: m == listedOffline, patterns: seq.Map(th.Actions, (*theory.Action).Whole), semantics: must.Get(reference.New(th, th.AllFluents()))(t)}
 	for _, fairness := range th.Fairness {
 		isFinite := func(arg theory.Term) bool {
 			v, isVariable := arg.(*theory.Variable)
@@ -121,9 +153,7 @@ func newComparison(t *testing.T, th *theory.Theory, offline, follows bool) *comp
 			c.patterns = append(c.patterns, fairness.Pattern)
 		}
 	}
-	init := must.Get(initial.Analyse(t.Context(), th))(t)
-	start := must.Get(factored.Initial(t.Context(), th, th.AllFluents(), init.Worlds))(t)
-	c.system = factored.NewSystem(factored.Problem{Theory: th, Kept: th.AllFluents(), Actions: th.Actions, Patterns: c.patterns, Start: start, MaxObjects: 64})
+	c.system = m.open(t, th, c.patterns)
 	c.agent = c.system.NewAgent()
 	return c
 }
@@ -131,8 +161,8 @@ func newComparison(t *testing.T, th *theory.Theory, offline, follows bool) *comp
 // walk goes breadth first through some states.
 func (c *comparison) walk(t *testing.T, states int) {
 	explorer := must.Get(space.NewExplorer(t.Context(), c.system, space.Options{Workers: 1}))(t)
-	for stats := explorer.Stats(); stats.Queue > 0 && stats.States < states; stats = explorer.Stats() {
-		if err := explorer.Step(t.Context(), states, 1<<20); err != nil {
+	for explorer.Stats().Queue > 0 && explorer.Stats().States <= 3*states {
+		if err := explorer.Step(t.Context(), 3*states, 1<<12); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -148,7 +178,7 @@ func (c *comparison) walk(t *testing.T, states int) {
 	numbers := map[string]int{}
 	for ; len(queue) > 0 && len(numbers) < states; queue = queue[1:] {
 		s := queue[0]
-		if c.agent.Belief(s).Count().Int64() > 60 || len(s.Names()) > 4 {
+		if s.Worlds().Int64() > 60 || len(s.Names()) > 4 {
 			continue
 		}
 		if b := c.listed(s); len(reference.Reduce(b).Worlds) != len(b.Worlds) {
@@ -274,12 +304,13 @@ func (c *comparison) checkEdge(t *testing.T, s online.State, move theory.Move, l
 			want.Unsure = append(want.Unsure, i)
 		}
 	}
-	for _, name := range before {
-		if n := slices.Index(after, name); slices.ContainsFunc(c.patterns, theory.Pattern.HasVariable) && n >= 0 {
-			trail.Renaming = append(trail.Renaming, uint16(n))
-		} else if slices.ContainsFunc(c.patterns, theory.Pattern.HasVariable) {
-			trail.Renaming = append(trail.Renaming, space.Gone)
-		}
+	if slices.ContainsFunc(c.patterns, theory.Pattern.HasVariable) {
+		trail.Renaming = seq.Map(before, func(name theory.Object) uint16 {
+			if n := slices.Index(after, name); n >= 0 {
+				return uint16(n)
+			}
+			return space.Gone
+		})
 	}
 	if fmt.Sprint(label, o.Trail) != fmt.Sprint(want, trail) {
 		t.Fatalf("%v in %v has %v and %v, want %v and %v", move, c.listed(s), label, o.Trail, want, trail)
@@ -290,16 +321,3 @@ func (c *comparison) listed(s online.State) theory.Belief {
 	b := c.agent.Belief(s)
 	return theory.Belief{Names: b.Names, Worlds: slices.Collect(b.Each())}
 }
-
-func TestRandomTheoriesAgreeWithReference(t *testing.T) {
-	for seed := range uint64(*seeds) {
-		r := rand.New(rand.NewPCG(seed, 18))
-		coin := func() bool { return r.IntN(2) == 0 }
-		sample := randomtheory.Generate(r, randomtheory.Options{Unknowns: coin(), Either: coin(), Senses: true, FiniteSorts: coin(), Numbers: coin(), Environment: coin()})
-		if !t.Run(fmt.Sprint(seed), func(t *testing.T) { compareAllModes(t, testtheory.Parse(t, sample.Text), 6) }) {
-			t.Fatal(sample.Text)
-		}
-	}
-}
-
-var seeds = flag.Int("seeds", 60, "how many random theories to try")

@@ -82,10 +82,10 @@ func (q *question) isLongProved() bool {
 func (a *abstractions) isMoot(q *question) bool {
 	if q.goal.Checker == nil || q.needsExactGraph || q.proof != nil || q.goal.Verdict != property.Unknown {
 		return true
-	} else if a.system == nil {
-		return a.search.Ended() // before it could begin
+	} else if a.listed == nil { // it has not begun, or its beliefs are too large
+		return a.search.Ended() || a.system != nil
 	}
-	return !a.system.MayGrow() || !a.system.CanAbstract()
+	return !a.listed.MayGrow() || !a.listed.CanAbstract()
 }
 
 func (a *abstractions) searches() []*verify.Search {
@@ -141,7 +141,7 @@ func (a *abstractions) oracle(f *property.Formula, value bool) *property.Formula
 
 // offlineSearch explores the whole offline graph, for the oracles.
 func (a *abstractions) offlineSearch() *verify.Search {
-	s := &verify.Search{From: exactHeadStart, Open: func(context.Context) (space.System, error) { return a.system.Offline(), nil }}
+	s := &verify.Search{From: exactHeadStart, Open: func(context.Context) (space.System, error) { return a.listed.Offline(), nil }}
 	if len(a.oracles) == 0 {
 		return s
 	}
@@ -181,7 +181,7 @@ func (a *abstractions) series(method belief.Method, checkers []*temporal.Checker
 					})
 				}
 			}
-			return a.system.Abstract(abstraction), nil
+			return a.listed.Abstract(abstraction), nil
 		}
 		coarser := searches
 		hopeless := func(s *verify.Search) bool {

@@ -19,7 +19,7 @@ func TestAbstractionsAgreeWithExactExploration(t *testing.T) {
 			if err := verify.Run(t.Context(), []*verify.Search{within(&g.search, 1<<17)}, upTo(2000)); err != nil {
 				t.Fatal(err)
 			}
-			if p.Offline || !g.system.MayGrow() {
+			if p.Offline || !g.listed.MayGrow() {
 				continue
 			}
 			want := q.goal.Verdict

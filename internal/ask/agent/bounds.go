@@ -49,7 +49,7 @@ func (m *Model) bound(ctx context.Context, f *theory.Fluent, bounds []result.Bou
 	defer stop()
 	v := &view{kept: m.sliceUnder(m.program, theory.Extension{Fluent: f}), offline: true, program: m.program}
 	v.actions = m.neededActions(v.kept, nil)
-	system, err := m.system(ctx, v, limits)
+	system, err := m.listedSystem(ctx, v, limits)
 	if err != nil {
 		return limit.Cause(ctx, err)
 	}

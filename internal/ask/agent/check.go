@@ -91,7 +91,7 @@ func (m *Model) Check(ctx context.Context, properties []*theory.Property, limits
 				searches = append(searches, s)
 			}
 		}
-		if limits.Engine != limit.ExplicitOnly {
+		if limits.Engine.AllowsSymbolic() {
 			g.addRival(checksOf[g], warner, limits)
 		}
 	}

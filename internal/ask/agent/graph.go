@@ -4,11 +4,11 @@ import (
 	"context"
 
 	"ken.example/ken/internal/ask/modelcheck"
-	"ken.example/ken/internal/explicit/belief"
 	"ken.example/ken/internal/finite/task"
 	"ken.example/ken/internal/graph/evidence"
 	"ken.example/ken/internal/graph/space"
 	"ken.example/ken/internal/graph/verify"
+	"ken.example/ken/internal/online"
 	"ken.example/ken/internal/support/limit"
 	"ken.example/ken/result"
 )
@@ -19,23 +19,25 @@ func (m *Model) Graph(ctx context.Context, offline bool, drawn int, limits limit
 	if err := m.refuseOffline(m.program, offline); err != nil {
 		return nil, err
 	}
-	whole := &view{kept: m.Theory.AllFluents(), offline: offline, program: m.program}
-	var system *belief.System
+	whole := &view{representation: forSearch(offline, limits), kept: m.Theory.AllFluents(), offline: offline, program: m.program}
+	var system online.System
 	open := func(ctx context.Context) (_ space.System, err error) {
 		system, err = m.system(ctx, whole, limits)
 		return system, err
 	}
 	var met misfires
-	search := &verify.Search{Open: open}
+	search := &verify.Search{Open: open, Again: func(ctx context.Context, _ *space.Explorer, stop error) (bool, error) {
+		return m.changeRepresentation(ctx, whole, stop), nil
+	}}
 	r := &rival{model: m, view: whole, search: search}
-	if limits.Engine != limit.ExplicitOnly {
+	if limits.Engine.AllowsSymbolic() {
 		r.join(limits, func(turns *verify.Turns) error { return r.count(turns, out, &met) }, func() bool { return search.Ended() && search.Limit() == nil })
 	}
 	if err := modelcheck.Count(ctx, out, search, limits); err != nil {
 		return nil, err
 	}
 	if out.Engine != result.Symbolic && system != nil {
-		out.Worlds = len(system.Program().Initial)
+		out.SetCounts(system.Worlds(), out.ExactStates(), out.ExactTransitions())
 	}
 	if !out.Complete {
 		out.Reason = r.failure(out.Reason, r.Limit)
@@ -84,8 +86,8 @@ func (r *rival) count(turns *verify.Turns, out *result.Graph, met *misfires) err
 
 // drawable numbers the names of each state from #1.
 type drawable struct {
-	*belief.System
-	agent *belief.Agent
+	online.System
+	agent online.Agent
 	view  *view
 }
 

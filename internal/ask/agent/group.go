@@ -15,6 +15,7 @@ import (
 	"ken.example/ken/internal/graph/verify"
 	"ken.example/ken/internal/lang/property"
 	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/online"
 	"ken.example/ken/internal/recheck/replay"
 	"ken.example/ken/internal/support/limit"
 	"ken.example/ken/result"
@@ -27,7 +28,8 @@ type group struct {
 	atoms     map[string]int // the numbers of the queries, by texts that determine them
 	questions []*question
 	search    verify.Search
-	system    *belief.System      // once the search has begun
+	system    online.System       // once the search has begun
+	listed    *belief.System      // the first system that listed its beliefs, if any did
 	starts    []evidence.Position // once there is evidence
 	plain     *replay.Theory      // likewise
 	plainErr  error
@@ -36,15 +38,40 @@ type group struct {
 }
 
 func (m *Model) newGroup(kept theory.FluentSet, offline bool, limits limit.Limits) *group {
-	g := &group{Model: m, view: view{kept: kept, offline: offline}, atoms: map[string]int{}}
+	g := &group{Model: m, view: view{representation: forSearch(offline, limits), kept: kept, offline: offline}, atoms: map[string]int{}}
+	g.isFactored = g.isFactored || m.start != nil && len(m.start.belief.Factors) > 0
 	g.search.Open = func(ctx context.Context) (_ space.System, err error) {
-		if g.system, err = m.system(ctx, &g.view, limits); err == nil && m.start != nil {
+		g.system, err = m.system(ctx, &g.view, limits)
+		if listed, isListed := g.system.(*belief.System); isListed && g.listed == nil {
+			g.listed = listed
+		}
+		if err == nil && m.start != nil {
 			return m.start.open(ctx, g)
 		}
 		return g.system, err
 	}
-	g.search.GaveUp = g.explainGrowth
+	g.search.Again, g.search.GaveUp = g.startAgain, g.explainGrowth
 	return g
+}
+
+// startAgain changes how beliefs are held, if that may help. Only listed ones show why a graph may have no end, so it
+// first looks for that.
+func (g *group) startAgain(ctx context.Context, explorer *space.Explorer, stop error) (bool, error) {
+	next := g.view
+	if !g.changeRepresentation(ctx, &next, stop) {
+		return false, nil
+	}
+	if explorer != nil && next.isFactored && g.listed.MayGrow() {
+		graph, err := explorer.Graph(ctx)
+		if err == nil {
+			err = g.explainGrowth(ctx, explorer, graph)
+		}
+		if _, fault := limit.Stop(ctx, err); fault != nil {
+			return false, fault
+		}
+	}
+	g.representation, g.starts = next.representation, nil
+	return true, nil
 }
 
 // slice returns the fluents that a property needs.
@@ -160,7 +187,7 @@ func (g *group) searches(w *warner) []*verify.Search {
 	g.actions = g.neededActions(g.kept, g.patterns)
 	g.search.Release = func() {
 		w.misfires.note(g.system)
-		g.system, g.starts, g.plain = nil, nil, nil
+		g.system, g.listed, g.starts, g.plain = nil, nil, nil, nil
 	}
 	w.watch(g)
 	if g.offline || g.start != nil { // the abstractions set out from init

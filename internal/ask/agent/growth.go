@@ -7,11 +7,12 @@ import (
 	"slices"
 	"strings"
 
-	"ken.example/ken/internal/explicit/world"
+	"ken.example/ken/internal/explicit/belief"
 	"ken.example/ken/internal/graph/evidence"
 	"ken.example/ken/internal/graph/space"
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/recheck/replay"
+	"ken.example/ken/internal/support/limit"
 	"ken.example/ken/result"
 )
 
@@ -20,8 +21,9 @@ const surplusNames = 3
 
 // explainGrowth looks, in a graph that was given up on, for why it may have no end.
 func (g *group) explainGrowth(ctx context.Context, explorer *space.Explorer, graph *space.Graph) error {
-	if !g.system.MayGrow() {
-		if _, crowded := errors.AsType[world.Crowded](explorer.Stats().SkipReason); crowded {
+	listed, isListed := g.system.(*belief.System)
+	if !isListed || !listed.MayGrow() {
+		if _, crowded := errors.AsType[limit.Crowded](explorer.Stats().SkipReason); crowded && g.growth == nil {
 			g.growth = &result.Growth{
 				Why:    "single worlds keep gaining objects, so the theory may not be bounded",
 				Advice: "see which fluent grows with `ken bounds`, and limit it, as in `pre count(P) < 3`; or raise the limit on objects",
@@ -32,7 +34,7 @@ func (g *group) explainGrowth(ctx context.Context, explorer *space.Explorer, gra
 	if g.pinned != nil || g.view.program != nil { // a saved trace is replayed with no property, so with no pin or program
 		return nil
 	}
-	agent, store := g.system.NewAgent(), explorer.Store()
+	agent, store := listed.Agent(), explorer.Store()
 	for s := space.State(1); int(s) < graph.States && ctx.Err() == nil; s++ {
 		if agent.Surplus(store.Key(s)) < surplusNames {
 			continue

@@ -12,6 +12,7 @@ import (
 	"ken.example/ken/internal/graph/temporal"
 	"ken.example/ken/internal/lang/property"
 	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/online"
 	"ken.example/ken/internal/support/bitset"
 	"ken.example/ken/internal/support/limit"
 	"ken.example/ken/internal/support/seq"
@@ -86,6 +87,7 @@ func hasMove(moves []theory.Move, move theory.Move) bool {
 // excerpt is the part of a system's graph that a guide knows. Any other steps of a state are one edge to Chaos.
 type excerpt struct {
 	system   *belief.System
+	agent    *belief.Agent
 	labeller space.Expander
 	guide    guide
 	starts   []*position
@@ -99,10 +101,10 @@ type excerpt struct {
 
 func (x *excerpt) open(ctx context.Context, system *belief.System, v *view) error {
 	x.system, x.labeller, x.guide = system, system.NewExpander(), guide{}
-	agent := system.NewAgent()
-	states, err := agent.Starts(ctx)
-	x.starts = seq.Map(states, func(s *belief.State) *position {
-		start := newPosition(agent, v, s)
+	x.agent = system.Agent()
+	states, err := x.agent.Starts(ctx)
+	x.starts = seq.Map(states, func(s online.State) *position {
+		start := newPosition(x.agent, v, s)
 		start.guide = x.guide
 		return start
 	})
@@ -119,17 +121,16 @@ func (x *excerpt) learn(ctx context.Context, w *symbolic.Witness) (temporal.Give
 		given[f] = x.system.Atoms() + i
 	}
 	x.claimed = len(w.Claimed)
-	agent := x.starts[0].agent
 	for _, v := range w.Visits {
 		name := inOrder(nil)
 		named := theory.World(seq.Map(v.World, func(f theory.Fact) theory.Fact {
 			return theory.Fact{Fluent: f.Fluent, Args: renumber(f.Args, name)}
 		}))
-		state, err := agent.State(ctx, theory.Belief{Worlds: []theory.World{named}})
+		state, err := x.agent.State(ctx, theory.Belief{Worlds: []theory.World{named}})
 		if err != nil {
 			return nil, err
 		}
-		at := &position{agent: agent, state: state}
+		at := &position{agent: x.agent, state: state}
 		known := x.guide.at(at)
 		for _, move := range v.Moves {
 			if move.Args = renumber(renumber(move.Args, name), inOrder(at.names)); !hasMove(known.moves, move) {
@@ -159,7 +160,7 @@ func (x *excerpt) reveal(ctx context.Context, seeds []*position) error {
 	}
 	for i := 0; i < len(queue) && len(queue) <= most; i++ {
 		p := queue[i]
-		moves, err := p.agent.FewMoves(ctx, p.state, p.fresh, most)
+		moves, err := x.agent.FewMoves(ctx, p.state, p.fresh, most)
 		if errors.Is(err, limit.ErrTooLarge) {
 			break
 		} else if err != nil {
@@ -220,7 +221,7 @@ func (x *excerpt) expand(ctx context.Context, p *position, intern func(*position
 	}
 	for _, move := range x.guide.suggest(p) {
 		step, err := p.do(ctx, move)
-		if refusal, ok := errors.AsType[*belief.Refusal](err); ok {
+		if refusal, ok := errors.AsType[*online.Refusal](err); ok {
 			return fmt.Errorf("%w: %w", errWeakWitness, refusal)
 		} else if err != nil {
 			return err

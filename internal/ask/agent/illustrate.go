@@ -4,10 +4,10 @@ import (
 	"context"
 	"slices"
 
-	"ken.example/ken/internal/explicit/belief"
 	"ken.example/ken/internal/explicit/world"
 	"ken.example/ken/internal/graph/evidence"
 	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/online"
 	"ken.example/ken/internal/show/describe"
 	"ken.example/ken/internal/support/limit"
 	"ken.example/ken/result"
@@ -22,7 +22,7 @@ func (m *Model) illustrate(ctx context.Context, out *result.Plan, goal theory.Fo
 	if worlds, _, err := m.packing.List(ctx, v.kept, describe.MaxAlternatives+1); err != nil || len(worlds) > describe.MaxAlternatives {
 		return
 	}
-	system, err := m.system(ctx, v, limits)
+	system, err := m.listedSystem(ctx, v, limits)
 	if err != nil {
 		return
 	}
@@ -46,13 +46,13 @@ func (m *Model) illustrate(ctx context.Context, out *result.Plan, goal theory.Fo
 type illustrator struct {
 	*Model
 	result.Evidence
-	agent   *belief.Agent
+	agent   online.Agent
 	program *world.Program
 	policy  []result.PolicyNode
 
 	numbers map[visit]int
-	states  []*belief.State // by node of the evidence
-	places  []int           // likewise, in the policy
+	states  []online.State // by node of the evidence
+	places  []int          // likewise, in the policy
 	facts   int
 }
 
@@ -61,7 +61,7 @@ type visit struct {
 	key   string
 }
 
-func (il *illustrator) reach(place int, state *belief.State) int {
+func (il *illustrator) reach(place int, state online.State) int {
 	key, _ := il.agent.Key(state)
 	if n, known := il.numbers[visit{place: place, key: string(key)}]; known {
 		return n

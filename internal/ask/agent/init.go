@@ -2,6 +2,7 @@ package agent
 
 import (
 	"context"
+	"sync"
 	"sync/atomic"
 
 	"ken.example/ken/internal/explicit/initial"
@@ -16,6 +17,8 @@ type lazyInit struct {
 	theory *theory.Theory
 	done   atomic.Pointer[initial.Init]
 	plain  *reference.Init // for the self-check, which takes nothing from the analysis
+
+	factored sync.Map // from the Key of a theory.FluentSet to its theory.Belief
 }
 
 func newLazyInit(t *theory.Theory) *lazyInit {

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"ken.example/ken/internal/explicit/belief"
 	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/online"
 	"ken.example/ken/result"
 )
 
@@ -24,9 +24,9 @@ type misfires struct {
 }
 
 // note adds those that a system has met. The system may be nil.
-func (ms *misfires) note(system *belief.System) {
+func (ms *misfires) note(system online.System) {
 	if system != nil {
-		ms.add(system.Program().Misfired())
+		ms.add(system.Misfired())
 	}
 }
 

@@ -121,9 +121,13 @@ func (o *origin) spell(text string, fresh int) string {
 
 // open returns a group's system with the origin as its root.
 func (o *origin) open(ctx context.Context, g *group) (space.System, error) {
+	lowered := g.Theory
+	if g.view.control != nil {
+		lowered = g.view.control.Theory
+	}
 	for _, w := range o.belief.Worlds {
 		for i, f := range w {
-			w[i].Fluent = g.system.Program().Theory.Fluents[f.Fluent.Index] // each view lowers the program anew
+			w[i].Fluent = lowered.Fluents[f.Fluent.Index] // each view lowers the program anew
 		}
 	}
 	agent := g.system.NewAgent()

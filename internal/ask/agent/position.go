@@ -3,20 +3,22 @@ package agent
 import (
 	"cmp"
 	"context"
+	"math/big"
 	"slices"
 
 	"ken.example/ken/internal/explicit/belief"
 	"ken.example/ken/internal/graph/evidence"
 	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/online"
 	"ken.example/ken/internal/show/describe"
 	"ken.example/ken/result"
 )
 
 // position is the evidence.Position of a theory.
 type position struct {
-	agent *belief.Agent
+	agent online.Agent
 	view  *view
-	state *belief.State
+	state online.State
 	fresh int   // no name from here on has been used on the way
 	guide guide // nil unless the evidence follows a witness
 
@@ -27,13 +29,13 @@ type position struct {
 	isShared bool
 	moves    []theory.Move
 	tried    []evidence.Move
-	worlds   int // in the outcomes of all the moves that have been tried
+	worlds   big.Int // in the outcomes of all the moves that have been tried
 }
 
 // maxRememberedWorlds bounds the worlds in the outcomes that a shared position keeps.
 const maxRememberedWorlds = 1 << 14
 
-func newPosition(agent *belief.Agent, v *view, state *belief.State) *position {
+func newPosition(agent online.Agent, v *view, state online.State) *position {
 	return &position{agent: agent, view: v, state: state, fresh: len(state.Names()) + 1}
 }
 
@@ -75,15 +77,35 @@ func (p *position) canonical() ([]byte, []theory.Object) {
 func (p *position) Belief() result.Belief { return p.view.describe(p.agent.Belief(p.state)) }
 
 func (p *position) Witness(ctx context.Context, atom int) ([]string, error) {
-	if p.state.Worlds() == 1 {
+	query := p.view.queries[atom]
+	listed, isListed := p.agent.(*belief.Agent)
+	if !isListed {
+		return p.example(ctx, query)
+	} else if p.state.Worlds().Int64() == 1 {
 		return nil, nil
 	}
-	query := p.view.queries[atom]
-	deciding, err := p.agent.Where(ctx, p.state, query.Formula, query.Possible)
-	if err != nil || len(deciding) == 0 || len(deciding) == p.state.Worlds() { // no world is special
+	deciding, err := listed.Where(ctx, p.state, query.Formula, query.Possible)
+	if err != nil || len(deciding) == 0 || len(deciding) == int(p.state.Worlds().Int64()) { // no world is special
 		return nil, err
 	}
 	return describe.Witness(p.view.original(p.agent.Belief(p.state)), deciding), nil
+}
+
+// example is Witness for a belief whose worlds have no order.
+func (p *position) example(ctx context.Context, query theory.Query) ([]string, error) {
+	decides, others := query.Formula, theory.Formula(theory.Not{Body: query.Formula})
+	if !query.Possible {
+		decides, others = others, decides
+	}
+	if isSpecial, err := p.agent.Satisfies(ctx, p.state, theory.Known{Formula: others, Possible: true}); !isSpecial || err != nil {
+		return nil, err
+	}
+	w, found, err := p.agent.Example(ctx, p.state, decides)
+	if !found {
+		return nil, err
+	}
+	known := p.agent.Belief(p.state).Worlds[0]
+	return describe.Strings(slices.DeleteFunc(w, known.Has)), nil
 }
 
 func (p *position) Moves(ctx context.Context, try func(evidence.Move) bool) (err error) {
@@ -111,7 +133,7 @@ func (p *position) Moves(ctx context.Context, try func(evidence.Move) bool) (err
 		if err != nil {
 			return err
 		}
-		if p.isShared && p.worlds <= maxRememberedWorlds {
+		if p.isShared && p.worlds.Cmp(big.NewInt(maxRememberedWorlds)) <= 0 {
 			p.tried = append(p.tried, found)
 		}
 		if try(found) {
@@ -131,7 +153,9 @@ func (p *position) do(ctx context.Context, move theory.Move) (found evidence.Mov
 	fresh := freshAfter(p.fresh, move.Args)
 	outcomes, err := p.agent.Do(ctx, p.state, move, fresh)
 	for _, o := range outcomes {
-		p.worlds += o.State.Worlds()
+		if p.isShared {
+			p.worlds.Add(&p.worlds, o.State.Worlds())
+		}
 		to := &position{agent: p.agent, view: p.view, state: o.State, guide: p.guide, fresh: freshAfter(fresh, o.Sensed, o.State.Names())}
 		found.Outcomes = append(found.Outcomes, evidence.Outcome{Sensed: describe.Observation(o.Sensed), Trail: o.Trail, To: to})
 	}

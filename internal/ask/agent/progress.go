@@ -54,7 +54,7 @@ func (m *Model) progress(ctx context.Context, out *result.Progression, actions [
 	if err != nil {
 		return err
 	}
-	out.Worlds = run.now.state().Worlds()
+	out.Worlds = int(run.now.state().Worlds().Int64())
 	out.Init, out.Constants = written.Text, written.Constants
 	if whole {
 		file := m.file

@@ -163,7 +163,7 @@ func TestWalksAgreeWithReference(t *testing.T) {
 		state, want := must.Get(agent.Starts(t.Context()))(t)[0], must.Get(s.semantics.Close(s.initial))(t)
 		var table reference.Table
 		numbers, keys := map[string]int{}, map[int]string{}
-		for step := 0; step < 15 && state.Worlds() < 40; step++ {
+		for step := 0; step < 15 && state.Worlds().Int64() < 40; step++ {
 			if !reference.Equal(agent.Belief(state), want) {
 				t.Fatalf("step %d: got %v, want %v", step, agent.Belief(state), want)
 			}

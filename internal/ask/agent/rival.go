@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"math/big"
 
-	"ken.example/ken/internal/explicit/world"
 	"ken.example/ken/internal/finite/ground"
 	"ken.example/ken/internal/finite/task"
 	"ken.example/ken/internal/graph/verify"
@@ -75,7 +74,7 @@ func (r *rival) isAlone() bool { return r.search.Open == nil }
 // isHopeless reports whether the worlds seem to gain objects for ever. The symbolic engine would then ask for more and
 // more of them, and put off the explicit engine's diagnosis.
 func (r *rival) isHopeless(limits limit.Limits) bool {
-	if _, crowded := errors.AsType[world.Crowded](r.search.Limit()); !crowded || r.states != nil {
+	if _, crowded := errors.AsType[limit.Crowded](r.search.Limit()); !crowded || r.states != nil {
 		return false
 	}
 	spent := r.Elapsed() - 4*r.search.Stats().Work

@@ -7,8 +7,8 @@ import (
 	"maps"
 	"slices"
 
-	"ken.example/ken/internal/explicit/belief"
 	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/online"
 	"ken.example/ken/internal/show/describe"
 	"ken.example/ken/internal/support/limit"
 	"ken.example/ken/internal/support/seq"
@@ -32,20 +32,20 @@ type Run struct {
 	model  *Model
 	view   view
 	limits limit.Limits
-	agent  *belief.Agent
+	agent  online.Agent
 	now    moment
 	shown  *result.Situation // of now, once it has been described
 	past   []moment
 	aim    *aim // of the policy that Next follows, if there is one
 
-	system   *belief.System
+	system   online.System
 	misfires misfires
 }
 
 // moment is a point of a run. Its maps and slices are never changed, so moments share them.
 type moment struct {
 	// states has one for each remainder of the program that the steps so far fit. They agree on what is known.
-	states  []*belief.State
+	states  []online.State
 	steps   int
 	last    string // the step that led here
 	fresh   int    // above every numbered name used so far
@@ -84,7 +84,7 @@ func badRequest(hint, format string, args ...any) error {
 
 // failure words an error of the engine in a request that has some outside names.
 func failure(ctx context.Context, words lexicon, err error) error {
-	if clash, ok := errors.AsType[*belief.SortError](err); ok {
+	if clash, ok := errors.AsType[*online.SortError](err); ok {
 		hint := "use another number"
 		if isOutside(clash.Now) {
 			hint = "use another name"
@@ -94,19 +94,27 @@ func failure(ctx context.Context, words lexicon, err error) error {
 	return limit.Cause(ctx, err)
 }
 
+// same compares beliefs. Two that it cannot compare count as different.
+func (r *Run) same(ctx context.Context) func(s, t online.State) bool {
+	return func(s, t online.State) bool {
+		isSame, err := r.agent.Same(ctx, s, t)
+		return isSame && err == nil
+	}
+}
+
 // state returns one that says what is known.
-func (at *moment) state() *belief.State { return at.states[0] }
+func (at *moment) state() online.State { return at.states[0] }
 
 // names lists those of all the states.
 func (at *moment) names() []theory.Object {
-	names := slices.Concat(seq.Map(at.states, (*belief.State).Names)...)
+	names := slices.Concat(seq.Map(at.states, online.State.Names)...)
 	slices.SortFunc(names, theory.Object.Compare)
 	return slices.Compact(names)
 }
 
 // after returns the moment with some states, to which a request has led that used some objects. What concerns a name
 // that the states and the policy have dropped goes with it.
-func (at *moment) after(states []*belief.State, c *cursor, words lexicon, used ...theory.Object) moment {
+func (at *moment) after(states []online.State, c *cursor, words lexicon, used ...theory.Object) moment {
 	next := moment{states: states, steps: at.steps, cursor: c, waiting: maps.Clone(at.waiting)}
 	names := next.names()
 	maps.DeleteFunc(next.waiting, func(q requirement, _ int) bool { return !q.isAbout(names) })
@@ -167,7 +175,7 @@ func (r *Run) Situation(ctx context.Context) (_ result.Situation, err error) {
 
 func (r *Run) situation(ctx context.Context, at *moment) (*result.Situation, error) {
 	b, picks, done := r.view.control.Strip(r.agent.Belief(at.state()))
-	s := &result.Situation{Steps: at.steps, Worlds: at.state().Worlds()}
+	s := &result.Situation{Steps: at.steps, Worlds: int(at.state().Worlds().Int64())}
 	s.Belief, s.Facts, s.Unsure = at.outside.belief(b)
 	for _, other := range at.states[1:] {
 		its := r.picks(other)

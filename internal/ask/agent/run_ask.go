@@ -10,9 +10,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"ken.example/ken/internal/explicit/belief"
 	"ken.example/ken/internal/lang/resolve"
 	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/online"
 	"ken.example/ken/internal/support/limit"
 	"ken.example/ken/result"
 )
@@ -89,14 +89,14 @@ func (r *Run) Goal(ctx context.Context) (*result.Query, error) {
 
 // inquiry evaluates formulas in a state. Their free variables stand for names.
 type inquiry struct {
-	agent *belief.Agent
-	state *belief.State
+	agent online.Agent
+	state online.State
 	vars  []*theory.Variable
 	names []theory.Object // one for each variable
 	given []theory.Object // the names of the state, and of the question
 }
 
-func (r *Run) inquire(s *belief.State) *inquiry {
+func (r *Run) inquire(s online.State) *inquiry {
 	return &inquiry{agent: r.agent, state: s, given: s.Names()}
 }
 
@@ -141,9 +141,9 @@ func (in *inquiry) namesIn(f theory.Formula) (vars []*theory.Variable, names []t
 func (in *inquiry) query(ctx context.Context, f theory.Formula) (*result.Query, error) {
 	vars, names := in.namesIn(f)
 	holds, worlds, err := in.agent.Tally(ctx, in.state, f, vars, names)
-	answer := &result.Query{Known: result.NotKnown, Holds: holds, Worlds: worlds}
-	switch holds {
-	case worlds:
+	answer := &result.Query{Known: result.NotKnown, Holds: int(holds.Int64()), Worlds: int(worlds.Int64())}
+	switch answer.Holds {
+	case answer.Worlds:
 		answer.Known = result.KnownTrue
 	case 0:
 		answer.Known = result.KnownFalse

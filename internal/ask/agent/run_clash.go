@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"ken.example/ken/internal/explicit/belief"
 	"ken.example/ken/internal/lang/format"
 	"ken.example/ken/internal/lang/syntax"
 	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/online"
 	"ken.example/ken/internal/support/seq"
 	"ken.example/ken/internal/support/source"
 	"ken.example/ken/result"
@@ -109,7 +109,7 @@ func (r *Run) eventClash(ctx context.Context, s step, words lexicon) (*result.Cl
 }
 
 // sensingClash explains a step whose sensed values are those of none of its outcomes.
-func (r *Run) sensingClash(ctx context.Context, s step, outcomes []belief.Outcome, words lexicon) (*result.Clash, error) {
+func (r *Run) sensingClash(ctx context.Context, s step, outcomes []online.Outcome, words lexicon) (*result.Clash, error) {
 	in := r.inquire(r.now.state())
 	before := in.observe(s, false, words)
 	if s.isEvent() { // that it happens is news too

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"ken.example/ken/internal/explicit/belief"
 	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/online"
 	"ken.example/ken/internal/recheck/reference"
 	"ken.example/ken/internal/show/describe"
 	"ken.example/ken/internal/support/limit"
@@ -118,7 +118,7 @@ func (r *Run) attempt(ctx context.Context, s step, words lexicon) (out *result.A
 		return out, next, err
 	}
 	first, others, err := r.outcome(ctx, ways[0], s.sensed)
-	if refusal, ok := errors.AsType[*belief.Refusal](err); ok {
+	if refusal, ok := errors.AsType[*online.Refusal](err); ok {
 		return out, next, r.explain(ctx, out, s, refusal, words)
 	} else if err != nil {
 		return nil, next, err
@@ -155,10 +155,10 @@ func senses(a *theory.Action) (texts []string) {
 }
 
 // outcome returns the one that has the sensed values or, if none are given, the only one. Failing that, it lists all.
-func (r *Run) outcome(ctx context.Context, way option, sensed []theory.Object) (belief.Outcome, []belief.Outcome, error) {
+func (r *Run) outcome(ctx context.Context, way option, sensed []theory.Object) (online.Outcome, []online.Outcome, error) {
 	if sensed != nil {
 		if state, err := r.agent.Observe(ctx, way.from, way.Move, sensed); state != nil || err != nil {
-			return belief.Outcome{Sensed: sensed, State: state}, nil, err
+			return online.Outcome{Sensed: sensed, State: state}, nil, err
 		}
 	}
 	fresh := freshAfter(r.now.fresh, way.Args)
@@ -166,11 +166,11 @@ func (r *Run) outcome(ctx context.Context, way option, sensed []theory.Object) (
 	if sensed == nil && len(all) == 1 && freshAfter(fresh, all[0].Sensed) == fresh { // a new name stands for many
 		return all[0], nil, err
 	}
-	return belief.Outcome{}, all, err
+	return online.Outcome{}, all, err
 }
 
 // listOutcomes completes an attempt that has picked none of them.
-func (r *Run) listOutcomes(ctx context.Context, out *result.Attempt, s step, outcomes []belief.Outcome, words lexicon) (err error) {
+func (r *Run) listOutcomes(ctx context.Context, out *result.Attempt, s step, outcomes []online.Outcome, words lexicon) (err error) {
 	for _, o := range outcomes {
 		if truths, values := words.observation(o.Sensed).Fields(); values == nil {
 			out.Outcomes = append(out.Outcomes, truths)
@@ -187,7 +187,7 @@ func (r *Run) listOutcomes(ctx context.Context, out *result.Attempt, s step, out
 
 // explain adds to a refused event what it clashes with. To a move it adds the world that stands in its way, and how it
 // misfires there if it does.
-func (r *Run) explain(ctx context.Context, out *result.Attempt, s step, refusal *belief.Refusal, words lexicon) (err error) {
+func (r *Run) explain(ctx context.Context, out *result.Attempt, s step, refusal *online.Refusal, words lexicon) (err error) {
 	if s.isEvent() {
 		out.Clash, err = r.eventClash(ctx, s, words)
 		return err
@@ -225,7 +225,7 @@ func (r *Run) Moves(ctx context.Context) (*result.Moves, error) {
 		if err = cmp.Or(err, context.Cause(ctx)); err != nil {
 			return nil, limit.Cause(ctx, err)
 		}
-		idle := len(outcomes) == 1 && r.agent.Same(o.from, outcomes[0].State)
+		idle := len(outcomes) == 1 && r.same(ctx)(o.from, outcomes[0].State)
 		choice := result.Choice{Action: allowed.Action, Schema: s.Action.Name, Line: s.line, Outcomes: len(outcomes), Idle: idle}
 		if s.isEvent() {
 			out.Events = append(out.Events, choice)

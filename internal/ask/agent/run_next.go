@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"ken.example/ken/internal/explicit/belief"
 	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/online"
 	"ken.example/ken/internal/support/limit"
 	"ken.example/ken/internal/support/seq"
 	"ken.example/ken/result"
@@ -80,7 +80,7 @@ const maxLookahead = 1000
 func (r *Run) staysBlocked(ctx context.Context) (bool, error) {
 	var queue []option
 	seen := map[string]bool{}
-	isBlocked := func(s *belief.State) (bool, error) {
+	isBlocked := func(s online.State) (bool, error) {
 		key, _ := r.agent.Key(s)
 		if seen[string(key)] {
 			return true, nil
@@ -102,7 +102,7 @@ func (r *Run) staysBlocked(ctx context.Context) (bool, error) {
 			return false, err
 		}
 		for _, o := range outcomes {
-			if tried += max(1, o.State.Worlds()/r.now.state().Worlds()); tried > maxLookahead {
+			if tried += max(1, int(o.State.Worlds().Int64()/r.now.state().Worlds().Int64())); tried > maxLookahead {
 				return false, nil
 			} else if blocked, err := isBlocked(o.State); !blocked || err != nil {
 				return false, err

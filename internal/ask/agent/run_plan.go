@@ -4,11 +4,11 @@ import (
 	"context"
 	"strings"
 
-	"ken.example/ken/internal/explicit/belief"
 	"ken.example/ken/internal/finite/ground"
 	"ken.example/ken/internal/lang/resolve"
 	"ken.example/ken/internal/lang/syntax"
 	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/online"
 	"ken.example/ken/internal/show/describe"
 	"ken.example/ken/internal/support/seq"
 	"ken.example/ken/internal/support/source"
@@ -65,7 +65,7 @@ func (r *Run) plan(ctx context.Context, a aim) (out *result.Plan, err error) {
 }
 
 // planFrom also returns the start of the policy, if it finds one.
-func (r *Run) planFrom(ctx context.Context, s *belief.State, a aim, words lexicon) (_ *result.Plan, c *cursor, err error) {
+func (r *Run) planFrom(ctx context.Context, s online.State, a aim, words lexicon) (_ *result.Plan, c *cursor, err error) {
 	var goal resolve.Question
 	if a.Goal != "" {
 		goal, err = r.readSentence(a.Goal, words)

@@ -7,8 +7,8 @@ import (
 	"maps"
 	"slices"
 
-	"ken.example/ken/internal/explicit/belief"
 	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/online"
 	"ken.example/ken/internal/support/limit"
 	"ken.example/ken/internal/support/seq"
 	"ken.example/ken/result"
@@ -19,7 +19,7 @@ type policy struct {
 	nodes  []node
 	kept   theory.FluentSet // the slice that it was found on; nil if there are no events
 	fixed  []theory.Object  // the names in its goal, which are the same at every node
-	sliced *belief.Agent    // of that slice, once an event has needed it
+	sliced online.Agent     // of that slice, once an event has needed it
 }
 
 type node struct {
@@ -144,7 +144,7 @@ func (r *Run) plannedLine(s step) int {
 
 // follow returns where the policy is after a step that has led to some states, and those of them that it means.
 // The cursor is nil if the policy does not provide for the step.
-func (r *Run) follow(ctx context.Context, s step, states []*belief.State) ([]*belief.State, *cursor, error) {
+func (r *Run) follow(ctx context.Context, s step, states []online.State) ([]online.State, *cursor, error) {
 	c := r.now.cursor
 	if c == nil {
 		return states, nil, nil
@@ -169,7 +169,7 @@ func (r *Run) follow(ctx context.Context, s step, states []*belief.State) ([]*be
 
 // likeEvent finds an event of the policy that has the same outcome as one that it does not list, on its slice and up to
 // renaming. It returns the names of that outcome, or nil if there is none.
-func (r *Run) likeEvent(ctx context.Context, s step, after *belief.State) (found branch, _ renaming, _ error) {
+func (r *Run) likeEvent(ctx context.Context, s step, after online.State) (found branch, _ renaming, _ error) {
 	c := r.now.cursor
 	if c.node().events == nil {
 		return found, nil, nil
@@ -198,7 +198,7 @@ func (r *Run) likeEvent(ctx context.Context, s step, after *belief.State) (found
 			names := maps.Clone(c.names)
 			move := theory.Move{Action: b.Action, Args: names.apply(b.Args, r.now.fresh)}
 			outcome, err := agent.Observe(ctx, from, move, names.apply(b.sensed, r.now.fresh))
-			if _, isRefused := errors.AsType[*belief.Refusal](err); err != nil && !isRefused {
+			if _, isRefused := errors.AsType[*online.Refusal](err); err != nil && !isRefused {
 				return found, nil, err
 			} else if outcome == nil {
 				continue
@@ -234,7 +234,7 @@ func (p *policy) compose(names renaming, from, to []theory.Object) (renaming, bo
 
 // enter follows a branch, given the names of its outcome. Of the states, it keeps those whose variables are as the policy
 // picked them.
-func (r *Run) enter(b branch, names renaming, states []*belief.State) ([]*belief.State, *cursor) {
+func (r *Run) enter(b branch, names renaming, states []online.State) ([]online.State, *cursor) {
 	p := r.now.cursor.policy
 	to, renamed := &p.nodes[b.to], maps.Clone(names)
 	for from := range b.renaming {
@@ -248,7 +248,7 @@ func (r *Run) enter(b branch, names renaming, states []*belief.State) ([]*belief
 			renamed[index] = names[before]
 		}
 	}
-	var meant []*belief.State
+	var meant []online.State
 	var next *cursor
 	for _, s := range states {
 		own := to.only(renamed)

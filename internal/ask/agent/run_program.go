@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"slices"
 
-	"ken.example/ken/internal/explicit/belief"
 	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/online"
 	"ken.example/ken/internal/support/limit"
 	"ken.example/ken/internal/support/seq"
 	"ken.example/ken/result"
@@ -22,7 +22,7 @@ const (
 // then left, and its arguments go on with the values that it picks.
 type option struct {
 	theory.Move
-	from *belief.State
+	from online.State
 }
 
 // step returns the option as a request would give it.
@@ -59,7 +59,7 @@ func (r *Run) options(ctx context.Context) ([]option, error) {
 // ways returns the options that a step may be. Without a program there is one, which the system may still refuse.
 func (r *Run) ways(ctx context.Context, s step) (ways []option, _ error) {
 	if !r.isControlled(s) {
-		return seq.Map(r.now.states, func(from *belief.State) option { return option{Move: s.Move, from: from} }), nil
+		return seq.Map(r.now.states, func(from online.State) option { return option{Move: s.Move, from: from} }), nil
 	}
 	if advised := r.now.advised; advised != nil {
 		if way, fits := r.fit(*advised, s); fits {
@@ -110,14 +110,14 @@ func (r *Run) pickedOtherwise(s step, words lexicon) string {
 }
 
 // remainders returns the distinct states to which a step leads, given the first and the other ways of taking it.
-func (r *Run) remainders(ctx context.Context, first *belief.State, others []option, sensed []theory.Object) ([]*belief.State, error) {
-	states := []*belief.State{first}
+func (r *Run) remainders(ctx context.Context, first online.State, others []option, sensed []theory.Object) ([]online.State, error) {
+	states := []online.State{first}
 	for _, way := range others {
 		s, err := r.agent.Observe(ctx, way.from, way.Move, sensed)
 		if err = cmp.Or(err, context.Cause(ctx)); err != nil {
 			return nil, err
 		}
-		if s != nil && !slices.ContainsFunc(states, func(t *belief.State) bool { return r.agent.Same(s, t) }) {
+		if s != nil && !slices.ContainsFunc(states, func(t online.State) bool { return r.same(ctx)(s, t) }) {
 			if states = append(states, s); len(states) > maxRemainders {
 				return nil, errManyRemainders
 			}
@@ -136,7 +136,7 @@ func commonLine(options []option) int {
 }
 
 // picks returns the variables that are live in a state.
-func (r *Run) picks(s *belief.State) []theory.Fact {
+func (r *Run) picks(s online.State) []theory.Fact {
 	_, variables, _ := r.view.control.Strip(r.agent.Belief(s))
 	return variables
 }

@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"ken.example/ken/internal/explicit/belief"
 	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/online"
 	"ken.example/ken/internal/support/limit"
 	"ken.example/ken/internal/support/source"
 	"ken.example/ken/result"
@@ -41,8 +41,8 @@ func (m *Model) Resume(ctx context.Context, name string, text []byte, limits lim
 	}
 	err = r.restore(ctx, saved)
 	_, isDamage := errors.AsType[damage](err)
-	_, isClash := errors.AsType[*belief.SortError](err)
-	if isDamage || isClash || errors.Is(err, belief.ErrForeign) {
+	_, isClash := errors.AsType[*online.SortError](err)
+	if isDamage || isClash || errors.Is(err, online.ErrForeign) {
 		return nil, file.Errorf("is damaged: %v", err).Alone()
 	} else if err != nil {
 		return nil, limit.Cause(ctx, err)

@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"ken.example/ken/internal/explicit/belief"
 	"ken.example/ken/internal/lang/syntax"
 	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/online"
 	"ken.example/ken/result"
 )
 
@@ -89,7 +89,7 @@ func (r *Run) Save() ([]byte, error) {
 	return append(text, '\n'), err
 }
 
-func (r *Run) saveState(s *belief.State) savedState {
+func (r *Run) saveState(s online.State) savedState {
 	whole, words := r.agent.Belief(s), r.now.outside
 	out, places := savedState{Facts: []result.Fact{}}, map[string]int{}
 	for _, o := range whole.Names {

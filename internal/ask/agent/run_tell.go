@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"ken.example/ken/internal/explicit/belief"
+	"ken.example/ken/internal/online"
 	"ken.example/ken/result"
 )
 
@@ -20,7 +20,7 @@ func (r *Run) Tell(ctx context.Context, sentence string) (_ *result.Told, err er
 	if out.Before, err = r.Situation(ctx); err != nil {
 		return nil, err
 	}
-	var states []*belief.State
+	var states []online.State
 	for _, s := range r.now.states {
 		told, err := r.agent.Tell(ctx, s, q.Formula, q.Vars, q.Names)
 		if err != nil {
@@ -35,7 +35,7 @@ func (r *Run) Tell(ctx context.Context, sentence string) (_ *result.Told, err er
 		return out, err
 	}
 	c := r.now.cursor
-	if !slices.EqualFunc(states, r.now.states, r.agent.Same) {
+	if !slices.EqualFunc(states, r.now.states, r.same(ctx)) {
 		c = nil
 	}
 	next := r.now.after(states, c, words, q.Names...)

@@ -103,7 +103,7 @@ func exploreSome(t *testing.T, system space.System, states int) (*space.Explorer
 }
 
 func checkSimulations(t *testing.T, m *Model, states int) {
-	system := must.Get(m.system(t.Context(), &wholeGroup(m).view, upTo(0)))(t)
+	system := must.Get(m.listedSystem(t.Context(), &wholeGroup(m).view, upTo(0)))(t)
 	if !system.MayGrow() || !system.CanAbstract() {
 		return
 	}

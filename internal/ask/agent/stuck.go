@@ -7,14 +7,14 @@ import (
 	"slices"
 	"strings"
 
-	"ken.example/ken/internal/explicit/belief"
 	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/online"
 	"ken.example/ken/internal/support/seq"
 	"ken.example/ken/result"
 )
 
 // obstacles says where and why a program that has not ended gives the agent no move, most telling first.
-func obstacles(ctx context.Context, c *theory.Controlled, agent *belief.Agent, s *belief.State) ([]result.Obstacle, error) {
+func obstacles(ctx context.Context, c *theory.Controlled, agent online.Agent, s online.State) ([]result.Obstacle, error) {
 	d := &diagnosis{passed: map[written]bool{}}
 	d.satisfies = func(cond theory.Condition) (truth bool) {
 		if d.err == nil {

@@ -5,17 +5,16 @@ import (
 	"context"
 	"slices"
 
-	"ken.example/ken/internal/explicit/belief"
 	"ken.example/ken/internal/finite/ground"
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/show/describe"
-	"ken.example/ken/internal/support/limit"
 	"ken.example/ken/internal/support/seq"
 	"ken.example/ken/result"
 )
 
 // view is the part of a theory that one graph is built from, and the labels that its states and moves get.
 type view struct {
+	representation
 	kept     theory.FluentSet
 	actions  []*theory.Action // nil for all
 	offline  bool
@@ -25,23 +24,6 @@ type view struct {
 	program  *theory.Program    // that the agent follows, if any
 	control  *theory.Controlled // its lowering, once the view has been lowered
 	speller  *describe.Speller  // set on a copy that describes one long trace
-}
-
-// system returns the view's graph for the explicit engine.
-func (m *Model) system(ctx context.Context, v *view, limits limit.Limits) (*belief.System, error) {
-	p, err := m.lower(ctx, v)
-	if err != nil {
-		return nil, err
-	}
-	packing := m.packing
-	if p.Theory != m.Theory {
-		packing = packingOf(p.Theory, p.Worlds)
-	}
-	program, err := packing.NewProgram(ctx, p.Kept, p.Actions, p.Patterns)
-	if err != nil {
-		return nil, err
-	}
-	return belief.NewSystem(program, v.queries, v.offline, limits), nil
 }
 
 // lower lowers the view's pins and then its program, which each add fluents and actions to the theory. Its Worlds

@@ -42,7 +42,7 @@ func checkOracles(t *testing.T, m *Model, texts ...string) {
 	for _, text := range texts {
 		formulas = append(formulas, g.adopt(must.Get(m.Property(text, text))(t)))
 	}
-	system := must.Get(m.system(t.Context(), &g.view, upTo(0)))(t)
+	system := must.Get(m.listedSystem(t.Context(), &g.view, upTo(0)))(t)
 	offline, worlds := exploreSome(t, system.Offline(), 1000)
 	online, beliefs := exploreSome(t, system, 30)
 	worldsOf := worldsOfBeliefs(t, system, online.Store(), offline.Store())

@@ -3,38 +3,44 @@ package belief
 import (
 	"context"
 	"math"
+	"math/big"
 	"slices"
 
 	"ken.example/ken/internal/explicit/world"
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/logic/canon"
+	"ken.example/ken/internal/online"
 	"ken.example/ken/internal/support/limit"
 	"ken.example/ken/internal/support/seq"
 )
 
-// Agent steps through a system in the theory's own terms: no renaming ever happens, so an object
-// keeps its name from the first step to the last. It serves one goroutine.
+// Agent implements online.Agent.
 type Agent struct {
 	system *System
 	engine *engine
 }
 
-// State is a belief with real names. It is immutable.
+// State implements online.State.
 type State struct {
 	belief belief
 	ids    []int // by name: the n of #n
 }
 
-// NewAgent returns an agent whose keys are those of the system.
-func (s *System) NewAgent() *Agent { return &Agent{system: s, engine: s.newEngine()} }
+func own(s online.State) *State { return s.(*State) }
+
+// NewAgent implements online.System.
+func (s *System) NewAgent() online.Agent { return s.Agent() }
+
+// Agent is NewAgent, for a caller that needs what only listed beliefs offer.
+func (s *System) Agent() *Agent { return &Agent{system: s, engine: s.newEngine()} }
 
 // Starts returns the roots of the system, in order. Offline, their individuals are named #1, #2….
-func (a *Agent) Starts(ctx context.Context) ([]*State, error) {
+func (a *Agent) Starts(ctx context.Context) ([]online.State, error) {
 	roots, err := a.engine.roots(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return seq.Map(roots, func(b belief) *State {
+	return seq.Map(roots, func(b belief) online.State {
 		s, _ := a.newState(&b, seq.Range(1, len(b.sorts)+1))
 		return s
 	}), nil
@@ -57,8 +63,8 @@ func (a *Agent) newState(b *belief, ids []int) (*State, []canon.Label) {
 	return s, labels
 }
 
-// Decode returns the belief with a key, with its names numbered from 1.
-func (a *Agent) Decode(key []byte) *State {
+// Decode implements online.Agent.
+func (a *Agent) Decode(key []byte) online.State {
 	e, s := a.engine, new(State)
 	if a.system.worlds != nil {
 		s.belief = alone(e.get(e.writer.Intern(key)))
@@ -79,9 +85,9 @@ func (a *Agent) origins(ids []int) []int {
 	return seq.Map(a.engine.origin, func(n name) int { return ids[n] })
 }
 
-// Key returns the key of a belief, and its names in the order of the key: two beliefs with one key
-// are equal under the renaming from one list to the other.
-func (a *Agent) Key(s *State) ([]byte, []theory.Object) {
+// Key implements online.Agent.
+func (a *Agent) Key(state online.State) ([]byte, []theory.Object) {
+	s := own(state)
 	order := make([]theory.Object, len(s.ids))
 	if a.system.worlds != nil {
 		m := s.belief.members[0]
@@ -107,10 +113,10 @@ func (s *State) object(n name) theory.Object {
 	return theory.Object{Sort: s.belief.sorts[n], Kind: theory.Named, Index: s.ids[n]}
 }
 
-// Worlds returns how many worlds a belief has, up to its unknown individuals.
-func (s *State) Worlds() int { return len(s.belief.members) }
+// Worlds implements online.State.
+func (s *State) Worlds() *big.Int { return big.NewInt(int64(len(s.belief.members))) }
 
-// Names returns the objects that a belief tells from unused ones, constants apart.
+// Names implements online.State.
 func (s *State) Names() []theory.Object {
 	var names []theory.Object
 	for n := range s.ids {
@@ -120,8 +126,9 @@ func (s *State) Names() []theory.Object {
 	return names
 }
 
-// Belief converts a state to worlds of facts, in the terms of the theory.
-func (a *Agent) Belief(s *State) theory.Belief {
+// Belief implements online.Agent.
+func (a *Agent) Belief(state online.State) theory.Belief {
+	s := own(state)
 	b := theory.Belief{Names: s.Names()}
 	for _, m := range s.belief.members {
 		b.Worlds = append(b.Worlds, a.world(m, s))
@@ -142,18 +149,17 @@ func (a *Agent) world(m member, s *State) theory.World {
 	return a.system.program.Unpack(&m.shape.World, objects)
 }
 
-// Moves lists the moves, events and pins of a belief in order, with new names numbered from fresh. Unless all are
-// asked for, one stands for the others that must have the same outcomes, up to renaming.
-func (a *Agent) Moves(ctx context.Context, s *State, fresh int, all bool) ([]theory.Move, error) {
-	return a.moves(ctx, s, fresh, all, math.MaxInt)
+// Moves implements online.Agent.
+func (a *Agent) Moves(ctx context.Context, s online.State, fresh int, all bool) ([]theory.Move, error) {
+	return a.moves(ctx, own(s), fresh, all, math.MaxInt)
 }
 
 // ErrManySteps is the error of FewMoves.
 const ErrManySteps = limit.TooLarge("a state has more steps than were asked for")
 
 // FewMoves is Moves, not for all, but gives up once it has found more than so many.
-func (a *Agent) FewMoves(ctx context.Context, s *State, fresh, most int) ([]theory.Move, error) {
-	return a.moves(ctx, s, fresh, false, most)
+func (a *Agent) FewMoves(ctx context.Context, s online.State, fresh, most int) ([]theory.Move, error) {
+	return a.moves(ctx, own(s), fresh, false, most)
 }
 
 func (a *Agent) moves(ctx context.Context, s *State, fresh int, all bool, most int) ([]theory.Move, error) {

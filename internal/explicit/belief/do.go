@@ -9,36 +9,9 @@ import (
 	"ken.example/ken/internal/graph/space"
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/logic/canon"
+	"ken.example/ken/internal/online"
 	"ken.example/ken/internal/support/seq"
 )
-
-// Outcome is a belief after a step, and what was sensed on the way.
-type Outcome struct {
-	Sensed []theory.Object // nil offline
-	State  *State
-	// Trail is what an expander reports for the outcome. It is zero unless the system follows objects.
-	Trail space.Trail
-}
-
-// Refusal is the error for a ground action that is no step.
-type Refusal struct {
-	Move  theory.Move
-	World theory.World // in which a move is impossible; nil for an event, which is impossible in all, or if a guard is false
-}
-
-func (r *Refusal) Error() string {
-	if kind := r.Move.Action.Kind; kind == theory.Exogenous || kind == theory.Hidden {
-		return fmt.Sprintf("%s cannot be seen to happen", r.Move)
-	}
-	return fmt.Sprintf("%s is not known to be executable", r.Move)
-}
-
-// SortError says that one name was used for objects of two sorts.
-type SortError struct{ Was, Now theory.Object }
-
-func (e *SortError) Error() string {
-	return fmt.Sprintf("%s is of sort %s, and cannot also be of sort %s", e.Was, e.Was.Sort.Name, e.Now.Sort.Name)
-}
 
 // naming numbers the names of a belief, and then those that a step adds.
 type naming struct {
@@ -57,7 +30,7 @@ func (w *naming) name(o theory.Object) name {
 	}
 	n := name(slices.Index(w.ids, o.Index))
 	if w.object(n) != o {
-		w.clash = &SortError{Was: w.object(n), Now: o}
+		w.clash = &online.SortError{Was: w.object(n), Now: o}
 	}
 	return n
 }
@@ -80,24 +53,24 @@ func (a *Agent) progress(ctx context.Context, s *State, move theory.Move) (*nami
 	if err != nil {
 		return nil, err
 	} else if e.schemaOf(packed).unseen {
-		return nil, &Refusal{Move: move}
+		return nil, &online.Refusal{Move: move}
 	}
 	switch isStep, err := e.progress(ctx, &s.belief, packed); {
 	case err != nil:
 		return nil, err
 	case !isStep && len(e.next.members) == 0:
-		return nil, &Refusal{Move: move}
+		return nil, &online.Refusal{Move: move}
 	case !isStep:
-		return nil, &Refusal{Move: move, World: a.world(e.next.members[0], &names.State)}
+		return nil, &online.Refusal{Move: move, World: a.world(e.next.members[0], &names.State)}
 	case e.follows:
 		return names, e.describe(ctx, &s.belief, packed)
 	}
 	return names, nil
 }
 
-// Do returns the outcomes of a move, an event or a pin, or a *Refusal. Names that come in other than as arguments are
-// numbered from fresh, or from past those of the belief and the move if that is more.
-func (a *Agent) Do(ctx context.Context, s *State, move theory.Move, fresh int) ([]Outcome, error) {
+// Do implements online.Agent.
+func (a *Agent) Do(ctx context.Context, from online.State, move theory.Move, fresh int) ([]online.Outcome, error) {
+	s := own(from)
 	names, err := a.progress(ctx, s, move)
 	if err != nil {
 		return nil, err
@@ -105,7 +78,7 @@ func (a *Agent) Do(ctx context.Context, s *State, move theory.Move, fresh int) (
 	for _, id := range names.ids {
 		fresh = max(fresh, id+1)
 	}
-	var outcomes []Outcome
+	var outcomes []online.Outcome
 	e, seen := a.engine, map[string]bool{}
 	for rest := e.next.members; len(rest) > 0; {
 		var members []member
@@ -119,8 +92,8 @@ func (a *Agent) Do(ctx context.Context, s *State, move theory.Move, fresh int) (
 			return nil, err
 		}
 		if e.offline && len(e.next.members) > 1 { // branches may agree
-			only := o.State.belief.members[0]
-			key := fmt.Sprint(only.shape.id, only.names, o.State.ids)
+			to := own(o.State)
+			key := fmt.Sprint(to.belief.members[0].shape.id, to.belief.members[0].names, to.ids)
 			if seen[key] {
 				continue
 			}
@@ -131,9 +104,9 @@ func (a *Agent) Do(ctx context.Context, s *State, move theory.Move, fresh int) (
 	return outcomes, nil
 }
 
-// Observe returns the belief after a step of an online system that sensed some values, or nil if no world gives them.
-// A sensed name that neither the belief nor the move has is that of an unknown individual. The errors are those of Do.
-func (a *Agent) Observe(ctx context.Context, s *State, move theory.Move, sensed []theory.Object) (*State, error) {
+// Observe implements online.Agent.
+func (a *Agent) Observe(ctx context.Context, from online.State, move theory.Move, sensed []theory.Object) (online.State, error) {
+	s := own(from)
 	names, err := a.progress(ctx, s, move)
 	if err != nil {
 		return nil, err
@@ -158,7 +131,7 @@ func (a *Agent) Observe(ctx context.Context, s *State, move theory.Move, sensed 
 }
 
 // conclude makes an outcome of a step from s, given the number of each name.
-func (a *Agent) conclude(ctx context.Context, s *State, members []member, ids []int) (o Outcome, err error) {
+func (a *Agent) conclude(ctx context.Context, s *State, members []member, ids []int) (o online.Outcome, err error) {
 	e := a.engine
 	if !e.offline {
 		o.Sensed = e.sensed(members[0])
@@ -180,8 +153,9 @@ func (a *Agent) conclude(ctx context.Context, s *State, members []member, ids []
 	return o, nil
 }
 
-// Label returns what an expander reports for a step.
-func (a *Agent) Label(ctx context.Context, s *State, move theory.Move) (space.Label, error) {
+// Label implements online.Agent.
+func (a *Agent) Label(ctx context.Context, from online.State, move theory.Move) (space.Label, error) {
+	s := own(from)
 	packed, _, err := a.pack(s, move)
 	if err != nil {
 		return space.Label{}, err

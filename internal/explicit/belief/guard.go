@@ -6,6 +6,7 @@ import (
 
 	"ken.example/ken/internal/explicit/world"
 	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/online"
 	"ken.example/ken/internal/support/meter"
 	"ken.example/ken/internal/support/seq"
 )
@@ -27,9 +28,9 @@ func (j *judge) init(e *engine) {
 	j.meter = meter.New(context.Background(), meter.Options{Interval: 1 << 10}) // load gives it a context
 }
 
-// Satisfies reports whether a condition with no free variables is true of a belief.
-func (a *Agent) Satisfies(ctx context.Context, s *State, c theory.Condition) (bool, error) {
-	j := &a.engine.judge
+// Satisfies implements online.Agent.
+func (a *Agent) Satisfies(ctx context.Context, state online.State, c theory.Condition) (bool, error) {
+	s, j := own(state), &a.engine.judge
 	j.load(ctx, &s.belief, s.belief.sorts)
 	return j.decide(j.compile(c, nil))
 }

@@ -12,6 +12,7 @@ import (
 	"ken.example/ken/internal/explicit/initial"
 	"ken.example/ken/internal/explicit/world"
 	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/online"
 	"ken.example/ken/internal/support/limit"
 	"ken.example/ken/internal/testkit/must"
 	"ken.example/ken/internal/testkit/testtheory"
@@ -30,7 +31,7 @@ func under(t *testing.T, text string, certain bool) (*theory.Controlled, *belief
 }
 
 // runs spells each longest run of up to some moves, with the variables that are live after each.
-func runs(t *testing.T, c *theory.Controlled, agent *belief.Agent, s *belief.State, moves int) (all []string) {
+func runs(t *testing.T, c *theory.Controlled, agent online.Agent, s online.State, moves int) (all []string) {
 	t.Helper()
 	for _, move := range must.Get(agent.Moves(t.Context(), s, len(s.Names())+1, true))(t) {
 		for _, o := range must.Get(agent.Do(t.Context(), s, move, 1))(t) {
@@ -149,7 +150,7 @@ func TestAFalseGuardIsARefusal(t *testing.T) {
 	c, system := under(t, "fluent P  init !P  action a  program main { test possible(P)  do a }", false)
 	agent := system.NewAgent()
 	_, err := agent.Do(t.Context(), must.Get(agent.Starts(t.Context()))(t)[0], theory.Move{Action: c.Moves[0]}, 1)
-	if _, ok := errors.AsType[*belief.Refusal](err); !ok {
+	if _, ok := errors.AsType[*online.Refusal](err); !ok {
 		t.Errorf("got %v", err)
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"ken.example/ken/internal/explicit/world"
 	"ken.example/ken/internal/logic/canon"
+	"ken.example/ken/internal/support/limit"
 )
 
 // closer closes beliefs under the hidden actions, by a breadth-first search from their worlds. The agent sees no
@@ -76,12 +77,12 @@ func (c *closer) search(ctx context.Context, b *belief) error {
 	add := func() bool {
 		c.probe = slices.Grow(c.probe[:0], len(c.cast.from))[:len(c.cast.from)]
 		c.add(c.cast.to, c.cast.fill(c.probe, c.cast.objects))
-		return len(c.worlds) <= world.MaxWorlds
+		return len(c.worlds) <= c.program.MaxWorlds
 	}
 	for i := 0; i < len(c.worlds); i++ {
 		m := c.worlds[i]
 		if len(m.names) > c.maxObjects {
-			return world.ErrObjects(c.maxObjects)
+			return limit.ErrObjects(c.maxObjects)
 		}
 		steps, err := c.unseenSteps(ctx, c.get(m.shape.id)) // m may be older than the cache
 		if err = cmp.Or(err, context.Cause(ctx)); err != nil {
@@ -90,7 +91,7 @@ func (c *closer) search(ctx context.Context, b *belief) error {
 		for _, s := range steps {
 			c.cast.start(m.names, nil, c.get(s.shape), c.details[s.index].from)
 			if !c.cast.each(b.sorts, 0, add) {
-				return world.ErrManyWorlds
+				return c.program.ErrManyWorlds()
 			}
 		}
 	}

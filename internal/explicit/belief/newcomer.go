@@ -71,7 +71,7 @@ func (e *engine) followOpen(before []name, s step) {
 			objects, sensed = e.probe, e.recognise(e.probe, sensed)
 		}
 		e.next.members = append(e.next.members, member{shape: c.to, names: c.fill(e.nextPool.take(len(c.from)), objects), sensed: sensed})
-		return len(e.next.members) <= maxRepeatedWorlds
+		return len(e.next.members) <= e.maxRepeatedWorlds()
 	}
 	if !e.offline {
 		c.each(e.next.sorts, 0, add)

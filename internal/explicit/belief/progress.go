@@ -9,7 +9,7 @@ import (
 )
 
 // maxRepeatedWorlds is the most worlds that a step may lead to, before repeats are dropped.
-const maxRepeatedWorlds = 4 * world.MaxWorlds
+func (e *engine) maxRepeatedWorlds() int { return 4 * e.program.MaxWorlds }
 
 // progress puts the worlds after a ground action in e.next, grouped by what was sensed, and reports whether it is a
 // step of b. A partial event drops the worlds where it is impossible, and is a step if any is left. Any other action is
@@ -85,8 +85,8 @@ func (e *engine) apply(ctx context.Context, m member, move world.Tuple) (bool, e
 		e.next.members = append(e.next.members[:0], member{shape: m.shape, names: append(e.nextPool.take(len(m.names))[:0], m.names...)})
 		return false, err
 	}
-	if len(e.next.members) > maxRepeatedWorlds {
-		return false, world.ErrManyWorlds
+	if len(e.next.members) > e.maxRepeatedWorlds() {
+		return false, e.program.ErrManyWorlds()
 	}
 	return true, nil
 }

@@ -2,28 +2,39 @@ package belief
 
 import (
 	"context"
+	"math/big"
 	"slices"
 
 	"ken.example/ken/internal/explicit/world"
 	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/online"
 )
 
-// Tally counts the worlds of a belief, and those that satisfy a formula whose free variables stand
-// for the given distinct names. A name that is new splits the worlds, as it does in a move.
-func (a *Agent) Tally(ctx context.Context, s *State, formula theory.Formula, free []*theory.Variable, names []theory.Object) (satisfying, worlds int, err error) {
-	_, err = a.sift(ctx, s, formula, free, names, func(_ member, holds bool, _ []world.Slot) {
-		if worlds++; holds {
-			satisfying++
+// Tally implements online.Agent.
+func (a *Agent) Tally(ctx context.Context, s online.State, formula theory.Formula, free []*theory.Variable, names []theory.Object) (satisfying, worlds *big.Int, err error) {
+	var some, all int64
+	_, err = a.sift(ctx, own(s), formula, free, names, func(_ member, holds bool, _ []world.Slot) {
+		if all++; holds {
+			some++
 		}
 	})
-	return satisfying, worlds, err
+	return big.NewInt(some), big.NewInt(all), err
+}
+
+// Example implements online.Agent.
+func (a *Agent) Example(ctx context.Context, s online.State, sentence theory.Formula) (theory.World, bool, error) {
+	places, err := a.Where(ctx, s, sentence, true)
+	if len(places) == 0 {
+		return nil, false, err
+	}
+	return a.world(own(s).belief.members[places[0]], own(s)), true, nil
 }
 
 // Where lists the worlds of Belief(s), by their places, in which a sentence has a value.
-func (a *Agent) Where(ctx context.Context, s *State, sentence theory.Formula, value bool) (places []int, err error) {
+func (a *Agent) Where(ctx context.Context, s online.State, sentence theory.Formula, value bool) (places []int, err error) {
 	machine := a.engine.machine
 	holds := machine.Compile(sentence)
-	for i, m := range s.belief.members {
+	for i, m := range own(s).belief.members {
 		machine.Load(ctx, &m.shape.World)
 		if holds() == value {
 			places = append(places, i)
@@ -41,8 +52,8 @@ func (e *engine) identify(ctx context.Context, members []member, n name, sort *t
 	for _, m := range members {
 		if ctx.Err() != nil {
 			return nil, context.Cause(ctx)
-		} else if len(split) > maxRepeatedWorlds {
-			return nil, world.ErrManyWorlds
+		} else if len(split) > e.maxRepeatedWorlds() {
+			return nil, e.program.ErrManyWorlds()
 		}
 		for slot, each := range m.names {
 			if each == unknown && m.shape.Sorts[slot] == sort {
@@ -70,15 +81,16 @@ func (e *engine) distinct(members []member, rename func(name) name) []member {
 	return slices.CompactFunc(members, sameMember)
 }
 
-// Same reports whether two beliefs are equal, names included.
-func (a *Agent) Same(s, t *State) bool {
-	if s.Worlds() != t.Worlds() || !slices.Equal(s.Names(), t.Names()) {
-		return false
+// Same implements online.Agent.
+func (a *Agent) Same(_ context.Context, one, other online.State) (bool, error) {
+	s, t := own(one), own(other)
+	if len(s.belief.members) != len(t.belief.members) || !slices.Equal(s.Names(), t.Names()) {
+		return false, nil
 	}
 	inNamesOfS := func(u *State) []member {
 		return a.engine.distinct(u.belief.members, func(n name) name { return name(slices.Index(s.ids, u.ids[n])) })
 	}
-	return slices.EqualFunc(inNamesOfS(s), inNamesOfS(t), sameMember)
+	return slices.EqualFunc(inNamesOfS(s), inNamesOfS(t), sameMember), nil
 }
 
 // Surplus returns how many more names the belief with a key has than any one of its worlds uses. It

@@ -2,27 +2,27 @@ package belief
 
 import (
 	"context"
-	"errors"
+	"math/big"
 	"slices"
 
 	"ken.example/ken/internal/explicit/world"
 	"ken.example/ken/internal/graph/space"
 	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/online"
 )
 
-// ErrForeign says that no steps of a system could lead to some belief.
-var ErrForeign = errors.New("the theory cannot reach such a belief")
-
-// State is the inverse of Belief. It drops the fluents that the system does not keep, and the names that then make no
-// difference. The belief must be closed under hidden actions, and its worlds in order.
-func (a *Agent) State(ctx context.Context, b theory.Belief) (*State, error) {
+// State implements online.Agent.
+func (a *Agent) State(ctx context.Context, b theory.Belief) (online.State, error) {
 	e, names := a.engine, new(State).newNaming()
 	e.trim()
 	for _, o := range b.Names {
 		names.name(o)
 	}
+	if b.Count().Cmp(big.NewInt(int64(e.maxRepeatedWorlds()))) > 0 {
+		return nil, e.program.ErrManyWorlds()
+	}
 	var members []member
-	for _, w := range b.Worlds {
+	for w := range b.Each() {
 		if ctx.Err() != nil {
 			return nil, context.Cause(ctx)
 		}
@@ -30,7 +30,7 @@ func (a *Agent) State(ctx context.Context, b theory.Belief) (*State, error) {
 		if err != nil {
 			return nil, err
 		} else if !hasStatic(e.program, w) {
-			return nil, ErrForeign
+			return nil, online.ErrForeign
 		}
 		s, from := e.intern(packed.Facts, len(packed.Sorts))
 		m := member{shape: s, names: slices.Repeat([]name{unknown}, len(from))}
@@ -47,7 +47,7 @@ func (a *Agent) State(ctx context.Context, b theory.Belief) (*State, error) {
 	var tidy belief
 	e.tidy(&tidy, members, names.belief.sorts)
 	if len(members) == 0 || e.single && (len(tidy.members) > 1 || tidy.members[0].hasUnknown()) {
-		return nil, ErrForeign
+		return nil, online.ErrForeign
 	}
 	s, _ := a.newState(&tidy, a.origins(names.ids))
 	return s, nil
@@ -71,8 +71,8 @@ func hasStatic(p *world.Program, w theory.World) bool {
 	return found == len(p.Static)
 }
 
-// From returns the agent's system with s as its only root.
-func (a *Agent) From(s *State) space.System {
+// From implements online.Agent.
+func (a *Agent) From(s online.State) space.System {
 	key, _ := a.Key(s)
 	return rerooted{System: a.system, root: key}
 }
@@ -84,12 +84,11 @@ type rerooted struct {
 
 func (r rerooted) Roots(context.Context) ([][]byte, error) { return [][]byte{r.root}, nil }
 
-// Tell returns the belief of an agent that has learnt a formula, or nil if that holds in no world. The free variables
-// are as in Tally. Hidden actions may make the formula false again at once.
-func (a *Agent) Tell(ctx context.Context, s *State, formula theory.Formula, free []*theory.Variable, names []theory.Object) (*State, error) {
+// Tell implements online.Agent.
+func (a *Agent) Tell(ctx context.Context, s online.State, formula theory.Formula, free []*theory.Variable, names []theory.Object) (online.State, error) {
 	var kept []member
 	e := a.engine
-	all, err := a.sift(ctx, s, formula, free, names, func(m member, holds bool, _ []world.Slot) {
+	all, err := a.sift(ctx, own(s), formula, free, names, func(m member, holds bool, _ []world.Slot) {
 		if holds {
 			kept = append(kept, m)
 		}
@@ -110,12 +109,10 @@ func (a *Agent) Tell(ctx context.Context, s *State, formula theory.Formula, free
 	return told, nil
 }
 
-// Presences is Tally, for a caller that must tell unknown individuals from objects in no fact. It says whether the
-// formula holds in every world. For those in which it does hold, it lists which of the names they have in their facts,
-// as a bit for each.
-func (a *Agent) Presences(ctx context.Context, s *State, formula theory.Formula, free []*theory.Variable, names []theory.Object) (everywhere bool, presences []uint64, err error) {
+// Presences implements online.Agent.
+func (a *Agent) Presences(ctx context.Context, s online.State, formula theory.Formula, free []*theory.Variable, names []theory.Object) (everywhere bool, presences []uint64, err error) {
 	everywhere = true
-	_, err = a.sift(ctx, s, formula, free, names, func(m member, holds bool, slots []world.Slot) {
+	_, err = a.sift(ctx, own(s), formula, free, names, func(m member, holds bool, slots []world.Slot) {
 		var present uint64
 		for i, slot := range slots {
 			if int(slot) < len(m.names) {

@@ -2,6 +2,7 @@ package belief
 
 import (
 	"context"
+	"math/big"
 	"slices"
 	"sync"
 
@@ -40,8 +41,13 @@ func NewSystem(p *world.Program, queries []theory.Query, offline bool, limits li
 // Program returns what the system runs.
 func (s *System) Program() *world.Program { return s.program }
 
-// HasTaken reports whether an action has a step in some state that has been expanded. Under a program, all the
-// actions with one original count as one.
+// Worlds implements online.System.
+func (s *System) Worlds() *big.Int { return big.NewInt(int64(len(s.program.Initial))) }
+
+// Misfired implements online.System.
+func (s *System) Misfired() []*theory.Action { return s.program.Misfired() }
+
+// HasTaken implements online.System.
 func (s *System) HasTaken(a *theory.Action) bool { return s.taken.Has(a.Original().Index) }
 
 // Roots implements space.System.
@@ -158,11 +164,11 @@ func (e *expander) prefetch() {
 func (e *engine) checkSize(b *belief, maxObjects int) error {
 	switch objects := b.objects(); {
 	case objects > maxObjects:
-		return world.ErrObjects(maxObjects)
+		return limit.ErrObjects(maxObjects)
 	case objects+e.program.Moves.MaxOpen() > e.program.Capacity():
 		return e.program.ErrCapacity()
-	case len(b.members) > world.MaxWorlds:
-		return world.ErrManyWorlds
+	case len(b.members) > e.program.MaxWorlds:
+		return e.program.ErrManyWorlds()
 	case len(e.nameSorts) > maxNameSorts:
 		return errManySorts
 	}

@@ -11,6 +11,7 @@ import (
 	"ken.example/ken/internal/explicit/world"
 	"ken.example/ken/internal/graph/space"
 	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/online"
 	"ken.example/ken/internal/support/limit"
 	"ken.example/ken/internal/support/seq"
 	"ken.example/ken/internal/testkit/must"
@@ -23,13 +24,6 @@ func newSystem(t *testing.T, th *theory.Theory, patterns []theory.Pattern, offli
 	program := must.Get(world.NewPacking(th, init.Worlds).NewProgram(t.Context(), th.AllFluents(), th.Actions, patterns))(t)
 	limits.Workers = 1
 	return belief.NewSystem(program, nil, offline, limits.WithDefaults())
-}
-
-// wholeActions returns a pattern for each action.
-func wholeActions(th *theory.Theory) []theory.Pattern {
-	return seq.Map(th.Actions, func(a *theory.Action) theory.Pattern {
-		return theory.Pattern{Action: a, Args: make([]theory.Term, len(a.Params))}
-	})
 }
 
 // explore goes on until the graph is complete, or has more than some states.
@@ -45,9 +39,9 @@ func explore(t *testing.T, system space.System, states int) *space.Explorer {
 }
 
 // start returns an agent of the online system, and its first belief.
-func start(t *testing.T, th *theory.Theory, patterns ...theory.Pattern) (*belief.Agent, *belief.State) {
+func start(t *testing.T, th *theory.Theory, patterns ...theory.Pattern) (*belief.Agent, online.State) {
 	t.Helper()
-	agent := newSystem(t, th, patterns, false, limit.Limits{}).NewAgent()
+	agent := newSystem(t, th, patterns, false, limit.Limits{}).Agent()
 	return agent, must.Get(agent.Starts(t.Context()))(t)[0]
 }
 
@@ -62,7 +56,7 @@ func TestASensedIndividualTakesTheNameThatItIsGiven(t *testing.T) {
 		init unknown Left & unknown Right`)
 	agent, s := start(t, th)
 	look, sort := theory.Move{Action: th.Actions[0]}, th.Fluents[0].Value().Sort
-	sensed := seq.Map(must.Get(agent.Do(t.Context(), s, look, 7))(t), func(o belief.Outcome) []theory.Object { return o.Sensed })
+	sensed := seq.Map(must.Get(agent.Do(t.Context(), s, look, 7))(t), func(o online.Outcome) []theory.Object { return o.Sensed })
 	if got := fmt.Sprint(sensed); got != "[[#7 #7] [#7 #8]]" {
 		t.Errorf("sensed %s", got)
 	}
@@ -88,7 +82,7 @@ func TestASensedNameKeepsItsSort(t *testing.T) {
 	agent, s := start(t, th)
 	peep := theory.Move{Action: th.Actions[0], Args: []theory.Object{named(th.Actions[0].Params[0].Sort, 1)}}
 	_, err := agent.Observe(t.Context(), s, peep, []theory.Object{named(th.Fluents[0].Value().Sort, 1)})
-	if _, clash := errors.AsType[*belief.SortError](err); !clash {
+	if _, clash := errors.AsType[*online.SortError](err); !clash {
 		t.Errorf("got %v", err)
 	}
 }
@@ -102,7 +96,7 @@ func TestWhatCannotBeSeenToHappenIsRefused(t *testing.T) {
 	agent, s := start(t, th)
 	for _, a := range th.Actions {
 		_, err := agent.Do(t.Context(), s, theory.Move{Action: a}, 1)
-		if refusal, ok := errors.AsType[*belief.Refusal](err); !ok || refusal.World != nil {
+		if refusal, ok := errors.AsType[*online.Refusal](err); !ok || refusal.World != nil {
 			t.Errorf("%s: got %v", a.Name, err)
 		}
 	}
@@ -142,7 +136,7 @@ func TestAPatternMatchesWhatIsPinned(t *testing.T) {
 func TestAClosureWithoutEndMeetsTheLimitOnObjects(t *testing.T) {
 	th := testtheory.Parse(t, "fluent In(x)\nhidden action enter(x) { add In(x) }\ninit In = {}")
 	_, err := newSystem(t, th, nil, false, limit.Limits{}).Roots(t.Context())
-	if _, crowded := errors.AsType[world.Crowded](err); !crowded {
+	if _, crowded := errors.AsType[limit.Crowded](err); !crowded {
 		t.Errorf("got %v", err)
 	}
 }
@@ -156,7 +150,7 @@ func TestWorldsAreTalliedByTerms(t *testing.T) {
 	agent, s := start(t, th)
 	ask := th.Actions[0]
 	satisfying, worlds, err := agent.Tally(t.Context(), s, ask.Pre, ask.Params, []theory.Object{named(ask.Params[0].Sort, 1)})
-	if err != nil || satisfying != 2 || worlds != 12 {
+	if err != nil || satisfying.Int64() != 2 || worlds.Int64() != 12 {
 		t.Errorf("got %d of %d, %v", satisfying, worlds, err)
 	}
 	if places := must.Get(agent.Where(t.Context(), s, th.Actions[1].Pre, true))(t); len(places) != 4 {

@@ -94,8 +94,8 @@ func (v *variants) run(m member, nonGeneric bool) {
 		}
 	}
 	f.ways++
-	if len(v.all) > world.MaxWorlds {
-		v.err = world.ErrManyWorlds
+	if len(v.all) > v.program.MaxWorlds {
+		v.err = v.program.ErrManyWorlds()
 	}
 }
 

@@ -35,8 +35,8 @@ func (m *Machine) choose(count int, run func(option int)) {
 	for i := 0; i < count && m.meter.Spend(1); i++ {
 		m.changes = changes{}
 		run(i)
-		if options = append(options, m.resolve(&m.changes)...); len(options) > MaxWorlds {
-			m.meter.Stop(ErrManyWorlds)
+		if options = append(options, m.resolve(&m.changes)...); len(options) > m.program.MaxWorlds {
+			m.meter.Stop(m.program.ErrManyWorlds())
 		}
 		own := m.newcomers[first:]
 		slices.SortFunc(own, func(a, b newcomer) int { return cmp.Compare(a.slot, b.slot) })
@@ -70,7 +70,7 @@ func (c *compiler) bindings(r *theory.Rule, bound scope) *bindings {
 			b.found = append(b.found, *cell)
 		}
 		if len(b.found) > MaxWorlds*len(b.cells) {
-			b.machine.meter.Stop(ErrManyWorlds)
+			b.machine.meter.Stop(b.machine.program.ErrManyWorlds())
 		}
 		return b.machine.Err() != nil
 	})
@@ -145,8 +145,8 @@ func (c *compiler) choosingLoop(r *theory.Rule, bound scope) test {
 func (m *Machine) resolve(c *changes) []delta {
 	results := []delta{c.delta}
 	for _, options := range c.choices {
-		if len(results)*len(options) > MaxWorlds {
-			m.meter.Stop(ErrManyWorlds)
+		if len(results)*len(options) > m.program.MaxWorlds {
+			m.meter.Stop(m.program.ErrManyWorlds())
 			return nil
 		}
 		var next []delta

@@ -19,11 +19,20 @@ type Packing struct {
 	theory  *theory.Theory
 	worlds  Worlds
 	layouts func() (layouts, error)
+
+	maxWorlds int
 }
 
 // NewPacking does no work until the packing is used.
 func NewPacking(t *theory.Theory, worlds Worlds) *Packing {
-	return &Packing{theory: t, worlds: worlds, layouts: sync.OnceValues(func() (layouts, error) { return layOut(t) })}
+	return &Packing{theory: t, worlds: worlds, maxWorlds: MaxWorlds, layouts: sync.OnceValues(func() (layouts, error) { return layOut(t) })}
+}
+
+// AtMost returns a packing whose programs allow a belief only so many worlds.
+func (k *Packing) AtMost(worlds int) *Packing {
+	bounded := *k
+	bounded.maxWorlds = worlds
+	return &bounded
 }
 
 // Fits returns an error if the theory is past a limit of the packing.

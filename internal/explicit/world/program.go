@@ -8,6 +8,7 @@ import (
 
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/support/limit"
+	"ken.example/ken/internal/support/plural"
 	"ken.example/ken/internal/support/seq"
 	"ken.example/ken/internal/support/source"
 )
@@ -28,6 +29,8 @@ type Program struct {
 	Static []Tuple
 	// Deterministic says that no action has an either.
 	Deterministic bool
+	// MaxWorlds is the most worlds that a belief may list.
+	MaxWorlds int
 
 	// Changed holds the fluents that some action may change.
 	Changed theory.FluentSet
@@ -42,19 +45,24 @@ type Program struct {
 }
 
 const (
-	// MaxWorlds is the most worlds that a belief may list.
+	// MaxWorlds is the most worlds that any program allows a belief.
 	MaxWorlds = 1 << 20
 	maxSenses = 64
 )
 
-// ErrManyWorlds says that a belief has more than MaxWorlds worlds.
-const ErrManyWorlds = limit.TooLarge("a belief has more than 1,048,576 worlds")
+// ManyWorlds is the error for a belief that is too large to list.
+type ManyWorlds struct{ limit.TooLarge }
+
+// ErrManyWorlds returns the error for going past the program's MaxWorlds.
+func (p *Program) ErrManyWorlds() error {
+	return ManyWorlds{TooLarge: limit.TooLarge("a belief has more than " + plural.Count(p.MaxWorlds, "world"))}
+}
 
 // NewProgram prepares some fluents and actions of a theory. Moves that differ in the patterns that they
 // match are never treated as one. A pattern also matches the actions that are Of its own. Guards are left to package belief.
 func (k *Packing) NewProgram(ctx context.Context, kept theory.FluentSet, actions []*theory.Action, patterns []theory.Pattern) (*Program, error) {
 	t := k.theory
-	p := &Program{Theory: t, Kept: kept, Actions: actions, Patterns: patterns, actions: make([]*action, len(t.Actions)), stored: slices.Clone(kept), Deterministic: true}
+	p := &Program{Theory: t, Kept: kept, Actions: actions, Patterns: patterns, actions: make([]*action, len(t.Actions)), stored: slices.Clone(kept), Deterministic: true, MaxWorlds: k.maxWorlds}
 	var err error
 	if p.layouts, err = k.layouts(); err != nil {
 		return nil, err
@@ -92,12 +100,12 @@ func (k *Packing) NewProgram(ctx context.Context, kept theory.FluentSet, actions
 	}
 	err = p.distinct(ctx, k.worlds, func(_ theory.World, packed World) bool {
 		p.Initial = append(p.Initial, packed)
-		return len(p.Initial) <= MaxWorlds
+		return len(p.Initial) <= p.MaxWorlds
 	})
 	if err != nil {
 		return nil, err
-	} else if len(p.Initial) > MaxWorlds {
-		return nil, ErrManyWorlds
+	} else if len(p.Initial) > p.MaxWorlds {
+		return nil, p.ErrManyWorlds()
 	}
 	p.extractStatic()
 	if p.vector = p.newVectorLayout(); p.vector == nil {
@@ -145,15 +153,7 @@ func (p *Program) Capacity() int { return min(p.Facts.capacity, p.Moves.capacity
 
 // ErrCapacity returns the error for going past the Capacity.
 func (p *Program) ErrCapacity() error {
-	return Crowded{limit.TooLarge(fmt.Sprintf("a state needs more than the %d objects that this theory's widest tuple has room for", p.Capacity()))}
-}
-
-// Crowded is the error for a state that is too large by its number of objects.
-type Crowded struct{ limit.TooLarge }
-
-// ErrObjects returns the error for a state with more objects than the user allows.
-func ErrObjects(most int) error {
-	return Crowded{limit.TooLarge(fmt.Sprintf("a state has more than %d objects", most))}
+	return limit.Crowded{TooLarge: limit.TooLarge(fmt.Sprintf("a state needs more than the %d objects that this theory's widest tuple has room for", p.Capacity()))}
 }
 
 // Pack converts a world on the kept fluents, leaving out what is static. It also returns the object

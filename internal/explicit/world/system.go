@@ -8,6 +8,7 @@ import (
 	"ken.example/ken/internal/lang/property"
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/logic/canon"
+	"ken.example/ken/internal/support/limit"
 	"ken.example/ken/internal/support/scratch"
 )
 
@@ -133,7 +134,7 @@ func (e *expander) addOutcomes(move Tuple, mark space.Mark, out *space.Successor
 func (e *expander) findMoves(ctx context.Context, key []byte) error {
 	e.structure.Decode(key, &e.world)
 	if len(e.world.Sorts) > e.MaxObjects {
-		return ErrObjects(e.MaxObjects)
+		return limit.ErrObjects(e.MaxObjects)
 	}
 	e.machine.Load(ctx, &e.world)
 	e.moves = e.moves[:0]

@@ -43,6 +43,7 @@ type Successors struct {
 	first int // where the last state starts
 	room  int // in bytes; 0 is no limit
 	full  bool
+	spent int64
 
 	interner   *interner // made when first needed, unless a worker has set it
 	manyLabels bool      // some label has no number
@@ -121,6 +122,9 @@ func (s *Successors) failure() error {
 	}
 	return nil
 }
+
+// Spend counts work that the length of the keys does not show, in the units of Stats.
+func (s *Successors) Spend(work int64) { s.spent += work }
 
 // Len returns the number of outcomes.
 func (s *Successors) Len() int { return len(s.edges) }

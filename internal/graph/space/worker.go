@@ -113,7 +113,7 @@ func (w *worker) expand(ctx context.Context, c *chunk, stateLimit int, countOnly
 // record interns the successors of the batch, and keeps their edges in order, less the moves that repeat
 // another.
 func (w *worker) record(c *chunk, countOnly bool) {
-	c.work += int64(1 + len(w.batch) + len(w.successors.keys))
+	c.work += int64(1+len(w.batch)+len(w.successors.keys)) + w.successors.spent
 	if len(w.batch) == 0 {
 		return
 	}

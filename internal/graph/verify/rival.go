@@ -220,7 +220,7 @@ func (sc *scheduler) beginBout(s *Search, work int64) {
 	} else if rival.turns == nil {
 		rival.start(sc, sc.limits.Memory-sc.limits.Memory/4) // the rest is for garbage, and for evidence
 	}
-	length := min(rival.elapsed/boutDivisor, longestBout, work-rival.elapsed)
+	length := min(max(rival.elapsed, headStart)/boutDivisor, longestBout, work-rival.elapsed)
 	rival.elapsed += length
 	own, other := length, length
 	switch odds := rival.turns.odds; {

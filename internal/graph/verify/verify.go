@@ -10,6 +10,7 @@
 package verify
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -74,6 +75,9 @@ type Search struct {
 	Rival *Rival
 	// OpenWork, if set, estimates the work of Open, which waits until a rival has had as much time.
 	OpenWork func(context.Context) int64
+	// Again, if set, is asked whether to start again with another Open, when the system has met a limit of size. The
+	// explorer is nil if that was before the first state.
+	Again func(ctx context.Context, explorer *space.Explorer, stop error) (bool, error)
 	// Team is the same for searches that depend on each other, which must be listed together.
 	Team int
 	// After, if set, is another search of the same run, which must end before this one begins.
@@ -188,11 +192,24 @@ func (r *runner) open(s *Search, work int64) error {
 		}
 	}
 	system, err := s.Open(r.ctx)
-	if err != nil {
-		return err
+	if err == nil {
+		s.explorer, err = space.NewExplorer(r.ctx, system, space.Options{Workers: r.limits.Workers, CountOnly: s.onlyCounts(), Memory: r.limits.Memory})
 	}
-	s.explorer, err = space.NewExplorer(r.ctx, system, space.Options{Workers: r.limits.Workers, CountOnly: s.onlyCounts(), Memory: r.limits.Memory})
+	if again, fault := r.startAgain(s, err); again || fault != nil {
+		return fault
+	}
 	return err
+}
+
+// startAgain gives a search a new explorer if it wants one, given the error of its system, which may be nil.
+func (r *runner) startAgain(s *Search, stop error) (bool, error) {
+	if s.Again == nil || !errors.Is(stop, limit.ErrTooLarge) {
+		return false, nil
+	} else if again, err := s.Again(r.ctx, s.explorer, stop); !again || err != nil {
+		return false, cmp.Or(err, context.Cause(r.ctx))
+	}
+	s.explorer, s.checked = nil, 0
+	return true, r.open(s, s.opensAt)
 }
 
 // advance explores and checks until the search has done this much work in all, or is no longer needed.
@@ -201,6 +218,9 @@ func (r *runner) advance(s *Search, work int64) error {
 		return err
 	}
 	for {
+		if _, err := r.startAgain(s, s.explorer.Stats().SkipReason); err != nil {
+			return err
+		}
 		stats := s.explorer.Stats()
 		s.stats = stats
 		if stats.Work > work && s.Rival.isLive() {

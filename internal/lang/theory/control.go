@@ -195,7 +195,7 @@ func (c *Controlled) Strip(b Belief) (rest Belief, variables []Fact, done bool) 
 	main := c.threads[0]
 	first := slices.IndexFunc(b.Worlds[0], func(f Fact) bool { return f.Fluent == main.counter })
 	control := b.Worlds[0][first:] // which is the same in every world
-	rest.Names = b.Names
+	rest.Names, rest.Factors = b.Names, b.Factors
 	for _, w := range b.Worlds {
 		rest.Worlds = append(rest.Worlds, slices.Clip(w[:len(w)-len(control)]))
 	}

@@ -107,7 +107,7 @@ func (p *Pinned) Unpin(b Belief) (Belief, []Fact) {
 	if first < 0 {
 		return b, nil
 	}
-	pins, rest := b.Worlds[0][first:], Belief{Names: b.Names}
+	pins, rest := b.Worlds[0][first:], Belief{Names: b.Names, Factors: b.Factors}
 	for _, w := range b.Worlds {
 		rest.Worlds = append(rest.Worlds, slices.Clip(w[:len(w)-len(pins)]))
 	}

@@ -39,7 +39,11 @@ const (
 	BothEngines Engine = iota // they take turns
 	ExplicitOnly
 	SymbolicOnly // what it cannot take is unknown
+	Factored     // ExplicitOnly, with no belief listed
 )
+
+// AllowsSymbolic reports whether the symbolic engine may take part.
+func (e Engine) AllowsSymbolic() bool { return e == BothEngines || e == SymbolicOnly }
 
 // Progress is a snapshot of a running search.
 type Progress struct {
@@ -87,6 +91,14 @@ type TooLarge string
 
 func (e TooLarge) Error() string { return string(e) }
 func (e TooLarge) Unwrap() error { return ErrTooLarge }
+
+// Crowded is the error for a state that is too large by its number of objects.
+type Crowded struct{ TooLarge }
+
+// ErrObjects returns the error for a state with more objects than the user allows.
+func ErrObjects(most int) error {
+	return Crowded{TooLarge: TooLarge(fmt.Sprintf("a state has more than %d objects", most))}
+}
 
 // ErrTooLarge is what every TooLarge wraps.
 var ErrTooLarge = errors.New("too large")

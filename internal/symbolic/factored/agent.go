@@ -29,6 +29,8 @@ func (s *state) Names() []theory.Object {
 	return slices.SortedFunc(slices.Values(s.real), theory.Object.Compare)
 }
 
+func (s *state) Worlds() *big.Int { return s.Belief().Count() }
+
 // lexicon has the real names of #1, #2…
 type lexicon []theory.Object
 
@@ -295,6 +297,27 @@ func (a agent) Tally(ctx context.Context, s online.State, f theory.Formula, free
 		return new(big.Int), all.Belief().Count(), a.err
 	}
 	return some.Belief().Count(), all.Belief().Count(), a.err
+}
+
+func (a agent) Presences(ctx context.Context, s online.State, f theory.Formula, free []*theory.Variable, names []theory.Object) (everywhere bool, presences []uint64, _ error) {
+	a.begin(ctx)
+	all, some, words := a.sift(own(s), f, free, names)
+	names = a.inward(&words, names)
+	var divide func(b *belief, i int, present uint64)
+	divide = func(b *belief, i int, present uint64) {
+		if b == nil || a.err != nil {
+			return
+		} else if i == len(names) {
+			presences = append(presences, present)
+			return
+		}
+		isPresent := b.presence(names[i])
+		divide(a.where(b, isPresent.Not()), i+1, present)
+		divide(a.where(b, isPresent), i+1, present|1<<i)
+	}
+	divide(some, 0, 0)
+	slices.Sort(presences)
+	return some != nil && some.Equal(all.Set), presences, a.err
 }
 
 func (a agent) Example(ctx context.Context, s online.State, sentence theory.Formula) (theory.World, bool, error) {

@@ -2,7 +2,6 @@ package factored
 
 import (
 	"encoding/binary"
-	"fmt"
 	"math/bits"
 	"slices"
 
@@ -24,7 +23,7 @@ type settled struct {
 func (e *engine) settle(b *belief) settled {
 	b, left := e.forget(b)
 	if len(left)+len(b.unknowns) > e.MaxObjects {
-		e.note(limit.TooLarge(fmt.Sprintf("a state has more than %d objects", e.MaxObjects)))
+		e.note(limit.ErrObjects(e.MaxObjects))
 	}
 	s := structure{engine: e, belief: b, objects: left}
 	var labels []canon.Label

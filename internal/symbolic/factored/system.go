@@ -11,6 +11,7 @@ package factored
 
 import (
 	"context"
+	"math/big"
 	"slices"
 	"sync/atomic"
 
@@ -97,6 +98,9 @@ func (s *System) NewExpander() space.Expander { return expander{engine: s.newEng
 
 // NewAgent implements online.System.
 func (s *System) NewAgent() online.Agent { return agent{engine: s.newEngine()} }
+
+// Worlds implements online.System.
+func (s *System) Worlds() *big.Int { return s.Start.Count() }
 
 // HasTaken implements online.System.
 func (s *System) HasTaken(a *theory.Action) bool { return s.taken[a.Original().Index].Load() }

@@ -1,0 +1,150 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math/big"
+	"slices"
+
+	"ken.example/ken/internal/explicit/belief"
+	"ken.example/ken/internal/explicit/world"
+	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/online"
+	"ken.example/ken/internal/support/limit"
+	"ken.example/ken/internal/support/seq"
+	"ken.example/ken/internal/symbolic/factored"
+)
+
+// representation says how the beliefs of a view are held. The zero value lists them, whatever their size.
+type representation struct {
+	isFactored bool
+	// maxListed, if set, is the most worlds that a listed belief may have. Past that, the view is opened again.
+	maxListed int
+}
+
+const (
+	// largeBelief is the number of worlds past which a search is faster on factors.
+	largeBelief = 1 << 13
+	// leastGain is how many worlds a belief must have for each fact of its factors, if these are to pay.
+	leastGain = 64
+)
+
+// forSearch returns the representation with which the search of a graph begins.
+func forSearch(offline bool, limits limit.Limits) representation {
+	switch {
+	case offline:
+		return representation{}
+	case limits.Engine == limit.Factored:
+		return representation{isFactored: true}
+	}
+	return representation{}
+}
+
+// system returns the view's graph, in its present representation.
+func (m *Model) system(ctx context.Context, v *view, limits limit.Limits) (online.System, error) {
+	if v.isFactored {
+		return m.factoredSystem(ctx, v, limits)
+	}
+	listed, err := m.listedSystem(ctx, v, limits)
+	if err != nil {
+		return nil, err
+	}
+	return listed, nil
+}
+
+func (m *Model) listedSystem(ctx context.Context, v *view, limits limit.Limits) (*belief.System, error) {
+	p, err := m.lower(ctx, v)
+	if err != nil {
+		return nil, err
+	}
+	packing := m.packing
+	if p.Theory != m.Theory {
+		packing = packingOf(p.Theory, p.Worlds)
+	}
+	program, err := packing.AtMost(cmp.Or(v.maxListed, world.MaxWorlds)).NewProgram(ctx, p.Kept, p.Actions, p.Patterns)
+	if err != nil {
+		return nil, err
+	}
+	return belief.NewSystem(program, v.queries, v.offline, limits), nil
+}
+
+func (m *Model) factoredSystem(ctx context.Context, v *view, limits limit.Limits) (online.System, error) {
+	p, err := m.lower(ctx, v)
+	if err != nil {
+		return nil, err
+	}
+	start, err := m.factoredInit(ctx, v.kept)
+	if err != nil {
+		return nil, err
+	}
+	start.Worlds = seq.Map(start.Worlds, func(w theory.World) theory.World { return slices.Concat(w, p.Start) })
+	return factored.NewSystem(factored.Problem{
+		Theory: p.Theory, Kept: p.Kept, Actions: p.Actions, Queries: v.queries, Patterns: p.Patterns, Start: start, MaxObjects: limits.MaxObjects,
+	}), nil
+}
+
+// factoredInit returns what init says of some fluents, with each world once up to renaming. Its parts are shared.
+func (m *Model) factoredInit(ctx context.Context, kept theory.FluentSet) (theory.Belief, error) {
+	if b, isKnown := m.init.factored.Load(kept.Key()); isKnown {
+		return b.(theory.Belief), nil
+	}
+	b, err := factored.Initial(ctx, m.Theory, kept, func(ctx context.Context, fluents theory.FluentSet, yield func(theory.World) bool) error {
+		return m.packing.Each(ctx, fluents, func(w theory.World, _ bool) bool { return yield(w) })
+	})
+	if err == nil {
+		m.init.factored.Store(kept.Key(), b)
+	}
+	return b, limit.Cause(ctx, err)
+}
+
+// changeRepresentation gives a view another one, if its own has met a limit that the other may not have.
+func (m *Model) changeRepresentation(ctx context.Context, v *view, stop error) bool {
+	_, isCrowded := errors.AsType[limit.Crowded](stop)
+	_, isLarge := errors.AsType[world.ManyWorlds](stop)
+	if v.maxListed == 0 || isCrowded || !errors.Is(stop, limit.ErrTooLarge) || isLarge == v.isFactored {
+		return false
+	}
+	start, err := m.factoredInit(ctx, v.kept)
+	canList := v.maxListed < world.MaxWorlds && !exceeds(start, world.MaxWorlds)
+	switch {
+	case ctx.Err() != nil, v.isFactored && !canList:
+		return false
+	case v.isFactored, err != nil && canList:
+		v.representation = representation{}
+	case canList && !m.suitsFactors(v, start):
+		v.maxListed = world.MaxWorlds
+	default:
+		v.isFactored = true
+	}
+	return true
+}
+
+func exceeds(b theory.Belief, worlds int) bool { return b.Count().Cmp(big.NewInt(int64(worlds))) > 0 }
+
+// suitsFactors guesses whether a belief is large because many small doubts multiply. A factor has a fact for each value of
+// a function, so one doubt over a wide range is better listed.
+func (m *Model) suitsFactors(v *view, start theory.Belief) bool {
+	size := len(start.Worlds)
+	for _, f := range start.Factors {
+		size += len(f.Facts)
+	}
+	if exceeds(start, v.maxListed) {
+		return exceeds(start, leastGain*size)
+	}
+	for _, a := range m.Theory.Actions {
+		isUnseen, widest := a.Kind == theory.Hidden, 0
+		new(m.Theory.Rule(a, v.kept)).Walk(func(r *theory.Rule) {
+			isUnseen = isUnseen || len(r.Choices)+len(r.Picks) > 0
+			for _, atom := range r.Adds {
+				if atom.Fluent.IsFunction {
+					widest = max(widest, atom.Fluent.Value().Sort.Size())
+				}
+			}
+		})
+		if isUnseen {
+			size = max(size, widest)
+		}
+	}
+	return v.maxListed > leastGain*size
+}
