@@ -131,7 +131,7 @@ func listing(f theory.Formula) (*theory.Fluent, [][]theory.Term, property.Truth)
 }
 
 // candidates recognises `P = {…}`, `F = a` for a function with no arguments, and
-// `forall x, y. P(x, y) -> x = a & y = b | …`.
+// `forall x, y. P(x, y) -> x = a & y = b | …`, which may also begin with `F(x) = y`.
 func candidates(f theory.Formula) (*theory.Fluent, [][]theory.Term, property.Truth) {
 	if extension, ok := f.(theory.Extension); ok {
 		return extension.Fluent, extension.Tuples, property.Yes
@@ -145,7 +145,7 @@ func candidates(f theory.Formula) (*theory.Fluent, [][]theory.Term, property.Tru
 		cases = theory.Or{all.Body}
 	}
 	not, _ := cases[0].(theory.Not)
-	atom, _ := not.Body.(theory.Atom)
+	atom, _ := asAtom(not.Body)
 	if atom.Fluent == nil || !slices.Equal(atom.Args, theory.Terms(all.Vars)) {
 		return nil, nil, property.Unknown
 	}

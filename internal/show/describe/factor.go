@@ -104,6 +104,11 @@ func (p product) has(w theory.World) bool {
 	return matched == len(w) && !slices.ContainsFunc(p.known, func(f theory.Fact) bool { return !w.Has(f) })
 }
 
+// merged joins worlds that share no fact.
+func merged(v, w theory.World) theory.World {
+	return slices.SortedFunc(slices.Values(slices.Concat(v, w)), theory.Fact.Compare)
+}
+
 func isAtMost(n *big.Int, most int64) bool { return n.IsInt64() && n.Int64() <= most }
 
 // listed returns the same belief with no factors.
@@ -191,7 +196,7 @@ func Alternative(b theory.Belief, w theory.World) []string {
 		if at >= 0 {
 			return Witness(b, []int{at})
 		}
-	} else if own, ok := search(w, union([]theory.World{p.known, p.unsure()}), p.has); ok {
+	} else if own, ok := search(w, merged(p.known, p.unsure()), p.has); ok {
 		w = own
 	}
 	return Strings(slices.DeleteFunc(slices.Clone(w), p.known.Has))

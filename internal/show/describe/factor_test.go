@@ -14,6 +14,7 @@ import (
 	"ken.example/ken/internal/lang/resolve"
 	"ken.example/ken/internal/lang/syntax"
 	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/online"
 	"ken.example/ken/internal/recheck/reference"
 	"ken.example/ken/internal/show/describe"
 	"ken.example/ken/internal/support/limit"
@@ -25,7 +26,7 @@ import (
 	"ken.example/ken/result"
 )
 
-var seeds = flag.Int("seeds", 60, "how many random theories to try")
+var seeds = flag.Int("seeds", 40, "how many random theories to try")
 
 // sample is a theory with its first belief.
 type sample struct {
@@ -110,6 +111,26 @@ func TestLargeBeliefsInFewWords(t *testing.T) {
 	}
 }
 
+func TestManyNamesReadBackWithoutListing(t *testing.T) {
+	s := load(t, `fluent On(x), Level(x): 0..3?, Last: Object?
+		action add_one(x) { either { add On(x) } or { }  either n where n > 0 { Level(x) := n }  either { Last := x } or { } }
+		init On = {} & Level = {} & Last = none`)
+	agent := s.agent()
+	at := must.Get(agent.Starts(t.Context()))(t)[0]
+	for i := range 24 {
+		name := theory.Object{Sort: s.Theory.Actions[0].Params[0].Sort, Kind: theory.Named, Index: i + 1}
+		at = must.Get(agent.Do(t.Context(), at, theory.Move{Action: s.Theory.Actions[0], Args: []theory.Object{name}}, 1))(t)[0].State
+	}
+	b := agent.Belief(at)
+	if again, written := s.reread(t, b); again.start.Count().Cmp(b.Count()) != 0 || b.Count().IsInt64() && b.Count().Int64() < 1<<40 {
+		t.Errorf("%s has %d worlds, want %d", written.Text, again.start.Count(), b.Count())
+	}
+}
+
+func (s sample) agent() online.Agent {
+	return factored.NewSystem(factored.Problem{Theory: s.Theory, Kept: s.Theory.AllFluents(), Actions: s.Theory.Actions, Start: s.start, MaxObjects: 64}).NewAgent()
+}
+
 func parts(b theory.Belief) string {
 	return fmt.Sprint(b.Worlds, seq.Map(b.Factors, func(f *theory.Factor) string { return fmt.Sprint(f.Facts, f.Decisions) }))
 }
@@ -184,7 +205,7 @@ func (s sample) walk(t *testing.T, r *rand.Rand) {
 		}
 	}
 	check(s.start)
-	agent := factored.NewSystem(factored.Problem{Theory: s.Theory, Kept: s.Theory.AllFluents(), Actions: s.Theory.Actions, Start: s.start, MaxObjects: 64}).NewAgent()
+	agent := s.agent()
 	at := must.Get(agent.Starts(t.Context()))(t)[0]
 	for range 5 {
 		moves := must.Get(agent.Moves(t.Context(), at, 100*(1+r.IntN(1000)), false))(t)

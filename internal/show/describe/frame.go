@@ -51,7 +51,7 @@ func (s *speller) product(ctx context.Context, t *theory.Theory, p product) (all
 	slices.SortFunc(valued, theory.Fact.Compare)
 	for _, f := range t.Fluents {
 		known, open := factsOf(p.known, f), factsOf(unsure, f)
-		possible := union([]theory.World{known, open})
+		possible := merged(known, open)
 		var conjuncts []syntax.Expr
 		switch {
 		case len(open) == 0:
@@ -78,28 +78,33 @@ func placeOf(f theory.Fact) theory.Fact {
 // values says what a function may be at each place.
 func (s *speller) values(f *theory.Fluent, possible theory.World, isValued func(theory.Fact) bool) (conjuncts []syntax.Expr) {
 	var places theory.World
-	for len(possible) > 0 {
-		place, n := placeOf(possible[0]), 1
-		for n < len(possible) && placeOf(possible[n]).Equal(place) {
+	for rest := possible; len(rest) > 0; {
+		place, n := placeOf(rest[0]), 1
+		for n < len(rest) && placeOf(rest[n]).Equal(place) {
 			n++
 		}
-		mayBeNone := !isValued(possible[0])
-		if value := f.Value().Sort; !value.Finite || n < value.Size() || f.IsPartial && !mayBeNone {
-			some := s.among([]syntax.Term{apply(f, seq.Map(place.Args, s.term))}, possible[:n], len(place.Args))
-			if mayBeNone {
-				some = syntax.Or(some, s.absent(place))
-			}
+		some := s.among([]syntax.Term{apply(f, seq.Map(place.Args, s.term))}, rest[:n], len(place.Args))
+		if isPartOfSort := n < f.Value().Sort.Size(); isValued(rest[0]) && (isPartOfSort || f.IsPartial || !isFinite(f)) {
 			conjuncts = append(conjuncts, some)
+		} else if isPartOfSort && isFinite(f) {
+			conjuncts = append(conjuncts, syntax.Or(some, s.absent(place)))
 		}
-		places, possible = append(places, place), possible[n:]
+		places, rest = append(places, place), rest[n:]
+	}
+	if !isFinite(f) {
+		return append(conjuncts, s.noOthers(f, f.Params, possible)...)
 	}
 	return append(conjuncts, s.noOthers(f, f.Params[:len(f.Params)-1], places)...)
 }
 
+func isFinite(f *theory.Fluent) bool {
+	return !slices.ContainsFunc(f.Params, func(p *theory.Variable) bool { return !p.Sort.Finite })
+}
+
 // noOthers says that a relation holds, or that a function has a value, at no other tuples than some. It names the others
-// if they are not many more, since grounding a quantifier takes time for each pair of a tuple and one of these.
+// if they are no more.
 func (s *speller) noOthers(f *theory.Fluent, params []*theory.Variable, some theory.World) (conjuncts []syntax.Expr) {
-	if others := tuples(params) - len(some); others > max(len(some), min(len(some)*len(some)/100, 50_000)) {
+	if tuples(params) > 2*len(some) {
 		vars, terms := s.variables(len(f.Params))
 		body := syntax.Join(source.Span{}, property.Implies, []syntax.Expr{holds(f, terms), s.among(terms[:len(params)], some, 0)})
 		return []syntax.Expr{syntax.Quantified{Universal: true, Vars: vars, Body: body}}
@@ -125,28 +130,26 @@ func (s *speller) absent(f theory.Fact) syntax.Expr {
 	return holds(f.Fluent, append(args, s.term(theory.Nothing)))
 }
 
-// among says that some terms are the arguments, from one on, of one of some facts. Those agree on the earlier arguments.
-func (s *speller) among(terms []syntax.Term, facts theory.World, arg int) syntax.Expr {
+// among says that some terms are the arguments, from one on, of one of some facts. Ranges apart, it has the one form from
+// which grounding sees that a fluent of an infinite sort has only constants, and so need not list the worlds.
+func (s *speller) among(terms []syntax.Term, facts theory.World, from int) syntax.Expr {
 	var cases []syntax.Expr
-	for len(facts) > 0 {
-		first, n := facts[0].Args[arg], 1
-		for n < len(facts) && facts[n].Args[arg] == first {
+	for last, hasRanges := len(terms)-1, isFinite(facts[0].Fluent); len(facts) > 0; {
+		args, n := facts[0].Args[from:], 1
+		equations := make([]syntax.Expr, len(terms))
+		for i, term := range terms {
+			equations[i] = syntax.Equal{Left: term, Right: s.term(args[i])}
+		}
+		for hasRanges && n < len(facts) && facts[n].Args[from+last] == theory.Integer(args[last].Index+n) &&
+			args[last].Sort == theory.Integers && slices.Equal(facts[n].Args[from:from+last], args[:last]) {
 			n++
 		}
-		var is syntax.Expr = syntax.Equal{Left: terms[0], Right: s.term(first)}
-		if len(terms) > 1 {
-			is = syntax.And(is, s.among(terms[1:], facts[:n], arg+1))
-		} else if first.Sort == theory.Integers {
-			for n < len(facts) && facts[n].Args[arg].Index == first.Index+n {
-				n++
-			}
-			if n > 2 {
-				is = between(terms[0], first.Index, first.Index+n-1)
-			} else {
-				n = 1
-			}
+		if n > 2 {
+			equations[last] = between(terms[last], args[last].Index, args[last].Index+n-1)
+		} else {
+			n = 1
 		}
-		cases, facts = append(cases, is), facts[n:]
+		cases, facts = append(cases, syntax.And(equations...)), facts[n:]
 	}
 	return syntax.Or(cases...)
 }

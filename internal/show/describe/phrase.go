@@ -64,7 +64,7 @@ func (w wording) conjunction(t shorten.Term) string {
 
 func (w wording) sentence(c shorten.Constraint) string {
 	n := len(c.Terms)
-	var places []int // of the literals that are true facts
+	places := make([]int, 0, n) // of the literals that are true facts
 	var denied shorten.Term
 	for _, l := range slices.Concat(c.Terms...) {
 		if l.Value {
@@ -171,54 +171,34 @@ func (w wording) pattern(places []int) string {
 	return text
 }
 
-// Runs abbreviates texts that differ only in a number that counts up, as in "On(L3) … On(L9)". A run stands where its
-// first member to come did.
+// Runs abbreviates texts in a row that differ only in a number that counts up, as in "On(L3) … On(L9)".
 func Runs(texts []string) (items []string) {
 	if len(texts) <= shortList {
 		return texts
 	}
-	isLeft := make(map[string]bool, len(texts))
-	for _, text := range texts {
-		isLeft[text] = true
-	}
-	for _, text := range texts {
-		if !isLeft[text] {
-			continue
+	for len(texts) > 0 {
+		n := 1
+		for n < len(texts) && isAhead(texts[0], texts[n], n) && isAhead(texts[n-1], texts[n], 1) {
+			n++
 		}
-		run := runOf(text, isLeft)
-		if len(run) < shortList {
-			run, items = []string{text}, append(items, text)
+		if n < shortList {
+			items, texts = append(items, texts[0]), texts[1:]
 		} else {
-			items = append(items, run[0]+" … "+run[len(run)-1])
-		}
-		for _, member := range run {
-			delete(isLeft, member)
+			items, texts = append(items, texts[0]+" … "+texts[n-1]), texts[n:]
 		}
 	}
 	return items
 }
 
-// runOf returns the longest run in a set that has some text.
-func runOf(text string, set map[string]bool) (longest []string) {
+// isAhead reports whether one text becomes another if some number in it grows by so much.
+func isAhead(from, to string, by int) bool {
 	const digits = "0123456789"
-	for head := text; strings.ContainsAny(head, digits); {
-		end := strings.LastIndexAny(head, digits) + 1
-		head = strings.TrimRight(text[:end], digits)
-		n, err := strconv.Atoi(text[len(head):end])
-		with := func(n int) string { return head + strconv.Itoa(n) + text[end:] }
-		if err != nil || with(n) != text {
-			continue
-		}
-		for n > 0 && set[with(n-1)] {
-			n--
-		}
-		var run []string
-		for next := with(n); set[next]; next = with(n + len(run)) {
-			run = append(run, next)
-		}
-		if len(run) > len(longest) {
-			longest = run
-		}
+	same := 0
+	for same < min(len(from), len(to)) && from[same] == to[same] {
+		same++
 	}
-	return longest
+	head := strings.TrimRight(from[:same], digits)
+	tail := strings.TrimLeft(from[len(head):], digits)
+	n, err := strconv.Atoi(from[len(head) : len(from)-len(tail)])
+	return err == nil && to == head+strconv.Itoa(n+by)+tail && !strings.HasSuffix(head, "-")
 }

@@ -73,7 +73,7 @@ func Factor(ctx context.Context, f *theory.Factor, budget Budget) Formula {
 		return Formula{IsExact: true}
 	}
 	s := &search{store: newStore(f, meter.New(ctx, meter.Options{Interval: 1 << 8})), factor: f, said: theory.Accept}
-	s.whole, s.steps, s.rivals = s.load(f), budget.Steps+32*len(f.Decisions), make([][]int, len(f.Facts))
+	s.whole, s.steps, s.rivals = s.load(f), budget.Steps+min(32*len(f.Decisions), 1<<18), make([][]int, len(f.Facts))
 
 	// The later a kind of tally comes, the likelier it is to be true by accident. So each stage is tried as the last.
 	var stages []int

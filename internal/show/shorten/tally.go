@@ -29,20 +29,28 @@ func (s *search) addTight() (loose []Constraint) {
 			loose = append(loose, c)
 		}
 	}
-	tryEach := func(key func(theory.Fact) (theory.Fact, bool)) {
-		for _, group := range s.groups(key) {
-			if s.said != s.whole && s.Err() == nil {
-				try(s.tally(group, nil))
+	// If a fluent has at most one fact, so has each row. Any other count of it may follow from those of the rows.
+	var totals []Constraint
+	for _, group := range s.groups(func(f theory.Fact) (theory.Fact, bool) { return theory.Fact{Fluent: f.Fluent}, true }) {
+		if c := s.tally(group, nil); c.Most == 1 {
+			try(c)
+		} else {
+			totals = append(totals, c)
+		}
+	}
+	arity := len(slices.MaxFunc(s.factor.Facts, func(f, g theory.Fact) int { return len(f.Args) - len(g.Args) }).Args)
+	for i := arity - 1; i >= 0 && s.said != s.whole; i-- {
+		for _, row := range s.groups(func(f theory.Fact) (theory.Fact, bool) { return omit(f, i), len(f.Args) > max(1, i) }) {
+			if s.Err() == nil {
+				try(s.tally(row, nil))
 			}
 		}
 	}
-	tryEach(func(f theory.Fact) (theory.Fact, bool) { return theory.Fact{Fluent: f.Fluent}, true })
+	for _, c := range totals {
+		try(c)
+	}
 	if s.said == s.whole {
 		return nil
-	}
-	arity := len(slices.MaxFunc(s.factor.Facts, func(f, g theory.Fact) int { return len(f.Args) - len(g.Args) }).Args)
-	for i := arity - 1; i >= 0; i-- {
-		tryEach(func(f theory.Fact) (theory.Fact, bool) { return omit(f, i), len(f.Args) > max(1, i) })
 	}
 	all := seq.Range(0, len(s.factor.Facts))
 	return slices.DeleteFunc(append(loose, s.tally(all, nil), s.tally(all, s.usual())), isAtMostAClause)
