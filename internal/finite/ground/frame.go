@@ -61,6 +61,9 @@ func (f *Frame) Load(ctx context.Context, objects []theory.Object, known theory.
 	}
 }
 
+// Resume goes on with the present belief in another context. After a limit, the belief must be loaded again.
+func (f *Frame) Resume(ctx context.Context) { f.g.meter.Resume(ctx) }
+
 // Err returns the limit that has been met since the last Load, if any.
 func (f *Frame) Err() error { return f.g.meter.Err() }
 
@@ -113,9 +116,16 @@ func (f *Frame) Fact(a task.Atom) theory.Fact {
 	return fact
 }
 
+// release returns the slots of some variables, and forgets all, so that a long run of questions leaves nothing behind.
+// What has been compiled keeps its own.
+func (f *Frame) release(vars []*theory.Variable) []*int {
+	defer clear(f.g.slots)
+	return seq.Map(vars, func(v *theory.Variable) *int { return f.g.slot(v) })
+}
+
 // over returns a function that grounds something for given values of its free variables.
 func over[T any](f *Frame, free []*theory.Variable, ground func() T) func([]theory.Object) T {
-	slots := seq.Map(free, func(v *theory.Variable) *int { return f.g.slot(v) })
+	slots := f.release(free)
 	return func(values []theory.Object) T {
 		f.admit(values)
 		for i, slot := range slots {
@@ -173,13 +183,18 @@ func (f *Frame) Effects(rule *theory.Rule, params []*theory.Variable) func([]the
 func (f *Frame) Bindings(vars []*theory.Variable, formula theory.Formula) func(twins [][]theory.Object) [][]theory.Object {
 	g := f.g
 	var found [][]theory.Object
+	var slots []*int
 	holds := g.formula(formula, vars)
 	join := g.join(vars, formula, nil, reach{copies: 1, isArg: true}, func() {
 		if !new(holds()).IsFalse() {
-			found = append(found, seq.Map(vars, func(v *theory.Variable) theory.Object { return f.object(v.Sort, *g.slot(v)) }))
-			g.size += len(vars)
+			values := make([]theory.Object, len(vars))
+			for i, v := range vars {
+				values[i] = f.object(v.Sort, *slots[i])
+			}
+			found, g.size = append(found, values), g.size+len(vars)
 		}
 	})
+	slots = f.release(vars)
 	return func(twins [][]theory.Object) [][]theory.Object {
 		f.admit(nil)
 		clear(g.names)

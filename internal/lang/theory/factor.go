@@ -4,6 +4,8 @@ import (
 	"iter"
 	"math/big"
 	"slices"
+
+	"ken.example/ken/internal/support/seq"
 )
 
 // Factor says which combinations of some facts are possible, as a reduced ordered binary decision diagram. Each of the
@@ -73,11 +75,15 @@ func (f *Factor) Cases() iter.Seq[[]Fact] {
 
 // Count returns how many worlds Each yields.
 func (b Belief) Count() *big.Int {
-	count := big.NewInt(int64(len(b.Worlds)))
+	count, free := big.NewInt(int64(len(b.Worlds))), 0
 	for _, f := range b.Factors {
-		count.Mul(count, f.Count())
+		if len(f.Decisions) == 0 {
+			free += len(f.Facts)
+		} else {
+			count.Mul(count, f.Count())
+		}
 	}
-	return count
+	return count.Lsh(count, uint(free))
 }
 
 // Each yields every one of Worlds with every case of each factor.
@@ -101,4 +107,25 @@ func (b Belief) Each() iter.Seq[World] {
 			}
 		}
 	}
+}
+
+// Map returns the belief with other facts, of which no two may be the same, in place of its own. It shares the factors
+// that stay as they are.
+func (b Belief) Map(replace func(Fact) Fact) Belief {
+	b.Worlds = seq.Map(b.Worlds, func(w World) World {
+		w = seq.Map(w, replace)
+		slices.SortFunc(w, Fact.Compare)
+		return w
+	})
+	b.Factors = seq.Map(b.Factors, func(f *Factor) *Factor {
+		stays := func(old Fact) bool {
+			fact := replace(old)
+			return fact.Fluent == old.Fluent && slices.Equal(fact.Args, old.Args)
+		}
+		if !slices.ContainsFunc(f.Facts, func(fact Fact) bool { return !stays(fact) }) {
+			return f
+		}
+		return &Factor{Facts: seq.Map(f.Facts, replace), Decisions: f.Decisions}
+	})
+	return b
 }

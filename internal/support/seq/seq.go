@@ -1,6 +1,8 @@
 // Package seq has what package slices lacks.
 package seq
 
+import "slices"
+
 // Map returns f of each item. The result is nil if there are none.
 func Map[T, U any](items []T, f func(T) U) []U {
 	if len(items) == 0 {
@@ -20,4 +22,14 @@ func Range[N ~int | ~int32 | ~uint32](first, end N) []N {
 		numbers[i] = first + N(i)
 	}
 	return numbers
+}
+
+// Merge returns the items of two sorted lists in order. It is fastest if the first is short.
+func Merge[S ~[]T, T any](few, many S, compare func(T, T) int) S {
+	merged := make(S, 0, len(few)+len(many))
+	for _, item := range few {
+		before, _ := slices.BinarySearchFunc(many, item, compare)
+		merged, many = append(append(merged, many[:before]...), item), many[before:]
+	}
+	return append(merged, many...)
 }

@@ -105,22 +105,12 @@ func (s *state) spelling() func(theory.Object) theory.Object {
 }
 
 func (s *System) withFixed(w theory.World) theory.World {
-	return slices.SortedFunc(slices.Values(slices.Concat(s.fixed, w)), theory.Fact.Compare)
+	return seq.Merge(w, s.fixed, theory.Fact.Compare)
 }
 
 // mapped replaces the objects in the facts of a belief.
 func mapped(b theory.Belief, replace func(theory.Object) theory.Object) theory.Belief {
-	all := func(facts []theory.Fact) []theory.Fact {
-		return seq.Map(facts, func(f theory.Fact) theory.Fact { return renamed(f, replace) })
-	}
-	return theory.Belief{
-		Worlds: seq.Map(b.Worlds, func(w theory.World) theory.World {
-			return slices.SortedFunc(slices.Values(all(w)), theory.Fact.Compare)
-		}),
-		Factors: seq.Map(b.Factors, func(f *theory.Factor) *theory.Factor {
-			return &theory.Factor{Facts: all(f.Facts), Decisions: f.Decisions}
-		}),
-	}
+	return b.Map(func(f theory.Fact) theory.Fact { return renamed(f, replace) })
 }
 
 func (a agent) State(ctx context.Context, b theory.Belief) (online.State, error) {

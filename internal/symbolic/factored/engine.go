@@ -86,7 +86,13 @@ func (s *System) newEngine() *engine {
 }
 
 // begin starts a request.
-func (e *engine) begin(ctx context.Context) { e.ctx, e.err, e.loaded = ctx, context.Cause(ctx), nil }
+func (e *engine) begin(ctx context.Context) {
+	if e.err != nil {
+		e.loaded = nil
+	}
+	e.ctx, e.err = ctx, context.Cause(ctx)
+	e.frame.Resume(ctx)
+}
 
 // note keeps the first error, and reports whether there is none.
 func (e *engine) note(err error) bool {
@@ -110,13 +116,13 @@ func in[A, T any](e *engine, b *belief, ground func(A) T, argument A) (grounded 
 	return grounded
 }
 
-// with returns a belief with other worlds, or b itself after an error.
+// with returns a belief with other worlds, or b itself if they are the same, and after an error.
 func (e *engine) with(b *belief, change func(context.Context) (*product.Set, error)) *belief {
 	if e.err != nil {
 		return b
 	}
 	set, err := change(e.ctx)
-	if !e.note(err) || set == b.Set {
+	if !e.note(err) || set != nil && set.Equal(b.Set) {
 		return b
 	}
 	return newBelief(set, b.names)

@@ -1,6 +1,9 @@
 package factored
 
 import (
+	"slices"
+
+	"ken.example/ken/internal/finite/task"
 	"ken.example/ken/internal/lang/theory"
 )
 
@@ -25,9 +28,20 @@ func (e *engine) close(b *belief) *belief {
 func (e *engine) chain(b *belief, a *schema) *belief {
 	e.noteMisfire(b, a)
 	for _, args := range in(e, b, a.bindings, nil) {
-		if possible := e.where(b, in(e, b, a.possible, args)); possible != nil {
-			b = e.union(b, e.apply(possible, a, args))
+		possible := in(e, b, a.possible, args)
+		if effects := in(e, b, a.effects, args); e.err == nil {
+			b = e.after(b, optional(effects, possible))
 		}
 	}
 	return b
+}
+
+// optional changes an action so that it may take effect where a formula holds, and may do nothing anywhere.
+func optional(a *task.Action, possible task.Formula) *task.Action {
+	happens := task.Branch{Choice: len(a.Choices)}
+	a.Choices = append(a.Choices, 2)
+	for i, e := range a.Effects {
+		a.Effects[i].Cond, a.Effects[i].Branches = task.All(possible, e.Cond), append(slices.Clip(e.Branches), happens)
+	}
+	return a
 }

@@ -140,6 +140,9 @@ func (s structure) Refine(colours, next []uint64) {
 		credit(f, 1)
 	}
 	for _, factor := range s.belief.Factors() {
+		if !slices.ContainsFunc(factor.Facts, func(f theory.Fact) bool { return slices.ContainsFunc(f.Args, isNoConstant) }) {
+			continue
+		}
 		for i, likelihood := range posteriors(factor, seq.Map(factor.Facts, hash)) {
 			credit(factor.Facts[i], likelihood)
 		}

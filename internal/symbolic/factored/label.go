@@ -39,7 +39,6 @@ func (e *engine) matchers(a *theory.Action) (all []matcher) {
 	return all
 }
 
-
 var stepKinds = [...]space.Kind{theory.Plain: space.Move, theory.Exogenous: space.Event, theory.Pin: space.Choice}
 
 // label says what the properties can see of a step.

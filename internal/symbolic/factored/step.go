@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"ken.example/ken/internal/finite/task"
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/symbolic/product"
 )
@@ -37,7 +38,7 @@ func (e *engine) do(b *belief, m theory.Move, wanted func(place int, value theor
 	}
 	sense(false)
 	for i := range branches {
-		branches[i].belief = e.apply(branches[i].belief, a, m.Args)
+		branches[i].belief = e.after(branches[i].belief, in(e, branches[i].belief, a.effects, m.Args))
 	}
 	sense(true)
 	if e.err != nil {
@@ -50,8 +51,8 @@ func (e *engine) do(b *belief, m theory.Move, wanted func(place int, value theor
 	return outcomes
 }
 
-func (e *engine) apply(b *belief, a *schema, args []theory.Object) *belief {
-	effects := in(e, b, a.effects, args)
+// after applies effects that have just been ground in a belief.
+func (e *engine) after(b *belief, effects *task.Action) *belief {
 	return e.with(b, func(ctx context.Context) (*product.Set, error) { return b.After(ctx, effects, e.frame.Fact) })
 }
 

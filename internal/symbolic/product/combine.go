@@ -6,7 +6,6 @@ import (
 
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/logic/dd"
-	"ken.example/ken/internal/support/seq"
 )
 
 // Union returns the worlds that are in either of two sets in one order.
@@ -34,7 +33,7 @@ func (s *Set) Union(ctx context.Context, t *Set) (*Set, error) {
 }
 
 func (s *Set) has(f *theory.Factor) bool {
-	i, found := slices.BinarySearchFunc(s.factors, f, func(f, g *theory.Factor) int { return s.order.Compare(f.Facts[0], g.Facts[0]) })
+	i, found := slices.BinarySearchFunc(s.factors, f, s.order.compareFactors)
 	return found && isSame(f, s.factors[i])
 }
 
@@ -65,13 +64,11 @@ func (s *Set) Only(ctx context.Context, keep func(theory.Fact) bool) (*Set, erro
 
 // Map returns the set with other facts, of which no two may be the same, in place of its own.
 func (s *Set) Map(ctx context.Context, replace func(theory.Fact) theory.Fact) (*Set, error) {
-	known := seq.Map(s.known, replace)
-	slices.SortFunc(known, theory.Fact.Compare)
-	inOrder, others := partition(seq.Map(s.factors, func(f *theory.Factor) *theory.Factor {
-		return &theory.Factor{Facts: seq.Map(f.Facts, replace), Decisions: f.Decisions}
-	}), func(f *theory.Factor) bool { return slices.IsSortedFunc(f.Facts, s.order.Compare) })
-	if len(others) == 0 {
-		return s.order.Join(known, inOrder), nil
+	b := s.Belief().Map(replace)
+	known := b.Worlds[0]
+	inOrder, others := partition(b.Factors, func(f *theory.Factor) bool { return slices.IsSortedFunc(f.Facts, s.order.Compare) })
+	if slices.SortFunc(inOrder, s.order.compareFactors); len(others) == 0 {
+		return s.order.joinSorted(known, inOrder), nil
 	}
 	w := s.order.newWorkbench(ctx, factsOf(others), 0)
 	for _, f := range others {

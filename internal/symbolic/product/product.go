@@ -39,16 +39,27 @@ func (o *Order) Constrained(ctx context.Context, known theory.World, open []theo
 	for i := range open {
 		free.factors = append(free.factors, &theory.Factor{Facts: open[i : i+1 : i+1]})
 	}
-	if f.IsTrue() {
-		return o.Join(known, free.factors), nil
+	set, err := free.Where(ctx, f)
+	if set == nil {
+		return nil, err
 	}
-	return free.Where(ctx, f)
+	return o.Join(set.known, set.factors), nil // the open facts may be in any order
 }
 
 // Join returns the set with some parts, which must be those of a set in this order. It keeps and reorders factors.
 func (o *Order) Join(known theory.World, factors []*theory.Factor) *Set {
-	slices.SortFunc(factors, func(f, g *theory.Factor) int { return o.Compare(f.Facts[0], g.Facts[0]) })
-	s := &Set{order: o, known: known, factors: factors}
+	slices.SortFunc(factors, o.compareFactors)
+	return o.joinSorted(known, factors)
+}
+
+func (o *Order) compareFactors(f, g *theory.Factor) int { return o.Compare(f.Facts[0], g.Facts[0]) }
+
+func (o *Order) joinSorted(known theory.World, factors []*theory.Factor) *Set {
+	size := 0
+	for _, f := range factors {
+		size += len(f.Facts)
+	}
+	s := &Set{order: o, known: known, factors: factors, unsure: make([]theory.Fact, 0, size), owners: make([]int, 0, size)}
 	for i, f := range factors {
 		s.unsure = append(s.unsure, f.Facts...)
 		for range f.Facts {
@@ -74,7 +85,7 @@ func (s *Set) Belief() theory.Belief {
 
 // Equal reports whether two sets in one order have the same worlds.
 func (s *Set) Equal(t *Set) bool {
-	return slices.EqualFunc(s.known, t.known, theory.Fact.Equal) && slices.EqualFunc(s.factors, t.factors, isSame)
+	return s == t || slices.EqualFunc(s.factors, t.factors, isSame) && slices.EqualFunc(s.known, t.known, theory.Fact.Equal)
 }
 
 func isSame(f, g *theory.Factor) bool {

@@ -126,14 +126,12 @@ func (w *workbench) unload(f dd.Func) (*theory.Factor, []dd.Var) {
 	return &theory.Factor{Facts: seq.Map(support, w.fact), Decisions: decisions}, support
 }
 
-// result returns the set with the parts that were kept, and some that the operation left alone.
+// result returns the set with the parts that were kept, and some that the operation left alone, which are in order.
 func (w *workbench) result(known theory.World, factors []*theory.Factor) (*Set, error) {
 	if w.Err() != nil {
 		return nil, w.Err()
 	}
-	if len(w.known) > 0 {
-		known = append(w.known, known...)
-		slices.SortFunc(known, theory.Fact.Compare)
-	}
-	return w.order.Join(known, append(w.factors, factors...)), nil
+	slices.SortFunc(w.known, theory.Fact.Compare)
+	slices.SortFunc(w.factors, w.order.compareFactors)
+	return w.order.joinSorted(seq.Merge(w.known, known, theory.Fact.Compare), seq.Merge(w.factors, factors, w.order.compareFactors)), nil
 }
