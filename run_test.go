@@ -4,8 +4,10 @@ import (
 	"context"
 	"fmt"
 	"log"
+	"math/rand/v2"
 	"os"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -96,6 +98,107 @@ func BenchmarkLongProgram(b *testing.B) {
 		}
 		return next.Action
 	})
+}
+
+// BenchmarkWumpus explores square Wumpus worlds as far as is safe. A step on a large one should cost a small multiple of
+// one on the smallest.
+func BenchmarkWumpus(b *testing.B) {
+	for _, c := range []cave{{side: 3}, {side: 8}, {side: 8, isShuffled: true}, {side: 16}} {
+		b.Run(fmt.Sprintf("side=%d,shuffled=%t", c.side, c.isShuffled), func(b *testing.B) {
+			theory := must.Get(ken.Parse(b.Context(), "wumpus.ken", []byte(c.text())))(b)
+			var tour *tour
+			var steps int
+			var spent time.Duration
+			for b.Loop() {
+				tour = c.explore(b, theory)
+				steps, spent = steps+tour.steps, spent+tour.spent
+			}
+			b.ReportMetric(float64(spent.Nanoseconds())/float64(steps), "ns/step")
+			b.ReportMetric(float64(len(tour.visited)), "cells")
+		})
+	}
+}
+
+func TestRunExploresALargeCave(t *testing.T) {
+	c := cave{side: 8, isShuffled: true}
+	if got := len(c.explore(t, must.Get(ken.Parse(t.Context(), "wumpus.ken", []byte(c.text())))(t)).visited); got < 40 {
+		t.Errorf("only %d cells are found to be safe", got)
+	}
+}
+
+// cave is a Wumpus world, whose cells are numbered by rows.
+type cave struct {
+	side       int
+	isShuffled bool // in the declaration of the cells
+}
+
+func (c cave) hasPit(cell int) bool    { return cell%13 == 6 && cell > c.side }
+func (c cave) hasWumpus(cell int) bool { return cell == c.side*c.side-1 }
+func (c cave) hasGold(cell int) bool   { return cell == c.side*c.side/2 }
+
+func (c cave) near(cell int) []int {
+	return slices.DeleteFunc([]int{cell + 1, cell + c.side, cell - 1, cell - c.side}, func(other int) bool {
+		return other < 0 || other >= c.side*c.side || other/c.side != cell/c.side && other%c.side != cell%c.side
+	})
+}
+
+func (c cave) text() string {
+	var cells, near []string
+	for cell := range c.side * c.side {
+		cells = append(cells, fmt.Sprint("C", cell))
+		for _, other := range c.near(cell) {
+			near = append(near, fmt.Sprintf("(C%d, C%d)", cell, other))
+		}
+	}
+	if c.isShuffled {
+		rand.New(rand.NewPCG(1, 2)).Shuffle(len(cells), func(i, j int) { cells[i], cells[j] = cells[j], cells[i] })
+	}
+	return fmt.Sprintf(`sort Cell = {%s}
+rigid Near(a: Cell, b: Cell), Pit(a: Cell), Wumpus(a: Cell), Gold(a: Cell)
+fluent At: Cell
+def Safe(a) := !Pit(a) & !Wumpus(a)
+action look {
+  senses exists a. Near(At, a) & Pit(a)
+  senses exists a. Near(At, a) & Wumpus(a)
+  senses Gold(At)
+}
+action go(a) { pre Near(At, a) & Safe(a)  At := a }
+init Near = {%s} & At = C0 & Safe(C0) & count(Wumpus) = 1 & count(Gold) = 1`, strings.Join(cells, ", "), strings.Join(near, ", "))
+}
+
+// tour has the cells that an agent has seen, and the time that its steps took.
+type tour struct {
+	visited map[int]bool
+	steps   int
+	spent   time.Duration
+}
+
+// explore goes depth first through the cells that are known to be safe.
+func (c cave) explore(tb testing.TB, theory *ken.Theory) *tour {
+	run, t := must.Get(theory.Start(tb.Context(), ken.Limits{}))(tb), &tour{visited: map[int]bool{}}
+	do := func(action string, sensed ...bool) {
+		start := time.Now()
+		if attempt, err := run.Do(tb.Context(), action, sensed...); err != nil || attempt.Result != result.Done {
+			tb.Fatal(action, attempt, err)
+		}
+		t.steps, t.spent = t.steps+1, t.spent+time.Since(start)
+	}
+	var visit func(cell int)
+	visit = func(cell int) {
+		if t.visited[cell] = true; c.hasPit(cell) || c.hasWumpus(cell) {
+			tb.Fatalf("cell %d is not safe", cell)
+		}
+		do("look", slices.ContainsFunc(c.near(cell), c.hasPit), slices.ContainsFunc(c.near(cell), c.hasWumpus), c.hasGold(cell))
+		for _, next := range c.near(cell) {
+			if !t.visited[next] && must.Get(run.Ask(tb.Context(), fmt.Sprintf("Safe(C%d)", next)))(tb).Known == result.KnownTrue {
+				do(fmt.Sprintf("go(C%d)", next))
+				visit(next)
+				do(fmt.Sprintf("go(C%d)", cell))
+			}
+		}
+	}
+	visit(0)
+	return t
 }
 
 // The file stands for those that users have kept, so it is never made anew.

@@ -48,14 +48,8 @@ func newOrigin(ctx context.Context, m *Model, b theory.Belief, inGoal []theory.O
 	}
 	o.model.start = o
 	restate := func(objects []theory.Object) []theory.Object { return seq.Map(own.apply(objects, 1), o.restate) }
+	o.belief = b.Map(func(f theory.Fact) theory.Fact { return theory.Fact{Fluent: f.Fluent, Args: restate(f.Args)} })
 	o.belief.Names = slices.DeleteFunc(restate(b.Names), func(name theory.Object) bool { return name.Kind != theory.Named })
-	for _, w := range b.Worlds {
-		restated := theory.World(seq.Map(w, func(f theory.Fact) theory.Fact {
-			return theory.Fact{Fluent: f.Fluent, Args: restate(f.Args)}
-		}))
-		slices.SortFunc(restated, theory.Fact.Compare)
-		o.belief.Worlds = append(o.belief.Worlds, restated)
-	}
 	return o, nil
 }
 
@@ -125,11 +119,9 @@ func (o *origin) open(ctx context.Context, g *group) (space.System, error) {
 	if g.view.control != nil {
 		lowered = g.view.control.Theory
 	}
-	for _, w := range o.belief.Worlds {
-		for i, f := range w {
-			w[i].Fluent = lowered.Fluents[f.Fluent.Index] // each view lowers the program anew
-		}
-	}
+	o.belief = o.belief.Map(func(f theory.Fact) theory.Fact { // each view lowers the program anew
+		return theory.Fact{Fluent: lowered.Fluents[f.Fluent.Index], Args: f.Args}
+	})
 	agent := g.system.NewAgent()
 	s, err := agent.State(ctx, o.belief)
 	if err != nil {
@@ -145,14 +137,9 @@ func (o *origin) replayFrom(plain *replay.Theory, v *view) *replay.Theory {
 	if o == nil {
 		return plain
 	}
-	b := v.original(o.belief)
-	sliced := theory.Belief{Names: b.Names}
-	for _, w := range b.Worlds {
-		sliced.Worlds = append(sliced.Worlds, slices.DeleteFunc(slices.Clone(w), func(f theory.Fact) bool { return !v.kept.Has(f.Fluent) }))
-	}
 	if v.control != nil {
 		at := v.describe(o.belief)
 		plain = plain.Resume(at.Picked, at.Done)
 	}
-	return plain.From(sliced)
+	return plain.From(v.original(o.belief))
 }

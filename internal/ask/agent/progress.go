@@ -50,11 +50,11 @@ func (m *Model) progress(ctx context.Context, out *result.Progression, actions [
 		out.Actions = append(out.Actions, next.last)
 	}
 
-	written, err := describe.Sentences(ctx, m.Module, run.view.original(run.agent.Belief(run.now.state())), syntax.Words(m.file))
+	written, err := describe.Sentences(ctx, m.Module, run.view.original(run.now.agent.Belief(run.now.state())), syntax.Words(m.file))
 	if err != nil {
 		return err
 	}
-	out.Worlds = int(run.now.state().Worlds().Int64())
+	out.SetWorlds(run.now.state().Worlds())
 	out.Init, out.Constants = written.Text, written.Constants
 	if whole {
 		file := m.file

@@ -63,7 +63,7 @@ func restate(b theory.Belief, to *theory.Theory, constants map[string]string) (o
 
 func initialBelief(t *testing.T, m *Model) theory.Belief {
 	run := must.Get(m.Start(t.Context(), upTo(0)))(t)
-	return run.agent.Belief(run.now.state())
+	return run.now.agent.Belief(run.now.state())
 }
 
 func expectFormatted(t *testing.T, text string) {

@@ -89,9 +89,13 @@ func (m *Model) factoredInit(ctx context.Context, kept theory.FluentSet) (theory
 	if b, isKnown := m.init.factored.Load(kept.Key()); isKnown {
 		return b.(theory.Belief), nil
 	}
+	init, err := m.init.get(ctx)
+	if err != nil {
+		return theory.Belief{}, err
+	}
 	b, err := factored.Initial(ctx, m.Theory, kept, func(ctx context.Context, fluents theory.FluentSet, yield func(theory.World) bool) error {
 		return m.packing.Each(ctx, fluents, func(w theory.World, _ bool) bool { return yield(w) })
-	})
+	}, init.Unknowns())
 	if err == nil {
 		m.init.factored.Store(kept.Key(), b)
 	}

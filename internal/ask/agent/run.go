@@ -25,25 +25,26 @@ const MaxUndo = 1000
 //
 // It takes steps (run_do.go), which a program may limit (run_program.go), and is told formulas (run_tell.go); what
 // contradicts the belief is explained (run_clash.go, run_refute.go). It answers questions (run_ask.go), plans (run_plan.go,
-// origin.go), follows
-// the policy (run_policy.go) or the program (run_next.go), and can be saved (run_save.go, run_resume.go). Objects may
-// have the outside world's names (run_names.go).
+// origin.go), follows the policy (run_policy.go) or the program (run_next.go), and can be saved (run_save.go,
+// run_resume.go). Objects may have the outside world's names (run_names.go). Beliefs are listed until one is large, and
+// then factored (run_track.go).
 type Run struct {
 	model  *Model
 	view   view
 	limits limit.Limits
-	agent  online.Agent
 	now    moment
 	shown  *result.Situation // of now, once it has been described
 	past   []moment
 	aim    *aim // of the policy that Next follows, if there is one
 
-	system   online.System
+	trackers []*tracker
+	speller  describe.Speller
 	misfires misfires
 }
 
 // moment is a point of a run. Its maps and slices are never changed, so moments share them.
 type moment struct {
+	*tracker
 	// states has one for each remainder of the program that the steps so far fit. They agree on what is known.
 	states  []online.State
 	steps   int
@@ -58,24 +59,20 @@ type moment struct {
 }
 
 // Start begins a run at the initial belief.
-func (m *Model) Start(ctx context.Context, limits limit.Limits) (r *Run, err error) {
-	if r, err = m.newRun(ctx, limits); err != nil {
-		return nil, err
-	}
-	if r.now.states, err = r.agent.Starts(ctx); err != nil {
+func (m *Model) Start(ctx context.Context, limits limit.Limits) (*Run, error) {
+	r := m.newRun(limits)
+	if err := r.adapt(ctx, func() (err error) {
+		r.now.states, err = r.now.agent.Starts(ctx)
+		return err
+	}); err != nil {
 		return nil, err
 	}
 	return r, nil
 }
 
-// newRun returns a run that has no state yet.
-func (m *Model) newRun(ctx context.Context, limits limit.Limits) (_ *Run, err error) {
-	r := &Run{model: m, view: view{kept: m.Theory.AllFluents(), program: m.program}, limits: limits, now: moment{fresh: 1}}
-	if r.system, err = m.system(ctx, &r.view, limits); err != nil {
-		return nil, err
-	}
-	r.agent = r.system.NewAgent()
-	return r, nil
+// newRun returns a run that has no tracker or state yet.
+func (m *Model) newRun(limits limit.Limits) *Run {
+	return &Run{model: m, view: view{kept: m.Theory.AllFluents(), program: m.program}, limits: limits, now: moment{fresh: 1}}
 }
 
 func badRequest(hint, format string, args ...any) error {
@@ -97,7 +94,7 @@ func failure(ctx context.Context, words lexicon, err error) error {
 // same compares beliefs. Two that it cannot compare count as different.
 func (r *Run) same(ctx context.Context) func(s, t online.State) bool {
 	return func(s, t online.State) bool {
-		isSame, err := r.agent.Same(ctx, s, t)
+		isSame, err := r.now.agent.Same(ctx, s, t)
 		return isSame && err == nil
 	}
 }
@@ -115,7 +112,7 @@ func (at *moment) names() []theory.Object {
 // after returns the moment with some states, to which a request has led that used some objects. What concerns a name
 // that the states and the policy have dropped goes with it.
 func (at *moment) after(states []online.State, c *cursor, words lexicon, used ...theory.Object) moment {
-	next := moment{states: states, steps: at.steps, cursor: c, waiting: maps.Clone(at.waiting)}
+	next := moment{tracker: at.tracker, states: states, steps: at.steps, cursor: c, waiting: maps.Clone(at.waiting)}
 	names := next.names()
 	maps.DeleteFunc(next.waiting, func(q requirement, _ int) bool { return !q.isAbout(names) })
 	if c != nil {
@@ -174,17 +171,18 @@ func (r *Run) Situation(ctx context.Context) (_ result.Situation, err error) {
 }
 
 func (r *Run) situation(ctx context.Context, at *moment) (*result.Situation, error) {
-	b, picks, done := r.view.control.Strip(r.agent.Belief(at.state()))
-	s := &result.Situation{Steps: at.steps, Worlds: int(at.state().Worlds().Int64())}
-	s.Belief, s.Facts, s.Unsure = at.outside.belief(b)
+	b, picks, done := r.view.control.Strip(at.agent.Belief(at.state()))
+	s := &result.Situation{Steps: at.steps}
+	s.SetWorlds(at.state().Worlds())
+	s.Belief, s.Facts, s.Unsure = at.outside.belief(&r.speller, b)
 	for _, other := range at.states[1:] {
-		its := r.picks(other)
+		_, its, _ := r.view.control.Strip(at.agent.Belief(other))
 		picks = slices.DeleteFunc(picks, func(p theory.Fact) bool { return !slices.ContainsFunc(its, p.Equal) })
 		s.Remainders = len(at.states)
 	}
 	s.Belief.Picked, s.Belief.Done = at.outside.picked(picks), done
 	if goal := r.model.Theory.Goal; goal != nil {
-		answer, err := r.inquire(at.state()).query(ctx, goal)
+		answer, err := at.inquire(at.state()).query(ctx, goal)
 		if err != nil {
 			return nil, limit.Cause(ctx, err)
 		}
@@ -195,7 +193,9 @@ func (r *Run) situation(ctx context.Context, at *moment) (*result.Situation, err
 
 // warnings returns those of the misfires that have been met since it was last called.
 func (r *Run) warnings() []result.Warning {
-	r.misfires.note(r.system)
+	for _, t := range r.trackers {
+		r.misfires.note(t.system)
+	}
 	return r.misfires.warnings()
 }
 

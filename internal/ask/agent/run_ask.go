@@ -19,9 +19,9 @@ import (
 
 const (
 	maxAnswers     = 100_000
-	errManyAnswers = limit.TooLarge("the formula has more than 100,000 answers")
+	errManyAnswers = limit.Reached("the formula has more than 100,000 answers")
 	maxNamesAsked  = 64
-	errManyNames   = limit.TooLarge("the formula has more than 64 names and free variables")
+	errManyNames   = limit.Reached("the formula has more than 64 names and free variables")
 )
 
 // readQuestion reads a formula that may use names, and adds its outside ones to words.
@@ -40,7 +40,11 @@ func (r *Run) readSentence(text string, words lexicon) (resolve.Question, error)
 }
 
 // Ask says what is known of a first-order formula, which may use names, and lists the answers if it has free variables.
-func (r *Run) Ask(ctx context.Context, formula string) (_ *result.Query, err error) {
+func (r *Run) Ask(ctx context.Context, formula string) (*result.Query, error) {
+	return serve(ctx, r, func(ctx context.Context) (*result.Query, error) { return r.ask(ctx, formula) })
+}
+
+func (r *Run) ask(ctx context.Context, formula string) (_ *result.Query, err error) {
 	words := r.now.outside.draft()
 	defer func() { err = failure(ctx, words, err) }()
 	q, err := r.readQuestion(formula, words)
@@ -79,7 +83,7 @@ func (r *Run) Goal(ctx context.Context) (*result.Query, error) {
 	if r.model.Theory.Goal == nil {
 		return nil, badRequest("declare one with `goal`, or ask a formula", "the theory has no goal")
 	}
-	answer, err := r.inquire(r.now.state()).query(ctx, r.model.Theory.Goal)
+	answer, err := r.now.inquire(r.now.state()).query(ctx, r.model.Theory.Goal)
 	if err != nil {
 		return nil, limit.Cause(ctx, err)
 	}
@@ -96,13 +100,13 @@ type inquiry struct {
 	given []theory.Object // the names of the state, and of the question
 }
 
-func (r *Run) inquire(s online.State) *inquiry {
-	return &inquiry{agent: r.agent, state: s, given: s.Names()}
+func (t *tracker) inquire(s online.State) *inquiry {
+	return &inquiry{agent: t.agent, state: s, given: s.Names()}
 }
 
 // inquireAbout begins with the present belief and the names of a question.
 func (r *Run) inquireAbout(q resolve.Question) *inquiry {
-	in := r.inquire(r.now.state())
+	in := r.now.inquire(r.now.state())
 	in.vars, in.names, in.given = slices.Clip(q.Vars), slices.Clip(q.Names), slices.Concat(in.given, q.Names)
 	slices.SortFunc(in.given, theory.Object.Compare)
 	in.given = slices.Compact(in.given)
@@ -141,20 +145,22 @@ func (in *inquiry) namesIn(f theory.Formula) (vars []*theory.Variable, names []t
 func (in *inquiry) query(ctx context.Context, f theory.Formula) (*result.Query, error) {
 	vars, names := in.namesIn(f)
 	holds, worlds, err := in.agent.Tally(ctx, in.state, f, vars, names)
-	answer := &result.Query{Known: result.NotKnown, Holds: int(holds.Int64()), Worlds: int(worlds.Int64())}
-	switch answer.Holds {
-	case answer.Worlds:
+	if err = cmp.Or(err, context.Cause(ctx)); err != nil {
+		return nil, err
+	}
+	answer := &result.Query{Known: result.NotKnown}
+	if answer.SetCounts(holds, worlds); holds.Cmp(worlds) == 0 {
 		answer.Known = result.KnownTrue
-	case 0:
+	} else if holds.Sign() == 0 {
 		answer.Known = result.KnownFalse
 	}
-	return answer, cmp.Or(err, context.Cause(ctx))
+	return answer, nil
 }
 
 // isFalse reports whether a formula is known to be.
 func (in *inquiry) isFalse(ctx context.Context, f theory.Formula) (bool, error) {
 	answer, err := in.query(ctx, f)
-	return answer.Holds == 0, err
+	return err == nil && answer.Known == result.KnownFalse, err
 }
 
 // candidates yields the declared members of a sort, and then those of some names that are of it.

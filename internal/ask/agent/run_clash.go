@@ -95,7 +95,7 @@ func parenthesised(text string) string { return "(" + text + ")" }
 
 // eventClash explains an event that is possible in no world.
 func (r *Run) eventClash(ctx context.Context, s step, words lexicon) (*result.Clash, error) {
-	in, pre := r.inquire(r.now.state()), r.model.precondition(s.Action)
+	in, pre := r.now.inquire(r.now.state()), r.model.precondition(s.Action)
 	if len(pre) > 1 {
 		pre = seq.Map(pre, parenthesised)
 	}
@@ -110,7 +110,7 @@ func (r *Run) eventClash(ctx context.Context, s step, words lexicon) (*result.Cl
 
 // sensingClash explains a step whose sensed values are those of none of its outcomes.
 func (r *Run) sensingClash(ctx context.Context, s step, outcomes []online.Outcome, words lexicon) (*result.Clash, error) {
-	in := r.inquire(r.now.state())
+	in := r.now.inquire(r.now.state())
 	before := in.observe(s, false, words)
 	if s.isEvent() { // that it happens is news too
 		before.formula = append(before.formula, in.instance(s.Action.Possible(), s))
@@ -121,7 +121,7 @@ func (r *Run) sensingClash(ctx context.Context, s step, outcomes []online.Outcom
 	} else if isFalse {
 		return in.clash(ctx, before.formula, negated(before.texts...)+where(s, words), words)
 	}
-	in = r.inquire(outcomes[0].State)
+	in = r.now.inquire(outcomes[0].State)
 	after := in.observe(s, true, words)
 	out := &result.Clash{Sentence: negated(slices.Concat(before.texts, after.texts)...) + where(s, words)}
 	isFalse, err := in.isFalse(ctx, after.formula)

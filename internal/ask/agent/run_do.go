@@ -104,8 +104,16 @@ func (r *Run) Do(ctx context.Context, action string, given result.Observation, l
 }
 
 // attempt finds where a step leads, if it is Done. It leaves the attempt's situations to the caller.
-func (r *Run) attempt(ctx context.Context, s step, words lexicon) (out *result.Attempt, next moment, err error) {
-	defer func() { err = failure(ctx, words, err) }()
+func (r *Run) attempt(ctx context.Context, s step, words lexicon) (out *result.Attempt, next moment, _ error) {
+	err := r.adapt(ctx, func() (err error) {
+		out, next, err = r.try(ctx, s, words)
+		return err
+	})
+	return out, next, failure(ctx, words, err)
+}
+
+// try is attempt in the present representation.
+func (r *Run) try(ctx context.Context, s step, words lexicon) (out *result.Attempt, next moment, err error) {
 	out = &result.Attempt{Result: result.Refused, Action: words.spell(s.String()), Event: s.isEvent(), Senses: senses(s.Action)}
 	out.Sensed, out.Values = words.observation(s.sensed).Fields()
 	s.line = cmp.Or(s.line, r.plannedLine(s))
@@ -157,12 +165,12 @@ func senses(a *theory.Action) (texts []string) {
 // outcome returns the one that has the sensed values or, if none are given, the only one. Failing that, it lists all.
 func (r *Run) outcome(ctx context.Context, way option, sensed []theory.Object) (online.Outcome, []online.Outcome, error) {
 	if sensed != nil {
-		if state, err := r.agent.Observe(ctx, way.from, way.Move, sensed); state != nil || err != nil {
+		if state, err := r.now.agent.Observe(ctx, way.from, way.Move, sensed); state != nil || err != nil {
 			return online.Outcome{Sensed: sensed, State: state}, nil, err
 		}
 	}
 	fresh := freshAfter(r.now.fresh, way.Args)
-	all, err := r.agent.Do(ctx, way.from, way.Move, fresh)
+	all, err := r.now.agent.Do(ctx, way.from, way.Move, fresh)
 	if sensed == nil && len(all) == 1 && freshAfter(fresh, all[0].Sensed) == fresh { // a new name stands for many
 		return all[0], nil, err
 	}
@@ -207,7 +215,9 @@ func (r *Run) explain(ctx context.Context, out *result.Attempt, s step, refusal 
 }
 
 // Moves lists every move and event, up to the choice of new names.
-func (r *Run) Moves(ctx context.Context) (*result.Moves, error) {
+func (r *Run) Moves(ctx context.Context) (*result.Moves, error) { return serve(ctx, r, r.moves) }
+
+func (r *Run) moves(ctx context.Context) (*result.Moves, error) {
 	options, err := r.options(ctx)
 	if err != nil {
 		return nil, limit.Cause(ctx, err)
@@ -221,7 +231,7 @@ func (r *Run) Moves(ctx context.Context) (*result.Moves, error) {
 			continue
 		}
 		listed[allowed], args = true, append(args, s.Args...)
-		outcomes, err := r.agent.Do(ctx, o.from, o.Move, freshAfter(r.now.fresh, o.Args))
+		outcomes, err := r.now.agent.Do(ctx, o.from, o.Move, freshAfter(r.now.fresh, o.Args))
 		if err = cmp.Or(err, context.Cause(ctx)); err != nil {
 			return nil, limit.Cause(ctx, err)
 		}

@@ -116,10 +116,10 @@ func (l lexicon) fact(f theory.Fact) result.Fact {
 }
 
 // belief describes one, and gives in parts the facts that are known and those of the alternatives.
-func (l lexicon) belief(b theory.Belief) (out result.Belief, known, unsure []result.Fact) {
+func (l lexicon) belief(speller *describe.Speller, b theory.Belief) (out result.Belief, known, unsure []result.Fact) {
 	var listed []theory.Fact
 	texts := map[string]string{}
-	out = describe.BeliefAs(b, func(f theory.Fact) string {
+	out = speller.BeliefAs(b, func(f theory.Fact) string {
 		text := f.String()
 		if texts[text] == "" {
 			texts[text], listed = l.spell(text), append(listed, f)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"math/big"
 	"slices"
 	"strings"
 
@@ -20,7 +21,7 @@ func (r *Run) Next(ctx context.Context) (out *result.Next, err error) {
 	case r.aim != nil:
 		out, err = r.nextOfPolicy(ctx)
 	case r.view.control != nil:
-		out, err = r.nextOfProgram(ctx)
+		out, err = serve(ctx, r, r.nextOfProgram)
 	default:
 		err = badRequest("ask for a `plan` first, or run under a program", "there is no policy or program to follow")
 	}
@@ -58,7 +59,11 @@ func (r *Run) nextOfProgram(ctx context.Context) (*result.Next, error) {
 	case standing.Done:
 		out.Advice = result.Finished
 	case len(options) > 0:
-		isStuck, err := r.staysBlocked(ctx)
+		var isStuck bool
+		err := r.adapt(ctx, func() (err error) {
+			isStuck, err = r.staysBlocked(ctx)
+			return err
+		})
 		_, err = limit.Stop(ctx, err) // a limit of size ends only the search
 		if err = cmp.Or(err, context.Cause(ctx)); err != nil {
 			return nil, err
@@ -81,12 +86,12 @@ func (r *Run) staysBlocked(ctx context.Context) (bool, error) {
 	var queue []option
 	seen := map[string]bool{}
 	isBlocked := func(s online.State) (bool, error) {
-		key, _ := r.agent.Key(s)
+		key, _ := r.now.agent.Key(s)
 		if seen[string(key)] {
 			return true, nil
 		}
 		seen[string(key)] = true
-		moves, err := r.agent.Moves(ctx, s, freshAfter(r.now.fresh, s.Names()), false)
+		moves, err := r.now.agent.Moves(ctx, s, freshAfter(r.now.fresh, s.Names()), false)
 		options := seq.Map(moves, func(m theory.Move) option { return option{Move: m, from: s} })
 		queue = append(queue, options...)
 		return !slices.ContainsFunc(options, func(o option) bool { return !o.isEvent() }), cmp.Or(err, context.Cause(ctx))
@@ -96,13 +101,14 @@ func (r *Run) staysBlocked(ctx context.Context) (bool, error) {
 			return false, err
 		}
 	}
-	for tried := 0; len(queue) > 0; queue = queue[1:] {
-		outcomes, err := r.agent.Do(ctx, queue[0].from, queue[0].Move, r.now.fresh)
+	for tried := 0.0; len(queue) > 0; queue = queue[1:] {
+		outcomes, err := r.now.agent.Do(ctx, queue[0].from, queue[0].Move, r.now.fresh)
 		if err != nil {
 			return false, err
 		}
 		for _, o := range outcomes {
-			if tried += max(1, int(o.State.Worlds().Int64()/r.now.state().Worlds().Int64())); tried > maxLookahead {
+			times, _ := new(big.Int).Quo(o.State.Worlds(), r.now.state().Worlds()).Float64()
+			if tried += max(1, times); tried > maxLookahead {
 				return false, nil
 			} else if blocked, err := isBlocked(o.State); !blocked || err != nil {
 				return false, err

@@ -77,7 +77,7 @@ func (r *Run) planFrom(ctx context.Context, s online.State, a aim, words lexicon
 	}
 	var out *result.Plan
 	var from *origin
-	if b := r.agent.Belief(s); r.model.program == nil && goal.Names == nil && ground.IsFinite(r.model.Theory, goal.Formula) {
+	if b := r.now.agent.Belief(s); r.model.program == nil && goal.Names == nil && ground.IsFinite(r.model.Theory, goal.Formula) {
 		out, err = r.planAsInit(ctx, b, a)
 	} else if from, err = newOrigin(ctx, r.model, b, goal.Names); err == nil {
 		out, err = from.plan(ctx, a, words, r.limits)

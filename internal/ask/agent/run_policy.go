@@ -19,7 +19,7 @@ type policy struct {
 	nodes  []node
 	kept   theory.FluentSet // the slice that it was found on; nil if there are no events
 	fixed  []theory.Object  // the names in its goal, which are the same at every node
-	sliced online.Agent     // of that slice, once an event has needed it
+	sliced *tracker         // of that slice, once an event has needed it
 }
 
 type node struct {
@@ -174,19 +174,19 @@ func (r *Run) likeEvent(ctx context.Context, s step, after online.State) (found 
 	if c.node().events == nil {
 		return found, nil, nil
 	}
-	if c.policy.sliced == nil {
-		system, err := r.model.system(ctx, &view{kept: c.policy.kept, program: r.model.program}, r.limits)
+	if c.policy.sliced == nil || c.policy.sliced.representation != r.now.representation {
+		sliced, err := r.model.newTracker(ctx, &view{representation: r.now.representation, kept: c.policy.kept, program: r.model.program}, r.limits)
 		if err != nil {
 			return found, nil, err
 		}
-		c.policy.sliced = system.NewAgent()
+		c.policy.sliced = sliced
 	}
-	agent := c.policy.sliced
-	from, err := agent.State(ctx, r.agent.Belief(r.now.state()))
+	agent := c.policy.sliced.agent
+	from, err := agent.State(ctx, r.now.agent.Belief(r.now.state()))
 	if err != nil {
 		return found, nil, err
 	}
-	if after, err = agent.State(ctx, r.agent.Belief(after)); err != nil {
+	if after, err = agent.State(ctx, r.now.agent.Belief(after)); err != nil {
 		return found, nil, err
 	}
 	want, actual := agent.Key(after)

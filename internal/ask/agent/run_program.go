@@ -15,7 +15,7 @@ import (
 
 const (
 	maxRemainders     = 1024
-	errManyRemainders = limit.TooLarge("the steps so far fit the program in more than 1,024 ways; give the line, or take the step that `next` gives")
+	errManyRemainders = limit.Reached("the steps so far fit the program in more than 1,024 ways; give the line, or take the step that `next` gives")
 )
 
 // option is a ground action of the system, in one of the present states. Under a program, a move also says what is
@@ -45,7 +45,7 @@ func (r *Run) options(ctx context.Context) ([]option, error) {
 	}
 	options := []option{}
 	for _, s := range r.now.states {
-		moves, err := r.agent.Moves(ctx, s, r.now.fresh, true)
+		moves, err := r.now.agent.Moves(ctx, s, r.now.fresh, true)
 		if err != nil {
 			return nil, err
 		}
@@ -113,7 +113,7 @@ func (r *Run) pickedOtherwise(s step, words lexicon) string {
 func (r *Run) remainders(ctx context.Context, first online.State, others []option, sensed []theory.Object) ([]online.State, error) {
 	states := []online.State{first}
 	for _, way := range others {
-		s, err := r.agent.Observe(ctx, way.from, way.Move, sensed)
+		s, err := r.now.agent.Observe(ctx, way.from, way.Move, sensed)
 		if err = cmp.Or(err, context.Cause(ctx)); err != nil {
 			return nil, err
 		}
@@ -137,7 +137,7 @@ func commonLine(options []option) int {
 
 // picks returns the variables that are live in a state.
 func (r *Run) picks(s online.State) []theory.Fact {
-	_, variables, _ := r.view.control.Strip(r.agent.Belief(s))
+	_, variables, _ := r.view.control.Strip(r.now.agent.Belief(s))
 	return variables
 }
 
@@ -159,7 +159,7 @@ func (r *Run) standing(ctx context.Context) (*result.Standing, error) {
 		}
 	}
 	for i := 0; i < len(r.now.states) && out.Allows == nil; i++ {
-		found, err := obstacles(ctx, r.view.control, r.agent, r.now.states[i])
+		found, err := obstacles(ctx, r.view.control, r.now.agent, r.now.states[i])
 		if err != nil {
 			return nil, err
 		}

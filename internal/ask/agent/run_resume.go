@@ -13,6 +13,7 @@ import (
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/online"
 	"ken.example/ken/internal/support/limit"
+	"ken.example/ken/internal/support/seq"
 	"ken.example/ken/internal/support/source"
 	"ken.example/ken/result"
 )
@@ -33,19 +34,19 @@ func (m *Model) Resume(ctx context.Context, name string, text []byte, limits lim
 	if m, err = m.asSaved(ctx, file, saved); err != nil {
 		return nil, err
 	}
-	r, err := m.newRun(ctx, limits)
-	if err != nil {
-		return nil, err
-	} else if lowering(r.view.control) != saved.Lowering {
-		return nil, file.Errorf("was saved by a version of Ken that numbers the points of program %s differently", saved.Program).WithHint("resume it with that version").Alone()
-	}
-	err = r.restore(ctx, saved)
+	r := m.newRun(limits)
+	err = r.adapt(ctx, func() error {
+		if lowering(r.view.control) != saved.Lowering {
+			return file.Errorf("was saved by a version of Ken that numbers the points of program %s differently", saved.Program).WithHint("resume it with that version").Alone()
+		}
+		return r.restore(ctx, saved)
+	})
 	_, isDamage := errors.AsType[damage](err)
 	_, isClash := errors.AsType[*online.SortError](err)
 	if isDamage || isClash || errors.Is(err, online.ErrForeign) {
 		return nil, file.Errorf("is damaged: %v", err).Alone()
 	} else if err != nil {
-		return nil, limit.Cause(ctx, err)
+		return nil, err
 	}
 	return r, nil
 }
@@ -59,8 +60,8 @@ func readRun(file *source.File, text []byte) (*savedRun, error) {
 	switch {
 	case err == nil && version.Format < 1:
 		return nil, file.Errorf("is not a saved run").WithHint("the request `save` writes one").Alone()
-	case err == nil && version.Format > runFormat:
-		return nil, file.Errorf("is a run in format %d, and this version of Ken reads only format %d", version.Format, runFormat).WithHint("use a newer Ken").Alone()
+	case err == nil && version.Format > factoredFormat:
+		return nil, file.Errorf("is a run in format %d, and this version of Ken reads only formats up to %d", version.Format, factoredFormat).WithHint("use a newer Ken").Alone()
 	case err == nil:
 		err = json.Unmarshal(text, saved)
 	}
@@ -103,14 +104,14 @@ func (r *Run) restore(ctx context.Context, saved *savedRun) error {
 		return damage("it has no state")
 	}
 	words := lexicon{}
-	r.aim, r.now = saved.Plan, moment{steps: saved.Steps, outside: words, waiting: map[requirement]int{}}
+	r.aim, r.now = saved.Plan, moment{tracker: r.now.tracker, steps: saved.Steps, outside: words, waiting: map[requirement]int{}}
 	for _, written := range saved.States {
 		reader := &stateReader{Run: r, words: words}
 		b, err := reader.belief(written)
 		if err != nil {
 			return err
 		}
-		s, err := r.agent.State(ctx, b)
+		s, err := r.now.agent.State(ctx, b)
 		if err != nil {
 			return err
 		}
@@ -122,10 +123,8 @@ func (r *Run) restore(ctx context.Context, saved *savedRun) error {
 		engines[words.value(o).String()] = o.String()
 	}
 	for _, w := range saved.Waiting {
-		for i, value := range w.Values {
-			w.Values[i] = cmp.Or(engines[value], value)
-		}
-		r.now.waiting[requirement{fairness: w.Fairness, values: strings.Join(w.Values, " ")}] = min(w.Since, saved.Steps)
+		values := seq.Map(w.Values, func(value string) string { return cmp.Or(engines[value], value) })
+		r.now.waiting[requirement{fairness: w.Fairness, values: strings.Join(values, " ")}] = min(w.Since, saved.Steps)
 	}
 	return nil
 }
@@ -159,19 +158,48 @@ func (r *stateReader) belief(saved savedState) (b theory.Belief, _ error) {
 	}
 	b.Names = r.names
 	for _, places := range saved.Worlds {
-		w := slices.Clone(control)
-		for _, place := range places {
-			if place < 0 || place >= len(facts) {
-				return b, damage(fmt.Sprintf("there is no fact number %d", place))
-			}
-			w = append(w, facts[place])
+		w, err := factsAt(facts, places)
+		if err != nil {
+			return b, err
 		}
-		if slices.SortFunc(w, theory.Fact.Compare); !isWorld(t, w) {
-			return b, damage("one of its worlds is none of the theory's")
+		b.Worlds = append(b.Worlds, slices.SortedFunc(slices.Values(append(w, control...)), theory.Fact.Compare))
+	}
+	for _, written := range saved.Factors {
+		factor, err := written.read(facts)
+		if err != nil {
+			return b, err
 		}
-		b.Worlds = append(b.Worlds, w)
+		b.Factors = append(b.Factors, factor)
+	}
+	if !isBelief(t, b) {
+		return b, damage("one of its worlds is none of the theory's")
 	}
 	return b, nil
+}
+
+func factsAt(facts []theory.Fact, places []int) (found []theory.Fact, _ error) {
+	for _, place := range places {
+		if place < 0 || place >= len(facts) {
+			return nil, damage(fmt.Sprintf("there is no fact number %d", place))
+		}
+		found = append(found, facts[place])
+	}
+	return found, nil
+}
+
+func (s savedFactor) read(facts []theory.Fact) (f *theory.Factor, err error) {
+	f = new(theory.Factor)
+	if f.Facts, err = factsAt(facts, s.Facts); err != nil {
+		return nil, err
+	}
+	for _, written := range s.Decisions {
+		d := theory.Decision{Fact: int(written[0]), IfFalse: theory.Branch(written[1]), IfTrue: theory.Branch(written[2])}
+		if slices.Min(written[:]) < 0 || d.IfFalse == d.IfTrue || max(d.IfFalse, d.IfTrue) > f.Root() || d.Fact >= min(f.At(d.IfFalse).Fact, f.At(d.IfTrue).Fact) {
+			return nil, damage("one of its factors is no decision diagram")
+		}
+		f.Decisions = append(f.Decisions, d)
+	}
+	return f, nil
 }
 
 func (r *stateReader) control(saved []savedControl) (w theory.World, _ error) {
@@ -233,28 +261,4 @@ func (r *stateReader) object(v result.Value, sort *theory.Sort) (theory.Object, 
 	case result.Other:
 	}
 	return theory.Object{}, false
-}
-
-// isWorld reports whether facts in order are distinct, and give each function one value where it needs one and never two.
-func isWorld(t *theory.Theory, w theory.World) bool {
-	counts := map[*theory.Fluent]int{}
-	for i, f := range w {
-		place := len(f.Args)
-		if counts[f.Fluent]++; f.Fluent.IsFunction {
-			place--
-		}
-		if i > 0 && w[i-1].Fluent == f.Fluent && slices.Equal(w[i-1].Args[:place], f.Args[:place]) {
-			return false
-		}
-	}
-	return !slices.ContainsFunc(t.Fluents, func(f *theory.Fluent) bool {
-		if !f.IsFunction || f.IsPartial {
-			return false
-		}
-		places := 1
-		for _, param := range f.Params[:len(f.Params)-1] {
-			places *= param.Sort.Size()
-		}
-		return counts[f] != places
-	})
 }

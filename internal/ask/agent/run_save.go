@@ -12,11 +12,15 @@ import (
 	"ken.example/ken/internal/lang/syntax"
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/online"
+	"ken.example/ken/internal/support/seq"
 	"ken.example/ken/result"
 )
 
-// runFormat is the version of savedRun. It changes when a field's meaning does.
-const runFormat = 1
+// These are the versions of savedRun. A run is saved in the first unless it has factors, which change what Worlds means.
+const (
+	listedFormat   = 1
+	factoredFormat = 2
+)
 
 // savedRun is the file that docs/running.md describes.
 type savedRun struct {
@@ -40,7 +44,15 @@ type savedState struct {
 	Facts []result.Fact `json:"facts"`
 	// Worlds gives the places in Facts of those that hold in each.
 	Worlds  [][]int        `json:"worlds"`
+	Factors []savedFactor  `json:"factors,omitempty"`
 	Control []savedControl `json:"control,omitempty"`
+}
+
+// savedFactor is a theory.Factor, with places in the Facts of its state.
+type savedFactor struct {
+	Facts []int `json:"facts"`
+	// Decisions has the Fact, IfFalse and IfTrue of each.
+	Decisions [][3]int32 `json:"decisions,omitempty"`
 }
 
 type savedName struct {
@@ -65,11 +77,14 @@ type savedWaiting struct {
 func (r *Run) Save() ([]byte, error) {
 	m, words := r.model, r.now.outside
 	saved := savedRun{
-		Format: runFormat, File: m.file.Name, Theory: m.digest(), Params: m.Theory.Params, Program: nameOf(m.program),
+		Format: listedFormat, File: m.file.Name, Theory: m.digest(), Params: m.Theory.Params, Program: nameOf(m.program),
 		Lowering: lowering(r.view.control), Steps: r.now.steps, Fresh: r.now.fresh, Plan: r.aim,
 	}
 	for _, s := range r.now.states {
-		saved.States = append(saved.States, r.saveState(s))
+		state := r.saveState(s)
+		if saved.States = append(saved.States, state); state.Factors != nil {
+			saved.Format = factoredFormat
+		}
 	}
 	byPlace := func(p, q requirement) int {
 		return cmp.Or(cmp.Compare(p.fairness, q.fairness), cmp.Compare(p.values, q.values))
@@ -90,21 +105,28 @@ func (r *Run) Save() ([]byte, error) {
 }
 
 func (r *Run) saveState(s online.State) savedState {
-	whole, words := r.agent.Belief(s), r.now.outside
+	whole, words := r.now.agent.Belief(s), r.now.outside
 	out, places := savedState{Facts: []result.Fact{}}, map[string]int{}
 	for _, o := range whole.Names {
 		out.Names = append(out.Names, savedName{Object: words.value(o), Sort: o.Sort.Name})
 	}
-	for _, w := range r.view.original(whole).Worlds {
+	list := func(facts []theory.Fact) []int {
 		listed := []int{}
-		for _, f := range w {
+		for _, f := range facts {
 			text := f.String()
 			if _, has := places[text]; !has {
 				places[text], out.Facts = len(out.Facts), append(out.Facts, words.fact(f))
 			}
 			listed = append(listed, places[text])
 		}
-		out.Worlds = append(out.Worlds, listed)
+		return listed
+	}
+	for _, w := range r.view.original(whole).Worlds {
+		out.Worlds = append(out.Worlds, list(w))
+	}
+	for _, f := range whole.Factors {
+		decisions := seq.Map(f.Decisions, func(d theory.Decision) [3]int32 { return [3]int32{int32(d.Fact), int32(d.IfFalse), int32(d.IfTrue)} })
+		out.Factors = append(out.Factors, savedFactor{Facts: list(f.Facts), Decisions: decisions})
 	}
 	for _, fluent := range r.controlFluents() {
 		c := savedControl{Name: fluent.Name}

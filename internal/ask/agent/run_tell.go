@@ -9,7 +9,11 @@ import (
 )
 
 // Tell adds a first-order sentence to what the agent knows, unless it is known to be false.
-func (r *Run) Tell(ctx context.Context, sentence string) (_ *result.Told, err error) {
+func (r *Run) Tell(ctx context.Context, sentence string) (*result.Told, error) {
+	return serve(ctx, r, func(ctx context.Context) (*result.Told, error) { return r.tell(ctx, sentence) })
+}
+
+func (r *Run) tell(ctx context.Context, sentence string) (_ *result.Told, err error) {
 	words := r.now.outside.draft()
 	defer func() { err = failure(ctx, words, err) }()
 	q, err := r.readSentence(sentence, words)
@@ -22,7 +26,7 @@ func (r *Run) Tell(ctx context.Context, sentence string) (_ *result.Told, err er
 	}
 	var states []online.State
 	for _, s := range r.now.states {
-		told, err := r.agent.Tell(ctx, s, q.Formula, q.Vars, q.Names)
+		told, err := r.now.agent.Tell(ctx, s, q.Formula, q.Vars, q.Names)
 		if err != nil {
 			return nil, err
 		} else if told != nil {

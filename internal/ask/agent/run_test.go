@@ -109,7 +109,7 @@ func (s *sample) underway(t *testing.T) (*Run, theory.Belief) {
 	return run, want
 }
 
-func (r *Run) believed() theory.Belief { return r.view.original(r.agent.Belief(r.now.state())) }
+func (r *Run) believed() theory.Belief { return r.view.original(r.now.agent.Belief(r.now.state())) }
 
 func TestRunKeepsNoNameThatItHasDropped(t *testing.T) {
 	const text = `fluent P(x) action put(x) { pre P = {}  add P(x) } action take(x) { pre P(x)  del P(x) }

@@ -77,7 +77,7 @@ func TestRunListsEveryValueOfAnUnreadParameter(t *testing.T) {
 	m := load(t, "const A, B, C fluent Done action go(x, y) { add Done } init !Done")
 	run := must.Get(m.Start(t.Context(), upTo(0)))(t)
 	// Each is one of three constants or new, and two new ones are the same or not.
-	if moves := must.Get(run.agent.Moves(t.Context(), run.now.state(), 1, true))(t); len(moves) != 17 {
+	if moves := must.Get(run.now.agent.Moves(t.Context(), run.now.state(), 1, true))(t); len(moves) != 17 {
 		t.Errorf("got %v, want 17 moves", moves)
 	}
 }

@@ -1,6 +1,7 @@
 package ground
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -21,25 +22,43 @@ type Opening struct {
 	Left theory.FluentSet
 }
 
-// Open grounds init for the kept fluents of a theory that is not lowered.
-func Open(ctx context.Context, t *theory.Theory, kept theory.FluentSet) (*Opening, error) {
-	o := &Opening{Left: make(theory.FluentSet, len(kept))}
-	met, ground := make(theory.FluentSet, len(kept)), make(theory.FluentSet, len(kept))
-	for first := range kept {
-		if !kept[first] || met[first] {
-			continue
+// Open grounds init for the kept fluents of a theory that is not lowered. Unless it is nil, unknowns bounds the unknown
+// individuals of each sort, and no fluent is left out for them. Each world then comes in all its numberings.
+func Open(ctx context.Context, t *theory.Theory, kept theory.FluentSet, unknowns []int) (*Opening, error) {
+	o, ground := &Opening{Left: make(theory.FluentSet, len(kept))}, make(theory.FluentSet, len(kept))
+	var divide func(first, end int) // by halves, since most fluents can be ground
+	divide = func(first, end int) {
+		some := make(theory.FluentSet, len(kept))
+		copy(some[first:end], kept[first:end])
+		linked := initOf(t, nil, some)
+		canBeGround := linked.canBeGround(t) || unknowns != nil && linked.isNarrow(t, maxRange*maxRange)
+		if !canBeGround && end-first > 1 && ctx.Err() == nil {
+			divide(first, (first+end)/2)
+			divide((first+end)/2, end)
+			return
 		}
-		own := make(theory.FluentSet, len(kept))
-		own[first] = true
-		linked := initOf(t, nil, own)
-		canBeGround := linked.canBeGround(t)
 		for i, isLinked := range linked.fluents {
 			if isLinked {
-				met[i], ground[i], o.Left[i] = true, canBeGround, !canBeGround && kept[i]
+				ground[i], o.Left[i] = canBeGround, !canBeGround && kept[i]
 			}
 		}
 	}
+	divide(0, len(kept))
 	g := newGrounder(new(meter.New(ctx, meter.Options{Interval: 1 << 12})), t, errFrameTooLarge)
+	for sort, count := range unknowns {
+		for i := 0; i < count && !t.Sorts[sort].Finite && g.running(); i++ {
+			g.addName(t.Sorts[sort], name{})
+		}
+	}
+	factOf := func(r *row) theory.Fact {
+		f := g.factOf(r)
+		for i, arg := range f.Args {
+			if arg.Kind == theory.Named {
+				f.Args[i].Kind = theory.Anonymous
+			}
+		}
+		return f
+	}
 	g.init(initOf(t, nil, ground).read, ground)
 	for _, table := range g.tables {
 		if !ground.Has(table.fluent) {
@@ -47,7 +66,7 @@ func Open(ctx context.Context, t *theory.Theory, kept theory.FluentSet) (*Openin
 		}
 		g.forEachTuple(table, func(r *row) {
 			if r.start == property.Yes {
-				o.Known = append(o.Known, g.factOf(r))
+				o.Known = append(o.Known, factOf(r))
 			} else if r.start == property.Unknown {
 				g.atom(r)
 			}
@@ -58,10 +77,10 @@ func Open(ctx context.Context, t *theory.Theory, kept theory.FluentSet) (*Openin
 	for i, r := range g.rows {
 		value := task.Const(r.start == property.Yes)
 		if r.start == property.Unknown {
-			value, o.Open = task.Atom(len(o.Open)).Is(true).Formula(), append(o.Open, g.factOf(r))
+			value, o.Open = task.Atom(len(o.Open)).Is(true).Formula(), append(o.Open, factOf(r))
 		}
 		values[task.Atom(i).Is(true)], values[task.Atom(i).Is(false)] = value, value.Not()
 	}
 	o.Constraint = new(task.All(g.task.Constraints...)).Map(func(l task.Literal) task.Formula { return values[l] })
-	return o, g.meter.Err()
+	return o, cmp.Or(g.meter.Err(), context.Cause(ctx))
 }

@@ -1,12 +1,16 @@
 package factored
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"ken.example/ken/internal/finite/ground"
 	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/online"
 	"ken.example/ken/internal/support/limit"
+	"ken.example/ken/internal/support/seq"
 	"ken.example/ken/internal/symbolic/product"
 )
 
@@ -14,37 +18,55 @@ import (
 type Worlds func(ctx context.Context, fluents theory.FluentSet, yield func(theory.World) bool) error
 
 const (
+	fewListed     = 1 << 10
 	maxListed     = 100_000
 	errManyListed = limit.TooLarge("the part of init that has unknown individuals or wide ranges has more than 100,000 worlds")
 )
 
-// Initial returns what init says of the kept fluents of a theory that is not lowered. It lists the worlds only of those
-// fluents that cannot be ground, and of the ones that init links to them. Two of the belief's worlds may be the same but
-// for the numbers of their unknown individuals.
-func Initial(ctx context.Context, t *theory.Theory, kept theory.FluentSet, list Worlds) (theory.Belief, error) {
-	opening, err := ground.Open(ctx, t, kept)
-	if err != nil {
-		return theory.Belief{}, err
+// Initial returns what init says of the kept fluents of a theory that is not lowered, given a bound on the unknown
+// individuals of each sort. It lists the worlds of the fluents that have such individuals or wide ranges, and of the ones
+// that init links to them. Only if those are many does it ground the individuals too, as it must try each numbering.
+func Initial(ctx context.Context, t *theory.Theory, kept theory.FluentSet, list Worlds, unknowns []int) (theory.Belief, error) {
+	open := func(unknowns []int, most int) (theory.Belief, error) {
+		opening, err := ground.Open(ctx, t, kept, unknowns)
+		if err != nil {
+			return theory.Belief{}, err
+		}
+		b, err := factorsOf(ctx, t, kept, opening)
+		if err != nil || !slices.Contains(opening.Left, true) {
+			return b, err
+		}
+		known := b.Worlds[0]
+		b.Worlds = nil
+		err = list(ctx, opening.Left, func(w theory.World) bool {
+			b.Worlds = append(b.Worlds, seq.Merge(w, known, theory.Fact.Compare))
+			return len(b.Worlds) <= most
+		})
+		if err == nil && len(b.Worlds) > most {
+			err = errManyListed
+		}
+		return b, err
 	}
-	order := product.NewOrder(slices.DeleteFunc(slices.Clone(opening.Known), func(f theory.Fact) bool { return !f.Fluent.Rigid }))
-	set, err := order.Constrained(ctx, opening.Known, opening.Open, &opening.Constraint)
-	if err == nil {
-		set, err = set.Only(ctx, func(f theory.Fact) bool { return kept.Has(f.Fluent) })
+	b, err := open(nil, fewListed)
+	if errors.Is(err, errManyListed) && slices.Max(unknowns) <= maxUnknowns {
+		b, err = open(unknowns, fewListed)
 	}
-	if err != nil {
-		return theory.Belief{}, err
-	}
-	b := set.Belief()
-	if !slices.Contains(opening.Left, true) {
-		return b, nil
-	}
-	b.Worlds = nil
-	err = list(ctx, opening.Left, func(w theory.World) bool {
-		b.Worlds = append(b.Worlds, slices.SortedFunc(slices.Values(slices.Concat(w, set.Known())), theory.Fact.Compare))
-		return len(b.Worlds) <= maxListed
-	})
-	if err == nil && len(b.Worlds) > maxListed {
-		err = errManyListed
+	if errors.Is(err, errManyListed) || errors.Is(err, errManyUnknowns) {
+		return open(nil, maxListed)
 	}
 	return b, err
+}
+
+// factorsOf returns the worlds of an opening, once each.
+func factorsOf(ctx context.Context, t *theory.Theory, kept theory.FluentSet, opening *ground.Opening) (theory.Belief, error) {
+	order := product.NewOrder(slices.DeleteFunc(slices.Clone(opening.Known), func(f theory.Fact) bool { return !f.Fluent.Rigid }))
+	set, err := order.Constrained(ctx, opening.Known, opening.Open, &opening.Constraint)
+	if set != nil {
+		set, err = set.Only(ctx, func(f theory.Fact) bool { return kept.Has(f.Fluent) })
+	}
+	if set == nil {
+		return theory.Belief{}, cmp.Or(err, online.ErrForeign)
+	}
+	e := &engine{System: &System{Problem: Problem{Theory: t}, order: order}, ctx: ctx}
+	return e.lead(newBelief(set, nil)).Belief(), e.err
 }

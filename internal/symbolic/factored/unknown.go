@@ -16,7 +16,8 @@ import (
 
 // Every renumbering is tried.
 const (
-	maxRenumberings = 5040
+	maxUnknowns     = 7
+	maxRenumberings = 5040 // of so many
 	errManyUnknowns = limit.TooLarge("a belief that is too large to list has more than 7 unknown individuals")
 )
 
