@@ -40,30 +40,32 @@ func (m *Model) Plan(ctx context.Context, goalText string, optimal bool, limits 
 		return nil, err
 	}
 	out := &result.Plan{Header: m.header("plan"), Goal: goalText, Result: result.Unsettled}
-	if m.program != nil || !ground.Suits(m.Theory, goal) {
+	if m.program != nil || !ground.Suits(m.Theory, goal) && (!m.senses() || !ground.SuitsCatalogue(m.Theory, goal)) {
 		return out, m.planOnGraph(ctx, out, goal, optimal, limits, math.MaxInt64)
 	}
 	var onGraph result.Plan
-	if m.hasFewWorlds(ctx, goal) {
+	if m.hasFewWorlds(ctx, goal) && (!m.senses() || !m.hasManyMoves(ctx, goal)) {
 		if err := m.planOnGraph(ctx, out, goal, true, limits, smallWork); err != nil || out.Result == result.None || out.Optimal {
 			return out, err
 		}
 		onGraph, *out = *out, result.Plan{Header: out.Header, Goal: goalText, Result: result.Unsettled, Warnings: out.Warnings}
 	}
-	if err := m.problem(goal).Solve(ctx, out, optimal, limits); err != nil {
+	if err := m.problemToSolve(goal, optimal).Solve(ctx, out, optimal, limits); err != nil {
 		return nil, err
 	}
 	switch {
 	case out.Result == result.None:
 		out.Warnings, err = m.neverMoves(ctx, limits)
 		return out, err
+	case out.Result == result.Unsettled && out.Reason == "": // the planner has declined
+		return out, m.planOnGraph(ctx, out, goal, optimal, limits, math.MaxInt64)
 	case out.Result == result.Unsettled && onGraph.Result == result.Planned:
 		onGraph.Reason = out.Reason
 		return &onGraph, nil
 	case out.Result == result.Unsettled:
 		return out, nil
 	}
-	if optimal && !out.Optimal && m.senses() {
+	if optimal && !out.Optimal && out.AtLeast == 0 && m.senses() {
 		err = m.shortenPolicy(ctx, out, goal, limits)
 	}
 	if optimal && !out.Optimal {
@@ -90,11 +92,28 @@ func (m *Model) neverMoves(ctx context.Context, limits limit.Limits) ([]result.W
 
 const (
 	fewWorlds = 256
+	fewSteps  = 1 << 20 // of the instances of one action, in all the initial worlds
 	smallWork = 1 << 21 // in the units of space.Stats
 )
 
 func (m *Model) problem(goal theory.Formula) *planner.Problem {
 	return &planner.Problem{Theory: m.Theory, Goal: goal, Notation: m.notation}
+}
+
+// problemToSolve lets the planner list the worlds of a theory that senses. A PDDL policy is judged by its size, which that
+// does not help, so there it serves only to find the least depth.
+func (m *Model) problemToSolve(goal theory.Formula, optimal bool) *planner.Problem {
+	p := m.problem(goal)
+	if _, own := m.notation.(kenNotation); m.senses() && (own || optimal) {
+		p.Worlds = func(ctx context.Context, most int) (worlds []theory.World, err error) {
+			err = m.init.Worlds(ctx, m.Theory.Slice(goal), func(w theory.World) bool {
+				worlds = append(worlds, w)
+				return len(worlds) < most
+			})
+			return worlds, err
+		}
+	}
+	return p
 }
 
 // hasFewWorlds reports whether the initial worlds are worth listing, for results in .ken notation.
@@ -106,6 +125,18 @@ func (m *Model) hasFewWorlds(ctx context.Context, goal theory.Formula) bool {
 func (m *Model) hasFewWorldsOn(ctx context.Context, kept theory.FluentSet) bool {
 	worlds, _, err := m.packing.List(ctx, kept, fewWorlds+1)
 	return err == nil && len(worlds) <= fewWorlds
+}
+
+// hasManyMoves reports whether an action has so many instances that the graph would be slow even on its first beliefs.
+func (m *Model) hasManyMoves(ctx context.Context, goal theory.Formula) bool {
+	worlds, _, _ := m.packing.List(ctx, m.Theory.Slice(goal), fewWorlds) // the search that follows meets any error again
+	return slices.ContainsFunc(m.Theory.Actions, func(a *theory.Action) bool {
+		steps := float64(len(worlds))
+		for _, p := range a.Params {
+			steps *= float64(p.Sort.Size())
+		}
+		return steps > fewSteps
+	})
 }
 
 func (m *Model) senses() bool {

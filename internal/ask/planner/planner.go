@@ -1,7 +1,6 @@
-// Package planner plans on a theory over finite sorts without listing its worlds. It grounds the theory,
-// and searches for a contingent policy if an action senses, or else for a conformant plan (planner.go).
-// Nothing becomes the result until package certify has proved it; check.go asks for that proof, for these
-// plans and for saved ones, and puts a failure into words.
+// Package planner plans on a theory over finite sorts. It grounds the theory, and searches for a conformant plan
+// (planner.go) or, if an action senses, for a policy (policy.go). Nothing becomes the result until package certify has
+// proved it; check.go asks for that proof, for these plans and for saved ones, and puts a failure into words.
 package planner
 
 import (
@@ -12,7 +11,6 @@ import (
 	"ken.example/ken/internal/finite/task"
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/planning/conformant"
-	"ken.example/ken/internal/planning/contingent"
 	"ken.example/ken/internal/planning/shortest"
 	"ken.example/ken/internal/recheck/replay"
 	"ken.example/ken/internal/support/limit"
@@ -26,14 +24,18 @@ type Notation interface {
 	Move(text string) (theory.Move, []theory.Object, error)
 }
 
-// Problem is a theory for which ground.IsFinite is true, and a goal. Solve is worth calling only if ground.Suits it.
+// Problem is a theory for which ground.IsFinite is true, and a goal. Unless ground.Suits it, Solve tries only
+// the search on listed Worlds, and may leave the result as it is.
 type Problem struct {
 	Theory *theory.Theory
 	Goal   theory.Formula
+	// Worlds, if set, lists up to so many initial worlds on the slice of the goal, for a search that needs them.
+	Worlds func(ctx context.Context, most int) ([]theory.World, error)
 	Notation
 }
 
-// Solve fills in the result. With wantShortest set it goes on to a shortest plan, unless an action senses.
+// Solve fills in the result. With wantShortest set it goes on to a shortest plan or, if the worlds can be listed, policy.
+// If a limit stops that, it sets AtLeast.
 func (p *Problem) Solve(ctx context.Context, out *result.Plan, wantShortest bool, limits limit.Limits) (err error) {
 	// A plan found just before a limit is still worth proving, so the proof has looser limits than the search.
 	proofCtx, cancel := limit.WithGrace(ctx)
@@ -49,13 +51,7 @@ func (p *Problem) Solve(ctx context.Context, out *result.Plan, wantShortest bool
 		out:       out,
 		report:    func(states, queue int) error { return limits.Report(states, queue, 0) },
 	}
-	t, err := ground.Task(ctx, p.Theory, p.Goal, p.Spell)
-	if err == nil && t.Senses() {
-		err = s.policy(t)
-	} else if err == nil {
-		err = s.plan(t, wantShortest)
-	}
-	if err != nil {
+	if err = s.solve(wantShortest); err != nil {
 		out.Reason, err = limit.Stop(ctx, limit.Cause(proofCtx, replay.OwnFault("the plan", err)))
 	}
 	return err
@@ -73,6 +69,41 @@ const (
 	proved = "proved for every initial world and every unseen choice"
 	noPlan = "the search was exhaustive"
 )
+
+// solve lets the search on listed worlds go first where it is the better one, and otherwise improve on the others.
+func (s *solving) solve(wantShortest bool) error {
+	listed, err := s.list()
+	if err != nil {
+		return err
+	}
+	canGround := ground.Suits(s.Theory, s.Goal)
+	goesFirst := listed != nil && (listed.IsPuzzle() || !canGround)
+	if goesFirst {
+		err = s.askGreedily(listed, listed.Effort())
+	}
+	if err == nil && canGround && s.out.Result != result.Planned && s.out.Result != result.None {
+		var t *task.Task
+		if t, err = ground.Task(s.searchCtx, s.Theory, s.Goal, s.Spell); err != nil {
+			return err
+		} else if !t.Senses() {
+			return s.plan(t, wantShortest)
+		}
+		if err = s.policy(t); err == nil && listed != nil && !goesFirst && s.canImprove() {
+			err = s.askGreedily(listed, briefWork)
+		}
+	}
+	if listed == nil || !wantShortest || !s.canImprove() {
+		return err
+	} else if err == nil {
+		err = s.deepen(listed)
+	}
+	if err != nil && !s.out.Optimal {
+		s.out.AtLeast = listed.AtLeast()
+	}
+	return err
+}
+
+func (s *solving) canImprove() bool { return s.out.Result == result.Planned && !s.out.Optimal }
 
 func (s *solving) plan(t *task.Task, wantShortest bool) error {
 	plan, found, err := conformant.Solve(s.searchCtx, t, s.report)
@@ -105,32 +136,5 @@ func (s *solving) accept(t *task.Task, plan task.Plan) error {
 	s.out.Result, s.out.Reason = result.Planned, proved
 	s.out.Plan, s.out.Steps = actions, len(plan)
 	s.out.Optimal = len(plan) == 0
-	return nil
-}
-
-func (s *solving) policy(t *task.Task) error {
-	policy, found, err := contingent.Solve(s.searchCtx, t, s.report)
-	if err != nil {
-		return err
-	} else if !found {
-		s.out.Result, s.out.Reason = result.None, noPlan
-		return nil
-	}
-	nodes := make([]result.PolicyNode, len(policy))
-	for i, node := range policy {
-		for _, edge := range node.Next {
-			nodes[i].Action = t.Actions[node.Action].Name
-			outcome := result.Outcome{To: edge.To}
-			if len(edge.Sensed) > 0 {
-				outcome.Sensed, outcome.Values = result.Observation(t.Actions[node.Action].Observation(edge.Sensed)).Fields()
-			}
-			nodes[i].Outcomes = append(nodes[i].Outcomes, outcome)
-		}
-	}
-	if err := s.CheckPolicy(s.proofCtx, nodes); err != nil {
-		return err
-	}
-	s.out.SetPolicy(nodes)
-	s.out.Optimal, s.out.Reason = s.out.Steps == 0, proved
 	return nil
 }

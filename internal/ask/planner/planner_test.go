@@ -1,6 +1,7 @@
 package planner_test
 
 import (
+	"context"
 	"slices"
 	"strings"
 	"testing"
@@ -8,6 +9,7 @@ import (
 	"ken.example/ken/internal/ask/planner"
 	"ken.example/ken/internal/lang/resolve"
 	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/recheck/reference"
 	"ken.example/ken/internal/support/limit"
 	"ken.example/ken/internal/support/source"
 	"ken.example/ken/internal/testkit/must"
@@ -24,6 +26,17 @@ func problem(t *testing.T, text string) *planner.Problem {
 	t.Helper()
 	module := must.Get(resolve.Theory(&source.File{Name: "test.ken", Text: text}))(t)
 	return &planner.Problem{Theory: module.Theory, Goal: module.Theory.Goal, Notation: notation{module}}
+}
+
+// listed is problem with the initial worlds at hand.
+func listed(t *testing.T, text string) *planner.Problem {
+	t.Helper()
+	p := problem(t, text)
+	p.Worlds = func(ctx context.Context, most int) ([]theory.World, error) {
+		initial, err := must.Get(reference.New(p.Theory, p.Theory.Slice(p.Goal)))(t).Initial(ctx)
+		return initial.Worlds[:min(most, len(initial.Worlds))], err
+	}
+	return p
 }
 
 func solve(t *testing.T, p *planner.Problem) *result.Plan {
@@ -103,5 +116,42 @@ func TestAPolicyBranchesOnASensedTerm(t *testing.T) {
 		if err := p.CheckPolicy(t.Context(), policy); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got error %v, want %q", err, want)
 		}
+	}
+}
+
+func TestALargeDecisionTreeIsProvedOrRefuted(t *testing.T) {
+	p := listed(t, `
+		rigid Secret: 1..200
+		fluent Won
+		action below(n: 1..200) { senses Secret < n }
+		action say(n: 1..200) { when Secret = n { add Won } else { del Won } }
+		init unknown Secret & !Won
+		goal Won`)
+	plan := solve(t, p)
+	if plan.Steps != 9 || !plan.Optimal {
+		t.Fatalf("got %d steps, optimal %v; want 8 questions and the answer", plan.Steps, plan.Optimal)
+	}
+	plan.Policy[slices.IndexFunc(plan.Policy, func(n result.PolicyNode) bool { return n.Action == "say(137)" })].Action = "say(138)"
+	if err := p.CheckPolicy(t.Context(), plan.Policy); err == nil || !strings.Contains(err.Error(), "Secret = 137") {
+		t.Errorf("got error %v, want the world in which the policy fails", err)
+	}
+}
+
+// Counting cannot see that each test finds out about just one bottle.
+func TestALimitLeavesTheBestPolicyAndABound(t *testing.T) {
+	p := listed(t, `
+		sort Bottle = 1..30
+		rigid Poisoned: Bottle
+		fluent Won
+		action taste(b) { pre b > 0  senses Poisoned = b }
+		action discard(b) { pre Poisoned = b  add Won }
+		init unknown Poisoned & !Won
+		goal Won`)
+	plan := new(result.Plan)
+	if err := p.Solve(t.Context(), plan, true, limit.Limits{MaxStates: 2000}.WithDefaults()); err != nil {
+		t.Fatal(err)
+	}
+	if plan.Steps != 30 || plan.Optimal || plan.AtLeast < 6 || plan.AtLeast >= 30 || plan.Reason != "more than 2000 states" {
+		t.Errorf("got %d steps, optimal %v, at least %d: %s", plan.Steps, plan.Optimal, plan.AtLeast, plan.Reason)
 	}
 }

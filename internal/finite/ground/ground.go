@@ -21,6 +21,9 @@
 //
 // A Frame (frame.go) runs the same closures in one belief at a time, with all that is known there folded in. Its first
 // belief comes from Opening (opening.go).
+//
+// A Catalogue (catalogue.go) runs them for one move at a time. It leaves out the moves that differ only by a symmetry of
+// the constants (peer.go) or of an action's parameters (swappable.go).
 package ground
 
 import (

@@ -28,6 +28,11 @@ func Suits(t *theory.Theory, goal theory.Formula) bool {
 	return IsFinite(t, goal) && contentsOf(t, goal).isNarrow(t, maxCombinations)
 }
 
+// SuitsCatalogue is Suits for a Catalogue, which grounds less, and so can bear more.
+func SuitsCatalogue(t *theory.Theory, goal theory.Formula) bool {
+	return IsFinite(t, goal) && contentsOf(t, goal).isNarrow(t, maxRange*maxRange)
+}
+
 // contents is what grounding meets.
 type contents struct {
 	fluents theory.FluentSet   // those that have tables

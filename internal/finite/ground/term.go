@@ -2,7 +2,6 @@ package ground
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"ken.example/ken/internal/finite/task"
@@ -26,18 +25,24 @@ func (cs cases) defined() task.Formula {
 }
 
 // caseSet gathers the conditions under which a term has each value.
-type caseSet map[int][]task.Formula
+type caseSet []valueCase
 
-func (s caseSet) add(value int, when task.Formula) {
+func (s *caseSet) add(value int, when task.Formula) {
 	if !when.IsFalse() {
-		s[value] = append(s[value], when)
+		*s = append(*s, valueCase{value: value, when: when})
 	}
 }
 
-func (s caseSet) cases() cases {
-	return seq.Map(slices.Sorted(maps.Keys(s)), func(value int) valueCase {
-		return valueCase{value: value, when: task.AtLeast(1, s[value]...)}
-	})
+func (s *caseSet) cases() cases {
+	all := *s
+	slices.SortStableFunc(all, func(a, b valueCase) int { return cmp.Compare(a.value, b.value) })
+	merged, ways := cases(all[:0]), []task.Formula(nil)
+	for i, c := range all {
+		if ways = append(ways, c.when); i+1 == len(all) || all[i+1].value != c.value {
+			merged, ways = append(merged, valueCase{value: c.value, when: task.AtLeast(1, ways...)}), ways[:0]
+		}
+	}
+	return merged
 }
 
 // isSimple reports whether a term is a variable, a constant or a number, and so has a slot.
@@ -76,7 +81,7 @@ func (g *grounder) term(t theory.Term, bound []*theory.Variable) func() cases {
 func (g *grounder) application(t *theory.Apply, bound []*theory.Variable) func() cases {
 	table, places := g.tables[t.Function.Index], g.tuples(t.Function, t.Args, bound)
 	return func() cases {
-		set := caseSet{}
+		var set caseSet
 		for _, place := range places() {
 			for _, r := range g.rowsAt(table, place.args) {
 				set.add(r.args[len(place.args)], g.both(place.when, g.fact(r)))
@@ -89,7 +94,7 @@ func (g *grounder) application(t *theory.Apply, bound []*theory.Variable) func()
 func (g *grounder) arithmetic(t *theory.Arithmetic, bound []*theory.Variable) func() cases {
 	left, right := g.term(t.Left, bound), g.term(t.Right, bound)
 	return func() cases {
-		set, rights := caseSet{}, right()
+		set, rights := caseSet(nil), right()
 		for _, a := range left() {
 			for i := 0; i < len(rights) && g.running(); i++ {
 				if value, ok := t.Op.Of(a.value, rights[i].value); ok {

@@ -76,6 +76,22 @@ type Plan []int
 // Policy starts at its first node, and has no cycle.
 type Policy []Node
 
+// From returns the nodes that one leads to, as a policy that starts there.
+func (p Policy) From(root int) Policy {
+	policy, places := Policy{p[root]}, map[int]int{}
+	for at := 0; at < len(policy); at++ {
+		next := slices.Clone(policy[at].Next)
+		for i, edge := range next {
+			if places[edge.To] == 0 {
+				places[edge.To], policy = len(policy), append(policy, p[edge.To])
+			}
+			next[i].To = places[edge.To]
+		}
+		policy[at].Next = next
+	}
+	return policy
+}
+
 // Node is the action to do next, or the end of a branch if it has no Next.
 type Node struct {
 	Action int

@@ -7,7 +7,8 @@
 // (action.go). A function has a fact for each value that it may have (function.go), and a term is the list
 // of its possible values, each with a literal (term.go). The branches of a policy are merged where they
 // meet (policy.go). Each way in which a precondition or the goal might fail, or a step misfire, is noted as
-// a risk, and a SAT solver looks for inputs that bring one about (risk.go).
+// a risk, and a SAT solver looks for inputs that bring one about (risk.go), unless it is
+// quicker to try each initial world (simulate.go).
 //
 // It shares no encoding, circuit builder or solver with the engines, so it is a second opinion on their
 // plans, and judges anyone else's. Sorts must be finite, and all actions plain.
@@ -151,6 +152,9 @@ func Policy(ctx context.Context, t *theory.Theory, goal theory.Formula, nodes []
 		default:
 			m.branch(i, reached, nodes[i], arrivals)
 		}
+	}
+	if isSafe, err := m.isSafeInEachWorld(nodes, order); isSafe || err != nil {
+		return nil, err
 	}
 	return m.firstFailure()
 }

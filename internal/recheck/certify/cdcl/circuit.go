@@ -3,7 +3,8 @@
 //
 // A circuit is an and-inverter graph whose gates have any number of inputs, with structural hashing and
 // constant folding (circuit.go). A gate gets its clauses, by the Tseitin encoding, only when a question
-// depends on it (solve.go), so describing far more than is asked about costs little.
+// depends on it (solve.go), so describing far more than is asked about costs little. table.go decides
+// a circuit with few models by evaluating it.
 package cdcl
 
 import (
@@ -43,6 +44,8 @@ type Circuit struct {
 	gates  []gate // by Lit/2
 	shared map[string]Lit
 	key    []byte
+
+	asserted []Lit
 
 	solver   *gini.Gini
 	selector z.Lit  // assumed in every question; see Assert

@@ -38,6 +38,11 @@ func TestAgreesWithTruthTables(t *testing.T) {
 				c.Assert(l)
 				asserted &= table
 			}
+			if refuted, err := c.Refute(t.Context(), l, 32); err != nil || refuted != (table&asserted == 0) {
+				t.Fatalf("refuted: %v, %v for the table %x", refuted, err, table&asserted)
+			} else if refuted, _ = c.Refute(t.Context(), l, 0); refuted {
+				t.Fatal("refuted by an unfinished list")
+			}
 			satisfiable, err := c.Solve(t.Context(), l)
 			if err != nil || satisfiable != (table&asserted != 0) {
 				t.Fatalf("got %v, %v for the table %x", satisfiable, err, table&asserted)

@@ -11,6 +11,7 @@ import (
 
 // Assert adds a clause: from now on one of the literals must be true.
 func (c *Circuit) Assert(clause ...Lit) {
+	c.asserted = append(c.asserted, c.Or(clause...))
 	// Gini ends the process if it is asked twice about clauses that are unsatisfiable. With the selector
 	// in each assertion, they never are: only the assumptions can fail.
 	lits := []z.Lit{c.selector.Not()}

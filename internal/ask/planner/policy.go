@@ -1,0 +1,111 @@
+package planner
+
+import (
+	"errors"
+	"math"
+
+	"ken.example/ken/internal/finite/ground"
+	"ken.example/ken/internal/finite/task"
+	"ken.example/ken/internal/planning/contingent"
+	"ken.example/ken/internal/planning/minimax"
+	"ken.example/ken/internal/support/limit"
+	"ken.example/ken/internal/support/meter"
+	"ken.example/ken/result"
+)
+
+// briefWork is what a better policy is worth if none was asked for, in the units of minimax.
+const briefWork = 1 << 22
+
+// list prepares the search on listed worlds. It returns nil if that does not suit the problem.
+func (s *solving) list() (*minimax.Search, error) {
+	if s.Worlds == nil {
+		return nil, nil
+	}
+	worlds, err := s.Worlds(s.searchCtx, minimax.MaxWorlds+1)
+	if err != nil || len(worlds) == 0 || len(worlds) > minimax.MaxWorlds {
+		return nil, limit.Cause(s.searchCtx, s.searchCtx.Err()) // the other search may do without what has failed
+	}
+	m := new(meter.New(s.searchCtx, meter.Options{Interval: 1 << 14, Report: s.report}))
+	search, err := minimax.New(ground.NewCatalogue(m, s.Theory, s.Goal, worlds), m)
+	return search, unlessUnsuited(err)
+}
+
+func unlessUnsuited(err error) error {
+	if errors.Is(err, limit.ErrTooLarge) {
+		return nil
+	}
+	return err
+}
+
+// askGreedily spends some work on a policy that asks the most informative questions first. That is a tree, while the
+// branches of one from package contingent meet again. So it replaces such a one only if it is not much larger.
+func (s *solving) askGreedily(search *minimax.Search, work int64) (err error) {
+	if search.Greedy(work) && s.out.Result != result.Planned {
+		s.out.Result, s.out.Reason = result.None, noPlan
+	}
+	mostNodes := math.MaxInt
+	if s.out.Result == result.Planned {
+		mostNodes = 2 * len(s.out.AsPolicy())
+	}
+	if search.HasPolicy() {
+		search.Improve(math.MaxInt, briefWork)
+	}
+	return s.harvest(search, mostNodes)
+}
+
+// deepen goes on to a policy of the least depth.
+func (s *solving) deepen(search *minimax.Search) error {
+	search.Improve(s.out.Steps, math.MaxInt64)
+	return s.harvest(search, math.MaxInt)
+}
+
+// harvest takes a search's bound, and its policy if that is the best so far. It also returns what has stopped the search.
+func (s *solving) harvest(search *minimax.Search, mostNodes int) (err error) {
+	if search.HasPolicy() {
+		policy, actions := search.Policy(s.Spell)
+		var found result.Plan
+		nodes := spell(policy, actions)
+		if found.SetPolicy(nodes); s.out.Result != result.Planned || found.Steps < s.out.Steps && len(nodes) <= mostNodes {
+			err = s.acceptPolicy(nodes)
+		}
+	}
+	s.out.Optimal = s.out.Result == result.Planned && s.out.Steps <= search.AtLeast()
+	return errors.Join(err, unlessUnsuited(search.Err()))
+}
+
+// policy searches on decision diagrams.
+func (s *solving) policy(t *task.Task) error {
+	policy, found, err := contingent.Solve(s.searchCtx, t, s.report)
+	if err != nil {
+		return err
+	} else if !found {
+		s.out.Result, s.out.Reason = result.None, noPlan
+		return nil
+	}
+	return s.acceptPolicy(spell(policy, t.Actions))
+}
+
+func spell(policy task.Policy, actions []task.Action) []result.PolicyNode {
+	nodes := make([]result.PolicyNode, len(policy))
+	for i, node := range policy {
+		for _, edge := range node.Next {
+			nodes[i].Action = actions[node.Action].Name
+			outcome := result.Outcome{To: edge.To}
+			if len(edge.Sensed) > 0 {
+				outcome.Sensed, outcome.Values = result.Observation(actions[node.Action].Observation(edge.Sensed)).Fields()
+			}
+			nodes[i].Outcomes = append(nodes[i].Outcomes, outcome)
+		}
+	}
+	return nodes
+}
+
+// acceptPolicy makes a policy the result, once it is proved.
+func (s *solving) acceptPolicy(nodes []result.PolicyNode) error {
+	if err := s.CheckPolicy(s.proofCtx, nodes); err != nil {
+		return err
+	}
+	s.out.SetPolicy(nodes)
+	s.out.Optimal, s.out.Reason = s.out.Steps == 0, proved
+	return nil
+}
