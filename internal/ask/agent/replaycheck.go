@@ -118,7 +118,19 @@ func (m *Model) replaySummary(ctx context.Context, saved *result.Initial, stated
 	return m.replayInitialBelief(ctx, *saved.Belief)
 }
 
+// mostRecounted is the most initial worlds that the engine lists to count them again.
+const mostRecounted = 100_000
+
 func (m *Model) recountWorlds(ctx context.Context, saved *result.Initial) error {
+	if !saved.MoreWorlds && (saved.Worlds > mostRecounted || saved.Belief != nil && saved.Belief.IsFactored()) {
+		return m.replayOnAllFluents(ctx, func(plain *replay.Theory) error {
+			count, err := plain.CountInitial()
+			if err == nil && count.Cmp(saved.ExactWorlds()) != 0 {
+				return replay.Invalid(fmt.Sprintf("there are %v", count))
+			}
+			return err
+		})
+	}
 	count := 0
 	err := m.packing.Each(ctx, m.Theory.AllFluents(), func(theory.World, bool) bool {
 		count++
@@ -136,30 +148,30 @@ func (m *Model) recountWorlds(ctx context.Context, saved *result.Initial) error 
 }
 
 func (m *Model) replayInitialBelief(ctx context.Context, saved result.Belief) error {
-	const differs = replay.Invalid("they are not the ones that it lists")
-	listed := max(1, len(saved.Alternatives)+saved.Omitted)
-	worlds, _, err := m.packing.List(ctx, m.Theory.AllFluents(), listed+1)
-	if err != nil {
-		return err
-	} else if len(worlds) != listed {
-		return differs
-	}
-	now := describe.Belief(theory.Belief{Worlds: worlds})
-	if saved.Unsure == nil {
-		now.Unsure = nil
-	}
-	if reflect.DeepEqual(now, saved) {
-		return nil
+	if !saved.IsFactored() {
+		listed := max(1, len(saved.Alternatives)+saved.Omitted)
+		worlds, _, err := m.packing.List(ctx, m.Theory.AllFluents(), listed+1)
+		if err != nil {
+			return err
+		} else if len(worlds) != listed {
+			return replay.ErrOtherStart
+		}
+		now := describe.Belief(theory.Belief{Worlds: worlds})
+		if saved.Unsure == nil {
+			now.Unsure = nil
+		}
+		if reflect.DeepEqual(now, saved) {
+			return nil
+		}
 	}
 	// The same worlds may be described in another order, or with other numbers for unknown individuals.
+	return m.replayOnAllFluents(ctx, func(plain *replay.Theory) error { return plain.StartsAs(saved) })
+}
+
+func (m *Model) replayOnAllFluents(ctx context.Context, check func(*replay.Theory) error) error {
 	plain, err := m.newPlain(ctx, m.Theory.AllFluents())
 	if err != nil {
 		return err
 	}
-	return plain.RunUntilCancelled(ctx, func(plain *replay.Theory) error {
-		if !plain.StartsAs(saved) {
-			return differs
-		}
-		return nil
-	})
+	return plain.RunUntilCancelled(ctx, check)
 }

@@ -30,14 +30,28 @@ type write struct {
 
 // do requires a move to be possible where it is reached, changes the state, and returns what is sensed.
 func (m *machine) do(at int, reached cdcl.Lit, move theory.Move) []options {
-	action := move.Action
-	m.move, m.bindings = move, m.bindings[:0]
-	u := update{changes: m.axioms()}
-	for i, v := range action.Params {
-		m.bindings = append(m.bindings, binding{variable: v, object: move.Args[i].Index})
+	m.enter(move)
+	m.require(Precondition, at, reached, move.Action.Pre)
+	sensed, misfires := m.run(move.Action.Effects)
+	if misfires = m.circuit.And(reached, misfires); misfires != cdcl.False {
+		m.risks = append(m.risks, risk{kind: Misfire, at: at, when: misfires})
 	}
-	m.require(Precondition, at, reached, action.Pre)
-	sensed := make([]options, len(action.Senses))
+	m.bindings = m.bindings[:0]
+	return sensed
+}
+
+// enter binds the parameters of a move, or the first few, and nothing else.
+func (m *machine) enter(move theory.Move) {
+	m.move, m.bindings = move, m.bindings[:0]
+	for i, arg := range move.Args {
+		m.bindings = append(m.bindings, binding{variable: move.Action.Params[i], object: numberOf(arg)})
+	}
+}
+
+// run changes the state by some statements of the move that has been entered, and by the axioms.
+func (m *machine) run(effects []theory.Effect) (sensed []options, misfires cdcl.Lit) {
+	action, u := m.move.Action, update{changes: m.axioms()}
+	sensed = make([]options, len(action.Senses))
 	sense := func(after bool) {
 		for i, s := range action.Senses {
 			if s.After == after {
@@ -46,14 +60,10 @@ func (m *machine) do(at int, reached cdcl.Lit, move theory.Move) []options {
 		}
 	}
 	sense(false)
-	m.effects(&u, action.Effects, cdcl.True)
-	if misfires := m.circuit.And(reached, m.misfires(u)); misfires != cdcl.False {
-		m.risks = append(m.risks, risk{kind: Misfire, at: at, when: misfires})
-	}
+	m.effects(&u, effects, cdcl.True)
 	m.apply(u.changes)
 	sense(true)
-	m.bindings = m.bindings[:0]
-	return sensed
+	return sensed, m.misfires(u)
 }
 
 func (m *machine) sense(s theory.Sense) options {
@@ -66,8 +76,10 @@ func (m *machine) sense(s theory.Sense) options {
 
 // axioms returns the changes that give each fluent with a successor state axiom its next value.
 func (m *machine) axioms() (changes []change) {
+	defer func(params []binding) { m.bindings = params }(m.bindings)
+	m.bindings = nil // an axiom sees the arguments only through does
 	for _, f := range m.theory.Fluents {
-		if f.Next == nil {
+		if f.Next == nil || !m.kept.Has(f) {
 			continue
 		}
 		for _, r := range m.tables[f.Index].rows {
@@ -145,7 +157,7 @@ func (m *machine) assign(u *update, place *theory.Apply, values options, when cd
 	for _, o := range values {
 		o.when = m.circuit.And(when, o.when)
 		if w.values = append(w.values, o); o.object != theory.Nothing || !place.Function.IsPartial {
-			m.add(u, place.Tuple(o.object.Term()), o.when)
+			m.add(u, place.Tuple(termOf(o.object)), o.when)
 		}
 	}
 	u.writes = append(u.writes, w)
@@ -161,7 +173,7 @@ func (m *machine) choose(u *update, e theory.EitherOf, when cdcl.Lit) {
 	var choices []choice
 	outer, noneYet := slices.Clone(m.bindings), cdcl.True
 	m.each(e.Vars, e.Cond, true, func() bool {
-		if cond := m.eval(e.Cond); cond != cdcl.False {
+		if cond := m.eval(e.Cond); cond != cdcl.False && !m.isLeftToNewcomers(len(e.Vars)) {
 			takesOver := m.circuit.And(cond, m.circuit.Or(noneYet, m.circuit.Var()))
 			choices, noneYet = append(choices, choice{bindings: slices.Clone(m.bindings), takesOver: takesOver}), m.circuit.And(noneYet, cond.Not())
 		}

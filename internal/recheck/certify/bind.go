@@ -1,6 +1,7 @@
 package certify
 
 import (
+	"math"
 	"slices"
 
 	"ken.example/ken/internal/lang/theory"
@@ -27,7 +28,11 @@ func (m *machine) each(vars []*theory.Variable, guard theory.Formula, value bool
 		window = v.Sort.Range
 	case v.Sort.Numeric:
 		window = m.window(v, v.Sort.Range, guard, value)
-	case !v.Sort.Finite && !narrowed:
+	case !v.Sort.Finite && !narrowed && m.individuals != nil:
+		return !slices.ContainsFunc(m.cases(v.Sort), func(object int) bool { return !try(object) })
+	case !v.Sort.Finite && narrowed:
+		window.High = math.MaxInt
+	case !v.Sort.Finite:
 		m.meter.Stop(ErrInfinite)
 		return true
 	}
@@ -89,7 +94,7 @@ func (m *machine) candidates(v *theory.Variable, f theory.Formula, value bool) (
 		if value && g.Action != m.move.Action {
 			return nil, true
 		} else if place := slices.Index(g.Args, theory.Term(v)); value && place >= 0 {
-			return []int{m.move.Args[place].Index}, true
+			return []int{numberOf(m.move.Args[place])}, true
 		}
 	case theory.And, theory.Or:
 		if isConjunctive(f, value) {
@@ -150,7 +155,7 @@ func (m *machine) equalsComputed(v *theory.Variable, t, other theory.Term, value
 	if value && other == v && m.isClosed(t) {
 		for _, o := range m.values(t) {
 			if o.object != theory.Nothing {
-				objects = append(objects, o.object.Index)
+				objects = append(objects, numberOf(o.object))
 			}
 		}
 		return objects, true

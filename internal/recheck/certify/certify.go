@@ -12,6 +12,10 @@
 //
 // It shares no encoding, circuit builder or solver with the engines, so it is a second opinion on their
 // plans, and judges anyone else's. Sorts must be finite, and all actions plain.
+//
+// The same machine lets package reference work on beliefs that are too large to list. A Bundler (bundle.go) starts it
+// in a set of worlds, and turns the circuit of one formula or step into decision diagrams (diagram.go), from which it
+// gets the set that follows (image.go). There a variable may also range over an infinite sort (object.go).
 package certify
 
 import (

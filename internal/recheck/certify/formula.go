@@ -30,7 +30,7 @@ func (m *machine) eval(f theory.Formula) cdcl.Lit {
 			return cdcl.False
 		}
 		return m.some(g.Args, func(args []theory.Term) cdcl.Lit {
-			return cdcl.Const(slices.EqualFunc(args, m.move.Args, func(t theory.Term, o theory.Object) bool { return m.object(t) == o.Index }))
+			return cdcl.Const(slices.EqualFunc(args, m.move.Args, func(t theory.Term, o theory.Object) bool { return m.object(t) == numberOf(o) }))
 		})
 	case theory.Not:
 		return m.eval(g.Body).Not()
@@ -100,16 +100,18 @@ func isConjunctive(f theory.Formula, value bool) bool {
 
 func (m *machine) atLeast(f theory.AtLeast) cdcl.Lit {
 	var lits []cdcl.Lit
-	need := f.N
+	need, endless := f.N, cdcl.False
 	m.each(f.Vars, f.Body, true, func() bool {
-		if l := m.eval(f.Body); l == cdcl.True {
+		if l := m.eval(f.Body); m.standsForMany(len(f.Vars)) {
+			endless = m.circuit.Or(endless, l)
+		} else if l == cdcl.True {
 			need--
 		} else if l != cdcl.False {
 			lits = append(lits, l)
 		}
 		return need > 0
 	})
-	return m.circuit.AtLeast(need, lits...)
+	return m.circuit.Or(endless, m.circuit.AtLeast(need, lits...))
 }
 
 func (m *machine) extension(f theory.Extension) cdcl.Lit {

@@ -136,17 +136,20 @@ func (m *machine) openCell(f *theory.Fluent, args []theory.Term, windows map[*ce
 	m.each([]*theory.Variable{v}, within, true, func() bool { m.open(atom); return true })
 }
 
-// assertFunctional says that a function has at most one value at each place and, unless it is partial, at least one.
-func (m *machine) assertFunctional(f *theory.Fluent) {
+// functional says that a function has at most one value at each place and, unless it is partial, at least one.
+func (m *machine) functional(f *theory.Fluent) (conditions []cdcl.Lit) {
 	holding := func(c *cell) []cdcl.Lit { return seq.Map(m.liveRows(c), m.value) }
 	seen := map[*cell]bool{}
 	for _, r := range m.tables[f.Index].rows {
 		if !seen[r.cell] {
 			seen[r.cell] = true
-			m.circuit.Assert(m.circuit.AtLeast(2, holding(r.cell)...).Not())
+			conditions = append(conditions, m.circuit.AtLeast(2, holding(r.cell)...).Not())
 		}
 	}
 	if !f.IsPartial {
-		m.eachPlace(f, func(args []theory.Term) { m.circuit.Assert(m.circuit.Or(holding(m.findCell(f, args))...)) })
+		m.eachPlace(f, func(args []theory.Term) {
+			conditions = append(conditions, m.circuit.Or(holding(m.findCell(f, args))...))
+		})
 	}
+	return conditions
 }

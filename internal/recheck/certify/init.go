@@ -6,25 +6,29 @@ import (
 
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/recheck/certify/cdcl"
-	"ken.example/ken/internal/support/meter"
+	"ken.example/ken/internal/support/seq"
 )
 
 // start returns a machine in the initial state, with init asserted.
 func start(ctx context.Context, t *theory.Theory) *machine {
-	m := &machine{
-		meter:  meter.New(ctx, meter.Options{Interval: 256, PollFirst: true}),
-		theory: t, circuit: cdcl.New(), tables: make([]table, len(t.Fluents)),
+	m := newMachine(ctx, t, t.AllFluents())
+	init := seq.Map(t.Init, func(init theory.Init) theory.Formula { return init.Formula })
+	for _, condition := range m.begin(init, t.Fluents) {
+		m.circuit.Assert(condition)
 	}
+	return m
+}
+
+// begin gives some fluents their initial rows, and returns the conditions for a sentence about them to be true.
+func (m *machine) begin(init theory.And, fluents []*theory.Fluent) (conditions []cdcl.Lit) {
 	var rest theory.And
 	listed := map[*theory.Fluent]bool{}
-	for _, init := range t.Init {
-		for _, conjunct := range operands(init.Formula, true) {
-			if !m.restrictTuples(conjunct, listed) {
-				rest = append(rest, conjunct)
-			}
+	for _, conjunct := range operands(init, true) {
+		if !m.restrictTuples(conjunct, listed) {
+			rest = append(rest, conjunct)
 		}
 	}
-	for _, f := range t.Fluents {
+	for _, f := range fluents {
 		if atom := head(f); !listed[f] && f.IsFunction {
 			m.pending = append(m.pending, f)
 		} else if !listed[f] {
@@ -42,16 +46,16 @@ func start(ctx context.Context, t *theory.Theory) *machine {
 		return true
 	})
 	m.startFunctions(rest)
-	for _, f := range t.Fluents {
+	for _, f := range fluents {
 		if f.IsFunction {
-			m.assertFunctional(f)
+			conditions = append(conditions, m.functional(f)...)
 		}
 	}
 	m.split(rest, true, func(f theory.Formula, value bool) bool {
-		m.circuit.Assert(m.eval(f).Is(value))
+		conditions = append(conditions, m.eval(f).Is(value))
 		return true
 	})
-	return m
+	return conditions
 }
 
 // isOpen reports whether the fact is an input of the circuit: init does not state its value outright.

@@ -1,6 +1,7 @@
 package certify
 
 import (
+	"context"
 	"encoding/binary"
 	"math"
 
@@ -15,7 +16,7 @@ const (
 	noSlot  = -1
 )
 
-// machine runs a theory in all its worlds at once. Objects are numbers, and indexes of constants.
+// machine runs a theory in all its worlds at once. Objects are numbers (object.go).
 type machine struct {
 	meter   meter.Meter // once it stops, no value means anything
 	theory  *theory.Theory
@@ -31,6 +32,9 @@ type machine struct {
 	bindings []binding
 	move     theory.Move
 	risks    []risk
+
+	kept         theory.FluentSet // those whose axioms are applied
+	*individuals                  // nil unless variables may range over infinite sorts
 }
 
 // table has a row for each tuple of a fluent that may ever have held. All others are false.
@@ -56,6 +60,13 @@ type row struct {
 type binding struct {
 	variable *theory.Variable
 	object   int
+}
+
+func newMachine(ctx context.Context, t *theory.Theory, kept theory.FluentSet) *machine {
+	return &machine{
+		meter:  meter.New(ctx, meter.Options{Interval: 256, PollFirst: true}),
+		theory: t, kept: kept, circuit: cdcl.New(), tables: make([]table, len(t.Fluents)),
+	}
 }
 
 // object is what a simple term is. Any other counts as unbound.
@@ -153,13 +164,6 @@ func (r *row) fact() theory.Fact {
 		f.Args = append(f.Args, objectOf(r.fluent.Params[place].Sort, object))
 	}
 	return f
-}
-
-func objectOf(sort *theory.Sort, object int) theory.Object {
-	if sort.Numeric {
-		return theory.Integer(object)
-	}
-	return sort.Member(object)
 }
 
 // head returns the atom of a fluent over its own parameters.

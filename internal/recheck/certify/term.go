@@ -55,10 +55,7 @@ func (m *machine) values(t theory.Term) options {
 	case *theory.Arithmetic:
 		return m.compute(t.Op, m.values(t.Left), m.values(t.Right))
 	case *theory.Count:
-		return m.sum(t.Vars, t.Body, func() options {
-			holds := m.eval(t.Body)
-			return []option{{object: theory.Integer(1), when: holds}, {object: theory.Nothing, when: holds.Not()}}
-		})
+		return m.count(t)
 	case *theory.Sum:
 		return m.sum(t.Vars, theory.Not{Body: theory.Equal{Left: t.Body, Right: theory.None{}}}, func() options { return m.values(t.Body) })
 	case *theory.Constant, theory.Number, theory.None:
@@ -88,6 +85,21 @@ func (m *machine) compute(op theory.Operator, left, right options) options {
 		cases = append(cases, option{object: reference.Compute(op, l.object, r.object), when: m.circuit.And(l.when, r.when)})
 	})
 	return m.merged(cases)
+}
+
+func (m *machine) count(t *theory.Count) options {
+	endless := cdcl.False
+	total := m.sum(t.Vars, t.Body, func() options {
+		holds := m.eval(t.Body)
+		if m.standsForMany(len(t.Vars)) {
+			endless = m.circuit.Or(endless, holds)
+		}
+		return []option{{object: theory.Integer(1), when: holds}, {object: theory.Nothing, when: holds.Not()}}
+	})
+	for i, o := range total {
+		total[i].when = m.circuit.And(o.when, endless.Not())
+	}
+	return m.merged(append(total, option{object: theory.Integer(theory.Infinity), when: endless}))
 }
 
 // sum adds up a term, with 0 for none, over the bindings of variables. It is none wherever guard is false.
@@ -141,7 +153,7 @@ func (m *machine) ground(terms []theory.Term, when cdcl.Lit, visit func([]theory
 	values, terms := m.values(terms[next]), slices.Clone(terms)
 	for _, o := range values {
 		if both := m.circuit.And(when, o.when); both != cdcl.False && m.meter.Spend(1) {
-			terms[next] = o.object.Term()
+			terms[next] = termOf(o.object)
 			m.ground(terms, both, visit)
 		}
 	}

@@ -29,8 +29,8 @@ func TestDoSplitsOnNewNamesAndDropsIdleOnes(t *testing.T) {
 		action ask(x) { senses P(x) }  action touch(x)  action take(x) { pre !P(x) }`)
 	name := []theory.Object{{Sort: s.theory.Fluents[0].Params[0].Sort, Kind: theory.Named, Index: 7}}
 	for action, want := range []string{
-		"[{[false] {[#7] [[P(?1)]]}} {[true] {[#7] [[P(#7)]]}}] <nil>",
-		"[{[] {[] [[P(?1)]]}}] <nil>",
+		"[{[false] {[#7] [[P(?1)]] []}} {[true] {[#7] [[P(#7)]] []}}] <nil>",
+		"[{[] {[] [[P(?1)]] []}}] <nil>",
 		"[] &[P(#7)]",
 	} {
 		m := theory.Move{Action: s.theory.Actions[action], Args: name}

@@ -26,6 +26,7 @@ type budget struct {
 	meter.Meter
 	task   string
 	worlds int // found so far
+	most   int // that are wanted, unless it is 0
 }
 
 func newBudget(ctx context.Context, task string) *budget {

@@ -24,6 +24,9 @@
 // renaming turns one into the other (equal.go). It is searched for by individualisation and refinement,
 // and accepted only by applying it (shape.go).
 //
+// A belief that is too large to list has bundles in place of worlds (bundle.go). Formulas and statements are then left to a
+// Bundler, and all else stays as it is.
+//
 // # Properties
 //
 // A Model is a graph that may be known only in part (model.go). It is checked in three-valued logic, as in

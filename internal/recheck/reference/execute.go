@@ -16,6 +16,9 @@ type Outcome struct {
 	Belief theory.Belief
 }
 
+// mostRepeats is how often a step may come to each world before a belief counts as crowded.
+const mostRepeats = 16
+
 // Do takes a move or an event online, and closes each outcome under hidden actions. If the ground action is no step
 // of the belief, it returns instead a world in which it is not possible. Names keep their numbers, and new ones are
 // numbered on. All but those to keep may leave the belief.
@@ -23,21 +26,23 @@ func (s *Semantics) Do(b theory.Belief, m theory.Move, keep ...theory.Object) (o
 	if m.Action.Kind == theory.Hidden {
 		return nil, nil, fmt.Errorf("%s is hidden, and so is no step online", m.Action.Name)
 	}
-	b, refusal = allowing(Split(b, slices.Concat(m.Args, keep)), m.Action, func(w theory.World) bool { return s.isPossible(w, m) })
+	b, refusal = s.allowing(Split(b, slices.Concat(m.Args, keep)), possibility(m))
 	if refusal != nil {
 		return nil, refusal, nil
 	}
 	for _, before := range b.Worlds {
-		for _, after := range s.successors(before, m, b.Names) {
-			sensed := s.sense(before, m, after)
-			learnt := naming(sensed, b.Names)
-			sensed = learnt.Apply(sensed)
+		if slices.ContainsFunc(outcomes, func(o Outcome) bool { return checkCrowding(len(o.Belief.Worlds)/mostRepeats, s.most) != nil }) {
+			return nil, nil, ErrCrowded
+		}
+		for _, after := range s.results(before, m, b.Names) {
+			learnt := naming(after.Sensed, b.Names)
+			sensed := learnt.Apply(after.Sensed)
 			i := slices.IndexFunc(outcomes, func(o Outcome) bool { return slices.Equal(o.Sensed, sensed) })
 			if i < 0 {
 				i = len(outcomes)
 				outcomes = append(outcomes, Outcome{Sensed: sensed, Belief: theory.Belief{Names: namesAmong(b.Names, sensed)}})
 			}
-			outcomes[i].Belief.Worlds = append(outcomes[i].Belief.Worlds, renameWorld(after, learnt))
+			outcomes[i].Belief.Worlds = append(outcomes[i].Belief.Worlds, renameWorld(after.World, learnt))
 		}
 	}
 	for i, o := range outcomes {
@@ -45,7 +50,15 @@ func (s *Semantics) Do(b theory.Belief, m theory.Move, keep ...theory.Object) (o
 			return nil, nil, err
 		}
 	}
-	return outcomes, nil, nil
+	return outcomes, nil, s.err()
+}
+
+// results lists what a step makes of a world in which it is possible.
+func (s *Semantics) results(w theory.World, m theory.Move, names []theory.Object) []Result {
+	if s.bundler != nil {
+		return s.bundler.Step(w, m, names)
+	}
+	return seq.Map(s.successors(w, m, names), func(after theory.World) Result { return Result{Sensed: s.sense(w, m, after), World: after} })
 }
 
 // DoOffline takes a step of any kind in a world whose individuals are all named. It returns the distinct worlds that
@@ -75,12 +88,18 @@ func (s *Semantics) Successors(b theory.Belief, m theory.Move, offline bool, kee
 // Close adds to a belief all the worlds that hidden actions lead to, and reduces it. It fails with a TooLarge if they
 // are too many.
 func (s *Semantics) Close(b theory.Belief, keep ...theory.Object) (theory.Belief, error) {
-	if !s.theory.Has(theory.Hidden) {
-		return Reduce(b, keep...), nil
+	if s.bundler != nil {
+		return s.closeBundles(b, keep)
+	} else if !s.theory.Has(theory.Hidden) {
+		b = Reduce(b, keep...)
+		return b, checkCrowding(len(b.Worlds), s.most)
 	}
 	b = Split(b, keep)
 	closure, work := setOf(b.Worlds), newBudget(context.Background(), "list the worlds that hidden actions lead to")
 	for i := 0; i < len(closure.worlds) && !s.halt.isDue(); i++ {
+		if err := checkCrowding(len(closure.worlds), s.most); err != nil {
+			return theory.Belief{}, err
+		}
 		w := closure.worlds[i]
 		unknowns := len(anonymous(w)) // the search for a renaming is what costs most
 		for _, a := range s.theory.Actions {
@@ -106,7 +125,7 @@ func (s *Semantics) Close(b theory.Belief, keep ...theory.Object) (theory.Belief
 
 // Allows reports whether a ground action is a move or an event of a belief.
 func (s *Semantics) Allows(b theory.Belief, m theory.Move) bool {
-	_, refusal := allowing(Split(b, m.Args), m.Action, func(w theory.World) bool { return s.isPossible(w, m) })
+	_, refusal := s.allowing(Split(b, m.Args), possibility(m))
 	return refusal == nil
 }
 
@@ -116,17 +135,21 @@ func (s *Semantics) isPossible(w theory.World, m theory.Move) bool {
 
 // allowing returns the worlds in which a step goes ahead: a move must be possible in all, and an event in some.
 // Otherwise it returns one in which it is not.
-func allowing(b theory.Belief, a *theory.Action, isPossible func(theory.World) bool) (allowed theory.Belief, refusal *theory.World) {
+func (s *Semantics) allowing(b theory.Belief, isPossible Test) (allowed theory.Belief, refusal *theory.World) {
+	if isPossible.Move.Action.Kind == theory.Plain {
+		if w, found := s.Find(b, isPossible, false); found {
+			return theory.Belief{}, new(w)
+		}
+		return b, nil
+	}
 	allowed.Names = b.Names
-	for i, w := range b.Worlds {
-		if isPossible(w) {
-			allowed.Worlds = append(allowed.Worlds, w)
-		} else if a.Kind == theory.Plain {
-			return theory.Belief{}, &b.Worlds[i]
+	for _, w := range b.Worlds {
+		if part, found := s.part(w, isPossible, true); found {
+			allowed.Worlds = append(allowed.Worlds, part)
 		}
 	}
 	if len(allowed.Worlds) == 0 && len(b.Worlds) > 0 {
-		return theory.Belief{}, &b.Worlds[0]
+		return theory.Belief{}, new(s.example(b.Worlds[0]))
 	}
 	return allowed, nil
 }

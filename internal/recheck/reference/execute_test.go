@@ -73,12 +73,12 @@ func TestNewWantsWhatMisfiresRead(t *testing.T) {
 
 func TestOutcomes(t *testing.T) {
 	for text, want := range map[string]string{
-		"fluent At: Person? init unknown At action a { senses At }":                                                       "[{[#1] {[#1] [[At = #1]]}} {[none] {[] [[]]}}]",
-		"fluent At: Person init unknown At action a { senses At  senses after At }":                                       "[{[#1 #1] {[#1] [[At = #1]]}}]",
-		"fluent X: 0..2 init unknown X exogenous action a { pre X > 0  X := X + 1 }":                                      "[{[] {[] [[X = 2]]}}]",
-		"fluent X: 0..2 init X = 2 action a { X := 1 } hidden action up { X := X + 1 }":                                   "[{[] {[] [[X = 1] [X = 2]]}}]",
-		"fluent X: 0..2 init X = 0 action a { either n: 0..2 where n > 2 { X := n } }":                                    "[{[] {[] [[X = 0]]}}]",
-		"fluent P(x: Person), Q(x: Person) init P = {} & Q = {} action a { either x { add P(x) } either y { add Q(y) } }": "[{[] {[] [[P(?1) Q(?1)] [P(?1) Q(?2)]]}}]",
+		"fluent At: Person? init unknown At action a { senses At }":                                                       "[{[#1] {[#1] [[At = #1]] []}} {[none] {[] [[]] []}}]",
+		"fluent At: Person init unknown At action a { senses At  senses after At }":                                       "[{[#1 #1] {[#1] [[At = #1]] []}}]",
+		"fluent X: 0..2 init unknown X exogenous action a { pre X > 0  X := X + 1 }":                                      "[{[] {[] [[X = 2]] []}}]",
+		"fluent X: 0..2 init X = 2 action a { X := 1 } hidden action up { X := X + 1 }":                                   "[{[] {[] [[X = 1] [X = 2]] []}}]",
+		"fluent X: 0..2 init X = 0 action a { either n: 0..2 where n > 2 { X := n } }":                                    "[{[] {[] [[X = 0]] []}}]",
+		"fluent P(x: Person), Q(x: Person) init P = {} & Q = {} action a { either x { add P(x) } either y { add Q(y) } }": "[{[] {[] [[P(?1) Q(?1)] [P(?1) Q(?2)]] []}}]",
 	} {
 		s := load(t, "sort Person "+text)
 		outcomes, refusal, err := s.Do(s.initial, s.first())
@@ -91,8 +91,8 @@ func TestOutcomes(t *testing.T) {
 func TestAKeptNameStaysAndCanBePicked(t *testing.T) {
 	s := load(t, "sort Person fluent At: Person? init At = none action a { either x { At := x } }")
 	for offline, want := range map[bool]string{
-		false: "[{[#4] [[At = #4] [At = ?1]]}]",
-		true:  "[{[#4 #5] [[At = #5]]} {[#4] [[At = #4]]}]",
+		false: "[{[#4] [[At = #4] [At = ?1]] []}]",
+		true:  "[{[#4 #5] [[At = #5]] []} {[#4] [[At = #4]] []}]",
 	} {
 		if got := spell(must.Get(s.Successors(s.initial, s.first(), offline, s.name(4)))(t)); got != want {
 			t.Errorf("offline %v: %s, want %s", offline, got, want)

@@ -23,21 +23,16 @@ func Knows(b theory.Belief, sentence theory.Formula) bool {
 
 // Answer is the value in a belief of holds(φ) or possible(φ), whose free variables are bound.
 func (s *Semantics) Answer(b theory.Belief, q theory.Query, bound Bindings) bool {
-	holds := func(w theory.World) bool {
-		if q.WellDefined {
-			return s.Misfire(w) == nil
-		}
-		return s.with(w, bound).holds(q.Formula)
+	if q.WellDefined {
+		return !slices.ContainsFunc(b.Worlds, func(w theory.World) bool { return s.Misfire(w) != nil })
 	}
-	if q.Possible {
-		return slices.ContainsFunc(b.Worlds, holds)
-	}
-	return !slices.ContainsFunc(b.Worlds, func(w theory.World) bool { return !holds(w) })
+	_, found := s.Find(b, Test{Formula: q.Formula, Bound: bound}, q.Possible)
+	return found == q.Possible
 }
 
-// with is the scope of some bindings in a world.
-func (s *Semantics) with(w theory.World, bound Bindings) *scope {
-	now := s.at(w, theory.Move{})
+// with is the scope of a step, with more bindings.
+func (s *Semantics) with(w theory.World, m theory.Move, bound Bindings) *scope {
+	now := s.at(w, m)
 	for v, o := range bound {
 		now.bind(v, o)
 		now.include(o)

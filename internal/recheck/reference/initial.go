@@ -33,8 +33,13 @@ func NewInit(t *theory.Theory) *Init {
 // Belief lists the worlds of init, on the kept fluents and up to the numbers of anonymous objects; they
 // are none if init is unsatisfiable. It fails with a TooLarge unless it proves that there are no others.
 func (in *Init) Belief(ctx context.Context, kept theory.FluentSet) (theory.Belief, error) {
+	return in.belief(ctx, in.parts(), kept, 0)
+}
+
+// belief is Belief for some of the parts. It fails with ErrCrowded past the most worlds, unless that is 0.
+func (in *Init) belief(ctx context.Context, parts []*part, kept theory.FluentSet, most int) (theory.Belief, error) {
 	whole, pool := &part{}, make([]int, len(in.theory.Sorts))
-	for _, p := range in.parts() {
+	for _, p := range parts {
 		if !slices.ContainsFunc(p.fluents, kept.Has) {
 			if ok, err := in.satisfiable(ctx, p); !ok {
 				return theory.Belief{}, err
@@ -48,7 +53,7 @@ func (in *Init) Belief(ctx context.Context, kept theory.FluentSet) (theory.Belie
 		whole.sentence, whole.fluents = append(whole.sentence, p.sentence...), append(whole.fluents, p.fluents...)
 		pool = plus(pool, unknowns)
 	}
-	worlds, err := in.list(ctx, whole, pool, kept.Has)
+	worlds, err := in.list(ctx, whole, pool, kept.Has, most)
 	return theory.Belief{Worlds: worlds}, err
 }
 
@@ -75,18 +80,27 @@ func (in *Init) partHas(ctx context.Context, p *part, kept theory.FluentSet, w t
 	if err != nil {
 		return false, err
 	}
-	worlds, err := in.list(ctx, p, unknowns, kept.Has)
+	worlds, err := in.list(ctx, p, unknowns, kept.Has, 0)
 	return slices.ContainsFunc(worlds, func(v theory.World) bool { return Isomorphic(Name(v), Name(w)) }), err
 }
 
 // Initial is Init.Belief on the kept fluents.
 func (s *Semantics) Initial(ctx context.Context) (theory.Belief, error) {
-	return NewInit(s.theory).Belief(ctx, s.kept)
+	return s.InitialOf(ctx, NewInit(s.theory))
+}
+
+// InitialOf is Initial from an init that other slices may share.
+func (s *Semantics) InitialOf(ctx context.Context, in *Init) (theory.Belief, error) {
+	if s.bundler != nil {
+		return s.initialBundles(ctx, in)
+	}
+	return in.belief(ctx, in.parts(), s.kept, s.most)
 }
 
 // list returns the worlds of a part whose individuals fit in the pool.
-func (in *Init) list(ctx context.Context, p *part, pool []int, kept func(*theory.Fluent) bool) ([]theory.World, error) {
+func (in *Init) list(ctx context.Context, p *part, pool []int, kept func(*theory.Fluent) bool, most int) ([]theory.World, error) {
 	g := newGrounder(in.theory, p, pool, newBudget(ctx, "list the initial worlds"))
+	g.work.most = most
 	worlds := g.worlds(g.groundUpToRenaming(p.sentence), kept)
 	if g.work.Err() != nil {
 		return nil, g.work.Err()
@@ -100,7 +114,7 @@ func (in *Init) satisfiable(ctx context.Context, p *part) (bool, error) {
 		return true, nil
 	}
 	try := func(pool []int) (bool, error) {
-		worlds, err := in.list(ctx, p, pool, func(*theory.Fluent) bool { return false })
+		worlds, err := in.list(ctx, p, pool, func(*theory.Fluent) bool { return false }, 0)
 		if len(worlds) > 0 {
 			p.hasWorld.Store(true)
 		}

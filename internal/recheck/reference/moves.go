@@ -148,9 +148,11 @@ func (s *Semantics) movesOf(b theory.Belief, a *theory.Action, guard theory.Form
 	var complete func(theory.Belief, []theory.Object)
 	complete = func(b theory.Belief, args []theory.Object) {
 		m, n := theory.Move{Action: a, Args: args}, len(args)
-		b, refusal := allowing(b, a, func(w theory.World) bool {
-			return (len(decided[n]) == 0 || s.at(w, m).holds(decided[n])) && (n < len(a.Params) || s.misfires(w, m) == nil)
-		})
+		test := Test{Move: m, Runs: n == len(a.Params)}
+		if len(decided[n]) > 0 {
+			test.Formula = decided[n]
+		}
+		b, refusal := s.allowing(b, test)
 		switch {
 		case refusal != nil || s.halt.isDue():
 		case n == len(a.Params):
@@ -173,34 +175,41 @@ func (s *Semantics) arguments(b theory.Belief, m theory.Move, guard theory.Formu
 	}
 	var found []theory.Object
 	for _, w := range worlds {
-		now := s.at(w, m)
-		now.include(b.Names...)
-		now.each(params[:1], theory.Exists{Vars: params[1:], Body: guard}, func() {
-			if o := now.value(params[0]); o.Kind != theory.Anonymous {
-				found = append(found, o)
+		for tuple := range s.tuples(w, b.Names, m, params[:1], theory.Exists{Vars: params[1:], Body: guard}) {
+			if tuple[0].Kind != theory.Anonymous {
+				found = append(found, tuple[0])
 			}
-		})
+		}
 	}
 	return withNewName(slices.Compact(sorted(found)), b, params[0].Sort)
 }
 
-// instances yields the instances of an action for which guard is true in a world. An argument may be any object: a
-// constant, one of the names, an individual of the world, or a stranger to it.
+// tuples yields values for some further variables of an unfinished move. It skips only some for which guard is false.
+func (s *Semantics) tuples(w theory.World, names []theory.Object, m theory.Move, vars []*theory.Variable, guard theory.Formula) iter.Seq[[]theory.Object] {
+	if s.bundler != nil {
+		return slices.Values(s.bundler.Tuples(w, names, m, vars, guard))
+	}
+	return func(yield func([]theory.Object) bool) {
+		now := s.at(w, m)
+		now.include(names...)
+		now.some(vars, guard, func() bool { return !yield(now.tuple(theory.Terms(vars))) })
+	}
+}
+
+// instances yields the instances of an action for which guard is true in a world, or in some of a bundle. An argument
+// may be any object: a constant, one of the names, an individual of the world, or a stranger to it.
 func (s *Semantics) instances(w theory.World, names []theory.Object, a *theory.Action, guard theory.Formula) iter.Seq[theory.Move] {
 	return func(yield func(theory.Move) bool) {
-		now := s.at(w, theory.Move{})
-		now.include(names...)
-		now.some(a.Params, guard, func() bool {
-			if now.fails(guard) {
-				return false
-			}
-			args := now.tuple(theory.Terms(a.Params))
+		for args := range s.tuples(w, names, theory.Move{}, a.Params, guard) {
 			for i := range args {
 				if o := args[i]; isSpare(o) {
-					args = Renaming{o: stranger(o.Sort, slices.Concat(now.present, args))}.Apply(args)
+					args = Renaming{o: stranger(o.Sort, slices.Concat(anonymous(w), args))}.Apply(args)
 				}
 			}
-			return !yield(theory.Move{Action: a, Args: args})
-		})
+			m := theory.Move{Action: a, Args: args}
+			if _, found := s.part(w, Test{Formula: guard, Move: m}, true); found && !yield(m) {
+				return
+			}
+		}
 	}
 }

@@ -39,7 +39,11 @@ func (s *Semantics) Enabled(b theory.Belief, p theory.Pattern, bound Bindings) b
 	}
 	return !slices.ContainsFunc(b.Worlds, func(w theory.World) bool {
 		for m := range s.instances(w, b.Names, a, guard) {
-			if Matches(p, m, bound) && s.misfires(w, m) == nil {
+			isLeft := true
+			if Matches(p, m, bound) {
+				w, isLeft = s.part(w, possibility(m), false)
+			}
+			if !isLeft {
 				return false
 			}
 		}

@@ -162,16 +162,20 @@ func (s situation) satisfies(c theory.Condition) bool {
 
 // moveOf returns the move of a `do`, if each argument has one known, named value in its sort and that is a move.
 func (s situation) moveOf(c *theory.Do) (m theory.Move, isMove bool) {
-	m.Action = c.Action
-	for i, w := range s.belief.Worlds {
-		args := s.with(w, s.values).tuple(c.Args)
-		if i > 0 && !slices.Equal(args, m.Args) {
-			return m, false
-		}
-		m.Args = args
+	if len(s.belief.Worlds) == 0 {
+		return theory.Move{Action: c.Action}, len(c.Args) == 0
 	}
+	m = theory.Move{Action: c.Action, Args: s.with(s.example(s.belief.Worlds[0]), theory.Move{}, s.values).tuple(c.Args)}
 	fits := func(o theory.Object, param *theory.Variable) bool {
 		return o.Kind != theory.Anonymous && param.Sort.Has(o)
 	}
-	return m, slices.EqualFunc(m.Args, c.Action.Params, fits) && s.Allows(s.belief, m)
+	if !slices.EqualFunc(m.Args, c.Action.Params, fits) {
+		return m, false
+	}
+	var same theory.And
+	for i, arg := range c.Args {
+		same = append(same, theory.Equal{Left: arg, Right: c.Action.Params[i]})
+	}
+	_, differs := s.Find(s.belief, Test{Formula: same, Move: m, Bound: s.values}, false)
+	return m, !differs && s.Allows(s.belief, m)
 }

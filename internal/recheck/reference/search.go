@@ -96,6 +96,7 @@ func (e *enumerator) record() {
 	e.work.Spend(len(e.kept) + factCost*len(w))
 	e.found.add(w)
 	e.work.worlds = len(e.found.worlds)
+	e.work.Stop(checkCrowding(e.work.worlds, e.work.most))
 }
 
 // orbit lists the images of an atom under swaps of interchangeable objects.

@@ -14,6 +14,8 @@ type Semantics struct {
 	kept    theory.FluentSet
 	actions []slicedAction // by Action.Index
 	halt    halt
+	bundler Bundler // nil if worlds are listed one by one
+	most    int     // worlds in a belief, unless it is 0
 }
 
 // New fails unless the kept fluents alone decide the steps, their misfires, their outcomes and their own updates.

@@ -55,7 +55,7 @@ func (b *belief) Decides(described result.Belief, rest []string, atom int) bool 
 		return false
 	}
 	return slices.ContainsFunc(described.Alternatives, func(facts []string) bool { return slices.Equal(facts, rest) }) ||
-		reference.Equal(b.Belief, theory.Belief{Names: b.Names, Worlds: append(slices.Clip(b.Worlds), w)})
+		b.includes([]theory.World{w})
 }
 
 func (b *belief) Moves(pattern int) []string { return distinct(describe.Strings(b.steps(pattern))) }
@@ -195,34 +195,4 @@ func (b *belief) hasChosen(described []result.Binding) bool {
 		}
 	}
 	return count == len(described)
-}
-
-func (b *belief) Is(described result.Belief) bool {
-	if !b.hasChosen(described.Chosen) || !isLeft(b.Left, described) {
-		return false
-	}
-	other := theory.Belief{Names: b.Names}
-	alternatives := described.Alternatives
-	if len(alternatives) == 0 {
-		alternatives = [][]string{nil}
-	}
-	for _, rest := range alternatives {
-		w, ok := b.world(append(slices.Clip(described.Known), rest...))
-		if !ok {
-			return false
-		}
-		other.Worlds = append(other.Worlds, w)
-	}
-	if !areSame(described.Names, describe.Strings(b.Names)) {
-		return false
-	}
-	if described.Unsure != nil && !b.hasExactly(slices.Concat(described.Known, described.Unsure)) {
-		return false
-	}
-	if described.Omitted > 0 { // what is listed must be among the worlds
-		other.Worlds = append(other.Worlds, b.Worlds...)
-		return len(b.Worlds) == len(alternatives)+described.Omitted && len(reference.Reduce(other).Worlds) == len(b.Worlds) &&
-			b.knows(described.Known)
-	}
-	return reference.Equal(b.Belief, other)
 }

@@ -20,6 +20,9 @@ func (t *Theory) Explain(ctx context.Context, p *theory.Property, e *result.Evid
 	if len(e.Nodes) == 0 || len(th.Fairness) == 0 && !hasUnseen && !isOfMisfires {
 		return nil
 	}
+	if hasUnseen && t.form != bundled && !slices.ContainsFunc(e.Nodes, func(n result.Node) bool { return n.Belief.IsFactored() }) {
+		t = t.in(listed) // the search for hidden actions goes world by world
+	}
 	var notes []string
 	var unseen map[*result.Claim][]result.Unseen
 	err := t.RunUntilCancelled(ctx, func(t *Theory) error {
@@ -34,7 +37,7 @@ func (t *Theory) Explain(ctx context.Context, p *theory.Property, e *result.Evid
 		if notes = w.fairnessNotes(p.Formula); isOfMisfires {
 			notes = append(notes, w.misfireNote()...)
 		}
-		if hasUnseen {
+		if hasUnseen && !t.semantics.IsBundling() {
 			unseen = w.unseen()
 		}
 		return nil
@@ -140,7 +143,8 @@ func (w *walker) unseen() map[*result.Claim][]result.Unseen {
 				continue
 			}
 			world, _ := b.world(slices.Concat(node.Belief.Known, claim.World))
-			actions, _ := b.semantics.Unseen(b.initial, here.legs, world)
+			initial, _ := b.initial() // the walk has started from it
+			actions, _ := b.semantics.Unseen(initial, here.legs, world)
 			for _, a := range actions {
 				found[claim] = append(found[claim], result.Unseen{Node: here.nodes[a.Legs], Action: a.Move.String()})
 			}

@@ -1,11 +1,13 @@
 package replay
 
 import (
+	"math"
 	"slices"
 	"strconv"
 	"strings"
 
 	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/support/seq"
 )
 
 // world reads facts as results spell them.
@@ -52,7 +54,7 @@ func (t *Theory) object(text string, sort *theory.Sort) (theory.Object, bool) {
 	for mark, kind := range map[string]theory.Kind{"#": theory.Named, "?": theory.Anonymous} {
 		if digits, marked := strings.CutPrefix(text, mark); marked {
 			index, err := strconv.Atoi(digits)
-			return theory.Object{Sort: sort, Kind: kind, Index: index}, err == nil && index > 0 && !sort.Finite
+			return theory.Object{Sort: sort, Kind: kind, Index: index}, err == nil && index > 0 && index <= math.MaxInt32 && !sort.Finite
 		}
 	}
 	return theory.Object{}, false
@@ -73,9 +75,24 @@ func (b *belief) hasExactly(facts []string) bool {
 	listed, ok := b.world(facts)
 	var all theory.World
 	for some := range slices.Chunk(b.Worlds, 64) {
-		all = withoutNumbers(all, slices.Concat(some...))
+		all = withoutNumbers(all, slices.Concat(seq.Map(some, b.possibleIn)...))
 	}
 	return ok && slices.EqualFunc(all, withoutNumbers(listed), theory.Fact.Equal)
+}
+
+// possibleIn lists the facts of a world, or of all the worlds of a bundle.
+func (r *run) possibleIn(w theory.World) theory.World {
+	if !r.semantics.IsBundling() {
+		return w
+	}
+	known, unsure := r.bundler().Facts(w)
+	return slices.Concat(known, unsure)
+}
+
+// isSureOf reports whether every world has a fact that is about no unknown individual.
+func (b *belief) isSureOf(fact theory.Fact) bool {
+	return !slices.ContainsFunc(fact.Args, func(o theory.Object) bool { return o.Kind == theory.Anonymous }) &&
+		!slices.ContainsFunc(b.Worlds, func(w theory.World) bool { return !w.Has(fact) })
 }
 
 // withoutNumbers unites some sets of facts, with all unknown individuals as one.

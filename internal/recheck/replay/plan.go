@@ -221,10 +221,8 @@ func (b *belief) reaches(goal theory.Formula) error {
 	if err := b.semantics.Covers(goal); err != nil {
 		return err
 	}
-	for _, w := range b.Worlds {
-		if !reference.Holds(w, goal) {
-			return invalidf("at the end the goal is not known: it is false in %s", describeWorld(w))
-		}
+	if w, found := b.semantics.Find(b.Belief, reference.Test{Formula: goal}, false); found {
+		return invalidf("at the end the goal is not known: it is false in %s", describeWorld(w))
 	}
 	return nil
 }

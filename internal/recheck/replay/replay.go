@@ -4,8 +4,9 @@
 //
 // Evidence is a small graph of beliefs and steps. Its steps are taken anew (walk.go), and the property is
 // model-checked (verdict.go) on the part of the true graph that they reveal (seen.go). That works for any agent that
-// is a State: a theory, run by package reference (theory.go, belief.go, naming.go, facts.go), or a memory-bounded
-// reasoner, whose rules are applied here (reasoner.go). Plans and policies are run on beliefs (plan.go, policy.go),
+// is a State: a theory, run by package reference (theory.go, belief.go, naming.go), or a memory-bounded
+// reasoner, whose rules are applied here (reasoner.go). A theory's beliefs are listed or bundled (form.go), and either
+// way compared with what is shown of them (described.go, facts.go). Plans and policies are run on beliefs (plan.go, policy.go),
 // after a look at their branches alone (outline.go), and derivations on a table of the formulas held (derivation.go).
 // Under a program a step may fit several remainders (program.go), and each is tried (guess.go).
 // Evidence that has passed can be given notes on what its steps do not show (explain.go, lasso.go).

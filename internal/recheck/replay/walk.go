@@ -87,10 +87,9 @@ func (w *walker) describes(node int, at State) bool {
 }
 
 // agrees reports whether a state that a node describes has the belief that it was first reached in, if it has been.
-// Only a description that omits worlds can fit two.
 func (w *walker) agrees(node int, at State) bool {
 	b, ok := at.(*belief)
-	return !ok || w.stopsOf[node] == nil || w.evidence.Nodes[node].Belief.Omitted <= 0 ||
+	return !ok || w.stopsOf[node] == nil || !isPartial(w.evidence.Nodes[node].Belief) ||
 		reference.Equal(w.belief(w.stopsOf[node][0]).Belief, b.Belief)
 }
 

@@ -75,6 +75,9 @@ func (c *Circuit) add(inputs []Lit) Lit {
 	return Lit(2 * (len(c.gates) - 1))
 }
 
+// Inputs returns those of a literal's gate, whose conjunction it is or denies. A variable or a constant has none.
+func (c *Circuit) Inputs(l Lit) []Lit { return c.gates[l/2].inputs }
+
 // And returns the conjunction.
 func (c *Circuit) And(lits ...Lit) Lit { return c.and(lits, False) }
 
