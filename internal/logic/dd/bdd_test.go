@@ -56,7 +56,9 @@ func TestAgreesWithTruthTables(t *testing.T) {
 		table := s.table(f)
 		without := s.Project(f, func(u Var) (Var, bool) { return u, u != v })
 		check("Project", without, fix(table, v, false)|fix(table, v, true))
-		got := s.Implies(without, g, func(u Var) (bool, bool) { return value, u == v })
+		fixed := func(u Var) (bool, bool) { return value, u == v }
+		check("Restrict", s.Restrict(f, fixed), fix(table, v, value))
+		got := s.Implies(without, g, fixed)
 		if want := s.table(without)&^fix(s.table(g), v, value) == 0; got != want {
 			t.Fatalf("Implies gave %v", got)
 		}

@@ -13,6 +13,14 @@ func (s *Store) startWalk() {
 	}
 }
 
+// remake is Decide for a node that is often that of f, which spares a look in the unique table.
+func (s *Store) remake(f Func, n node) Func {
+	if n == s.nodes[f] {
+		return f
+	}
+	return s.Decide(n.v, n.low, n.high)
+}
+
 // Project quantifies existentially the variables that are not kept, and renames the others.
 // The new names must be in the order of the old.
 func (s *Store) Project(f Func, rename func(Var) (name Var, keep bool)) Func {
@@ -28,7 +36,7 @@ func (s *Store) Project(f Func, rename func(Var) (name Var, keep bool)) Func {
 		n := s.nodes[f]
 		result := project(n.low)
 		if name, keep := rename(n.v); keep {
-			result = s.Decide(name, result, project(n.high))
+			result = s.remake(f, node{v: name, low: result, high: project(n.high)})
 		} else if result != True {
 			result = s.Or(result, project(n.high))
 		}
@@ -36,6 +44,31 @@ func (s *Store) Project(f Func, rename func(Var) (name Var, keep bool)) Func {
 		return result
 	}
 	return project(f)
+}
+
+// Restrict gives the variables that are fixed their values.
+func (s *Store) Restrict(f Func, fixed func(Var) (value, ok bool)) Func {
+	s.startWalk()
+	var restrict func(Func) Func
+	restrict = func(f Func) (result Func) {
+		if f <= True || !s.meter.Spend(1) {
+			return f
+		}
+		if seen := s.visits[f]; seen.walk == s.walk {
+			return seen.note
+		}
+		n := s.nodes[f]
+		if value, ok := fixed(n.v); !ok {
+			result = s.remake(f, node{v: n.v, low: restrict(n.low), high: restrict(n.high)})
+		} else if value {
+			result = restrict(n.high)
+		} else {
+			result = restrict(n.low)
+		}
+		s.visits[f] = visit{walk: s.walk, note: result}
+		return result
+	}
+	return restrict(f)
 }
 
 // Implies reports whether f implies g, once the variables that are fixed have their values in g.

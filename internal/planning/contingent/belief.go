@@ -69,11 +69,7 @@ func (s *space) belief(w worlds) *belief {
 	if w.rest == dd.False {
 		return nil
 	}
-	split := s.factor(w.rest)
-	w = worlds{known: slices.Clone(w.known), rest: split.rest}
-	for _, l := range split.forced {
-		w.known.add(l)
-	}
+	w = s.normal(w)
 	s.key = binary.LittleEndian.AppendUint32(s.key[:0], uint32(w.rest))
 	for _, word := range w.known {
 		s.key = binary.LittleEndian.AppendUint64(s.key, word)
@@ -84,6 +80,16 @@ func (s *space) belief(w worlds) *belief {
 		s.beliefs[string(s.key)] = b
 	}
 	return b
+}
+
+// normal moves the literals that hold throughout a set to the known.
+func (s *space) normal(w worlds) worlds {
+	split := s.factor(w.rest)
+	w = worlds{known: slices.Clone(w.known), rest: split.rest}
+	for _, l := range split.forced {
+		w.known.add(l)
+	}
+	return w
 }
 
 func (s *space) factor(f dd.Func) factored {
@@ -108,18 +114,18 @@ func (s *space) factor(f dd.Func) factored {
 
 // project returns what a set of worlds says about some atoms only.
 func (s *space) project(w worlds, atoms literals) worlds {
-	known := slices.Clone(w.known)
-	for i := range known {
-		known[i] &= atoms[i]
-	}
-	return worlds{known: known, rest: s.store.Project(w.rest, func(v dd.Var) (dd.Var, bool) { return v, atoms.mentions(s.atoms[v]) })}
+	rest := s.store.Project(w.rest, func(v dd.Var) (dd.Var, bool) { return v, atoms.mentions(s.atoms[v]) })
+	return worlds{known: w.known.only(atoms), rest: rest}
 }
 
 // within reports whether all the worlds of a belief are in a set.
 func (s *space) within(b *belief, w worlds) bool {
-	return w.known.within(b.known) && s.store.Implies(b.rest, w.rest, func(v dd.Var) (value, ok bool) {
-		return b.known.has(s.atoms[v].Is(true)), b.known.mentions(s.atoms[v])
-	})
+	return w.known.within(b.known) && s.store.Implies(b.rest, w.rest, s.fixed(b.known))
+}
+
+// fixed gives the values of the variables of known atoms.
+func (s *space) fixed(known literals) func(dd.Var) (value, ok bool) {
+	return func(v dd.Var) (value, ok bool) { return known.has(s.atoms[v].Is(true)), known.mentions(s.atoms[v]) }
 }
 
 func (s *space) literal(known literals, l task.Literal) dd.Func {

@@ -9,8 +9,8 @@
 // solved in the same way, last first. If one of them has no policy, moves that risk it are barred and another path
 // is sought; a belief with no path left has no policy.
 //
-// Each finished node records the atoms that its subpolicy reads, and what its belief said about them (policy.go).
-// Any belief that entails as much takes the node over, and a path may end at such a belief. That is how branches
+// Each finished node records its domain: worlds in which its subpolicy works, found by regression (policy.go).
+// Any belief within a domain takes the node over, and a path may end at such a belief. That is how branches
 // meet again, once what told them apart has stopped mattering.
 //
 // The scheme is that of PO-PRP (Muise, Belle and McIlraith, "Computing contingent plans via fully observable
@@ -32,9 +32,7 @@ import (
 // Solve returns a policy that reaches the goal from every initial world. If found is false and there is
 // no error, no acyclic policy exists. It calls report now and then, and stops on its error.
 func Solve(ctx context.Context, t *task.Task, report func(states, queue int) error) (policy task.Policy, found bool, err error) {
-	s := &solver{relaxed: newRelaxation(t), static: staticAtoms(t), chooses: t.Chooses()}
-	s.meter = meter.New(ctx, meter.Options{Interval: 32, Report: func(_, queue int) error { return report(len(s.beliefs), queue) }})
-	s.library = newLibrary(newSpace(ctx, t, s.poll))
+	s := newSolver(ctx, t, report)
 	if s.poll() != nil {
 		return nil, false, s.meter.Err()
 	}
@@ -58,6 +56,13 @@ type solver struct {
 	chooses  bool
 
 	meter meter.Meter
+}
+
+func newSolver(ctx context.Context, t *task.Task, report func(states, queue int) error) *solver {
+	s := &solver{relaxed: newRelaxation(t), static: staticAtoms(t), chooses: t.Chooses()}
+	s.meter = meter.New(ctx, meter.Options{Interval: 32, Report: func(_, queue int) error { return report(len(s.beliefs), queue) }})
+	s.library = newLibrary(newSpace(ctx, t, s.poll))
+	return s
 }
 
 // status is what the solver has found out about a belief.

@@ -202,3 +202,40 @@ func TestStopsWhenTold(t *testing.T) {
 		t.Errorf("found %v, error %v; want the context's cause", found, err)
 	}
 }
+
+func equal(a, b task.Atom) task.Formula {
+	both := func(value bool) task.Formula { return task.All(a.Is(value).Formula(), b.Is(value).Formula()) }
+	return task.AtLeast(1, both(true), both(false))
+}
+
+func TestEstimateLeadsToTheSensingThatTells(t *testing.T) {
+	const noise, clue, link, key = 0, 1, 2, 3
+	sense := func(atom task.Atom) task.Action {
+		return task.Action{Senses: []task.Sense{{Formula: atom.Is(true).Formula()}}}
+	}
+	problem := &task.Task{
+		Atoms: make([]string, 4), Open: []task.Atom{noise, clue, link, key},
+		Constraints: []task.Formula{equal(clue, link), equal(link, key)},
+		Actions:     []task.Action{noise: sense(noise), clue: sense(clue)},
+		Goal:        task.Atom(key).Is(true).Formula(),
+	}
+	e := newRelaxation(problem).estimate(newLiterals(problem))
+	if e.all != 1+2*deductionCost || !slices.Equal(e.helpful, []int{clue}) {
+		t.Errorf("estimate %+v; want one sensing of the clue, and two deductions", e)
+	}
+}
+
+func TestOrdersAChainFromOneEnd(t *testing.T) {
+	chain := []task.Atom{5, 3, 1, 0, 2, 4, 6}
+	problem := &task.Task{Atoms: make([]string, len(chain)), Open: chain}
+	for i := range chain[1:] {
+		problem.Constraints = append(problem.Constraints, equal(chain[i], chain[i+1]))
+	}
+	got := order(t.Context(), problem, uncertainAtoms(t.Context(), problem))
+	if got[0] != chain[0] {
+		slices.Reverse(got)
+	}
+	if !slices.Equal(got, chain) {
+		t.Errorf("order %v; want %v", got, chain)
+	}
+}

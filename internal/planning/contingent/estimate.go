@@ -18,10 +18,11 @@ type estimate struct {
 }
 
 const (
-	// guessCost is the price of an unknown literal that nothing senses or brings about. It may still
-	// be deduced.
+	// guessCost is the price of an unknown literal that the relaxation has no way to. There may still be one.
 	guessCost = 1 << 8
-	maxCost   = 1 << 30
+	// deductionCost is the price of each link in a chain of constraints from a sensed atom to a deduced one.
+	deductionCost = 2
+	maxCost       = 1 << 30
 )
 
 // relaxation is the task without deletes, as a network of gates. The first gates are the literals. Costs spread as in
@@ -32,7 +33,7 @@ type relaxation struct {
 	gates         []gate
 	goals         []int32
 	preconditions []int32 // by action, ascending
-	// whileUnknown gives, by atom, the gate that is open while the atom is unknown, or 0 if nothing senses it.
+	// whileUnknown gives, by atom, the gate that is open while the atom is unknown, or 0 if no gate needs that.
 	whileUnknown []int32
 
 	states, fresh []gateState
@@ -61,6 +62,7 @@ func newRelaxation(t *task.Task) *relaxation {
 	for i := range t.Actions {
 		r.action(&t.Actions[i])
 	}
+	r.deductions(t)
 	if t.Goal.IsConjunction() {
 		r.goals = r.operands(&t.Goal)
 	} else {
@@ -117,13 +119,44 @@ func (r *relaxation) action(a *task.Action) {
 		}
 	}
 	for i := range a.Senses {
-		a.Senses[i].Formula.Each(func(l task.Literal) {
-			if r.whileUnknown[l.Atom()] == 0 {
-				r.whileUnknown[l.Atom()] = r.gate(1, 0)
+		a.Senses[i].Formula.Each(func(l task.Literal) { r.learn(l.Atom(), done, 0) })
+	}
+}
+
+func (r *relaxation) unknown(atom task.Atom) int32 {
+	if r.whileUnknown[atom] == 0 {
+		r.whileUnknown[atom] = r.gate(1, 0)
+	}
+	return r.whileUnknown[atom]
+}
+
+// learn lets a gate give an unknown atom whichever value is wanted.
+func (r *relaxation) learn(atom task.Atom, from, price int32) {
+	learnt := r.gate(2, price, from, r.unknown(atom))
+	r.connect(learnt, int32(atom.Is(true)))
+	r.connect(learnt, int32(atom.Is(false)))
+}
+
+// deductions lets a static atom that nothing senses be learnt from any other that shares a constraint with it. That
+// leads the search to the sensing that bears on the atom, where a guess would leave it to try all.
+func (r *relaxation) deductions(t *task.Task) {
+	static, sensed := staticAtoms(t), slices.Clone(r.whileUnknown)
+	learnt, clues := make([]int32, r.atoms), make([]int32, r.atoms) // gates, by atom
+	for i := range t.Constraints {
+		clue := r.gate(1, 0)
+		t.Constraints[i].Each(func(l task.Literal) {
+			atom := l.Atom()
+			if !static.mentions(atom) {
+				return
 			}
-			learnt := r.gate(2, 0, done, r.whileUnknown[l.Atom()])
-			r.connect(learnt, int32(l))
-			r.connect(learnt, int32(l.Not()))
+			if learnt[atom] == 0 {
+				learnt[atom], clues[atom] = r.gate(2, 0, int32(l), r.unknown(atom)), r.gate(1, 0)
+				if sensed[atom] == 0 {
+					r.learn(atom, clues[atom], deductionCost)
+				}
+			}
+			r.connect(learnt[atom], clue)
+			r.connect(clue, clues[atom])
 		})
 	}
 }

@@ -14,6 +14,7 @@ type layout struct {
 	now     []dd.Var    // by atom; the variable after it stands for the atom's next value
 	atoms   []task.Atom // by variable, for both of those; noAtom for a choice
 	choices [][]dd.Var  // by action and choice: the first of its variables, one fewer than its branches
+	certain literals    // the atoms that are never unknown, and have no variable
 }
 
 const noAtom task.Atom = -1
@@ -34,7 +35,12 @@ func newLayout(ctx context.Context, t *task.Task) layout {
 			l.choices[i] = append(l.choices[i], -used[atom])
 		}
 	}
+	l.certain = newLiterals(t)
+	for atom := range task.Atom(len(t.Atoms)) {
+		l.certain.addBoth(atom)
+	}
 	for _, atom := range order(ctx, t, uncertainAtoms(ctx, t)) {
+		l.certain.forget(atom)
 		l.atoms = append(l.atoms, slices.Repeat([]task.Atom{noAtom}, int(room[atom]))...)
 		l.now[atom] = dd.Var(len(l.atoms))
 		l.atoms = append(l.atoms, atom, atom)

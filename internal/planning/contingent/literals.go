@@ -3,6 +3,7 @@ package contingent
 import (
 	"iter"
 	"math/bits"
+	"slices"
 
 	"ken.example/ken/internal/finite/task"
 	"ken.example/ken/internal/support/bitset"
@@ -14,15 +15,28 @@ type literals bitset.Set
 
 func newLiterals(t *task.Task) literals { return literals(bitset.New(2 * len(t.Atoms))) }
 
-func (s literals) has(l task.Literal) bool   { return bitset.Set(s).Has(int(l)) }
-func (s literals) add(l task.Literal)        { bitset.Set(s).Add(int(l)) }
-func (s literals) mentions(a task.Atom) bool { return s[a>>5]>>(a&31*2)&3 != 0 }
-func (s literals) addBoth(a task.Atom)       { s[a>>5] |= 3 << (a & 31 * 2) }
-func (s literals) forget(a task.Atom)        { s[a>>5] &^= 3 << (a & 31 * 2) }
+func (s literals) has(l task.Literal) bool    { return bitset.Set(s).Has(int(l)) }
+func (s literals) allows(l task.Literal) bool { return !s.has(l.Not()) }
+func (s literals) add(l task.Literal)         { bitset.Set(s).Add(int(l)) }
+func (s literals) mentions(a task.Atom) bool  { return s[a>>5]>>(a&31*2)&3 != 0 }
+func (s literals) addBoth(a task.Atom)        { s[a>>5] |= 3 << (a & 31 * 2) }
+func (s literals) forget(a task.Atom)         { s[a>>5] &^= 3 << (a & 31 * 2) }
 
 func (s literals) addAll(other literals)      { bitset.Set(s).AddAll(bitset.Set(other)) }
 func (s literals) within(other literals) bool { return bitset.Set(other).Includes(bitset.Set(s)) }
 func (s literals) count() int                 { return bitset.Set(s).Count() }
+
+func (s literals) only(other literals) literals {
+	s = slices.Clone(s)
+	bitset.Set(s).KeepOnly(bitset.Set(other))
+	return s
+}
+
+func (s literals) without(other literals) literals {
+	s = slices.Clone(s)
+	bitset.Set(s).RemoveAll(bitset.Set(other))
+	return s
+}
 
 // trueAtoms yields the atoms of the positive literals.
 func (s literals) trueAtoms() iter.Seq[task.Atom] {

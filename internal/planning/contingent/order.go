@@ -35,10 +35,23 @@ func hyperedgesOf(t *task.Task, uncertain []bool) (byAtom [][]*hyperedge) {
 	return byAtom
 }
 
-// order lists the uncertain atoms so that related ones are close. It is greedy: the next atom comes from the
-// hyperedge that has some atoms placed and the fewest left. Constraints go before effects, so as not to mix their
-// groups, except for an effect that lacks just one atom, which is in no constraint.
+// order lists the uncertain atoms so that related ones are close. A sweep that starts in the middle of a chain has to
+// keep both ends open, so a second one starts where the first has ended.
 func order(ctx context.Context, t *task.Task, uncertain []bool) (atoms []task.Atom) {
+	for atom := range task.Atom(len(t.Atoms)) {
+		if uncertain[atom] {
+			atoms = append(atoms, atom)
+		}
+	}
+	atoms = sweep(ctx, t, uncertain, atoms)
+	slices.Reverse(atoms)
+	return sweep(ctx, t, uncertain, atoms)
+}
+
+// sweep orders each connected group of atoms from the first of them among the starts. It is greedy: the next atom comes
+// from the hyperedge that has some atoms placed and the fewest left. Constraints go before effects, so as not to mix
+// their groups, except for an effect that lacks just one atom, which is in no constraint.
+func sweep(ctx context.Context, t *task.Task, uncertain []bool, starts []task.Atom) (atoms []task.Atom) {
 	edges, placed := hyperedgesOf(t, uncertain), make([]bool, len(t.Atoms))
 	constrained := func(atom task.Atom) bool { return edges[atom][0].constraint }
 	var begun queue[*hyperedge]
@@ -55,8 +68,8 @@ func order(ctx context.Context, t *task.Task, uncertain []bool) (atoms []task.At
 			}
 		}
 	}
-	for first := range task.Atom(len(t.Atoms)) {
-		if uncertain[first] && !placed[first] {
+	for _, first := range starts {
+		if !placed[first] {
 			place(first)
 		}
 		for begun.Len() > 0 && ctx.Err() == nil {

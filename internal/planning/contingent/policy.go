@@ -5,16 +5,16 @@ import (
 	"slices"
 
 	"ken.example/ken/internal/finite/task"
+	"ken.example/ken/internal/logic/dd"
+	"ken.example/ken/internal/support/bitset"
 )
 
 // node is a subpolicy with the beliefs that it solves. It is made after its successors, so there is no cycle.
 type node struct {
 	number    int
-	subpolicy int // in the library's subpolicies
-	// reads has the atoms that the subpolicy depends on. It works in any world that agrees on
-	// them with one that it was made for: those are its domain.
-	reads  literals
-	domain worlds
+	subpolicy int      // in the library's subpolicies
+	reads     literals // the atoms that the subpolicy depends on
+	domain    worlds   // it works in these, which are told by those atoms alone
 }
 
 // library finds a node for a belief among all that were made.
@@ -39,7 +39,7 @@ func (l *library) solved(b *belief) bool {
 	if b.compared == 0 && l.knows(b, &l.task.Goal) {
 		reads := newLiterals(l.task)
 		support(b.known, &l.task.Goal, reads)
-		l.file(b, 0, reads)
+		l.file(b, 0, reads, l.project(b.worlds, reads))
 		return true
 	}
 	if b.compared < l.size {
@@ -66,37 +66,83 @@ func (l *library) reuse(b *belief, nodes []*node) {
 
 // add solves a belief by a move whose outcomes are all solved. It finds the atoms that matter by regressing those
 // that the outcomes read through the action.
+//
+// If the belief decides which of the effects on them happen, the outcomes' domains are regressed too, which gives the
+// widest domain. Otherwise that can take far larger diagrams than any belief does, and the domain is what the belief
+// says about those atoms.
 func (l *library) add(b *belief, m move) {
-	a, later := &l.task.Actions[m.action], newLiterals(l.task)
+	a, reads, later := &l.task.Actions[m.action], newLiterals(l.task), newLiterals(l.task)
 	for _, o := range m.outcomes {
 		later.addAll(o.to.node.reads)
 	}
-	reads := newLiterals(l.task)
-	support(b.known, &a.Pre, reads)
-	if branches(m) {
-		for i := range a.Senses {
-			if sense := &a.Senses[i]; sense.After {
-				sense.Formula.Each(func(l task.Literal) { later.addBoth(l.Atom()) })
-			} else {
-				support(b.known, &sense.Formula, reads)
-			}
+	for _, sense := range l.heeded(m) {
+		atoms := reads
+		if sense.After {
+			atoms = later
 		}
+		sense.Formula.Each(func(l task.Literal) { atoms.addBoth(l.Atom()) })
 	}
-	inherited := slices.Clone(later)
+	conditions, written, decided := newLiterals(l.task), newLiterals(l.task), true
+	support(b.known, &a.Pre, conditions)
 	for i := range a.Effects {
 		e := &a.Effects[i]
 		if !slices.ContainsFunc(e.Adds, later.mentions) && !slices.ContainsFunc(e.Dels, later.mentions) {
 			continue
 		}
-		support(b.known, &e.Cond, reads)
+		support(b.known, &e.Cond, conditions)
 		if len(e.Branches) == 0 && e.Cond.Given(b.known.has) {
 			for _, atom := range e.Changed() {
-				inherited.forget(atom)
+				written.addBoth(atom)
 			}
+		} else if e.Cond.Given(b.known.allows) {
+			decided = false
 		}
 	}
-	reads.addAll(inherited)
-	l.file(b, l.subpolicy(m), reads)
+	reads.addAll(conditions)
+	reads.addAll(later.without(written))
+	if !decided {
+		l.file(b, l.subpolicy(m), reads, l.project(b.worlds, reads))
+		return
+	}
+	conditions.addAll(reads.only(l.certain))
+	domain := l.project(b.worlds, conditions)
+	domain.rest = l.store.And(domain.rest, l.regress(b, m, written.only(later)))
+	l.file(b, l.subpolicy(m), reads, l.normal(domain))
+}
+
+// regress returns where a move leads into the domain of the node that follows it, given that the certain atoms and the
+// written ones get the values that they do from b.
+func (l *library) regress(b *belief, m move, written literals) dd.Func {
+	before, after := b.known.only(l.certain), m.outcomes[0].to.known.only(l.certain)
+	after.addAll(m.outcomes[0].to.known.only(written))
+	works := dd.False
+	for _, o := range m.outcomes {
+		domain := o.to.node.domain
+		if !written.within(l.certain) {
+			domain.rest = l.store.Restrict(domain.rest, l.fixed(after))
+		}
+		all := []dd.Func{domain.rest}
+		for literal := range bitset.Set(domain.known.without(after)).All() {
+			all = append(all, l.literal(after, task.Literal(literal)))
+		}
+		for i, sense := range l.heeded(m) {
+			known := before
+			if sense.After {
+				known = after
+			}
+			all = append(all, l.store.If(l.value(known, &sense.Formula), dd.Const(o.sensed[i]), dd.Const(!o.sensed[i])))
+		}
+		works = l.store.Or(works, l.store.AtLeast(len(all), all))
+	}
+	return works
+}
+
+// heeded returns the senses of a solved move, unless it goes on in the same way whatever they give.
+func (l *library) heeded(m move) []task.Sense {
+	if !branches(m) {
+		return nil
+	}
+	return l.task.Actions[m.action].Senses
 }
 
 // subpolicy returns the number of the subpolicy that starts with a move whose outcomes are all solved.
@@ -121,8 +167,8 @@ func branches(m move) bool {
 }
 
 // file gives a belief a new node, and indexes that under the true atom that has the fewest so far.
-func (l *library) file(b *belief, subpolicy int, reads literals) {
-	b.node = &node{number: l.size, subpolicy: subpolicy, reads: reads, domain: l.project(b.worlds, reads)}
+func (l *library) file(b *belief, subpolicy int, reads literals, domain worlds) {
+	b.node = &node{number: l.size, subpolicy: subpolicy, reads: reads, domain: domain}
 	l.size++
 	bucket := &l.unfiled
 	for atom := range b.node.domain.known.trueAtoms() {
@@ -135,12 +181,11 @@ func (l *library) file(b *belief, subpolicy int, reads literals) {
 
 // support adds to atoms enough of them to decide a formula in any world where the known literals hold.
 func support(known literals, f *task.Formula, atoms literals) {
-	possible := func(l task.Literal) bool { return !known.has(l.Not()) }
 	wanted, decides := f.Operands(), func(*task.Formula) bool { return true }
 	if f.Given(known.has) {
 		wanted, decides = f.Need, func(g *task.Formula) bool { return g.Given(known.has) }
-	} else if !f.Given(possible) {
-		wanted, decides = f.Operands()-f.Need+1, func(g *task.Formula) bool { return !g.Given(possible) }
+	} else if !f.Given(known.allows) {
+		wanted, decides = f.Operands()-f.Need+1, func(g *task.Formula) bool { return !g.Given(known.allows) }
 	}
 	for i, l := range f.Literals {
 		if wanted > 0 && decides(&task.Formula{Need: 1, Literals: f.Literals[i : i+1]}) {
