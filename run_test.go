@@ -132,7 +132,7 @@ type cave struct {
 	isShuffled bool // in the declaration of the cells
 }
 
-func (c cave) hasPit(cell int) bool    { return cell%13 == 6 && cell > c.side }
+func (c cave) hasPit(cell int) bool    { return cell%13 == 6 && cell > 2*c.side }
 func (c cave) hasWumpus(cell int) bool { return cell == c.side*c.side-1 }
 func (c cave) hasGold(cell int) bool   { return cell == c.side*c.side/2 }
 

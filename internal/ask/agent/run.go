@@ -38,7 +38,7 @@ type Run struct {
 	aim    *aim // of the policy that Next follows, if there is one
 
 	trackers []*tracker
-	speller  describe.Speller
+	narrator narrator
 	misfires misfires
 }
 
@@ -174,7 +174,7 @@ func (r *Run) situation(ctx context.Context, at *moment) (*result.Situation, err
 	b, picks, done := r.view.control.Strip(at.agent.Belief(at.state()))
 	s := &result.Situation{Steps: at.steps}
 	s.SetWorlds(at.state().Worlds())
-	s.Belief, s.Facts, s.Unsure = at.outside.belief(&r.speller, b)
+	s.Belief, s.Facts, s.Unsure = r.narrator.belief(b, at.outside)
 	for _, other := range at.states[1:] {
 		_, its, _ := r.view.control.Strip(at.agent.Belief(other))
 		picks = slices.DeleteFunc(picks, func(p theory.Fact) bool { return !slices.ContainsFunc(its, p.Equal) })

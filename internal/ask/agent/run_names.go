@@ -2,6 +2,7 @@ package agent
 
 import (
 	"cmp"
+	"encoding/binary"
 	"maps"
 	"math"
 	"regexp"
@@ -115,23 +116,56 @@ func (l lexicon) fact(f theory.Fact) result.Fact {
 	return out
 }
 
-// belief describes one, and gives in parts the facts that are known and those of the alternatives.
-func (l lexicon) belief(speller *describe.Speller, b theory.Belief) (out result.Belief, known, unsure []result.Fact) {
-	var listed []theory.Fact
-	texts := map[string]string{}
-	out = speller.BeliefAs(b, func(f theory.Fact) string {
-		text := f.String()
-		if texts[text] == "" {
-			texts[text], listed = l.spell(text), append(listed, f)
+// narrator describes one belief of a run after another. These mostly have the same facts, so it remembers how it spelt them.
+type narrator struct {
+	describe.Speller
+	facts   map[string]*spelt // by their fluents and objects
+	beliefs int               // so far
+}
+
+type spelt struct {
+	result.Fact
+	fact   theory.Fact
+	belief int // the last that had it
+}
+
+// belief describes one, and gives in parts the facts that are known and the unsure ones that are shown.
+func (n *narrator) belief(b theory.Belief, words lexicon) (out result.Belief, known, unsure []result.Fact) {
+	if n.beliefs++; n.facts == nil {
+		n.facts = map[string]*spelt{}
+	}
+	var listed []*spelt
+	var key []byte
+	out = n.BeliefAs(b, func(f theory.Fact) string {
+		key = binary.AppendVarint(key[:0], int64(f.Fluent.Index))
+		for _, o := range f.Args {
+			if key = binary.AppendVarint(append(key, byte(o.Kind)), int64(o.Index)); isOutside(o) { // whose Index may be used again
+				key = strconv.AppendQuote(key, words[o.Index])
+			}
 		}
-		return texts[text]
+		s := n.facts[string(key)]
+		if s == nil {
+			s = &spelt{Fact: words.fact(f), fact: f}
+			n.facts[string(key)] = s
+		}
+		if s.belief != n.beliefs {
+			s.belief, listed = n.beliefs, append(listed, s)
+		}
+		return s.Text
 	})
+	if len(n.facts) > 2*len(listed) {
+		maps.DeleteFunc(n.facts, func(_ string, s *spelt) bool { return s.belief != n.beliefs })
+	}
 	for i, name := range out.Names {
-		out.Names[i] = l.spell(name)
+		out.Names[i] = words.spell(name)
 	}
 	common, rest := listed[:len(out.Known)], listed[len(out.Known):] // what is known is spelt first
-	slices.SortFunc(rest, theory.Fact.Compare)
-	return out, append([]result.Fact{}, seq.Map(common, l.fact)...), seq.Map(rest, l.fact)
+	slices.SortFunc(rest, func(s, t *spelt) int { return s.fact.Compare(t.fact) })
+	parts := func(s *spelt) result.Fact { return s.Fact }
+	if known = seq.Map(common, parts); known == nil {
+		known = []result.Fact{}
+	}
+	return out, known, seq.Map(rest, parts)
 }
 
 // picked lists the values of a program's variables, in the order of a result.Belief.

@@ -18,9 +18,10 @@ const errFrameTooLarge = limit.TooLarge("a formula or a step has more than 20,00
 // of its conditions, and so stays small however large the sorts are. It serves one goroutine. Once Err is set,
 // its results mean nothing until the next Load.
 type Frame struct {
-	g       *grounder
-	objects []theory.Object // by name: those of the belief, and then the others that were last given
-	own     int             // how many are the belief's
+	g        *grounder
+	objects  []theory.Object // by name: those of the belief, and then the others that were last given
+	own      int             // how many are the belief's
+	literals []task.Literal  // the true one of each atom, which rows share
 }
 
 // NewFrame returns a frame in which some fluents, which no step changes, always have just the given facts, of constants
@@ -40,25 +41,53 @@ func NewFrame(t *theory.Theory, isFixed theory.FluentSet, fixed theory.World) *F
 // first atoms.
 func (f *Frame) Load(ctx context.Context, objects []theory.Object, known theory.World, unsure []theory.Fact) {
 	g := f.g
+	for _, r := range g.rows {
+		r.literal = nil
+	}
 	for _, t := range g.tables {
 		if t.isNow {
-			clear(t.byKey)
-			clear(t.byPlace)
-			t.possible, t.version = t.possible[:0], t.version+1
+			t.empty()
 		}
 	}
 	g.meter.Resume(ctx)
 	g.rows, f.own = g.rows[:0], 0
 	f.admit(objects)
 	f.own = len(objects)
+	var args []int
+	list := func(fact theory.Fact, start property.Truth) *row {
+		args = args[:0]
+		for _, o := range fact.Args {
+			args = append(args, f.value(o))
+		}
+		r := g.list(g.tables[fact.Fluent.Index], args)
+		r.start = start
+		return r
+	}
 	for _, fact := range known {
-		g.listFact(fact, f.value).start = property.Yes
+		list(fact, property.Yes)
 	}
-	for _, fact := range unsure {
-		r := g.listFact(fact, f.value)
-		r.start = property.Unknown
-		g.atom(r)
+	for atom, fact := range unsure {
+		if atom == len(f.literals) {
+			f.literals = append(f.literals, task.Atom(atom).Is(true))
+		}
+		r := list(fact, property.Unknown)
+		r.literal, g.rows = f.literals[atom:atom+1:atom+1], append(g.rows, r)
 	}
+}
+
+// spareRows is how many false ones a table may keep in any case.
+const spareRows = 1 << 10
+
+// empty makes every tuple false. The next belief mostly has the same ones, so their rows stay unless they have piled up.
+func (t *table) empty() {
+	for _, r := range t.possible {
+		r.possible, r.start = false, property.No
+	}
+	if len(t.byKey) > 2*len(t.possible)+spareRows {
+		t.byKey = map[string]*row{}
+	}
+	clear(t.byPlace)
+	t.possible, t.version = t.possible[:0], t.version+1
 }
 
 // Resume goes on with the present belief in another context. After a limit, the belief must be loaded again.

@@ -62,6 +62,7 @@ type schema struct {
 	possible formula
 	misfires formula // in some instance; nil if it cannot
 	guard    test
+	changes  bool // some fact, perhaps
 	effects  func([]theory.Object) *task.Action
 	senses   []func([]theory.Object) []ground.Case
 	matchers []matcher
@@ -77,6 +78,7 @@ func (s *System) newEngine() *engine {
 			guard: e.compile(a.Guard, a.Params), effects: e.frame.Effects(&s.rules[i], a.Params), matchers: e.matchers(a),
 			senses: seq.Map(a.Senses, func(s theory.Sense) func([]theory.Object) []ground.Case { return e.frame.Sense(s, a.Params) }),
 		}
+		s.rules[i].Walk(func(r *theory.Rule) { compiled.changes = compiled.changes || len(r.Adds)+len(r.Dels) > 0 })
 		if misfire := theory.Misfire(a); misfire != theory.Bool(false) {
 			compiled.misfires = e.frame.Formula(theory.Exists{Vars: a.Params, Body: theory.And{a.Pre, misfire}}, nil)
 		}
@@ -116,13 +118,13 @@ func in[A, T any](e *engine, b *belief, ground func(A) T, argument A) (grounded 
 	return grounded
 }
 
-// with returns a belief with other worlds, or b itself if they are the same, and after an error.
+// with returns a belief with other worlds, or b itself after an error.
 func (e *engine) with(b *belief, change func(context.Context) (*product.Set, error)) *belief {
 	if e.err != nil {
 		return b
 	}
 	set, err := change(e.ctx)
-	if !e.note(err) || set != nil && set.Equal(b.Set) {
+	if !e.note(err) || set == b.Set {
 		return b
 	}
 	return newBelief(set, b.names)

@@ -24,17 +24,30 @@ func (e *engine) close(b *belief) *belief {
 	return b
 }
 
-// chain takes each instance of a hidden action once.
+// chain takes each instance of a hidden action once, and then those that this has made possible. It leaves the later ones
+// that have unknown individuals to the next round, since they may never end.
 func (e *engine) chain(b *belief, a *schema) *belief {
 	e.noteMisfire(b, a)
-	for _, args := range in(e, b, a.bindings, nil) {
-		possible := in(e, b, a.possible, args)
-		if effects := in(e, b, a.effects, args); e.err == nil {
-			b = e.after(b, optional(effects, possible))
+	isTaken := map[string]bool{}
+	for from := (*belief)(nil); from != b; {
+		isFirst := from == nil
+		from = b
+		for _, args := range in(e, b, a.bindings, nil) {
+			call := theory.Call("", args)
+			if !isFirst && (isTaken[call] || slices.ContainsFunc(args, isUnknown)) {
+				continue
+			}
+			isTaken[call] = true
+			possible := in(e, b, a.possible, args)
+			if effects := in(e, b, a.effects, args); e.err == nil {
+				b = e.after(b, optional(effects, possible))
+			}
 		}
 	}
 	return b
 }
+
+func isUnknown(o theory.Object) bool { return o.Kind == theory.Anonymous }
 
 // optional changes an action so that it may take effect where a formula holds, and may do nothing anywhere.
 func optional(a *task.Action, possible task.Formula) *task.Action {

@@ -38,7 +38,9 @@ func (e *engine) do(b *belief, m theory.Move, wanted func(place int, value theor
 	}
 	sense(false)
 	for i := range branches {
-		branches[i].belief = e.after(branches[i].belief, in(e, branches[i].belief, a.effects, m.Args))
+		if a.changes { // or else the branch need not be loaded
+			branches[i].belief = e.after(branches[i].belief, in(e, branches[i].belief, a.effects, m.Args))
+		}
 	}
 	sense(true)
 	if e.err != nil {

@@ -46,7 +46,7 @@ func (s *Set) Where(ctx context.Context, f *task.Formula) (*Set, error) {
 	} else if f.IsFalse() {
 		return nil, nil
 	}
-	w, parts, untouched := s.condition(ctx, f)
+	w, parts, t := s.condition(ctx, f)
 	for _, p := range parts {
 		worlds := w.narrow(s, p)
 		if worlds == dd.False {
@@ -54,7 +54,7 @@ func (s *Set) Where(ctx context.Context, f *task.Formula) (*Set, error) {
 		}
 		w.keep(worlds, factsOf(p.factors))
 	}
-	return w.result(s.known, untouched)
+	return w.update(s, nil, t)
 }
 
 // part is some conjuncts of a formula, with the factors that they read and no others do.
@@ -68,7 +68,7 @@ func (w *workbench) narrow(s *Set, p part) dd.Func {
 }
 
 // condition splits a formula that is not constant into independent parts.
-func (s *Set) condition(ctx context.Context, f *task.Formula) (w *workbench, parts []part, untouched []*theory.Factor) {
+func (s *Set) condition(ctx context.Context, f *task.Formula) (w *workbench, parts []part, t touched) {
 	conjuncts := []task.Formula{*f}
 	if f.IsConjunction() {
 		conjuncts = slices.Clone(f.Parts)
@@ -76,10 +76,11 @@ func (s *Set) condition(ctx context.Context, f *task.Formula) (w *workbench, par
 			conjuncts = append(conjuncts, l.Formula())
 		}
 	}
+	t = s.touch(atomsOf(nil, f))
 	// The conjuncts come first, so each set that has one is named by one.
-	linked := unionfind.New[int](len(conjuncts) + len(s.factors))
+	linked := unionfind.New[int](len(conjuncts) + len(t))
 	for i := range conjuncts {
-		conjuncts[i].Each(func(l task.Literal) { linked.Union(i, len(conjuncts)+s.owner(l.Atom())) })
+		conjuncts[i].Each(func(l task.Literal) { linked.Union(i, len(conjuncts)+t.rank(s, l.Atom())) })
 	}
 	parts = make([]part, len(conjuncts))
 	for i, c := range conjuncts {
@@ -87,12 +88,15 @@ func (s *Set) condition(ctx context.Context, f *task.Formula) (w *workbench, par
 		p.conjuncts = append(p.conjuncts, c)
 	}
 	var facts []theory.Fact
-	for i, factor := range s.factors {
-		if root := linked.Find(len(conjuncts) + i); root < len(conjuncts) {
-			parts[root].factors, facts = append(parts[root].factors, factor), append(facts, factor.Facts...)
-		} else {
-			untouched = append(untouched, factor)
-		}
+	for i, place := range t {
+		p := &parts[linked.Find(len(conjuncts)+i)]
+		p.factors, facts = append(p.factors, s.factors[place]), append(facts, s.factors[place].Facts...)
 	}
-	return s.order.newWorkbench(ctx, facts, 0), slices.DeleteFunc(parts, func(p part) bool { return p.conjuncts == nil }), untouched
+	return s.order.newWorkbench(ctx, facts, 0), slices.DeleteFunc(parts, func(p part) bool { return p.conjuncts == nil }), t
+}
+
+// atomsOf appends those of a formula to a list.
+func atomsOf(atoms []task.Atom, f *task.Formula) []task.Atom {
+	f.Each(func(l task.Literal) { atoms = append(atoms, l.Atom()) })
+	return atoms
 }

@@ -22,7 +22,7 @@ func (s *Set) After(ctx context.Context, a *task.Action, factOf func(task.Atom) 
 		changes[i].fact = factOf(changes[i].atom)
 	}
 	slices.SortFunc(changes, func(c, d change) int { return s.order.Compare(c.fact, d.fact) })
-	groups, untouched := s.independent(a, changes)
+	groups, t := s.independent(a, changes)
 
 	var facts []theory.Fact
 	for _, g := range groups {
@@ -33,10 +33,7 @@ func (s *Set) After(ctx context.Context, a *task.Action, factOf func(task.Atom) 
 	for _, g := range groups {
 		st.keep(st.image(g), g.facts())
 	}
-	return st.result(slices.DeleteFunc(slices.Clone(s.known), func(f theory.Fact) bool {
-		_, isChanged := slices.BinarySearchFunc(changes, f, func(c change, f theory.Fact) int { return s.order.Compare(c.fact, f) })
-		return isChanged
-	}), untouched)
+	return st.update(s, slices.DeleteFunc(seq.Map(changes, func(c change) theory.Fact { return c.fact }), func(f theory.Fact) bool { return !s.known.Has(f) }), t)
 }
 
 // change lists the effects that add a fact, and those that delete it.
@@ -77,20 +74,30 @@ func (g group) facts() []theory.Fact {
 	return append(factsOf(g.factors), seq.Map(g.changes, func(c change) theory.Fact { return c.fact })...)
 }
 
-func (s *Set) independent(a *task.Action, changes []change) (groups []group, untouched []*theory.Factor) {
+func (s *Set) independent(a *task.Action, changes []change) (groups []group, t touched) {
+	atoms := seq.Map(changes, func(c change) task.Atom { return c.atom })
+	for i := range a.Effects {
+		if e := &a.Effects[i]; len(e.Adds)+len(e.Dels) > 0 {
+			atoms = atomsOf(atoms, &e.Cond)
+		}
+	}
+	t = s.touch(atoms)
 	firstFactor := len(changes)
-	firstChoice := firstFactor + len(s.factors)
+	firstChoice := firstFactor + len(t)
 	firstEffect := firstChoice + len(a.Choices)
 	linked := unionfind.New[int](firstEffect + len(a.Effects))
 	for i, e := range a.Effects {
-		e.Cond.Each(func(l task.Literal) { linked.Union(firstEffect+i, firstFactor+s.owner(l.Atom())) })
+		if len(e.Adds)+len(e.Dels) == 0 {
+			continue
+		}
+		e.Cond.Each(func(l task.Literal) { linked.Union(firstEffect+i, firstFactor+t.rank(s, l.Atom())) })
 		for _, b := range e.Branches {
 			linked.Union(firstEffect+i, firstChoice+b.Choice)
 		}
 	}
 	for i, c := range changes {
 		if int(c.atom) < len(s.unsure) {
-			linked.Union(i, firstFactor+s.owner(c.atom))
+			linked.Union(i, firstFactor+t.rank(s, c.atom))
 		}
 		for _, effect := range slices.Concat(c.adds, c.dels) {
 			if e := &a.Effects[effect]; e.Cond.Operands()+len(e.Branches) > 0 {
@@ -103,14 +110,11 @@ func (s *Set) independent(a *task.Action, changes []change) (groups []group, unt
 		g := &groups[linked.Find(i)]
 		g.changes = append(g.changes, c)
 	}
-	for i, f := range s.factors {
-		if root := linked.Find(firstFactor + i); root < len(groups) {
-			groups[root].factors = append(groups[root].factors, f)
-		} else {
-			untouched = append(untouched, f)
-		}
+	for i, place := range t {
+		g := &groups[linked.Find(firstFactor+i)]
+		g.factors = append(g.factors, s.factors[place])
 	}
-	return slices.DeleteFunc(groups, func(g group) bool { return g.changes == nil }), untouched
+	return slices.DeleteFunc(groups, func(g group) bool { return g.changes == nil }), t
 }
 
 // step is an action being applied to a set.

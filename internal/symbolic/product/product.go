@@ -92,5 +92,22 @@ func isSame(f, g *theory.Factor) bool {
 	return f == g || slices.Equal(f.Decisions, g.Decisions) && slices.EqualFunc(f.Facts, g.Facts, theory.Fact.Equal)
 }
 
-// owner returns the place of an atom's factor.
-func (s *Set) owner(a task.Atom) int { return s.owners[a] }
+// touched has, in order, the places of the factors that an operation reads or writes.
+type touched []int
+
+// touch returns those of some atoms. An atom that is not unsure has none.
+func (s *Set) touch(atoms []task.Atom) (t touched) {
+	for _, a := range atoms {
+		if int(a) < len(s.unsure) {
+			t = append(t, s.owners[a])
+		}
+	}
+	slices.Sort(t)
+	return slices.Compact(t)
+}
+
+// rank returns where among them the factor of an unsure atom is.
+func (t touched) rank(s *Set, a task.Atom) int {
+	i, _ := slices.BinarySearch(t, s.owners[a])
+	return i
+}

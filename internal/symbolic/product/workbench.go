@@ -1,7 +1,9 @@
 package product
 
 import (
+	"cmp"
 	"context"
+	"encoding/binary"
 	"slices"
 
 	"ken.example/ken/internal/finite/task"
@@ -19,6 +21,7 @@ type workbench struct {
 	order  *Order
 	facts  []theory.Fact // in order
 	stride int
+	counts map[string]count // by their operands
 
 	known   theory.World
 	factors []*theory.Factor
@@ -27,7 +30,7 @@ type workbench struct {
 // newWorkbench sorts the facts, which may repeat.
 func (o *Order) newWorkbench(ctx context.Context, facts []theory.Fact, choiceVars int) *workbench {
 	slices.SortFunc(facts, o.Compare)
-	w := &workbench{order: o, facts: slices.CompactFunc(facts, theory.Fact.Equal), stride: choiceVars + 2}
+	w := &workbench{order: o, facts: slices.CompactFunc(facts, theory.Fact.Equal), stride: choiceVars + 2, counts: map[string]count{}}
 	w.Store = dd.New(ctx, w.stride*len(w.facts), func() error { return nil })
 	return w
 }
@@ -75,8 +78,43 @@ func (w *workbench) value(s *Set, f *task.Formula) dd.Func {
 	for i := range f.Parts {
 		operands = append(operands, w.value(s, &f.Parts[i]))
 	}
-	return w.AtLeast(f.Need, operands)
+	if f.Need <= 1 || f.Need >= len(operands) {
+		return w.AtLeast(f.Need, operands)
+	}
+	return w.atLeast(f.Need, operands)
 }
+
+// atLeast is AtLeast for a count. One whose value is computed with is compared with each number in turn, so when the same
+// operands come again it makes all their thresholds in one pass.
+func (w *workbench) atLeast(need int, operands []dd.Func) dd.Func {
+	slices.SortFunc(operands, func(f, g dd.Func) int { return cmp.Or(cmp.Compare(w.Top(g), w.Top(f)), cmp.Compare(f, g)) })
+	var key []byte
+	for _, f := range operands {
+		key = binary.AppendUvarint(key, uint64(f))
+	}
+	c := w.counts[string(key)]
+	if c.times++; c.times == manyThresholds {
+		c.reaches = make([]dd.Func, len(operands)+1)
+		c.reaches[0] = dd.True
+		for i := 0; i < len(operands) && w.Err() == nil; i++ {
+			for n := i + 1; n > 0; n-- {
+				c.reaches[n] = w.If(operands[i], c.reaches[n-1], c.reaches[n])
+			}
+		}
+	}
+	if w.counts[string(key)] = c; c.reaches == nil {
+		return w.AtLeast(need, operands)
+	}
+	return c.reaches[need]
+}
+
+// count has how often some operands have been counted and, from manyThresholds times on, when they reach each number.
+type count struct {
+	times   int
+	reaches []dd.Func
+}
+
+const manyThresholds = 8
 
 // keep adds to the result what a function says of some facts, which include all that it tests.
 func (w *workbench) keep(f dd.Func, facts []theory.Fact) {
@@ -126,12 +164,30 @@ func (w *workbench) unload(f dd.Func) (*theory.Factor, []dd.Var) {
 	return &theory.Factor{Facts: seq.Map(support, w.fact), Decisions: decisions}, support
 }
 
+// update returns a set with the parts that were kept in place of some of its own, or the set itself if they are the same.
+func (w *workbench) update(s *Set, known theory.World, t touched) (*Set, error) {
+	slices.SortFunc(known, theory.Fact.Compare)
+	if w.sort(); w.Err() == nil && slices.EqualFunc(w.known, known, theory.Fact.Equal) &&
+		slices.EqualFunc(w.factors, t, func(f *theory.Factor, place int) bool { return isSame(f, s.factors[place]) }) {
+		return s, nil
+	}
+	untouched := slices.Clone(s.factors)
+	for _, place := range t {
+		untouched[place] = nil
+	}
+	return w.result(slices.DeleteFunc(slices.Clone(s.known), known.Has), slices.DeleteFunc(untouched, func(f *theory.Factor) bool { return f == nil }))
+}
+
+func (w *workbench) sort() {
+	slices.SortFunc(w.known, theory.Fact.Compare)
+	slices.SortFunc(w.factors, w.order.compareFactors)
+}
+
 // result returns the set with the parts that were kept, and some that the operation left alone, which are in order.
 func (w *workbench) result(known theory.World, factors []*theory.Factor) (*Set, error) {
 	if w.Err() != nil {
 		return nil, w.Err()
 	}
-	slices.SortFunc(w.known, theory.Fact.Compare)
-	slices.SortFunc(w.factors, w.order.compareFactors)
+	w.sort()
 	return w.order.joinSorted(seq.Merge(w.known, known, theory.Fact.Compare), seq.Merge(w.factors, factors, w.order.compareFactors)), nil
 }
