@@ -39,6 +39,8 @@ type Limits struct {
 	Memory int64
 	// Engine restricts a check or a count of a theory's graph to one engine, for benchmarks and tests.
 	Engine Engine
+	// Symmetry forces the reduction by symmetry among constants on or off, for benchmarks and tests.
+	Symmetry Symmetry
 	// Progress, if set, is called now and then, from the goroutine that asked the question.
 	Progress func(Progress)
 }
@@ -57,6 +59,18 @@ const (
 	Factored = limit.Factored
 )
 
+// Symmetry says when a check or a plan takes interchangeable constants up to renaming.
+type Symmetry = limit.Symmetry
+
+const (
+	// UsefulSymmetry is used where it seems to pay, in turns with the other searches. This is the default.
+	UsefulSymmetry = limit.UsefulSymmetry
+	// AlwaysSymmetry is used wherever there is any, before the other searches.
+	AlwaysSymmetry = limit.AlwaysSymmetry
+	// NeverSymmetry tells all constants apart.
+	NeverSymmetry = limit.NeverSymmetry
+)
+
 // Progress is a snapshot of a running search: its States, its Queue, and the Memory in use. A search that is
 // Symbolic has the Nodes of its decision diagrams in place of the first two.
 type Progress = limit.Progress
@@ -70,7 +84,7 @@ func LimitReached(err error) (reason string, ok bool) { return limit.Reason(err)
 
 // start applies the defaults, and returns a context that also ends when memory runs out.
 func (l Limits) start(ctx context.Context) (context.Context, limit.Limits, context.CancelFunc) {
-	limits := limit.Limits{Workers: l.Workers, MaxStates: l.MaxStates, MaxObjects: l.MaxObjects, Memory: l.Memory, Engine: l.Engine, Progress: l.Progress}.WithDefaults()
+	limits := limit.Limits{Workers: l.Workers, MaxStates: l.MaxStates, MaxObjects: l.MaxObjects, Memory: l.Memory, Engine: l.Engine, Symmetry: l.Symmetry, Progress: l.Progress}.WithDefaults()
 	limits.Patience = 5 * time.Second
 	ctx, stop := limits.Watch(ctx)
 	return ctx, limits, stop

@@ -74,6 +74,9 @@ type Property struct {
 	// is then the largest int. ExactStates and the JSON have the count either way.
 	States     int      `json:"states"`
 	HugeStates *big.Int `json:"-"`
+	// Symmetry is set if States counts up to a renaming of constants. It says of which, sort by sort: "Lamp", or
+	// "7 of the 8 in Proc".
+	Symmetry []string `json:"symmetry,omitempty"`
 	// Evidence has been replayed by the plain semantics. It is nil if the verdict is unknown, or if a
 	// limit prevented the replay.
 	Evidence *Evidence `json:"evidence,omitempty"`

@@ -62,6 +62,7 @@ func (a *app) checkCommand() *cobra.Command {
 	}
 	a.theoryFlags.define(command)
 	a.flags.engine.define(command)
+	a.flags.symmetry.define(command)
 	html = a.htmlFlag(command)
 	command.Flags().StringArrayVar(&options.Properties, "property", nil, "check only the property with this `name`; may repeat")
 	_ = command.RegisterFlagCompletionFunc("property", completeProperty) // the flag exists

@@ -22,7 +22,8 @@ type commonFlags struct {
 	maxObjects int
 	workers    int
 	memory     string
-	engine     engineFlag // only some commands have it
+	engine     engineFlag   // only some commands have it
+	symmetry   symmetryFlag // likewise
 }
 
 const (
@@ -42,6 +43,7 @@ func (f *commonFlags) define(root *cobra.Command) {
 
 func (f *commonFlags) limits() (ken.Limits, error) {
 	limits := ken.Limits{Workers: f.workers, MaxStates: f.maxStates, MaxObjects: f.maxObjects, Memory: ken.DefaultMemory(), Engine: ken.Engine(f.engine)}
+	limits.Symmetry = ken.Symmetry(f.symmetry)
 	switch {
 	case f.timeout < 0 || f.maxStates < 0:
 		return limits, errors.New("--timeout and --max-states cannot be negative")
@@ -87,6 +89,29 @@ func (e *engineFlag) Set(name string) error {
 		*e = engineFlag(ken.Factored)
 	default:
 		return errors.New("it needs explicit, symbolic or factored")
+	}
+	return nil
+}
+
+// symmetryFlag is the flag --symmetry.
+type symmetryFlag ken.Symmetry
+
+func (s *symmetryFlag) define(command *cobra.Command) {
+	command.Flags().Var(s, "symmetry", "for benchmarks and tests: force symmetry among constants `on` or off")
+	_ = command.RegisterFlagCompletionFunc("symmetry", cobra.FixedCompletions([]string{"on", "off"}, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+}
+
+func (s *symmetryFlag) String() string { return "" }
+func (s *symmetryFlag) Type() string   { return "symmetry" }
+
+func (s *symmetryFlag) Set(value string) error {
+	switch value {
+	case "on":
+		*s = symmetryFlag(ken.AlwaysSymmetry)
+	case "off":
+		*s = symmetryFlag(ken.NeverSymmetry)
+	default:
+		return errors.New("it needs on or off")
 	}
 	return nil
 }

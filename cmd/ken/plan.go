@@ -47,6 +47,7 @@ func (a *app) planCommand() *cobra.Command {
 	}
 	a.theoryFlags.define(command)
 	html = a.htmlFlag(command)
+	a.flags.symmetry.define(command)
 	command.Flags().StringVar(&options.Goal, "goal", "", "plan for this `formula` in place of the file's goal")
 	command.Flags().BoolVar(&options.Optimal, "optimal", false, "find a shortest plan")
 	return command

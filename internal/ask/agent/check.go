@@ -131,7 +131,7 @@ func (c *check) settled(ctx context.Context, s *verify.Settlement) error {
 	if err := c.crossCheck(); err != nil {
 		return err
 	}
-	e, err := c.explain(ctx, s, c.formula, evidence.Readable)
+	e, err := c.explainVerdict(ctx, s, evidence.Readable)
 	c.notes = c.passedOver(s.Graph)
 	return c.keep(ctx, e, err)
 }
@@ -159,7 +159,7 @@ func (c *check) plainFor(ctx context.Context, e *result.Evidence) (*replay.Theor
 
 func (c *check) result() result.Property {
 	out := c.Property(c.property.Name, c.property.Formula, &c.goal, c.reason())
-	out.Offline, out.Program = c.property.Offline, nameOf(c.property.Program)
+	out.Offline, out.Program, out.Symmetry = c.property.Offline, nameOf(c.property.Program), c.reducedBy.symmetric()
 	if c.isProved() {
 		out.Verdict, out.Abstraction, out.States = modelcheck.Verdict(c.proof.verdict), c.proof.name, c.proof.states
 		out.Engine, out.Evidence = result.Explicit, &result.Evidence{Kind: result.WholeGraph}

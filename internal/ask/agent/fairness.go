@@ -46,7 +46,7 @@ const errManyRequirements = limit.Reached("there are more than 4,096 requirement
 func (g *group) environment(declared []theory.Fairness) (temporal.Environment, error) {
 	env := temporal.Environment{Events: g.Theory.Has(theory.Exogenous) || g.offline && g.Theory.Has(theory.Hidden)}
 	for _, f := range declared {
-		for instance := range f.Pattern.Instances(nil) {
+		for instance := range f.Pattern.Instances(g.demoted) {
 			if len(env.Fairness) == maxRequirements {
 				return env, errManyRequirements
 			}
@@ -64,6 +64,9 @@ func (g *group) environment(declared []theory.Fairness) (temporal.Environment, e
 // passedOver says which fair events the environment may withhold in a lost game, as they are possible in some belief
 // of the graph without being known to be enabled there.
 func (q *question) passedOver(graph *space.Graph) (notes []string) {
+	if q.reducedBy != nil {
+		q = q.reduced
+	}
 	isFair := map[int]bool{}
 	for _, r := range q.env.Fairness {
 		isFair[r.Pattern] = isFair[r.Pattern] || r.OfEvent

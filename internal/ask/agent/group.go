@@ -25,20 +25,22 @@ import (
 type group struct {
 	*Model
 	view
-	atoms     map[string]int // the numbers of the queries, by texts that determine them
-	questions []*question
-	search    verify.Search
-	system    online.System       // once the search has begun
-	listed    *belief.System      // the first system that listed its beliefs, if any did
-	starts    []evidence.Position // once there is evidence
-	plain     *replay.Theory      // likewise
-	plainErr  error
-	growth    *result.Growth // if the search gave up
-	review    func(context.Context, reviewed) error
+	limits     limit.Limits
+	atoms      map[string]int // the numbers of the queries, by texts that determine them
+	questions  []*question
+	reductions []*reduction // of its graph, by symmetry
+	search     verify.Search
+	system     online.System       // once the search has begun
+	listed     *belief.System      // the first system that listed its beliefs, if any did
+	starts     []evidence.Position // once there is evidence
+	plain      *replay.Theory      // likewise
+	plainErr   error
+	growth     *result.Growth // if the search gave up
+	review     func(context.Context, reviewed) error
 }
 
 func (m *Model) newGroup(kept theory.FluentSet, offline bool, limits limit.Limits) *group {
-	g := &group{Model: m, view: view{representation: forSearch(offline, limits), kept: kept, offline: offline}, atoms: map[string]int{}}
+	g := &group{Model: m, view: view{representation: forSearch(offline, limits), kept: kept, offline: offline}, limits: limits, atoms: map[string]int{}}
 	g.isFactored = g.isFactored || m.start != nil && len(m.start.belief.Factors) > 0
 	g.search.Open = func(ctx context.Context) (_ space.System, err error) {
 		g.system, err = m.system(ctx, &g.view, limits)
@@ -94,6 +96,8 @@ type question struct {
 	proof           *proof                    // from an abstraction
 	accepts         func(property.Truth) bool // if set, which proofs are of use
 	symbolic        attempt
+	reduced         *question  // its copy in a reduction by symmetry, if it has one
+	reducedBy       *reduction // if the verdict is that copy's
 }
 
 const errManyPatterns = limit.Reached("the properties have too many different action patterns")
@@ -190,10 +194,11 @@ func (g *group) searches(w *warner) []*verify.Search {
 		g.system, g.listed, g.starts, g.plain = nil, nil, nil, nil
 	}
 	w.watch(g)
+	searches := append(g.reduce(w), &g.search)
 	if g.offline || g.start != nil { // the abstractions set out from init
-		return []*verify.Search{&g.search}
+		return searches
 	}
-	return append([]*verify.Search{&g.search}, g.abstract()...)
+	return append(searches, g.abstract()...)
 }
 
 // reason says how far the search went for a question, and why it ended.
@@ -201,7 +206,11 @@ func (q *question) reason() string {
 	if q.isProved() {
 		return q.proof.how + q.remark()
 	}
-	return modelcheck.Reason(&q.goal, q.noun(), q.remark())
+	remark := q.remark()
+	if sorts := q.reducedBy.symmetric(); sorts != nil {
+		remark = " up to symmetry of " + strings.Join(sorts, " and of ") + remark
+	}
+	return modelcheck.Reason(&q.goal, q.noun(), remark)
 }
 
 // remark follows a count of the group's states.

@@ -10,6 +10,8 @@
 // (symbolic.go). Its witnesses become the same evidence (guided.go, guidedgraph.go), its true invariants are
 // verified from the theory (certificate.go), and its graph gets the same review (reviewed.go).
 //
+// Where constants are interchangeable, a search of the graph up to that symmetry takes turns too (symmetry*.go).
+//
 // Any of this may be under a program (program.go, stuck.go).
 //
 // The other questions have a file each: plan.go, bounds.go, graph.go, progress.go, run*.go and replay*.go.

@@ -211,7 +211,7 @@ func (m *Model) planOnGraph(ctx context.Context, out *result.Plan, goal theory.F
 	q.accepts = func(t property.Truth) bool { return t == property.No } // an abstraction has no plan to show
 	warner := &warner{onlyMoves: true}
 	searches := q.searches(warner)
-	q.goal.Moot = func() bool { return q.isLongProved() || q.search.Stats().Work > maxWork }
+	q.goal.Moot = func() bool { return q.isLongProved() || q.work() > maxWork }
 	if err := verify.Run(ctx, searches, limits); err != nil {
 		return err
 	}
@@ -230,7 +230,7 @@ func (m *Model) planOnGraph(ctx context.Context, out *result.Plan, goal theory.F
 }
 
 func (q *question) extractPlan(ctx context.Context, s *verify.Settlement, goal theory.Formula, out *result.Plan) error {
-	e, err := q.explain(ctx, s, q.formula, temporal.Options{MaxNodes: math.MaxInt32})
+	e, err := q.explainVerdict(ctx, s, temporal.Options{MaxNodes: math.MaxInt32})
 	if err != nil {
 		return err
 	}

@@ -144,11 +144,9 @@ func (p *position) Moves(ctx context.Context, try func(evidence.Move) bool) (err
 }
 
 func (p *position) do(ctx context.Context, move theory.Move) (found evidence.Move, err error) {
+	found = p.view.spell(move)
 	if found.Label, err = p.agent.Label(ctx, p.state, move); err != nil {
 		return found, err
-	}
-	if found.Action, found.Line, found.Chooses = spell(move), move.Action.Line, p.view.choice(move); found.Chooses != nil {
-		found.Action = found.Chooses.String()
 	}
 	fresh := freshAfter(p.fresh, move.Args)
 	outcomes, err := p.agent.Do(ctx, p.state, move, fresh)

@@ -87,7 +87,7 @@ func TestWhichLimitsHoldTheSymbolicEngineBack(t *testing.T) {
 		t.Errorf("with no bound: got %+v", got)
 	}
 	text := lamps(40, dark+"property back: AG EF holds(!On(1))")
-	if got := checkAll(t, text, limit.Limits{MaxStates: 100}).Properties[0]; !strings.HasPrefix(got.Reason, "more than 100 states") {
+	if got := checkAll(t, text, limit.Limits{MaxStates: 100, Symmetry: limit.NeverSymmetry}).Properties[0]; !strings.HasPrefix(got.Reason, "more than 100 states") {
 		t.Errorf("past the limit on states: got %+v", got)
 	}
 }
@@ -265,7 +265,7 @@ func TestACounterexampleStartsAtTheNearestInitialWorld(t *testing.T) {
 
 func TestAnUnknownVerdictSaysThatARangeIsTooWideForTheSymbolicEngine(t *testing.T) {
 	text := lamps(30, dark+"fluent N: 0..2000  init N = 0  action up { pre N < 1999  N := N + 1 }  property p: AG holds(N < 2000)")
-	if p := checkAll(t, text, limit.Limits{MaxStates: 100_000}).Properties[0]; !strings.Contains(p.Reason, "no range of more than 1,024 members") {
+	if p := checkAll(t, text, limit.Limits{MaxStates: 100_000, Symmetry: limit.NeverSymmetry}).Properties[0]; !strings.Contains(p.Reason, "no range of more than 1,024 members") {
 		t.Error(p.Reason)
 	}
 }

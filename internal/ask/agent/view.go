@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"ken.example/ken/internal/finite/ground"
+	"ken.example/ken/internal/graph/evidence"
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/show/describe"
 	"ken.example/ken/internal/support/seq"
@@ -23,6 +24,7 @@ type view struct {
 	pinned   *theory.Pinned     // set if the graph is for a property with quantifiers across states
 	program  *theory.Program    // that the agent follows, if any
 	control  *theory.Controlled // its lowering, once the view has been lowered
+	demoted  *theory.Demoted    // set if the graph is reduced by symmetry, which lowers the rest once more
 	speller  *describe.Speller  // set on a copy that describes one long trace
 }
 
@@ -142,6 +144,15 @@ func spell(step theory.Move) string {
 		return result.End
 	}
 	return step.Original().String()
+}
+
+// spell returns a step as evidence has it, so far without its label and outcomes.
+func (v *view) spell(step theory.Move) evidence.Move {
+	move := evidence.Move{Action: spell(step), Line: step.Action.Line, Chooses: v.choice(step)}
+	if move.Chooses != nil {
+		move.Action = move.Chooses.String()
+	}
+	return move
 }
 
 // choice returns what a step chooses, or nil if it is a move or an event.

@@ -24,7 +24,7 @@ type traits struct {
 
 func newTraits(p *world.Program, offline bool) traits {
 	t := traits{program: p, offline: offline, pinned: p.HasPins(), follows: p.Follows(), variables: seq.Map(p.Patterns, variablePlaces)}
-	t.single = offline || len(p.Initial) == 1 && !p.HasUnknowns() && p.Deterministic && !slices.ContainsFunc(p.Actions, isHidden)
+	t.single = offline || p.Certain && p.Deterministic && !slices.ContainsFunc(p.Actions, isHidden)
 	t.schemas, t.nameSorts = t.listSchemas(), t.listNameSorts()
 	return t
 }
@@ -69,7 +69,7 @@ func (t *traits) schemaOf(move world.Tuple) *schema { return &t.schemas[t.progra
 func isHidden(a *theory.Action) bool  { return a.Kind == theory.Hidden }
 func isGuarded(a *theory.Action) bool { return a.Guard != nil }
 
-// listNameSorts goes by how names come in: as arguments, as sensed values and, offline, as any object of a world.
+// listNameSorts goes by how names come in: with the first belief, as arguments, as sensed values and, offline, as any object of a world.
 func (t *traits) listNameSorts() []*theory.Sort {
 	sorts := slices.Clone(t.program.Moves.OpenSorts())
 	add := func(sort *theory.Sort) {
@@ -83,6 +83,9 @@ func (t *traits) listNameSorts() []*theory.Sort {
 				add(theory.SortOf(sense.Term))
 			}
 		}
+	}
+	for _, name := range t.program.Names {
+		add(name.Sort)
 	}
 	if t.offline {
 		for _, sort := range t.program.Facts.OpenSorts() {

@@ -65,6 +65,14 @@ func (p *Program) HasUnknowns() bool {
 	return slices.ContainsFunc(p.Initial, func(w World) bool { return len(w.Sorts) > 0 })
 }
 
+// SetNamed says that the initial worlds are those of a belief with names. Initial cannot show that, so an online search
+// must be given the belief as its root.
+func (p *Program) SetNamed(b theory.Belief) {
+	p.Names, p.Certain = b.Names, len(b.Worlds) == 1 && !slices.ContainsFunc(b.Worlds[0], func(f theory.Fact) bool {
+		return slices.ContainsFunc(f.Args, func(o theory.Object) bool { return o.Kind == theory.Anonymous })
+	})
+}
+
 // distinct yields each initial world once up to renaming, until yield returns false.
 func (p *Program) distinct(ctx context.Context, worlds Worlds, yield func(theory.World, World) bool) error {
 	var labeller canon.Labeller

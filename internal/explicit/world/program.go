@@ -25,6 +25,10 @@ type Program struct {
 	layouts
 	// Initial holds the initial worlds, distinct up to renaming.
 	Initial []World
+	// Certain says that there is just one, and that it has no unknown individual.
+	Certain bool
+	// Names are those of the first belief. Unless SetNamed is called it has none, and each slot is an unknown individual.
+	Names []theory.Object
 	// Static holds the facts of the fluents that are the same in every world. Worlds leave them out.
 	Static []Tuple
 	// Deterministic says that no action has an either.
@@ -107,6 +111,7 @@ func (k *Packing) NewProgram(ctx context.Context, kept theory.FluentSet, actions
 	} else if len(p.Initial) > p.MaxWorlds {
 		return nil, p.ErrManyWorlds()
 	}
+	p.Certain = len(p.Initial) == 1 && !p.HasUnknowns()
 	p.extractStatic()
 	if p.vector = p.newVectorLayout(); p.vector == nil {
 		p.roles = p.newRoles()

@@ -116,10 +116,10 @@ func Around(ctx context.Context, starts, at []Position, nodes []result.Node, nei
 	drawn := min(len(at), 2*neighbours)
 	d := &Drawer{Most: neighbours + drawn, chosen: map[[2]int]bool{}}
 	for _, start := range starts {
-		d.AddInitial(start)
+		d.AddInitial(realOf(start))
 	}
 	for _, position := range at[:drawn] {
-		d.Evidence = append(d.Evidence, d.Add(position))
+		d.Evidence = append(d.Evidence, d.Add(realOf(position)))
 	}
 	for i, node := range nodes[:drawn] {
 		for _, move := range node.Moves {

@@ -4,11 +4,14 @@
 // the symmetry reduction, as a checker with scalarsets does when it prints a counterexample.
 //
 // evidence.go decides what is worth showing, and translate.go translates a proof, by the moves that match.go finds.
-// follow.go translates a plain path of keys, and draw.go describes the states around either.
+// unfold.go copies its nodes where the graph takes constants up to renaming too. follow.go translates a plain path of
+// keys, and draw.go describes the states around either.
 package evidence
 
 import (
 	"context"
+	"errors"
+	"math"
 
 	"ken.example/ken/internal/graph/space"
 	"ken.example/ken/internal/graph/temporal"
@@ -93,15 +96,14 @@ func (s Checked) Build(ctx context.Context, formula *property.Formula, starts []
 	} else if i >= 0 {
 		roots, starts = roots[i:i+1], starts[i:i+1]
 	}
-	b := &builder{Checked: s, patterns: patternTexts(formula), isExact: readsLabels(formula, s.Result.Environment())}
-	for i := 0; i < len(roots) && len(roots) <= MaxStarts; i++ {
-		proof, err := s.Result.Prove(ctx, roots[i], options)
-		if err != nil {
-			return nil, err
+	b, err := s.translate(ctx, formula, roots, starts, options)
+	if errors.Is(err, errUnfolding) && options.Branching > 0 { // claims are allowed
+		if b, err = s.translate(ctx, formula, roots, starts, temporal.Options{}); errors.Is(err, errUnfolding) {
+			b, err = new(builder), nil
 		}
-		if err := b.add(ctx, proof, starts[i]); err != nil {
-			return nil, err
-		}
+	}
+	if err != nil {
+		return nil, err
 	}
 	if !isWorthReading(&b.out) {
 		b.out, b.shown = result.Evidence{Kind: result.WholeGraph}, nil
@@ -112,6 +114,24 @@ func (s Checked) Build(ctx context.Context, formula *property.Formula, starts []
 		b.out.Drawing = Around(ctx, starts, b.shown, b.out.Nodes, s.Drawn)
 	}
 	return new(b.out), nil // a copy, so that the builder and its graph can be freed
+}
+
+// translate proves a formula at some roots, unless they are many.
+func (s Checked) translate(ctx context.Context, formula *property.Formula, roots []space.State, starts []Position, options temporal.Options) (*builder, error) {
+	b := &builder{Checked: s, patterns: patternTexts(formula), isExact: readsLabels(formula, s.Result.Environment()), most: math.MaxInt}
+	for i := 0; i < len(roots) && len(roots) <= MaxStarts; i++ {
+		proof, err := s.Result.Prove(ctx, roots[i], options)
+		if err != nil {
+			return nil, err
+		}
+		if _, isFolded := starts[i].(Folded); isFolded {
+			b.most = len(b.shown) + len(proof.Nodes) + mostCopies(proof, formula, options)
+		}
+		if err := b.add(ctx, proof, starts[i]); err != nil {
+			return nil, err
+		}
+	}
+	return b, nil
 }
 
 // isWorthReading is false of evidence that only restates the verdict, once or for many successors.

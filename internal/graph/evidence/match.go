@@ -33,29 +33,34 @@ type arrival struct {
 
 // move finds a real move that does what a move of the proof does.
 func (b *builder) move(ctx context.Context, from space.State, at Position, pattern int, wanted temporal.Move) (out result.Move, err error) {
-	targets, _ := b.Graph.Edges(from)
-	label := b.Graph.Label(wanted.Mark)
-	needed := seq.Map(wanted.Outcomes, func(o temporal.Outcome) arrival {
-		return arrival{state: targets[o.Edge], trail: b.Graph.Trail(from, o.Edge)}
-	})
-	err = at.Moves(ctx, func(move Move) bool {
-		if !b.isAlike(move.Label, label, pattern) {
-			return false
-		}
-		pairs, ok := b.pairUp(move.Outcomes, needed, wanted.Every)
-		if !ok {
-			return false
-		}
-		out = move.shown()
-		for _, p := range pairs {
-			out.Outcomes = append(out.Outcomes, p.outcome.shown(b.reach(wanted.Outcomes[p.needed].Node, p.outcome.To)))
-		}
-		return true
+	err = at.Moves(ctx, func(move Move) (ok bool) {
+		out, ok = b.match(from, move, pattern, wanted)
+		return ok
 	})
 	if err == nil && out.Outcomes == nil {
 		err = errNoRealMove
 	}
 	return out, err
+}
+
+// match takes a real move, if it does what a move of the proof does.
+func (b *builder) match(from space.State, move Move, pattern int, wanted temporal.Move) (out result.Move, ok bool) {
+	if !b.isAlike(move.Label, b.Graph.Label(wanted.Mark), pattern) {
+		return out, false
+	}
+	targets, _ := b.Graph.Edges(from)
+	needed := seq.Map(wanted.Outcomes, func(o temporal.Outcome) arrival {
+		return arrival{state: targets[o.Edge], trail: b.Graph.Trail(from, o.Edge)}
+	})
+	pairs, ok := b.pairUp(move.Outcomes, needed, wanted.Every)
+	if !ok {
+		return out, false
+	}
+	out = move.shown()
+	for _, p := range pairs {
+		out.Outcomes = append(out.Outcomes, p.outcome.shown(b.reach(wanted.Outcomes[p.needed].Node, p.outcome.To)))
+	}
+	return out, true
 }
 
 // isAlike reports whether a real move's label will do for that of an edge, which the proof takes as a step of a pattern.

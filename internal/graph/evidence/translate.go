@@ -21,21 +21,23 @@ type builder struct {
 	// Of the proof being translated:
 	proof  *temporal.Proof
 	queue  [][]int        // the nodes of the proof that each unwritten node of out stands for, which are in one state
-	places map[int]int    // by node of the proof: the first node of out that stands for it alone
+	places map[copyOf]int // the first node of out that stands for it alone
 	named  map[naming]int // every node of out
+	most   int            // how many nodes out may have
+}
+
+// copyOf is a node of the proof, in one of its guises.
+type copyOf struct {
+	node  int
+	guise string
 }
 
 // naming spells some nodes of a proof, and the names that a position gives the objects of their state.
 type naming string
 
-func namingOf(nodes []int, at Position) naming {
-	_, names := at.Key()
-	return naming(fmt.Sprint(nodes, names))
-}
-
 // add appends the translation of a proof whose root is at start.
 func (b *builder) add(ctx context.Context, proof *temporal.Proof, start Position) error {
-	b.proof, b.places, b.named = proof, map[int]int{}, map[naming]int{}
+	b.proof, b.places, b.named = proof, map[copyOf]int{}, map[naming]int{}
 	b.out.Starts = append(b.out.Starts, b.reach(0, start).To)
 	for ; len(b.queue) > 0; b.queue = b.queue[1:] {
 		if ctx.Err() != nil {
@@ -45,34 +47,37 @@ func (b *builder) add(ctx context.Context, proof *temporal.Proof, start Position
 		if err != nil {
 			return err
 		}
-		b.out.Nodes = append(b.out.Nodes, node)
+		if b.out.Nodes = append(b.out.Nodes, node); len(b.shown) > b.most {
+			return errUnfolding
+		}
 	}
 	return nil
 }
 
 // place returns the node of out that stands for some nodes of the proof, under the very names of a position.
 func (b *builder) place(nodes []int, at Position) int {
-	key := namingOf(nodes, at)
+	guise, names := b.guise(at)
+	key, first := naming(fmt.Sprint(nodes, names, guise)), copyOf{node: nodes[0], guise: guise}
 	place, isKnown := b.named[key]
 	if !isKnown {
 		place = len(b.shown)
 		b.named[key], b.queue, b.shown = place, append(b.queue, nodes), append(b.shown, at)
 	}
-	if _, isReached := b.places[nodes[0]]; !isReached && len(nodes) == 1 {
-		b.places[nodes[0]] = place
+	if _, isReached := b.places[first]; !isReached && len(nodes) == 1 {
+		b.places[first] = place
 	}
 	return place
 }
 
 // reach arrives at a node of the proof by a move. The first arrival gives the node its names.
 func (b *builder) reach(node int, at Position) result.Outcome {
-	place, isReached := b.places[node]
+	guise, from := b.guise(at)
+	place, isReached := b.places[copyOf{node: node, guise: guise}]
 	if !isReached {
 		return result.Outcome{To: b.place([]int{node}, at)}
 	}
 	outcome := result.Outcome{To: place, Renaming: map[string]string{}}
-	_, from := at.Key()
-	_, to := b.shown[place].Key()
+	_, to := b.guise(b.shown[place])
 	for i, name := range from {
 		if name != to[i] {
 			outcome.Renaming[name] = to[i]
@@ -153,12 +158,12 @@ func addClaim(claims []result.Claim, c temporal.Claim, world []string) []result.
 
 // step adds the moves of a step of the proof to a node.
 func (b *builder) step(ctx context.Context, out *result.Node, from *temporal.Node, at Position, step temporal.Step) error {
+	moves, err := b.moves(ctx, from, at, step)
+	if err != nil {
+		return err
+	}
 	texts := b.patterns[step.Pattern]
-	for _, move := range step.Moves {
-		found, err := b.move(ctx, from.State, at, step.Pattern, move)
-		if err != nil {
-			return err
-		}
+	for _, found := range moves {
 		if found.Chooses != nil { // a quantifier always has some choice
 			texts = []string{result.AnyChoice(found.Chooses.Quantifier)}
 		}
@@ -172,6 +177,21 @@ func (b *builder) step(ctx context.Context, out *result.Node, from *temporal.Nod
 		}
 	}
 	return nil
+}
+
+// moves finds the real moves for a step of the proof.
+func (b *builder) moves(ctx context.Context, from *temporal.Node, at Position, step temporal.Step) (moves []result.Move, err error) {
+	if folded, ok := at.(Folded); ok && step.Every {
+		return b.everyMove(ctx, from, folded, step)
+	}
+	for _, move := range step.Moves {
+		found, err := b.move(ctx, from.State, at, step.Pattern, move)
+		if err != nil {
+			return nil, err
+		}
+		moves = append(moves, found)
+	}
+	return moves, nil
 }
 
 func isSameMove(a, b result.Move) bool {

@@ -20,7 +20,7 @@ func (sc *scheduler) makeRoom(running *Search, full error) error {
 	}
 	rival := slices.MaxFunc(rivals, func(a, b *Rival) int { return cmp.Compare(a.turns.Meter.States, b.turns.Meter.States) })
 	err := rival.end()
-	if len(rivals) == 1 && !slices.ContainsFunc(sc.searches, (*Search).isLive) {
+	if len(rivals) == 1 && !slices.ContainsFunc(sc.searches, (*Search).IsLive) {
 		rival.Limit = full
 	} else {
 		rival.ended = false
@@ -44,7 +44,7 @@ func (sc *scheduler) largest(running *Search) *Search {
 // contenders counts the searches and rivals that may still want memory. It never grows.
 func (sc *scheduler) contenders() (count int) {
 	for _, s := range sc.searches {
-		if s.isLive() {
+		if s.IsLive() {
 			count++
 		}
 		if s.Rival.isWanted() {

@@ -215,7 +215,7 @@ func (sc *scheduler) beginBout(s *Search, work int64) {
 		rival.elapsed, rival.search = work, work
 		return
 	}
-	if rival.turns == nil && s.isLive() {
+	if rival.turns == nil && s.IsLive() {
 		rival.start(sc, sc.limits.Memory/2)
 	} else if rival.turns == nil {
 		rival.start(sc, sc.limits.Memory-sc.limits.Memory/4) // the rest is for garbage, and for evidence
@@ -230,7 +230,7 @@ func (sc *scheduler) beginBout(s *Search, work int64) {
 		own /= 4
 	}
 	rival.turns.allowed += onMeter(own)
-	rival.search += other
+	rival.search += s.share(other)
 }
 
 func (sc *scheduler) bout(r *runner, s *Search) (err error) {
@@ -238,7 +238,7 @@ func (sc *scheduler) bout(r *runner, s *Search) (err error) {
 	if t != nil && sc.limits.Workers > 1 {
 		t.resume()
 	}
-	if s.isLive() {
+	if s.IsLive() {
 		err = r.advance(s, rival.search)
 	}
 	if t == nil || !rival.isLive() {

@@ -35,7 +35,7 @@ type team struct {
 // tidy frees the graphs of the searches that are over, and ends the rivals that are.
 func (t *team) tidy() (err error) {
 	for _, s := range t.searches {
-		if !s.isLive() {
+		if !s.IsLive() {
 			s.explorer = nil
 		}
 		if !s.Rival.isLive() {
@@ -86,7 +86,7 @@ func Run(ctx context.Context, searches []*Search, limits limit.Limits) error {
 		if err := cmp.Or(sc.round(t), t.tidy()); err != nil {
 			return err
 		}
-		if !slices.ContainsFunc(t.searches, func(s *Search) bool { return s.isLive() || s.Rival.isWanted() }) {
+		if !slices.ContainsFunc(t.searches, func(s *Search) bool { return s.IsLive() || s.Rival.isWanted() }) {
 			t.release()
 			sc.teams = slices.DeleteFunc(sc.teams, func(other *team) bool { return other == t })
 		}
@@ -113,7 +113,9 @@ func (sc *scheduler) pick() *team {
 func (sc *scheduler) round(t *team) error {
 	for ; t.next < len(t.searches); t.next++ {
 		s := t.searches[t.next]
-		if !s.needsTurns() || t.work < s.From || s.After != nil && s.After.isLive() {
+		if s.share(t.work) == 0 {
+			break
+		} else if !s.needsTurns() || t.work < s.From || s.After != nil && s.After.IsLive() {
 			continue
 		}
 		stop := sc.turn(t, s)
@@ -130,7 +132,7 @@ func (sc *scheduler) round(t *team) error {
 				return err
 			}
 		}
-		if !s.isLive() {
+		if !s.IsLive() {
 			s.explorer = nil
 		}
 	}
@@ -155,9 +157,9 @@ func (sc *scheduler) turn(t *team, s *Search) error {
 	defer stop()
 	r := runner{ctx: ctx, late: late, limits: sc.limits}
 	err := sc.race(&r, s, t.work)
-	if err == nil && s.isLive() && !s.Rival.isLive() {
+	if err == nil && s.IsLive() && !s.Rival.isLive() {
 		if err = s.Rival.end(); err == nil {
-			err = r.advance(s, t.work)
+			err = r.advance(s, s.share(t.work))
 		}
 	}
 	return limit.Cause(ctx, err)

@@ -84,6 +84,9 @@ type Search struct {
 	After *Search
 	// From is the work that the other searches may do before this one begins.
 	From int64
+	// Share, if set, says how much work the search gets in place of some that it would. Its rival's is not affected.
+	// But a share of 0 ends the team's round, so the searches after it wait too.
+	Share func(work int64) int64
 	// Whole, if set, keeps the search going to the end, whatever its goals.
 	Whole *Whole
 	// GaveUp, if set, gets a last look at the graph if a limit has left a goal open.
@@ -128,12 +131,19 @@ func nextCheck(states int) int {
 	return 6 * states
 }
 
-// isLive reports whether the search can go on, and anyone wants it to.
-func (s *Search) isLive() bool {
+// IsLive reports whether the search can go on, and anyone wants it to.
+func (s *Search) IsLive() bool {
 	return s.Open != nil && !s.ended && (slices.ContainsFunc(s.Goals, (*Goal).isOpen) || s.Whole != nil && !s.Whole.Moot())
 }
 
-func (s *Search) needsTurns() bool { return s.isLive() || s.Rival.isLive() }
+func (s *Search) share(work int64) int64 {
+	if s.Share == nil {
+		return work
+	}
+	return s.Share(work)
+}
+
+func (s *Search) needsTurns() bool { return s.IsLive() || s.Rival.isLive() }
 
 func (s *Search) onlyCounts() bool { return s.Whole != nil && s.Whole.Then == nil }
 
@@ -223,7 +233,7 @@ func (r *runner) advance(s *Search, work int64) error {
 		}
 		stats := s.explorer.Stats()
 		s.stats = stats
-		if stats.Work > work && s.Rival.isLive() {
+		if stats.Work > work && (s.Rival.isLive() || s.Share != nil) {
 			return nil // how far a step overshoots depends on the workers, and must not decide who wins
 		}
 		if stats.WholeLevel {
@@ -242,7 +252,7 @@ func (r *runner) advance(s *Search, work int64) error {
 		if s.ended && s.Whole != nil {
 			return limit.Cause(r.late, r.show(s, s.Whole.Then))
 		}
-		if !s.isLive() {
+		if !s.IsLive() {
 			return r.review(s)
 		}
 		if stats.Work >= work {

@@ -22,6 +22,7 @@ type Limits struct {
 	MaxObjects int   // 0 is DefaultMaxObjects
 	Memory     int64 // bytes of heap; 0 is DefaultMemory
 	Engine     Engine
+	Symmetry   Symmetry
 	Drawn      int // how many states to describe around each piece of evidence
 	// Patience, if set, is how much longer than its searches a check may spend on its summary and on
 	// replaying evidence. The symbolic engine's search for evidence gets as much, counted in work.
@@ -44,6 +45,15 @@ const (
 
 // AllowsSymbolic reports whether the symbolic engine may take part.
 func (e Engine) AllowsSymbolic() bool { return e == BothEngines || e == SymbolicOnly }
+
+// Symmetry says when a check or a plan takes interchangeable constants up to renaming.
+type Symmetry uint8
+
+const (
+	UsefulSymmetry Symmetry = iota // where it seems to pay, in turns with the other searches
+	AlwaysSymmetry                 // wherever there is any, before the other searches
+	NeverSymmetry
+)
 
 // Progress is a snapshot of a running search.
 type Progress struct {

@@ -148,7 +148,7 @@ func (g *generator) literal(scope []variable) syntax.Expr {
 func (g *generator) call(def symbol, scope []variable) syntax.Atom {
 	call := g.atom(def, scope)
 	for i, param := range def.params {
-		if param.numeric && syntax.IsWildcard(call.Args[i]) {
+		if param.hasNumbers() && syntax.IsWildcard(call.Args[i]) {
 			call.Args[i] = param.constants[0]
 		}
 	}

@@ -28,6 +28,7 @@ type Options struct {
 	Numbers     bool // params, ranges, functions and terms; with Either, `either x`; with Senses, sensed terms
 	Environment bool // events, fairness, and what properties say of steps and objects; with Either, hidden actions
 	Programs    bool // main and perhaps another, and properties of them
+	Symmetry    bool // members of the main sort, which may be a range, that only init mentions
 }
 
 // Sample is a valid, bounded theory whose init has a world. It has a goal, and online and offline
@@ -59,7 +60,7 @@ func Generate(r *rand.Rand, opts Options) Sample {
 	if opts.Programs {
 		g.declarePrograms()
 	}
-	g.declareInit()
+	g.declareInitOfAll()
 	g.declareProperties()
 	g.declare(&syntax.Goal{Body: g.formula(nil, 1)})
 	return Sample{Tree: g.tree, Text: format.File(g.tree), Unknowns: g.unknowns}
@@ -70,6 +71,7 @@ type sort struct {
 	finite    bool
 	numeric   bool
 	constants []syntax.Term
+	spare     []syntax.Term // the members that only init may mention
 }
 
 // symbol is a fluent, def or action.
@@ -152,7 +154,12 @@ func (g *generator) declareSorts() {
 	if finite {
 		constants = pick(g, 2, 2, 3)
 	}
-	main := g.declareSort(name, finite, constants)
+	var main *sort
+	if g.opts.Symmetry {
+		main = g.declareSymmetricSort(finite)
+	} else {
+		main = g.declareSort(name, finite, constants)
+	}
 	g.sorts = append(g.sorts, main, main)
 	if !finite && g.oneIn(3) {
 		g.declareSort("Key", false, pick(g, 0, 1))

@@ -1,0 +1,107 @@
+package agent
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"ken.example/ken/internal/lang/property"
+	"ken.example/ken/internal/lang/theory"
+)
+
+// pruner keeps one instance of a forall for each class of members. If a swap keeps the theory and its start, and turns
+// one instance into another, the two have one verdict. That is so also under A, G and X, over which a conjunction
+// distributes.
+type pruner struct {
+	view      *view
+	classes   []theory.Class         // that the theory does not mention
+	keeps     func(theory.Swap) bool // the start
+	hasPruned bool
+}
+
+// prune returns a formula with the same verdict. It is spelt as before, and is false only where the original is.
+func (p *pruner) prune(f *property.Formula) *property.Formula {
+	switch {
+	case f.Op == property.Expansion && f.Left.Op == property.And:
+		var kept []*property.Formula
+		for _, instance := range instancesOf(f.Left) {
+			if slices.ContainsFunc(kept, func(earlier *property.Formula) bool { return p.standsFor(earlier, instance) }) {
+				p.hasPruned = true
+			} else {
+				kept = append(kept, instance)
+			}
+		}
+		all := p.prune(kept[0])
+		for _, instance := range kept[1:] {
+			all = both(all, p.prune(instance))
+		}
+		return &property.Formula{Op: f.Op, Text: f.Text, Left: all}
+	case f.Op == property.And:
+		return both(p.prune(f.Left), p.prune(f.Right))
+	case slices.Contains([]property.Op{property.Instance, property.AllPaths, property.Globally, property.Next}, f.Op):
+		return &property.Formula{Op: f.Op, Index: f.Index, Text: f.Text, Left: p.prune(f.Left)}
+	}
+	return f
+}
+
+// instancesOf lists those in the conjunction or disjunction under an Expansion.
+func instancesOf(f *property.Formula) []*property.Formula {
+	if f.Op == property.Instance {
+		return []*property.Formula{f}
+	}
+	return append(instancesOf(f.Left), instancesOf(f.Right)...)
+}
+
+// standsFor reports whether swapping the members that two instances choose is a symmetry, and turns one into the other.
+func (p *pruner) standsFor(a, b *property.Formula) bool {
+	return slices.ContainsFunc(p.classes, func(c theory.Class) bool {
+		chosenBy := func(instance *property.Formula) int {
+			_, text, _ := strings.Cut(instance.Text, " = ")
+			return slices.IndexFunc(c.Members, func(o theory.Object) bool { return o.String() == text })
+		}
+		i, j := chosenBy(a), chosenBy(b)
+		if i < 0 || j < 0 {
+			return false
+		}
+		swap := theory.Swap{Sort: c.Sort, A: c.Members[i], B: c.Members[j]}
+		swapped, isSound := p.key(a, swap)
+		other, _ := p.key(b, theory.Swap{})
+		return isSound && swapped == other && p.keeps(swap)
+	})
+}
+
+// key is theory.Swap.Key for a temporal formula. The order of instances makes no difference to it.
+func (p *pruner) key(f *property.Formula, swap theory.Swap) (key string, isSound bool) {
+	key, isSound = swap.Key(p.view.readBy(f))
+	operands := []*property.Formula{f.Left, f.Right}
+	switch {
+	case f.Op == property.Expansion:
+		operands, key = instancesOf(f.Left), fmt.Sprint(f.Left.Op)
+	case f.Op == property.Atom:
+		key += fmt.Sprint(p.view.queries[f.Index].Possible)
+	case f.Op == property.Var || f.Op == property.Mu || f.Op == property.Nu:
+		key = f.Text
+	}
+	var keys []string
+	for _, operand := range operands {
+		if operand != nil {
+			own, ok := p.key(operand, swap)
+			keys, isSound = append(keys, own), isSound && ok
+		}
+	}
+	if f.Op == property.Expansion {
+		slices.SortFunc(keys, cmp.Compare)
+	}
+	return fmt.Sprintf("%d(%d:%s%s)", f.Op, len(key), key, strings.Join(keys, "")), isSound
+}
+
+// readBy returns what the root of a temporal formula reads: an atom, a pattern, or nothing.
+func (v *view) readBy(f *property.Formula) theory.Formula {
+	if f.Op == property.Atom {
+		return v.queries[f.Index].Formula
+	} else if f.HasPattern() || f.IsQuantifier() {
+		return v.patterns[f.Index].Read()
+	}
+	return theory.Bool(true)
+}
