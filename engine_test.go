@@ -52,8 +52,13 @@ func example(t testing.TB, name string) *ken.Theory {
 	return must.Get(ken.Parse(t.Context(), e.Name, []byte(e.Text)))(t)
 }
 
-// settings has each engine alone, and then both.
-var settings = []ken.Limits{{Engine: ken.ExplicitOnly, Workers: 2}, {Engine: ken.SymbolicOnly}, {Workers: 1}}
+// settings has each engine alone, and then the default.
+var settings = []ken.Limits{{Engine: ken.ExplicitOnly, Workers: 2}, {Engine: ken.SymbolicOnly}, {Engine: ken.Factored}, {Workers: 1}}
+
+// isSlow reports whether a test should skip a graph of so many states: factors cost much more than a short list.
+func isSlow(limits ken.Limits, states int) bool {
+	return limits.Engine == ken.Factored && states > 2000
+}
 
 // declines reports whether the symbolic engine, left alone, has said that a question is not for it.
 func declines(limits ken.Limits, reason string) bool {
@@ -80,6 +85,9 @@ func TestKnownGraphSizes(t *testing.T) {
 				size = want.Offline
 			}
 			for i := 0; size.Complete && i < len(settings); i++ {
+				if isSlow(settings[i], size.States) {
+					continue
+				}
 				got := must.Get(theory.Graph(t.Context(), ken.GraphOptions{Offline: offline, Limits: settings[i]}))(t)
 				if declines(settings[i], got.Reason) {
 					continue
@@ -102,6 +110,8 @@ func TestKnownVerdicts(t *testing.T) {
 				limits.MaxStates = 2000
 			}
 			if limits.Engine == ken.SymbolicOnly && !want.Offline.Complete { // no number of states would stop it
+				continue
+			} else if limits.Engine == ken.Factored && (!want.Online.Complete || isSlow(limits, want.Online.States)) { // it has no abstractions
 				continue
 			}
 			for _, got := range must.Get(theory.Check(t.Context(), ken.CheckOptions{Limits: limits}))(t).Properties {

@@ -19,6 +19,8 @@ type System interface {
 	NewAgent() Agent
 	// Worlds counts the initial worlds, before any hidden action, up to their unknown individuals.
 	Worlds() *big.Int
+	// MayGrow reports whether the graph can be infinite though the offline one is not.
+	MayGrow() bool
 	// HasTaken reports whether an action has a step in some state that has been expanded. Under a program, all the
 	// actions with one original count as one.
 	HasTaken(*theory.Action) bool
@@ -55,6 +57,9 @@ type Agent interface {
 	Key(State) ([]byte, []theory.Object)
 	// Decode returns the belief with a key, with its names numbered from 1.
 	Decode(key []byte) State
+	// Surplus returns how many more names, at least, the belief with a key has than any one of its worlds uses. It stays small
+	// in a finite graph.
+	Surplus(key []byte) int
 	// Same reports whether two beliefs are equal, names included.
 	Same(ctx context.Context, s, t State) (bool, error)
 

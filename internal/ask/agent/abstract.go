@@ -32,11 +32,14 @@ var maxNames = [...]int{belief.Forgetting: 4, belief.Generic: 2}
 
 // proof is a verdict from an abstraction.
 type proof struct {
-	verdict   property.Truth
-	name, how string
-	states    int
-	until     int64 // the work at which exact exploration stops
+	verdict     property.Truth
+	name, how   string
+	states      int
+	until       int64  // the work at which exact exploration stops
+	translation *check // set if the symbolic engine found this true offline
 }
+
+const provedOffline = "proved on the offline graph, since it is so along every run of every world"
 
 // abstractions runs beside the exact search of a group, in case its graph is infinite.
 type abstractions struct {
@@ -57,20 +60,23 @@ type oracle struct {
 
 // abstract returns the searches that back up the group's own.
 func (g *group) abstract() []*verify.Search {
-	a := &abstractions{group: g, prove: func(q *question, p proof) {
-		if q.accepts != nil && !q.accepts(p.verdict) {
-			return
-		}
-		p.until = evidenceWork + 2*g.search.Stats().Work
-		q.proof = &p
-		if q.goal.Decided != nil {
-			q.goal.Decided()
-		}
-	}}
+	a := &abstractions{group: g, prove: (*question).prove}
 	for _, q := range g.questions {
 		q.goal.Moot = q.isLongProved
 	}
 	return a.searches()
+}
+
+// prove gives a question the verdict of an abstraction.
+func (q *question) prove(p proof) {
+	if q.accepts != nil && !q.accepts(p.verdict) {
+		return
+	}
+	p.until = evidenceWork + 2*q.search.Stats().Work
+	q.proof = &p
+	if q.goal.Decided != nil {
+		q.goal.Decided()
+	}
 }
 
 // isLongProved reports whether an abstraction has the verdict, and the exact search has had its chance of evidence.
@@ -219,5 +225,5 @@ func (a *abstractions) describe(method belief.Method, names int, graph *space.Gr
 	} else if graph.States > 2 {
 		return "forgetting", how + ", with help from the offline graph"
 	}
-	return "offline", "proved on the offline graph, since it is so along every run of every world"
+	return "offline", provedOffline
 }

@@ -94,6 +94,9 @@ func (m *Model) Check(ctx context.Context, properties []*theory.Property, limits
 		if limits.Engine.AllowsSymbolic() {
 			g.addRival(checksOf[g], warner, limits)
 		}
+		if limits.Engine == limit.BothEngines && !g.offline {
+			searches = append(searches, g.newTransfer(checksOf[g], limits))
+		}
 	}
 
 	out := &result.Check{Header: m.header("check")}
@@ -163,6 +166,10 @@ func (c *check) result() result.Property {
 	if c.isProved() {
 		out.Verdict, out.Abstraction, out.States = modelcheck.Verdict(c.proof.verdict), c.proof.name, c.proof.states
 		out.Engine, out.Evidence = result.Explicit, &result.Evidence{Kind: result.WholeGraph}
+		if c.proof.translation != nil {
+			c.proof.translation.reportSymbolic(&out)
+			out.Reason = c.proof.how + "; that was " + out.Reason
+		}
 	} else if out.Verdict == result.Unknown {
 		if out.Growth = c.growth; c.symbolic.by != nil && c.goal.Checker != nil {
 			c.reportSymbolic(&out)

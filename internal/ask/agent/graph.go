@@ -26,8 +26,8 @@ func (m *Model) Graph(ctx context.Context, offline bool, drawn int, limits limit
 		return system, err
 	}
 	var met misfires
-	search := &verify.Search{Open: open, Again: func(ctx context.Context, _ *space.Explorer, stop error) (bool, error) {
-		return m.changeRepresentation(ctx, whole, stop), nil
+	search := &verify.Search{Open: open, Again: func(ctx context.Context, stop error) bool {
+		return m.changeRepresentation(ctx, whole, stop)
 	}}
 	r := &rival{model: m, view: whole, search: search}
 	if limits.Engine.AllowsSymbolic() {

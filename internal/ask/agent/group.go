@@ -37,6 +37,8 @@ type group struct {
 	plainErr   error
 	growth     *result.Growth // if the search gave up
 	review     func(context.Context, reviewed) error
+
+	hasLargeBeliefs bool // once one has been too large to list cheaply
 }
 
 func (m *Model) newGroup(kept theory.FluentSet, offline bool, limits limit.Limits) *group {
@@ -56,24 +58,13 @@ func (m *Model) newGroup(kept theory.FluentSet, offline bool, limits limit.Limit
 	return g
 }
 
-// startAgain changes how beliefs are held, if that may help. Only listed ones show why a graph may have no end, so it
-// first looks for that.
-func (g *group) startAgain(ctx context.Context, explorer *space.Explorer, stop error) (bool, error) {
-	next := g.view
-	if !g.changeRepresentation(ctx, &next, stop) {
-		return false, nil
+// startAgain changes how beliefs are held, if that may help.
+func (g *group) startAgain(ctx context.Context, stop error) bool {
+	if !g.changeRepresentation(ctx, &g.view, stop) {
+		return false
 	}
-	if explorer != nil && next.isFactored && g.listed.MayGrow() {
-		graph, err := explorer.Graph(ctx)
-		if err == nil {
-			err = g.explainGrowth(ctx, explorer, graph)
-		}
-		if _, fault := limit.Stop(ctx, err); fault != nil {
-			return false, fault
-		}
-	}
-	g.representation, g.starts = next.representation, nil
-	return true, nil
+	g.starts, g.hasLargeBeliefs = nil, true
+	return true
 }
 
 // slice returns the fluents that a property needs.

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"ken.example/ken/internal/explicit/belief"
 	"ken.example/ken/internal/graph/evidence"
 	"ken.example/ken/internal/graph/space"
 	"ken.example/ken/internal/lang/theory"
@@ -21,9 +20,8 @@ const surplusNames = 3
 
 // explainGrowth looks, in a graph that was given up on, for why it may have no end.
 func (g *group) explainGrowth(ctx context.Context, explorer *space.Explorer, graph *space.Graph) error {
-	listed, isListed := g.system.(*belief.System)
-	if !isListed || !listed.MayGrow() {
-		if _, crowded := errors.AsType[limit.Crowded](explorer.Stats().SkipReason); crowded && g.growth == nil {
+	if !g.system.MayGrow() {
+		if _, crowded := errors.AsType[limit.Crowded](explorer.Stats().SkipReason); crowded {
 			g.growth = &result.Growth{
 				Why:    "single worlds keep gaining objects, so the theory may not be bounded",
 				Advice: "see which fluent grows with `ken bounds`, and limit it, as in `pre count(P) < 3`; or raise the limit on objects",
@@ -34,7 +32,7 @@ func (g *group) explainGrowth(ctx context.Context, explorer *space.Explorer, gra
 	if g.pinned != nil || g.view.program != nil { // a saved trace is replayed with no property, so with no pin or program
 		return nil
 	}
-	agent, store := listed.Agent(), explorer.Store()
+	agent, store := g.system.NewAgent(), explorer.Store()
 	for s := space.State(1); int(s) < graph.States && ctx.Err() == nil; s++ {
 		if agent.Surplus(store.Key(s)) < surplusNames {
 			continue
@@ -79,7 +77,7 @@ func (g *group) diagnose(trace *result.Evidence) *result.Growth {
 	}
 	finite := "list the members of " + cmp.Or(strings.Join(sorts, " and "), "each infinite sort") + " in a finite sort"
 	last := trace.Nodes[len(trace.Nodes)-1].Belief
-	if facts := slices.Concat(last.Known, slices.Concat(last.Alternatives...)); strings.Contains(strings.Join(facts, ""), "?") {
+	if facts := slices.Concat(last.Known, last.Unsure, slices.Concat(last.Alternatives...)); strings.Contains(strings.Join(facts, ""), "?") {
 		return &result.Growth{
 			Why:    "the agent can try one name after another on an unknown individual, and must remember each",
 			Advice: finite + ", make the unknown individual a constant, or give the action a `pre` that needs a known object",

@@ -1,8 +1,9 @@
 // Package agent answers the questions about an action theory, by putting the engines and the rechecks together.
 //
 // A check slices the theory for each property, and groups the properties that share a slice (check.go, group.go).
-// Each group explores a graph of beliefs (view.go), under the fairness that its properties need (fairness.go),
-// while finite abstractions of it run beside (abstract.go, worldwise.go).
+// Each group explores a graph of beliefs (view.go), listed or factored (represent.go), under the fairness that its
+// properties need (fairness.go). Finite abstractions of it run beside (abstract.go, worldwise.go), and so does a proof on
+// the offline graph if beliefs are large (transfer.go).
 // A verdict then gets evidence in the theory's own names (position.go), which is replayed before it is kept, and
 // the graph is reviewed for warnings (warn.go, misfire.go) or for why it has no end (growth.go).
 //

@@ -104,8 +104,7 @@ func (p *position) example(ctx context.Context, query theory.Query) ([]string, e
 	if !found {
 		return nil, err
 	}
-	known := p.agent.Belief(p.state).Worlds[0]
-	return describe.Strings(slices.DeleteFunc(w, known.Has)), nil
+	return describe.Alternative(p.view.original(p.agent.Belief(p.state)), p.view.original(theory.Belief{Worlds: []theory.World{w}}).Worlds[0]), nil
 }
 
 func (p *position) Moves(ctx context.Context, try func(evidence.Move) bool) (err error) {

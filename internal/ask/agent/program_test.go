@@ -31,7 +31,7 @@ func eachProgram(t *testing.T, offline bool, test func(t *testing.T, s *sample, 
 
 func TestGraphsUnderProgramsAgreeWithReference(t *testing.T) {
 	eachEngine(t, 12, func(t *testing.T, engine limit.Engine, settled *atomic.Int64) {
-		for _, offline := range []bool{false, true} {
+		for _, offline := range modes(engine) {
 			eachProgram(t, offline, func(t *testing.T, _ *sample, under *Model, want *reference.Graph) {
 				got := must.Get(under.Graph(t.Context(), offline, 0, forced(engine, 0)))(t)
 				if mayDecline(engine, got.Reason) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -81,33 +82,55 @@ func totalWorlds(g *reference.Graph) (worlds int) {
 
 func upTo(states int) limit.Limits { return limit.Limits{MaxStates: states}.WithDefaults() }
 
-// eachEngine runs a test with each engine forced in turn. The test counts the cases that the engine settles, and the
-// symbolic one must settle so many for each hundred seeds.
+// eachEngine runs a test with each engine forced in turn. The test counts the cases that the engine settles, and all but
+// the explicit one must settle so many for each hundred seeds.
 func eachEngine(t *testing.T, floor int, test func(t *testing.T, engine limit.Engine, settled *atomic.Int64)) {
 	t.Run("explicit", func(t *testing.T) { test(t, limit.ExplicitOnly, new(atomic.Int64)) })
-	var settled atomic.Int64
-	ran := t.Run("symbolic", func(t *testing.T) { test(t, limit.SymbolicOnly, &settled) })
-	if t.Logf("the symbolic engine settles %d cases", settled.Load()); ran && *seeds >= 96 && int(settled.Load()) < floor**seeds/100 {
-		t.Errorf("that is under %d for each hundred seeds", floor)
+	for i, engine := range []limit.Engine{limit.Factored, limit.SymbolicOnly} {
+		t.Run([]string{"factored", "symbolic"}[i], func(t *testing.T) {
+			var settled atomic.Int64
+			t.Cleanup(func() {
+				if t.Logf("it settles %d cases", settled.Load()); *seeds >= 96 && int(settled.Load()) < floor**seeds/100 {
+					t.Errorf("that is under %d for each hundred seeds", floor)
+				}
+			})
+			test(t, engine, &settled)
+		})
 	}
+}
+
+// modes says whether to ask offline, in each round of a test. Offline there are no factors.
+func modes(engine limit.Engine) []bool {
+	if engine == limit.Factored {
+		return []bool{false}
+	}
+	return []bool{false, true}
 }
 
 // forced returns limits that leave one engine alone.
 func forced(engine limit.Engine, states int) limit.Limits {
 	limits := upTo(states)
-	limits.Engine = engine
+	if limits.Engine = engine; engine == limit.Factored {
+		limits.MaxObjects = maxFactoredObjects
+	}
 	return limits
 }
 
+// maxFactoredObjects keeps out the beliefs that gather names and unknown individuals, on which factors are slow.
+const maxFactoredObjects = 4
+
 // mayDecline reports whether an engine has a right to give this reason for no answer, on a graph that is small.
 func mayDecline(engine limit.Engine, reason string) bool {
+	if engine == limit.Factored {
+		return strings.HasPrefix(reason, limit.ErrObjects(maxFactoredObjects).Error())
+	}
 	return engine == limit.SymbolicOnly && slices.Contains([]limit.Reached{errUncertain, errFragment, errFollows, errByPool}, limit.Reached(reason))
 }
 
 func TestGraphsAgreeWithReference(t *testing.T) {
 	eachEngine(t, 45, func(t *testing.T, engine limit.Engine, settled *atomic.Int64) {
 		eachSample(t, func(t *testing.T, s *sample) {
-			for _, offline := range []bool{false, true} {
+			for _, offline := range modes(engine) {
 				want := s.explore(t, offline)
 				got := must.Get(s.Graph(t.Context(), offline, 0, forced(engine, len(want.States))))(t)
 				if mayDecline(engine, got.Reason) {
@@ -129,7 +152,7 @@ func TestGraphsAgreeWithReference(t *testing.T) {
 func TestVerdictsAgreeWithReference(t *testing.T) {
 	eachEngine(t, 220, func(t *testing.T, engine limit.Engine, settled *atomic.Int64) {
 		eachSample(t, func(t *testing.T, s *sample) {
-			for _, offline := range []bool{false, true} {
+			for _, offline := range modes(engine) {
 				want := s.explore(t, offline)
 				limits := forced(engine, len(want.States))
 				properties := slices.DeleteFunc(slices.Clone(s.Properties()), func(p *theory.Property) bool { return p.Offline != offline })

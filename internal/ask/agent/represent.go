@@ -28,6 +28,9 @@ const (
 	largeBelief = 1 << 13
 	// leastGain is how many worlds a belief must have for each fact of its factors, if these are to pay.
 	leastGain = 64
+	// With more than fewUnknowns individuals, factors cost as if they had crowdedSize facts.
+	fewUnknowns = 2
+	crowdedSize = 1 << 11
 )
 
 // forSearch returns the representation with which the search of a graph begins.
@@ -38,7 +41,7 @@ func forSearch(offline bool, limits limit.Limits) representation {
 	case limits.Engine == limit.Factored:
 		return representation{isFactored: true}
 	}
-	return representation{}
+	return representation{maxListed: largeBelief}
 }
 
 // system returns the view's graph, in its present representation.
@@ -111,13 +114,13 @@ func (m *Model) changeRepresentation(ctx context.Context, v *view, stop error) b
 	}
 	start, err := m.factoredInit(ctx, v.kept)
 	canList := v.maxListed < world.MaxWorlds && !exceeds(start, world.MaxWorlds)
-	switch {
+	switch breakEven := m.breakEven(v, start); {
 	case ctx.Err() != nil, v.isFactored && !canList:
 		return false
 	case v.isFactored, err != nil && canList:
 		v.representation = representation{}
-	case canList && !m.suitsFactors(v, start):
-		v.maxListed = world.MaxWorlds
+	case v.maxListed < breakEven && !exceeds(start, breakEven):
+		v.maxListed = breakEven
 	default:
 		v.isFactored = true
 	}
@@ -126,20 +129,25 @@ func (m *Model) changeRepresentation(ctx context.Context, v *view, stop error) b
 
 func exceeds(b theory.Belief, worlds int) bool { return b.Count().Cmp(big.NewInt(int64(worlds))) > 0 }
 
-// suitsFactors guesses whether a belief is large because many small doubts multiply. A factor has a fact for each value of
-// a function, so one doubt over a wide range is better listed.
-func (m *Model) suitsFactors(v *view, start theory.Belief) bool {
+// breakEven guesses how many worlds a belief must have for factors to pay. They do where many small doubts multiply. But
+// they have a fact for each value of a function, and try every numbering of the unknown individuals.
+func (m *Model) breakEven(v *view, start theory.Belief) int {
 	size := len(start.Worlds)
 	for _, f := range start.Factors {
 		size += len(f.Facts)
 	}
-	if exceeds(start, v.maxListed) {
-		return exceeds(start, leastGain*size)
-	}
+	isCrowded := slices.ContainsFunc(slices.Concat(start.Worlds...), func(f theory.Fact) bool {
+		return slices.ContainsFunc(f.Args, func(o theory.Object) bool { return o.Kind == theory.Anonymous && o.Index > fewUnknowns })
+	})
+	isOpen := func(x *theory.Variable) bool { return !x.Sort.Finite }
 	for _, a := range m.Theory.Actions {
 		isUnseen, widest := a.Kind == theory.Hidden, 0
+		isCrowded = isCrowded || isUnseen && slices.ContainsFunc(a.Params, isOpen)
 		new(m.Theory.Rule(a, v.kept)).Walk(func(r *theory.Rule) {
 			isUnseen = isUnseen || len(r.Choices)+len(r.Picks) > 0
+			for _, pick := range r.Picks {
+				isCrowded = isCrowded || slices.ContainsFunc(pick.Vars, isOpen)
+			}
 			for _, atom := range r.Adds {
 				if atom.Fluent.IsFunction {
 					widest = max(widest, atom.Fluent.Value().Sort.Size())
@@ -150,5 +158,8 @@ func (m *Model) suitsFactors(v *view, start theory.Belief) bool {
 			size = max(size, widest)
 		}
 	}
-	return v.maxListed > leastGain*size
+	if isCrowded {
+		size = max(size, crowdedSize)
+	}
+	return leastGain * min(size, world.MaxWorlds/leastGain)
 }

@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"math/big"
+	"time"
 
 	"ken.example/ken/internal/finite/ground"
 	"ken.example/ken/internal/finite/task"
@@ -45,9 +47,10 @@ const (
 
 // Work is in the units of space.Stats.
 const (
-	// More initial worlds than manyWorlds may be millions, so the explicit engine waits for listingWork to list them.
-	manyWorlds  = 1 << 10
-	listingWork = 1 << 24
+	// The explicit engine waits before it lists more than manyWorlds initial worlds, for about as long as that will take.
+	manyWorlds       = 1 << 10
+	workPerWorld     = 1 << 8
+	leastListingWork = 1 << 24
 	// crowdedWork is the least that the symbolic engine gets for a theory that seems not to be bounded: a few seconds.
 	crowdedWork = 1 << 26
 )
@@ -60,13 +63,27 @@ func (r *rival) join(limits limit.Limits, run func(*verify.Turns) error, isMoot 
 	if limits.Engine == limit.SymbolicOnly {
 		r.search.Open = nil
 	} else if r.view.offline {
-		r.search.OpenWork = func(ctx context.Context) int64 {
-			if worlds, _, _ := r.model.packing.List(ctx, r.view.kept, manyWorlds+1); len(worlds) > manyWorlds { // Open meets any error again
-				return listingWork
-			}
-			return 0
-		}
+		r.search.OpenWork = r.listingWork
 	}
+}
+
+// listingWork estimates the work of listing the initial worlds. The listing itself meets any error again.
+func (r *rival) listingWork(ctx context.Context) int64 {
+	if worlds, _, _ := r.model.packing.List(ctx, r.view.kept, manyWorlds+1); len(worlds) <= manyWorlds {
+		return 0
+	}
+	work := new(big.Int)
+	_ = limit.Within(ctx, time.Second/2, func(ctx context.Context) error { // about as long as leastListingWork
+		start, err := r.model.factoredInit(ctx, r.view.kept)
+		if err == nil {
+			work.Mul(start.Count(), big.NewInt(workPerWorld))
+		}
+		return err
+	})
+	if !work.IsInt64() {
+		return math.MaxInt64
+	}
+	return max(work.Int64(), leastListingWork)
 }
 
 func (r *rival) isAlone() bool { return r.search.Open == nil }

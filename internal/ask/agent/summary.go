@@ -4,13 +4,14 @@ import (
 	"context"
 
 	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/recheck/replay"
 	"ken.example/ken/internal/show/describe"
+	"ken.example/ken/internal/support/limit"
 	"ken.example/ken/result"
 )
 
 // These keep a summary from costing more than the properties, which may need few fluents.
 const (
-	maxCountedWorlds  = 100_000
 	maxCountedFacts   = 4_000_000
 	maxDescribedFacts = 100_000
 )
@@ -37,8 +38,30 @@ func (m *Model) summarise(ctx context.Context) (*result.Initial, error) {
 	}
 	if worlds != nil {
 		summary.Belief = new(describe.Belief(theory.Belief{Worlds: worlds}))
+	} else if summary.MoreWorlds && err == nil {
+		err = m.summariseFactors(ctx, summary)
 	}
 	return summary, err
+}
+
+// summariseFactors completes the summary of worlds that are too many to list.
+func (m *Model) summariseFactors(ctx context.Context, summary *result.Initial) error {
+	b, err := m.factoredInit(ctx, m.Theory.AllFluents())
+	if err != nil {
+		return err
+	}
+	summary.SetWorlds(b.Count())
+	if summary.MoreWorlds = false; len(b.Worlds)*len(b.Worlds[0]) > maxDescribedFacts {
+		return nil
+	}
+	described := describe.Belief(b)
+	if described.IsFactored() {
+		if err := m.replayInitialBelief(ctx, described); err != nil {
+			return replay.OwnFault("the description of the initial belief", limit.Cause(ctx, err))
+		}
+	}
+	summary.Belief = &described
+	return nil
 }
 
 // countWorlds also returns the worlds, if they are few enough to describe.
@@ -49,7 +72,7 @@ func (m *Model) countWorlds(ctx context.Context, summary *result.Initial) (world
 		if facts > maxDescribedFacts {
 			worlds = nil
 		}
-		summary.MoreWorlds = count > maxCountedWorlds || count > 2 && facts > maxCountedFacts
+		summary.MoreWorlds = count > largeBelief || count > 2 && facts > maxCountedFacts
 		return !summary.MoreWorlds
 	})
 	summary.Worlds = count

@@ -167,8 +167,8 @@ func (r *reduction) open(ctx context.Context) (space.System, error) {
 	return r.openDemoted(ctx, start)
 }
 
-func (r *reduction) startAgain(ctx context.Context, _ *space.Explorer, stop error) (bool, error) {
-	return r.changeRepresentation(ctx, &r.real, stop), nil
+func (r *reduction) startAgain(ctx context.Context, stop error) bool {
+	return r.changeRepresentation(ctx, &r.real, stop)
 }
 
 // candidates returns the classes of a lowered theory that the slice has facts about, given what else is read.

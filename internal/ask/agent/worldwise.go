@@ -68,10 +68,12 @@ func both(left, right *property.Formula) *property.Formula {
 	return &property.Formula{Op: property.And, Left: left, Right: right}
 }
 
-// always is AG f, written as a fixpoint since f may have free variables.
+// always is AG f, written as a fixpoint if f has free variables.
 func always(f *property.Formula) *property.Formula {
 	if f == never {
 		return never
+	} else if f.IsClosed() {
+		return property.Apply(f, property.AllPaths, property.Globally)
 	}
 	fixpoint := &property.Formula{Op: property.Nu, Text: "Always"}
 	again := &property.Formula{Op: property.Var, Binder: fixpoint, Text: fixpoint.Text}

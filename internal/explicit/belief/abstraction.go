@@ -38,7 +38,7 @@ const (
 	Generic
 )
 
-// MayGrow reports whether the online graph can be infinite though the offline one is not.
+// MayGrow implements online.System.
 func (s *System) MayGrow() bool {
 	p := s.program
 	return !s.single && len(s.nameSorts) > 0 && (p.HasUnknowns() || !p.Deterministic || slices.ContainsFunc(p.Actions, isHidden))

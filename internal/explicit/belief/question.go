@@ -93,8 +93,7 @@ func (a *Agent) Same(_ context.Context, one, other online.State) (bool, error) {
 	return slices.EqualFunc(inNamesOfS(s), inNamesOfS(t), sameMember), nil
 }
 
-// Surplus returns how many more names the belief with a key has than any one of its worlds uses. It
-// stays small in a finite graph.
+// Surplus implements online.Agent.
 func (a *Agent) Surplus(key []byte) int {
 	var b belief
 	a.engine.trim()

@@ -75,9 +75,8 @@ type Search struct {
 	Rival *Rival
 	// OpenWork, if set, estimates the work of Open, which waits until a rival has had as much time.
 	OpenWork func(context.Context) int64
-	// Again, if set, is asked whether to start again with another Open, when the system has met a limit of size. The
-	// explorer is nil if that was before the first state.
-	Again func(ctx context.Context, explorer *space.Explorer, stop error) (bool, error)
+	// Again, if set, is asked whether to start again with another Open, when the system has met a limit of size.
+	Again func(ctx context.Context, stop error) bool
 	// Team is the same for searches that depend on each other, which must be listed together.
 	Team int
 	// After, if set, is another search of the same run, which must end before this one begins.
@@ -205,21 +204,21 @@ func (r *runner) open(s *Search, work int64) error {
 	if err == nil {
 		s.explorer, err = space.NewExplorer(r.ctx, system, space.Options{Workers: r.limits.Workers, CountOnly: s.onlyCounts(), Memory: r.limits.Memory})
 	}
-	if again, fault := r.startAgain(s, err); again || fault != nil {
-		return fault
+	if s.startsAgain(r.ctx, err) {
+		return r.open(s, work)
+	} else if errors.Is(err, limit.ErrTooLarge) { // Again may have been cut short
+		return cmp.Or(context.Cause(r.ctx), err)
 	}
 	return err
 }
 
-// startAgain gives a search a new explorer if it wants one, given the error of its system, which may be nil.
-func (r *runner) startAgain(s *Search, stop error) (bool, error) {
-	if s.Again == nil || !errors.Is(stop, limit.ErrTooLarge) {
-		return false, nil
-	} else if again, err := s.Again(r.ctx, s.explorer, stop); !again || err != nil {
-		return false, cmp.Or(err, context.Cause(r.ctx))
+// startsAgain drops the graph of a search that wants to, given the error of its system, which may be nil.
+func (s *Search) startsAgain(ctx context.Context, stop error) bool {
+	if s.Again == nil || !errors.Is(stop, limit.ErrTooLarge) || !s.Again(ctx, stop) {
+		return false
 	}
 	s.explorer, s.checked = nil, 0
-	return true, r.open(s, s.opensAt)
+	return true
 }
 
 // advance explores and checks until the search has done this much work in all, or is no longer needed.
@@ -228,10 +227,10 @@ func (r *runner) advance(s *Search, work int64) error {
 		return err
 	}
 	for {
-		if _, err := r.startAgain(s, s.explorer.Stats().SkipReason); err != nil {
-			return err
-		}
 		stats := s.explorer.Stats()
+		if s.startsAgain(r.ctx, stats.SkipReason) {
+			return r.advance(s, work)
+		}
 		s.stats = stats
 		if stats.Work > work && (s.Rival.isLive() || s.Share != nil) {
 			return nil // how far a step overshoots depends on the workers, and must not decide who wins

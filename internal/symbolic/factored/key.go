@@ -25,6 +25,9 @@ func (e *engine) settle(b *belief) settled {
 	if len(left)+len(b.unknowns) > e.MaxObjects {
 		e.note(limit.ErrObjects(e.MaxObjects))
 	}
+	if e.err != nil { // a name that is not left may still be in a fact
+		return settled{belief: b}
+	}
 	s := structure{engine: e, belief: b, objects: left}
 	var labels []canon.Label
 	if len(left) > 0 {

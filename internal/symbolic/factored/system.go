@@ -110,6 +110,12 @@ func (s *System) Misfired() []*theory.Action {
 	return slices.DeleteFunc(slices.Clone(s.Theory.Actions), func(a *theory.Action) bool { return !s.misfired[a.Index].Load() })
 }
 
+// A step on diagrams takes about this much work, beside what its keys count for.
+const (
+	workPerOutcome = 256
+	workPerKeyByte = 8
+)
+
 type expander struct{ *engine }
 
 func (e expander) Expand(ctx context.Context, key []byte, out *space.Successors) error {
@@ -126,6 +132,7 @@ func (e expander) Expand(ctx context.Context, key []byte, out *space.Successors)
 			if i == 0 {
 				mark = 0
 			}
+			out.Spend(workPerOutcome + workPerKeyByte*int64(len(o.key)))
 			if out.Add(o.key, mark); e.follows {
 				out.Follow(space.Trail{Instances: instances, Renaming: o.renaming(b)})
 			}
