@@ -20,6 +20,8 @@ const (
 var (
 	blockLabel = regexp.MustCompile(`^\s*(\d+):`)
 	jump       = regexp.MustCompile(`^(?:if (?:([^=]+)=)?` + sensedValues + `, )?` + destination)
+	branchLine = regexp.MustCompile(`^if \S.*, `)
+	lastAction = regexp.MustCompile(`^(if ` + sensedValues + `, )(.+), done$`)
 	eventLine  = regexp.MustCompile(`^(on +)([^=:]+?)(?:=` + sensedValues + `)?: ` + destination)
 	stepLine   = regexp.MustCompile(`^([│ ]*([├└]─ )?)(\d+)\. (.*?)(?:=` + sensedValues + `)?$`)
 	sameBelief = regexp.MustCompile(`^[│ ]*the same belief as (?:at the start|after step (\d+))(.*); go on from there$`)
@@ -35,9 +37,9 @@ func (s *Saved) readPolicy(lines []source.Excerpt) error {
 	return s.readTree(lines)
 }
 
-// block is some actions and then a line of jumps, or else `wait`. Lines for events may follow either. They belong to
-// the last action.
-type block struct{ steps, events []source.Excerpt }
+// block is some actions and then a line of jumps, or else `wait`. More lines of jumps may follow, and then lines for
+// events, which belong to the last action.
+type block struct{ steps, more, events []source.Excerpt }
 
 func (b block) waits() bool {
 	return len(b.steps) == 1 && bare(b.steps[0]).Text == "wait" && len(b.events) > 0
@@ -55,6 +57,8 @@ func (s *Saved) readBlocks(lines []source.Excerpt) error {
 			blocks, labels = append(blocks, block{steps: []source.Excerpt{line.From(len(label[0]))}}), append(labels, label[1])
 		} else if last := &blocks[len(blocks)-1]; last.events != nil || eventLine.MatchString(bare(line).Text) {
 			last.events = append(last.events, bare(line))
+		} else if last.more != nil || branchLine.MatchString(bare(last.steps[len(last.steps)-1]).Text) {
+			last.more = append(last.more, line)
 		} else {
 			last.steps = append(last.steps, line)
 		}
@@ -65,12 +69,13 @@ func (s *Saved) readBlocks(lines []source.Excerpt) error {
 		nodes += max(len(b.steps)-1, 1)
 	}
 	starts[""] = nodes
+	ends := []result.PolicyNode{{}} // where `done` leads, and then the actions that stand in jumps
 	for _, b := range blocks {
-		if err := cmp.Or(s.readSteps(b, starts), s.readEvents(b, starts)); err != nil {
+		if err := cmp.Or(s.readSteps(b, starts, &ends), s.readEvents(b, starts)); err != nil {
 			return err
 		}
 	}
-	s.Plan.Policy = append(s.Plan.Policy, result.PolicyNode{})
+	s.Plan.Policy = append(s.Plan.Policy, ends...)
 	return nil
 }
 
@@ -89,7 +94,7 @@ func (starts blockStarts) outcome(line source.Excerpt, words []string) (result.O
 }
 
 // readSteps adds the nodes of a block, of which there is at least one.
-func (s *Saved) readSteps(b block, starts blockStarts) error {
+func (s *Saved) readSteps(b block, starts blockStarts, ends *[]result.PolicyNode) error {
 	actions, jumps := b.steps[:len(b.steps)-1], b.steps[len(b.steps)-1]
 	if len(actions) == 0 {
 		if s.Plan.Policy = append(s.Plan.Policy, result.PolicyNode{}); b.waits() {
@@ -104,11 +109,21 @@ func (s *Saved) readSteps(b block, starts blockStarts) error {
 		}
 		s.Plan.Policy = append(s.Plan.Policy, result.PolicyNode{Action: action.Text, Line: lineOf(line), Outcomes: next})
 	}
-	return readJumps(&s.Plan.Policy[len(s.Plan.Policy)-1], jumps, starts)
+	node := &s.Plan.Policy[len(s.Plan.Policy)-1]
+	node.Outcomes = nil
+	for _, line := range append([]source.Excerpt{jumps}, b.more...) {
+		if match := lastAction.FindStringSubmatch(bare(line).Text); match != nil {
+			s.Actions = append(s.Actions, source.Excerpt{Text: match[3], Pos: bare(line).From(len(match[1])).Pos})
+			node.Outcomes = append(node.Outcomes, outcomeOn(match[2], starts[""]+len(*ends)))
+			*ends = append(*ends, result.PolicyNode{Action: match[3], Outcomes: []result.Outcome{{To: starts[""]}}})
+		} else if err := readJumps(node, line, starts); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func readJumps(node *result.PolicyNode, line source.Excerpt, starts blockStarts) error {
-	node.Outcomes = nil
 	text, _, _ := strings.Cut(line.Text, "//")
 	for i, part := range strings.Split(text, ";") {
 		part = strings.TrimSpace(part)

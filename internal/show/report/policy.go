@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"ken.example/ken/internal/support/seq"
 	"ken.example/ken/result"
 )
 
@@ -42,7 +43,9 @@ func (l *listing) block(node result.PolicyNode) {
 		l.line("wait")
 	} else {
 		l.action(node, l.width)
-		l.line("%s", l.paint(cyan, l.jumps(node)))
+		for _, line := range l.jumps(node) {
+			l.line("%s", l.paint(cyan, line))
+		}
 	}
 	for _, event := range node.Events {
 		for _, o := range event.Outcomes {
@@ -65,24 +68,46 @@ func branches(node result.PolicyNode) bool {
 	return len(node.Outcomes) != 1 || slices.ContainsFunc(node.Outcomes[0].Values, func(v string) bool { return strings.HasPrefix(v, "#") })
 }
 
-func (l *listing) jumps(node result.PolicyNode) string {
+// jumps writes the branches on one line or, if they would not fit, on a line each.
+func (l *listing) jumps(node result.PolicyNode) (jumps []string) {
 	if !branches(node) {
-		return l.target(node.Outcomes[0])
+		return []string{l.target(node.Outcomes[0])}
 	}
-	var jumps []string
-	for _, o := range node.Outcomes {
-		condition := strings.Join(o.Observation(), ",")
+	conditions := seq.Map(node.Outcomes, func(o result.Outcome) string {
 		if o.Values != nil {
-			condition = o.Observation().After(node.Action)
+			return o.Observation().After(node.Action)
 		}
-		jumps = append(jumps, "if "+condition+", "+l.target(o))
+		return strings.Join(o.Observation(), ",")
+	})
+	if len(strings.Join(conditions, ""))+len(conditions)*len("if , go to 1; ") <= pageWidth {
+		for i, o := range node.Outcomes {
+			jumps = append(jumps, "if "+conditions[i]+", "+l.target(o))
+		}
+		return []string{strings.Join(jumps, "; ")}
 	}
-	return strings.Join(jumps, "; ")
+	for _, o := range node.Outcomes {
+		condition := "if " + strings.Join(o.Observation(), ",") + ", "
+		if next := l.nodes[o.To]; len(o.Renaming) == 0 && l.isLast(next) {
+			jumps = append(jumps, condition+next.Action+", done")
+		} else {
+			jumps = append(jumps, condition+l.target(o))
+		}
+	}
+	return jumps
+}
+
+// isLast reports whether a node is a plain action that ends the policy, and so needs no block.
+func (l *listing) isLast(node result.PolicyNode) bool {
+	return node.Action != "" && node.Action != result.End && node.Line == 0 && len(node.Events) == 0 && !branches(node) && l.isDone(node.Outcomes[0])
+}
+
+func (l *listing) isDone(o result.Outcome) bool {
+	return l.nodes[o.To].Action == "" && len(l.nodes[o.To].Events) == 0
 }
 
 // target says where a branch leads, and numbers that block if it is new.
 func (l *listing) target(o result.Outcome) string {
-	if node := l.nodes[o.To]; node.Action == "" && len(node.Events) == 0 {
+	if l.isDone(o) {
 		return "done"
 	}
 	if l.numbers[o.To] == 0 {
