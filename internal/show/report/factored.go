@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize"
+
 	"ken.example/ken/internal/show/describe"
 	"ken.example/ken/internal/support/plural"
 	"ken.example/ken/internal/support/seq"
@@ -123,10 +125,12 @@ func setOf(texts []string) map[string]bool {
 	return set
 }
 
-// number rounds a long one.
+// number groups the digits of a large one, and rounds a long one.
 func number(n *big.Int) string {
 	if plural.IsLong(n) {
 		return plural.Rounded(n)
+	} else if n.Int64() >= 10_000_000 {
+		return humanize.Comma(n.Int64())
 	}
 	return n.String()
 }

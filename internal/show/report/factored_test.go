@@ -39,14 +39,14 @@ about 1.2e21 worlds after 0 steps
 told φ
    now false  Gold(1) … Gold(30)
    now known  Pit(1) | Pit(2)
-   worlds     1099511627776, from about 1.2e21
+   worlds     1,099,511,627,776, from about 1.2e21
 `)
 	expectText(t, &result.Undo{Undone: "look", Before: breeze, Situation: start}, `
 undid look
    now unsure Gold(1) … Gold(30)
    now free   Pit(1), Pit(2)
    now known  one from 1
-   worlds     about 1.2e21, from 1099511627776
+   worlds     about 1.2e21, from 1,099,511,627,776
 `)
 	expectText(t, &result.Undo{Undone: "wait", Before: start, Situation: start}, `
 undid wait
