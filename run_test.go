@@ -56,12 +56,23 @@ func ExampleTheory_Start() {
 
 // BenchmarkLongRun has ever new items arrive and leave. The last steps should cost what the first did.
 func BenchmarkLongRun(b *testing.B) {
-	timeSteps(b, must.Get(ken.Load(b.Context(), "examples/factory-arrivals.ken"))(b), func(_ *ken.Run, step int) string {
-		if step%2 == 0 {
-			return fmt.Sprintf("arrive(#%d)", step/2+1)
-		}
-		return "ship"
-	})
+	timeSteps(b, must.Get(ken.Load(b.Context(), "examples/factory-arrivals.ken"))(b), arriveAndShip)
+}
+
+// BenchmarkLongRunOnFactors does the same beside many unknown facts, and a counter.
+func BenchmarkLongRunOnFactors(b *testing.B) {
+	const text = `sort Lamp = 1..100  fluent On(l: Lamp), Held: Object?, Shipped: 0..1000000
+action arrive(x) { pre Held = none  Held := x }
+action ship { pre Held != none  Held := none  Shipped := Shipped + 1 }
+init unknown On & Held = none & Shipped = 0`
+	timeSteps(b, must.Get(ken.Parse(b.Context(), "lamps.ken", []byte(text)))(b), arriveAndShip)
+}
+
+func arriveAndShip(_ *ken.Run, step int) string {
+	if step%2 == 0 {
+		return fmt.Sprintf("arrive(#%d)", step/2+1)
+	}
+	return "ship"
 }
 
 // timeSteps compares the first and the last tenth of a long run, in which choosing each action counts too.

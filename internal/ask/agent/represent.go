@@ -6,6 +6,7 @@ import (
 	"errors"
 	"math/big"
 	"slices"
+	"time"
 
 	"ken.example/ken/internal/explicit/belief"
 	"ken.example/ken/internal/explicit/world"
@@ -60,6 +61,8 @@ func (m *Model) listedSystem(ctx context.Context, v *view, limits limit.Limits) 
 	p, err := m.lower(ctx, v)
 	if err != nil {
 		return nil, err
+	} else if m.startsLarge(ctx, v) {
+		return nil, world.ErrManyWorlds(v.maxListed)
 	}
 	packing := m.packing
 	if p.Theory != m.Theory {
@@ -70,6 +73,18 @@ func (m *Model) listedSystem(ctx context.Context, v *view, limits limit.Limits) 
 		return nil, err
 	}
 	return belief.NewSystem(program, v.queries, v.offline, limits), nil
+}
+
+// startsLarge reports whether a moment's work shows what listing the initial worlds would: that they are too many.
+func (m *Model) startsLarge(ctx context.Context, v *view) (isLarge bool) {
+	if v.maxListed == 0 || m.hasFewWorldsOn(ctx, v.kept) {
+		return false
+	}
+	return limit.Within(ctx, time.Second/4, func(ctx context.Context) error {
+		start, err := m.factoredInit(ctx, v.kept)
+		isLarge = exceeds(start, v.maxListed)
+		return err
+	}) == nil && isLarge
 }
 
 func (m *Model) factoredSystem(ctx context.Context, v *view, limits limit.Limits) (online.System, error) {

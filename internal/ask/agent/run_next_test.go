@@ -111,7 +111,7 @@ func TestRunKeepsEveryRemainder(t *testing.T) {
 
 func TestPoliciesOfRunsEndTheProgram(t *testing.T) {
 	eachRunnable(t, func(t *testing.T, m *Model, random *rand.Rand) {
-		run := must.Get(m.Start(t.Context(), upTo(300)))(t)
+		run := must.Get(m.Start(t.Context(), anyRepresentation(random, 300)))(t)
 		if next := must.Get(run.Next(t.Context()))(t); next.Advice == result.Act {
 			if outcomes := must.Get(run.Do(t.Context(), next.Action, nil, 0))(t).Observations(); outcomes != nil {
 				mustDo(t, run, outcomes[0].After(next.Action))

@@ -2,6 +2,7 @@ package agent
 
 import (
 	"context"
+	"errors"
 	"strings"
 
 	"ken.example/ken/internal/finite/ground"
@@ -10,6 +11,7 @@ import (
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/online"
 	"ken.example/ken/internal/show/describe"
+	"ken.example/ken/internal/support/limit"
 	"ken.example/ken/internal/support/seq"
 	"ken.example/ken/internal/support/source"
 	"ken.example/ken/result"
@@ -77,10 +79,14 @@ func (r *Run) planFrom(ctx context.Context, s online.State, a aim, words lexicon
 	}
 	var out *result.Plan
 	var from *origin
-	if b := r.now.agent.Belief(s); r.model.program == nil && goal.Names == nil && ground.IsFinite(r.model.Theory, goal.Formula) {
+	b, isFinite := r.now.agent.Belief(s), r.model.program == nil && goal.Names == nil && ground.IsFinite(r.model.Theory, goal.Formula)
+	if isFinite {
 		out, err = r.planAsInit(ctx, b, a)
-	} else if from, err = newOrigin(ctx, r.model, b, goal.Names); err == nil {
-		out, err = from.plan(ctx, a, words, r.limits)
+	}
+	if !isFinite || errors.Is(err, limit.ErrTooLarge) { // to be written as an init
+		if from, err = newOrigin(ctx, r.model, b, goal.Names); err == nil {
+			out, err = from.plan(ctx, a, words, r.limits)
+		}
 	}
 	if err != nil {
 		return nil, nil, err

@@ -3,6 +3,7 @@ package agent
 import (
 	"context"
 	"fmt"
+	"math/rand/v2"
 	"reflect"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/recheck/reference"
+	"ken.example/ken/internal/support/limit"
 	"ken.example/ken/internal/testkit/must"
 	"ken.example/ken/result"
 )
@@ -100,16 +102,23 @@ func mustDo(t *testing.T, run *Run, actions ...string) {
 	}
 }
 
+func anyRepresentation(random *rand.Rand, states int) limit.Limits {
+	return forced([]limit.Engine{limit.BothEngines, limit.Factored}[random.IntN(2)], states)
+}
+
 // underway returns a run after a few random steps, and its belief by the plain semantics.
 func (s *sample) underway(t *testing.T) (*Run, theory.Belief) {
 	actions, want := s.wander(t)
-	run := must.Get(s.Start(t.Context(), upTo(2000)))(t)
+	run := must.Get(s.Start(t.Context(), anyRepresentation(s.random, 2000)))(t)
 	mustDo(t, run, actions...)
 	t.Log("after", actions)
 	return run, want
 }
 
-func (r *Run) believed() theory.Belief { return r.view.original(r.now.agent.Belief(r.now.state())) }
+func (r *Run) believed() theory.Belief {
+	b := r.view.original(r.now.agent.Belief(r.now.state()))
+	return theory.Belief{Names: b.Names, Worlds: slices.Collect(b.Each())}
+}
 
 func TestRunKeepsNoNameThatItHasDropped(t *testing.T) {
 	const text = `fluent P(x) action put(x) { pre P = {}  add P(x) } action take(x) { pre P(x)  del P(x) }
@@ -147,9 +156,14 @@ func (c expiring) Err() error {
 }
 
 func TestRequestThatIsStoppedChangesNothing(t *testing.T) {
+	t.Run("listed", func(t *testing.T) { stopRequests(t, limit.ExplicitOnly) })
+	t.Run("factored", func(t *testing.T) { stopRequests(t, limit.Factored) })
+}
+
+func stopRequests(t *testing.T, engine limit.Engine) {
 	const text = `fluent Secret(x), Lit  action peek(x) { senses Secret(x) }  hidden action toggle { either { add Lit } or { del Lit } }
 program main { loop { do peek(_) } }  init count(Secret) = 2 & !Lit`
-	run := must.Get(must.Get(load(t, text).Under("main"))(t).Start(t.Context(), upTo(0)))(t)
+	run := must.Get(must.Get(load(t, text).Under("main"))(t).Start(t.Context(), forced(engine, 0)))(t)
 	for _, request := range []func(context.Context) error{
 		func(ctx context.Context) error { _, err := run.Do(ctx, `peek("a")=true`, nil, 0); return err },
 		func(ctx context.Context) error { _, err := run.Tell(ctx, `Secret("b") | Secret("c")`); return err },

@@ -28,15 +28,11 @@ func agree[R result.Result](t twins, what string, request func(*Run) R) R {
 	t.Helper()
 	t.Log(what)
 	replies := seq.Map(t.runs, request)
-	listed := func(r *Run) theory.Belief {
-		b := r.believed()
-		return theory.Belief{Names: b.Names, Worlds: slices.Collect(b.Each())}
-	}
 	for i, r := range t.runs {
 		if got, want := string(must.Get(json.Marshal(replies[i]))(t)), string(must.Get(json.Marshal(replies[0]))(t)); got != want {
 			t.Fatalf("run %d replies\n%s\nand not\n%s", i, got, want)
-		} else if !reference.Equal(listed(r), listed(t.runs[0])) {
-			t.Fatalf("run %d believes %v, and not %v", i, listed(r), listed(t.runs[0]))
+		} else if !reference.Equal(r.believed(), t.runs[0].believed()) {
+			t.Fatalf("run %d believes %v, and not %v", i, r.believed(), t.runs[0].believed())
 		}
 	}
 	return replies[0]
@@ -164,6 +160,20 @@ func TestRunGoesOnWhenItsBeliefGrowsLarge(t *testing.T) {
 		if got := must.Get(run.Undo(t.Context()))(t); got.Worlds != 1 {
 			t.Errorf("undoing %s gives %+v", action, got)
 		}
+	}
+}
+
+func TestRunPlansFromALargeBelief(t *testing.T) {
+	run := must.Get(load(t, manyLamps).Start(t.Context(), upTo(5000)))(t)
+	mustDo(t, run, "shake")
+	if got := must.Get(run.Plan(t.Context(), `Held = "key"`, false))(t); got.Result != result.Planned {
+		t.Fatalf("got %+v", got)
+	}
+	for _, want := range []string{"off(1)", `grab("key")`} {
+		if got := must.Get(run.Next(t.Context()))(t); got.Action != want || got.Replanned {
+			t.Fatalf("got %+v, want %s", got, want)
+		}
+		mustDo(t, run, want, "storm")
 	}
 }
 

@@ -58,8 +58,11 @@ const (
 type ManyWorlds struct{ limit.TooLarge }
 
 // ErrManyWorlds returns the error for going past the program's MaxWorlds.
-func (p *Program) ErrManyWorlds() error {
-	return ManyWorlds{TooLarge: limit.TooLarge("a belief has more than " + plural.Count(p.MaxWorlds, "world"))}
+func (p *Program) ErrManyWorlds() error { return ErrManyWorlds(p.MaxWorlds) }
+
+// ErrManyWorlds returns the error for a belief with more than so many worlds.
+func ErrManyWorlds(most int) error {
+	return ManyWorlds{TooLarge: limit.TooLarge("a belief has more than " + plural.Count(most, "world"))}
 }
 
 // NewProgram prepares some fluents and actions of a theory. Moves that differ in the patterns that they
