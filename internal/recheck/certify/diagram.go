@@ -74,7 +74,9 @@ func (c *converter) place(related []bdd.Var) {
 			seen[r.cell] = true
 			all = append(all, seq.Map(c.liveRows(r.cell), c.variable)...)
 		}
-		all = append(all, v)
+		if r := c.owners[v]; r == nil || !r.isLive {
+			all = append(all, v)
+		}
 	}
 	c.diagrams.Place(all)
 }

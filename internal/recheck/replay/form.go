@@ -17,7 +17,7 @@ import (
 // form says how a replay holds beliefs: as lists of worlds, or of bundles (see reference.Bundler).
 type form uint8
 
-// The first two start again in the next form if they come to a limit.
+// At a limit, a replay in one of the first two starts again in the next.
 const (
 	listedIfFew form = iota
 	bundledIfPossible
@@ -65,10 +65,12 @@ func (t *Theory) RunUntilCancelled(ctx context.Context, replay func(*Theory) err
 func (t *Theory) attempt(ctx context.Context, f form, replay func(*Theory) error) error {
 	own := t.in(f)
 	own.semantics, own.aid = t.semantics.Until(ctx), t.newAid(ctx)
-	if f == listedIfFew {
+	switch f {
+	case listedIfFew:
 		own.semantics = own.semantics.Listing(fewWorlds)
-	} else if f == bundled {
+	case bundled:
 		own.semantics = own.semantics.Listing(certify.MaxBundles).Bundling(own.bundler())
+	case listed, bundledIfPossible:
 	}
 	own.initial = sync.OnceValues(func() (theory.Belief, error) { return own.first(ctx) })
 	err := replay(own)

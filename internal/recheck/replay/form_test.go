@@ -135,10 +135,11 @@ func TestRelatedFactsAreNeighbours(t *testing.T) {
 		action paint { forall i { G(i) := F(i) } }
 		`
 	for text, plan := range map[string][]string{
-		`init count(A) = 20 & unknown F & unknown G & forall i. A(i) <-> !B(i * 7 % 40)  goal count(B) = 20`: nil,
-		`init unknown A & unknown B & forall i. F(i) = G(39 - i)  goal F(0) = G(39)`:                         nil,
-		`init unknown A & B = {} & unknown F & unknown G  goal count(A) = 0 -> count(B) = 0`:                 {"copy"},
-		`init A = {} & B = {} & unknown F & (forall i. G(i) = Red)  goal forall i. F(i) = G(i)`:              {"paint"},
+		`init count(A) = 20 & unknown F & unknown G & forall i. A(i) <-> !B(i * 7 % 40)  goal count(B) = 20`:                    nil,
+		`init unknown A & unknown B & forall i. F(i) = G(39 - i)  goal F(0) = G(39)`:                                            nil,
+		`init A = {} & B = {} & unknown G & count(i. F(i) = Red) + count(i. F(i) = Blue) = 9  goal count(i. F(i) = Green) = 31`: nil,
+		`init unknown A & B = {} & unknown F & unknown G  goal count(A) = 0 -> count(B) = 0`:                                    {"copy"},
+		`init A = {} & B = {} & unknown F & (forall i. G(i) = Red)  goal forall i. F(i) = G(i)`:                                 {"paint"},
 	} {
 		expect(t, runPlan(t, common+text, plan...), "")
 	}
@@ -146,7 +147,9 @@ func TestRelatedFactsAreNeighbours(t *testing.T) {
 
 func TestPlanFromFactors(t *testing.T) {
 	module, plain := load(t, lamps)
-	on := func(l int) theory.Fact { return theory.Fact{Fluent: module.Fluent("On"), Args: []theory.Object{theory.Integer(l)}} }
+	on := func(l int) theory.Fact {
+		return theory.Fact{Fluent: module.Fluent("On"), Args: []theory.Object{theory.Integer(l)}}
+	}
 	differ := &theory.Factor{Facts: []theory.Fact{on(1), on(2)}, Decisions: []theory.Decision{
 		{Fact: 1, IfFalse: theory.Reject, IfTrue: theory.Accept}, {Fact: 1, IfFalse: theory.Accept, IfTrue: theory.Reject},
 		{Fact: 0, IfFalse: theory.FirstDecision, IfTrue: theory.FirstDecision + 1},
@@ -168,7 +171,9 @@ func TestWhatBundlesCannotTakeIsListed(t *testing.T) {
 		action knock { forall d { either x { add At(d, x) } } }
 		init unknown On & At = {}
 		goal count(At) = 2`)
-	knock := func(plain *replay.Theory) error { return plain.Plan(t.Context(), []string{"knock"}, module.Theory.Goal) }
+	knock := func(plain *replay.Theory) error {
+		return plain.Plan(t.Context(), []string{"knock"}, module.Theory.Goal)
+	}
 	expect(t, plain.RunUntilCancelled(t.Context(), knock), "")
 	if err := plain.Bundled().RunUntilCancelled(t.Context(), knock); !errors.As(err, new(limit.Reached)) {
 		t.Errorf("got %v, want a limit", err)
