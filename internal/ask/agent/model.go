@@ -54,7 +54,8 @@ func Load(ctx context.Context, file *source.File, settings ...resolve.Setting) (
 	}
 	m := newModel(module, file, kenNotation{module})
 	m.settings = settings
-	if err := m.packing.Fits(); err != nil {
+	// A puzzle can be planned with no packing, so there the error is left to the questions that need one.
+	if err := m.packing.Fits(); err != nil && (m.Theory.Goal == nil || !m.isForCatalogue(m.Theory.Goal)) {
 		return nil, err
 	}
 	if _, err := m.init.get(ctx); err != nil && ctx.Err() == nil {

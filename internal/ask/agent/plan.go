@@ -40,7 +40,7 @@ func (m *Model) Plan(ctx context.Context, goalText string, optimal bool, limits 
 		return nil, err
 	}
 	out := &result.Plan{Header: m.header("plan"), Goal: goalText, Result: result.Unsettled}
-	if m.program != nil || !ground.Suits(m.Theory, goal) && (!m.senses() || !ground.SuitsCatalogue(m.Theory, goal)) {
+	if m.program != nil || !ground.Suits(m.Theory, goal) && !m.isForCatalogue(goal) {
 		return out, m.planOnGraph(ctx, out, goal, optimal, limits, math.MaxInt64)
 	}
 	var onGraph result.Plan
@@ -137,6 +137,10 @@ func (m *Model) hasManyMoves(ctx context.Context, goal theory.Formula) bool {
 		}
 		return steps > fewSteps
 	})
+}
+
+func (m *Model) isForCatalogue(goal theory.Formula) bool {
+	return m.senses() && ground.SuitsCatalogue(m.Theory, goal)
 }
 
 func (m *Model) senses() bool {

@@ -32,14 +32,13 @@ type Catalogue struct {
 
 // entry is an action, compiled.
 type entry struct {
-	params []*theory.Variable
+	action *theory.Action
 	slots  []*int
 	// tests has the conjuncts of the precondition, by how many of the first parameters they need.
 	tests [][]func() task.Formula
 	// follows has for each parameter the last one before it with which it can be swapped, or -1.
 	follows []int
 	ground  func() *task.Action
-	action  *theory.Action
 }
 
 // NewCatalogue takes a theory that IsFinite, and its initial worlds on the slice of the goal.
@@ -92,7 +91,7 @@ func (c *Catalogue) list(worlds []theory.World) (fixed []*row) {
 
 func (g *grounder) entry(a *theory.Action, rule *theory.Rule) *entry {
 	pre := a.Possible()
-	e := &entry{action: a, params: a.Params, tests: make([][]func() task.Formula, len(a.Params)+1), follows: swappable(a, pre, rule)}
+	e := &entry{action: a, tests: make([][]func() task.Formula, len(a.Params)+1), follows: swappable(a, pre, rule)}
 	e.slots = seq.Map(theory.Terms(a.Params), g.slot)
 	for _, conjunct := range theory.Conjuncts(pre) {
 		needed := 0
@@ -156,89 +155,4 @@ func (c *Catalogue) number(e *entry) int {
 		c.numbers[c.moves[number]] = number
 	}
 	return number
-}
-
-// test extends a part of a precondition by the conjuncts that so many parameters complete. It is false if it cannot hold.
-func (c *Catalogue) test(e *entry, bound int, pre task.Formula, mayHold func(*task.Formula) bool) task.Formula {
-	if len(e.tests[bound]) == 0 {
-		return pre
-	} else if known, isKnown := c.tested[string(c.encode(e, bound))]; isKnown {
-		return known
-	}
-	c.g.size = 0
-	var open []task.Formula
-	for _, test := range e.tests[bound] {
-		if f := test(); f.IsFalse() {
-			return f
-		} else if !f.IsTrue() {
-			open = append(open, f)
-		}
-	}
-	if open != nil {
-		if pre = task.All(append(open, pre)...); !mayHold(&pre) {
-			pre = task.Const(false)
-		}
-		c.tested[string(c.code)] = pre
-	}
-	return pre
-}
-
-// Draw says which moves are wanted.
-type Draw struct {
-	// Twins are disjoint sets of peers of one sort, each in ascending order. Moves that differ by a permutation of twins
-	// count as the same.
-	Twins [][]Peer
-	// MayHold may rule out a part of a precondition, in the same way in every draw.
-	MayHold func(*task.Formula) bool
-	// GoOn may break the search off.
-	GoOn func() bool
-}
-
-// Moves returns at least one of each set of moves that are the same, and about how many moves they stand for.
-//
-// The least move of such a set, in lexicographic order, takes the twins of each set in their order, and has ascending
-// values for parameters that can be swapped (Crawford, Ginsberg, Luks and Roy, "Symmetry-breaking predicates for search
-// problems", KR 1996). Only moves that do both are tried.
-func (c *Catalogue) Moves(d Draw) (moves []int, instances float64) {
-	type twin struct {
-		before, remaining int // the twin before it, plus one, and how many come after it
-		isTaken           bool
-	}
-	twins := make([]twin, len(c.members))
-	for _, set := range d.Twins {
-		for i, p := range set {
-			if twins[p].remaining = len(set) - i - 1; i > 0 {
-				twins[p].before = int(set[i-1]) + 1
-			}
-		}
-	}
-	var extend func(e *entry, bound int, pre task.Formula, weight float64)
-	extend = func(e *entry, bound int, pre task.Formula, weight float64) {
-		if pre = c.test(e, bound, pre, d.MayHold); pre.IsFalse() {
-			return
-		}
-		if bound == len(e.params) {
-			moves, instances = append(moves, c.number(e)), instances+weight
-			return
-		}
-		sort := e.params[bound].Sort
-		first := sort.Range.Low
-		if earlier := e.follows[bound]; earlier >= 0 {
-			first = *e.slots[earlier]
-		}
-		for value := first; value < sort.Range.Low+sort.Size() && c.g.running() && d.GoOn(); value++ {
-			*e.slots[bound] = value
-			if p, isPeer := c.peerOf[member{sort: sort, value: value}]; !isPeer || twins[p].isTaken {
-				extend(e, bound+1, pre, weight)
-			} else if t := &twins[p]; t.before == 0 || twins[t.before-1].isTaken {
-				t.isTaken = true
-				extend(e, bound+1, pre, weight*float64(1+t.remaining))
-				t.isTaken = false
-			}
-		}
-	}
-	for _, e := range c.entries {
-		extend(e, 0, task.Const(true), 1)
-	}
-	return moves, instances
 }

@@ -22,7 +22,7 @@
 // A Frame (frame.go) runs the same closures in one belief at a time, with all that is known there folded in. Its first
 // belief comes from Opening (opening.go).
 //
-// A Catalogue (catalogue.go) runs them for one move at a time. It leaves out the moves that differ only by a symmetry of
+// A Catalogue (catalogue.go) runs them for one move at a time. It finds moves (draw.go) up to the symmetries of
 // the constants (peer.go) or of an action's parameters (swappable.go).
 package ground
 

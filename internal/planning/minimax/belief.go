@@ -10,11 +10,13 @@ import (
 const never = math.MaxInt32
 
 type belief struct {
-	worlds []world // in ascending order
-	open   int     // how many of them are not goal worlds
+	worlds  []world // in ascending order
+	open    int     // how many of them are not goal worlds
+	secrets int     // how many they have, goal worlds included
 	// The least depth of a policy is between these. The upper one is that of best, whose outcomes all have lower ones.
 	lower, upper int
 	best         *choice
+	expansion    *expansion // for every depth, if it is kept
 	status
 }
 
@@ -42,11 +44,12 @@ func (s *Search) belief(worlds []world) *belief {
 	if b := s.beliefs[string(key)]; b != nil {
 		return b
 	}
-	var count tally
+	var count, all tally
 	for _, w := range worlds {
+		all.add(w.secret, false)
 		count.add(w.secret, s.goal(w.state).Has(int(w.secret)))
 	}
-	b := &belief{worlds: worlds, open: count.open, lower: s.leastDepth(count.secrets), upper: never}
+	b := &belief{worlds: worlds, open: count.open, secrets: all.secrets, lower: s.leastDepth(count.secrets), upper: never}
 	if count.open == 0 {
 		b.upper = 0
 	}

@@ -184,6 +184,10 @@ func TestLeastDepthsOfRandomPuzzles(t *testing.T) {
 			pick("count(Bad) = 1", "count(Bad) = 1", "count(Bad) = 1 & !Bad(ONE)", "count(Bad) = 2 & Best = LAST", "count(Bad) = 3"),
 			pick("!Lit", "!Lit", "unknown Lit", "(Lit <=> Bad(ONE))"),
 			pick("Won", "Won", "Won & !Lit", "Won | Bad(LAST)", "Won & forall k. Marked(k) -> Bad(k)"))
+		if seed&6 == 0 {
+			text += pick(" action pool(x, y, z) { senses count(k. Bad(k) & k = x) + count(k. Bad(k) & k = y) + count(k. Bad(k) & k = z) }",
+				" action pool(x, y, z) { pre Bad(x) | Bad(z) | !Bad(y) senses Bad(x) | Bad(z) }")
+		}
 		return strings.NewReplacer("ONE", one, "LAST", last).Replace(text)
 	})
 }
