@@ -105,13 +105,7 @@ func (m *Model) problem(goal theory.Formula) *planner.Problem {
 func (m *Model) problemToSolve(goal theory.Formula, optimal bool) *planner.Problem {
 	p := m.problem(goal)
 	if _, own := m.notation.(kenNotation); m.senses() && (own || optimal) {
-		p.Worlds = func(ctx context.Context, most int) (worlds []theory.World, err error) {
-			err = m.init.Worlds(ctx, m.Theory.Slice(goal), func(w theory.World) bool {
-				worlds = append(worlds, w)
-				return len(worlds) < most
-			})
-			return worlds, err
-		}
+		p.Worlds = m.init.Worlds
 	}
 	return p
 }

@@ -29,8 +29,8 @@ type Notation interface {
 type Problem struct {
 	Theory *theory.Theory
 	Goal   theory.Formula
-	// Worlds, if set, lists up to so many initial worlds on the slice of the goal, for a search that needs them.
-	Worlds func(ctx context.Context, most int) ([]theory.World, error)
+	// Worlds, if set, allows a search on listed worlds.
+	Worlds ground.Lister
 	Notation
 }
 

@@ -1,15 +1,14 @@
 package planner_test
 
 import (
-	"context"
 	"slices"
 	"strings"
 	"testing"
 
 	"ken.example/ken/internal/ask/planner"
+	"ken.example/ken/internal/explicit/initial"
 	"ken.example/ken/internal/lang/resolve"
 	"ken.example/ken/internal/lang/theory"
-	"ken.example/ken/internal/recheck/reference"
 	"ken.example/ken/internal/support/limit"
 	"ken.example/ken/internal/support/source"
 	"ken.example/ken/internal/testkit/must"
@@ -32,10 +31,7 @@ func problem(t *testing.T, text string) *planner.Problem {
 func listed(t *testing.T, text string) *planner.Problem {
 	t.Helper()
 	p := problem(t, text)
-	p.Worlds = func(ctx context.Context, most int) ([]theory.World, error) {
-		initial, err := must.Get(reference.New(p.Theory, p.Theory.Slice(p.Goal)))(t).Initial(ctx)
-		return initial.Worlds[:min(most, len(initial.Worlds))], err
-	}
+	p.Worlds = must.Get(initial.Analyse(t.Context(), p.Theory))(t).Worlds
 	return p
 }
 

@@ -1,6 +1,8 @@
 package planner
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"math"
 
@@ -21,12 +23,12 @@ func (s *solving) list() (*minimax.Search, error) {
 	if s.Worlds == nil {
 		return nil, nil
 	}
-	worlds, err := s.Worlds(s.searchCtx, minimax.MaxWorlds+1)
-	if err != nil || len(worlds) == 0 || len(worlds) > minimax.MaxWorlds {
-		return nil, limit.Cause(s.searchCtx, s.searchCtx.Err()) // the other search may do without what has failed
-	}
 	m := new(meter.New(s.searchCtx, meter.Options{Interval: 1 << 14, Report: s.report}))
-	search, err := minimax.New(ground.NewCatalogue(m, s.Theory, s.Goal, worlds), m)
+	catalogue, err := ground.NewCatalogue(m, s.Theory, s.Goal, s.Worlds, minimax.MaxWorlds)
+	if err != nil || len(catalogue.Worlds) == 0 {
+		return nil, cmp.Or(unlessUnsuited(m.Err()), context.Cause(s.searchCtx)) // the other search may do without what has failed
+	}
+	search, err := minimax.New(catalogue, m)
 	return search, unlessUnsuited(err)
 }
 

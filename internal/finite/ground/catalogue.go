@@ -1,12 +1,15 @@
 package ground
 
 import (
+	"context"
 	"encoding/binary"
+	"math/bits"
 	"slices"
 
 	"ken.example/ken/internal/finite/task"
 	"ken.example/ken/internal/lang/property"
 	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/support/limit"
 	"ken.example/ken/internal/support/meter"
 	"ken.example/ken/internal/support/seq"
 )
@@ -41,38 +44,82 @@ type entry struct {
 	ground  func() *task.Action
 }
 
-// NewCatalogue takes a theory that IsFinite, and its initial worlds on the slice of the goal.
-func NewCatalogue(m *meter.Meter, t *theory.Theory, goal theory.Formula, worlds []theory.World) *Catalogue {
+// Lister yields the initial worlds on some fluents, maybe with repeats, until yield returns false.
+type Lister func(ctx context.Context, kept theory.FluentSet, yield func(theory.World) bool) error
+
+const (
+	maxListedFacts = 1 << 21 // in all the worlds together
+
+	errManyWorlds = limit.TooLarge("the initial worlds are too many to list")
+)
+
+// NewCatalogue takes a theory that IsFinite. It fails with a limit.TooLarge if that has more than so many initial worlds.
+func NewCatalogue(m *meter.Meter, t *theory.Theory, goal theory.Formula, worlds Lister, most int) (*Catalogue, error) {
 	g, kept := newGrounder(m, t, errFrameTooLarge), t.Slice(goal)
 	c := &Catalogue{g: g, numbers: map[string]int{}, tested: map[string]task.Formula{}}
 	rules := seq.Map(t.Actions, func(a *theory.Action) *theory.Rule { return new(t.Rule(a, kept)) })
 	for _, rule := range rules {
 		g.markChanged(rule)
 	}
-	c.peers = newPeers(t.Unmentioned(goal), c.list(worlds))
+	rows, err := g.listWorlds(t, kept, worlds, most)
+	if err != nil {
+		return nil, err
+	}
+	c.peers = newPeers(t.Unmentioned(goal), c.fill(rows))
 	for i, a := range t.Actions {
 		c.entries = append(c.entries, g.entry(a, rules[i]))
 	}
 	c.Goal = g.formula(theory.Normal(goal), nil)()
-	return c
+	return c, m.Err()
 }
 
-// list fills the tables from the initial worlds, and returns the facts that always hold.
-func (c *Catalogue) list(worlds []theory.World) (fixed []*row) {
-	g, occurrences := c.g, map[*row]int{}
-	rows := seq.Map(worlds, func(w theory.World) []*row {
-		return seq.Map(w, func(f theory.Fact) *row {
-			r := g.listFact(f, nil)
-			occurrences[r]++
-			return r
-		})
+// listWorlds returns the rows of each initial world, but for those of the static fluents that init leaves in no doubt.
+func (g *grounder) listWorlds(t *theory.Theory, kept theory.FluentSet, list Lister, most int) (worlds [][]*row, err error) {
+	opening, err := Open(g.meter.Context(), t, kept, nil)
+	if err != nil {
+		return nil, err
+	}
+	varies, isConstrained, free := slices.Clone(opening.Left), make([]bool, len(opening.Open)), 0
+	opening.Constraint.Each(func(l task.Literal) { isConstrained[l.Atom()] = true })
+	for i, f := range opening.Open {
+		if varies[f.Fluent.Index] = true; kept.Has(f.Fluent) && !isConstrained[i] {
+			free++
+		}
+	}
+	if free >= bits.Len(uint(most)) {
+		return nil, errManyWorlds
+	}
+	for i, table := range g.tables {
+		varies[i] = kept[i] && (varies[i] || !table.static)
+	}
+	for _, f := range opening.Known {
+		if kept.Has(f.Fluent) && !varies.Has(f.Fluent) {
+			g.listFact(f, nil).start = property.Yes
+		}
+	}
+	facts := 0
+	err = list(g.meter.Context(), varies, func(w theory.World) bool {
+		worlds, facts = append(worlds, seq.Map(w, func(f theory.Fact) *row { return g.listFact(f, nil) })), facts+len(w)
+		return len(worlds) <= most && facts <= maxListedFacts
 	})
+	if err == nil && (len(worlds) > most || facts > maxListedFacts) {
+		err = errManyWorlds
+	}
+	return worlds, err
+}
+
+// fill closes the tables on the initial worlds, and returns the facts that always hold.
+func (c *Catalogue) fill(worlds [][]*row) (fixed []*row) {
+	g, occurrences := c.g, map[*row]int{}
+	for _, r := range slices.Concat(worlds...) {
+		occurrences[r]++
+	}
 	for _, t := range g.tables {
 		if t.closed = true; !t.static {
 			continue
 		}
 		for _, r := range t.possible {
-			if occurrences[r] == len(worlds) {
+			if r.start == property.Yes || occurrences[r] == len(worlds) {
 				r.start, fixed = property.Yes, append(fixed, r)
 			} else {
 				r.start = property.Unknown
@@ -81,7 +128,7 @@ func (c *Catalogue) list(worlds []theory.World) (fixed []*row) {
 		}
 	}
 	c.Rigid = task.Atom(len(g.rows))
-	for _, world := range rows {
+	for _, world := range worlds {
 		atoms := seq.Map(slices.DeleteFunc(world, func(r *row) bool { return r.start == property.Yes }), g.atom)
 		slices.Sort(atoms)
 		c.Worlds = append(c.Worlds, atoms)

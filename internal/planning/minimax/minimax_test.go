@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"ken.example/ken/internal/explicit/initial"
 	"ken.example/ken/internal/finite/ground"
 	"ken.example/ken/internal/lang/resolve"
 	"ken.example/ken/internal/lang/theory"
@@ -45,7 +46,8 @@ func load(t *testing.T, text string) sample {
 
 func (s sample) search(t *testing.T) *minimax.Search {
 	m := new(meter.New(t.Context(), meter.Options{Interval: 1 << 12}))
-	return must.Get(minimax.New(ground.NewCatalogue(m, s.Theory, s.Theory.Goal, s.initial.Worlds), m))(t)
+	worlds := must.Get(initial.Analyse(t.Context(), s.Theory))(t).Worlds
+	return must.Get(minimax.New(must.Get(ground.NewCatalogue(m, s.Theory, s.Theory.Goal, worlds, minimax.MaxWorlds))(t), m))(t)
 }
 
 // provedDepth returns that of the policy found, which must be valid.
@@ -185,8 +187,8 @@ func TestLeastDepthsOfRandomPuzzles(t *testing.T) {
 			pick("!Lit", "!Lit", "unknown Lit", "(Lit <=> Bad(ONE))"),
 			pick("Won", "Won", "Won & !Lit", "Won | Bad(LAST)", "Won & forall k. Marked(k) -> Bad(k)"))
 		if seed&6 == 0 {
-			text += pick(" action pool(x, y, z) { senses count(k. Bad(k) & k = x) + count(k. Bad(k) & k = y) + count(k. Bad(k) & k = z) }",
-				" action pool(x, y, z) { pre Bad(x) | Bad(z) | !Bad(y) senses Bad(x) | Bad(z) }")
+			text += pick(" action pool(x: S, y: S, z: S) { senses count(k. Bad(k) & k = x) + count(k. Bad(k) & k = y) + count(k. Bad(k) & k = z) }",
+				" action pool(x: S, y: S, z: S) { pre Bad(x) | Bad(z) | !Bad(y) senses Bad(x) | Bad(z) }")
 		}
 		return strings.NewReplacer("ONE", one, "LAST", last).Replace(text)
 	})
