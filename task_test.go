@@ -41,3 +41,12 @@ func TestFaultsOfATaskAreInItsFiles(t *testing.T) {
 		}
 	}
 }
+
+func TestThePuzzlesHaveShortestPolicies(t *testing.T) {
+	for name, steps := range map[string]int{"coins": 4, "mastermind": 5} {
+		plan := must.Get(example(t, name).Plan(t.Context(), ken.PlanOptions{}))(t)
+		if plan.Steps != steps || !plan.Optimal {
+			t.Errorf("%s: got %d steps, optimal %v; want %d", name, plan.Steps, plan.Optimal, steps)
+		}
+	}
+}
