@@ -23,7 +23,7 @@ func (m *machine) isSafeInEachWorld(nodes []Node, order []int) (bool, error) {
 		}
 	}
 	if branches < largeTree || branches > most || m.meter.Err() != nil {
-		return false, nil
+		return false, m.meter.Err()
 	}
 	some := m.circuit.Or(seq.Map(m.risks, func(r risk) cdcl.Lit { return r.when })...)
 	return m.circuit.Refute(m.meter.Context(), some, 16*branches)
