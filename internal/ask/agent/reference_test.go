@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 
@@ -150,6 +151,7 @@ func TestGraphsAgreeWithReference(t *testing.T) {
 }
 
 func TestVerdictsAgreeWithReference(t *testing.T) {
+	var plain sync.Map // the verdicts, which cost far more than any engine's
 	eachEngine(t, 220, func(t *testing.T, engine limit.Engine, settled *atomic.Int64) {
 		eachSample(t, func(t *testing.T, s *sample) {
 			for _, offline := range modes(engine) {
@@ -163,7 +165,12 @@ func TestVerdictsAgreeWithReference(t *testing.T) {
 					if mayDecline(engine, got.Reason) {
 						continue
 					}
-					expected := modelcheck.Verdict(must.Get(want.Verdict(t.Context(), properties[i]))(t))
+					key := [2]string{s.file.Text, got.Name}
+					if _, isKnown := plain.Load(key); !isKnown {
+						plain.Store(key, modelcheck.Verdict(must.Get(want.Verdict(t.Context(), properties[i]))(t)))
+					}
+					stored, _ := plain.Load(key)
+					expected := stored.(result.Verdict)
 					if got.Verdict != expected && (want.Complete || got.Verdict != result.Unknown && expected != result.Unknown) {
 						t.Errorf("%s is %v (%s), want %v", got.Name, got.Verdict, got.Reason, expected)
 					} else if got.Verdict == expected && expected != result.Unknown {

@@ -27,6 +27,8 @@ type representation struct {
 const (
 	// largeBelief is the number of worlds past which a search is faster on factors.
 	largeBelief = 1 << 13
+	// countAfter is how many initial worlds are listed before they are counted on factors.
+	countAfter = 1 << 8
 	// leastGain is how many worlds a belief must have for each fact of its factors, if these are to pay.
 	leastGain = 64
 	// With more than fewUnknowns individuals, factors cost as if they had crowdedSize facts.
@@ -61,11 +63,22 @@ func (m *Model) listedSystem(ctx context.Context, v *view, limits limit.Limits) 
 	p, err := m.lower(ctx, v)
 	if err != nil {
 		return nil, err
-	} else if m.startsLarge(ctx, v) {
-		return nil, world.ErrManyWorlds(v.maxListed)
 	}
 	packing := m.packing
-	if p.Theory != m.Theory {
+	if v.maxListed > 0 {
+		packing = packingOf(p.Theory, func(ctx context.Context, yield func(theory.World) bool) error {
+			count, isLarge := 0, false
+			err := p.Worlds(ctx, func(w theory.World) bool {
+				count++
+				isLarge = count == countAfter && m.isPlainlyLarge(ctx, v.kept, v.maxListed)
+				return !isLarge && yield(w)
+			})
+			if isLarge {
+				return world.ErrManyWorlds(v.maxListed)
+			}
+			return err
+		})
+	} else if p.Theory != m.Theory {
 		packing = packingOf(p.Theory, p.Worlds)
 	}
 	program, err := packing.AtMost(cmp.Or(v.maxListed, world.MaxWorlds)).NewProgram(ctx, p.Kept, p.Actions, p.Patterns)
@@ -73,18 +86,6 @@ func (m *Model) listedSystem(ctx context.Context, v *view, limits limit.Limits) 
 		return nil, err
 	}
 	return belief.NewSystem(program, v.queries, v.offline, limits), nil
-}
-
-// startsLarge reports whether a moment's work shows what listing the initial worlds would: that they are too many.
-func (m *Model) startsLarge(ctx context.Context, v *view) (isLarge bool) {
-	if v.maxListed == 0 || m.hasFewWorldsOn(ctx, v.kept) {
-		return false
-	}
-	return limit.Within(ctx, time.Second/4, func(ctx context.Context) error {
-		start, err := m.factoredInit(ctx, v.kept)
-		isLarge = exceeds(start, v.maxListed)
-		return err
-	}) == nil && isLarge
 }
 
 func (m *Model) factoredSystem(ctx context.Context, v *view, limits limit.Limits) (online.System, error) {
@@ -118,6 +119,15 @@ func (m *Model) factoredInit(ctx context.Context, kept theory.FluentSet) (theory
 		m.init.factored.Store(kept.Key(), b)
 	}
 	return b, limit.Cause(ctx, err)
+}
+
+// isPlainlyLarge reports whether a moment's counting shows that there are more initial worlds than so many. It only spares
+// a listing that would find the same, so no result depends on the clock.
+func (m *Model) isPlainlyLarge(ctx context.Context, kept theory.FluentSet, worlds int) bool {
+	ctx, cancel := context.WithTimeout(ctx, time.Second/4)
+	defer cancel()
+	start, err := m.factoredInit(ctx, kept)
+	return err == nil && exceeds(start, worlds)
 }
 
 // changeRepresentation gives a view another one, if its own has met a limit that the other may not have.

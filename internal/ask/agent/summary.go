@@ -72,7 +72,8 @@ func (m *Model) countWorlds(ctx context.Context, summary *result.Initial) (world
 		if facts > maxDescribedFacts {
 			worlds = nil
 		}
-		summary.MoreWorlds = count > largeBelief || count > 2 && facts > maxCountedFacts
+		summary.MoreWorlds = count > largeBelief || count > 2 && facts > maxCountedFacts ||
+			count == countAfter && m.isPlainlyLarge(ctx, m.Theory.AllFluents(), largeBelief)
 		return !summary.MoreWorlds
 	})
 	summary.Worlds = count
