@@ -20,7 +20,11 @@ import (
 // inFull is for a formula that must be exact, and need only be short enough to be read back.
 var inFull = shorten.Budget{Steps: 2_000_000, Literals: 200_000}
 
-const errNoFormula = limit.TooLarge("the belief ties some facts in a way for which no formula of 200,000 literals was found")
+// A belief with no such formula is written world by world, if it has no more than maxListed.
+const (
+	maxListed    = 1 << 20
+	errNoFormula = limit.TooLarge("the belief has more than 1,048,576 worlds, and no formula of 200,000 literals was found for it")
+)
 
 // product writes for each fluent which facts must hold and which may, and then the constraints.
 func (s *speller) product(ctx context.Context, t *theory.Theory, p product) (all []sentence, _ error) {

@@ -2,6 +2,7 @@ package describe
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"strconv"
@@ -70,15 +71,16 @@ func (s *speller) belief(ctx context.Context, t *theory.Theory, b theory.Belief)
 			s.coin(w, "w", 1)
 		}
 	}
-	if len(b.Factors) == 0 || isAtMost(b.Count(), fewWorlds) {
-		f := factor(listed(b))
-		coin(append([]theory.World{f.common}, f.rests...)...)
-		all, err = s.list(ctx, t, f)
-	} else {
+	if worlds := b.Count(); len(b.Factors) > 0 && !isAtMost(worlds, fewWorlds) {
 		p := productOf(b)
 		coin(p.known, p.unsure())
-		all, err = s.product(ctx, t, p)
+		if all, err = s.product(ctx, t, p); !errors.Is(err, errNoFormula) || !isAtMost(worlds, maxListed) {
+			return witnesses, all, err
+		}
 	}
+	f := factor(listed(b))
+	coin(append([]theory.World{f.common}, f.rests...)...)
+	all, err = s.list(ctx, t, f)
 	return witnesses, all, err
 }
 

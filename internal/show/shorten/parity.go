@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/support/seq"
 )
 
 // addParities adds the equations modulo 2 that all cases meet. An exact tally implies one, so this also finds the tallies
@@ -16,24 +17,46 @@ func (s *search) addParities() {
 		return
 	}
 	usual := s.usual()
+	var loose []*big.Int
 	for _, g := range groups {
-		var group []int
-		for fact := range g.BitLen() {
-			if g.Bit(fact) == 1 {
-				group = append(group, fact)
+		if s.Err() == nil && !s.addExact(members(g), usual) {
+			loose = append(loose, g)
+		}
+	}
+	// Where two tallies overlap much, the basis has their difference in place of one.
+	s.Attempt(s.steps/2, func() {
+		tried, queue := map[string]bool{}, slices.Clone(groups)
+		for ; len(queue) > 0 && s.said != s.whole && s.Spend(len(loose)); queue = queue[1:] {
+			for _, g := range loose {
+				sum, before := new(big.Int).Xor(g, queue[0]), s.said
+				if key := string(sum.Bytes()); !tried[key] && g != queue[0] && weight(sum) < weight(g)+weight(queue[0]) && s.Err() == nil {
+					if tried[key] = true; s.addExact(members(sum), usual) && s.said != before {
+						queue = append(queue, sum)
+					}
+				}
 			}
 		}
-		if s.Err() != nil {
-			return
-		}
-		c := s.tally(group, nil)
-		if signed := s.tally(group, usual); c.Least < c.Most && signed.Least == signed.Most && len(group) > 2 {
-			c = signed
-		} else if c.Least < c.Most {
-			c.Least, c.Most, c.Parity = weight(new(big.Int).And(g, some))%2, len(group), true
-		}
+	})
+	for _, g := range loose {
+		terms := seq.Map(members(g), func(fact int) Term { return Term{{Fact: fact, Value: true}} })
+		s.add(Constraint{Terms: terms, Least: weight(new(big.Int).And(g, some)) % 2, Most: len(terms), Parity: true})
+	}
+}
+
+// addExact adds the tally of some facts, perhaps with the usual ones negated, if that is the same in all cases.
+func (s *search) addExact(group []int, usual []bool) bool {
+	c := s.tally(group, nil)
+	if c.Least < c.Most && len(group) > 2 {
+		c = s.tally(group, usual)
+	}
+	if c.Least == c.Most {
 		s.add(c)
 	}
+	return c.Least == c.Most
+}
+
+func members(set *big.Int) []int {
+	return slices.DeleteFunc(seq.Range(0, set.BitLen()), func(fact int) bool { return set.Bit(fact) == 0 })
 }
 
 // equations returns a sparse basis of the sets of facts whose parity is the same in all cases, and one case. Those sets are

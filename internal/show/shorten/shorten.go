@@ -84,11 +84,11 @@ func Factor(ctx context.Context, f *theory.Factor, budget Budget) Formula {
 		}
 		stages = append(stages, len(s.found))
 	}
-	if s.said == s.whole && length(s.found) <= 2*len(f.Facts) {
+	if s.said == s.whole && length(s.found) <= 3*len(f.Facts) {
 		return Formula{Constraints: s.pruned(s.found, nil), IsExact: true}
 	}
 
-	best := Formula{Constraints: constraints(s.found[:stages[1]])}
+	best := Formula{Constraints: constraints(s.found[:stages[2]])}
 	room := budget.Literals + 4*len(f.Facts) + length(s.found)
 	choices, forms := length(s.found[:stages[0]]), []form{{isCNF: true}, {}}
 	if choices > 0 {
