@@ -69,6 +69,20 @@ func TestInBrowser(t *testing.T) {
 		open(browser, t, check, factory).expect(".extent", "of about 1.1e602 found")
 	})
 
+	t.Run("large belief", func(t *testing.T) {
+		lamps := must.Get(ken.Parse(t.Context(), "lamps.ken", []byte(`fluent On(l: 1..70)
+			action look { senses On(1) | On(2) }
+			init unknown On
+			property sure: AG (holds(On(1) | On(2)) -> holds(On(1)))`)))(t)
+		p := openCheck(browser, t, lamps)
+		p.expect(".free", "On(_)")
+		p.expect(".belief", "about 1.2e21 possible worlds")
+		p.click(".forward", "")
+		p.expect(".constraints", "On(1) | On(2)")
+		p.expect(".action ~ *", "because of the possible world with On(2)")
+		p.inspect()
+	})
+
 	t.Run("lasso", func(t *testing.T) {
 		p := openCheck(browser, t, theory(t, "fading"))
 		p.click(".menu button", "can_stay_alert")
