@@ -110,7 +110,7 @@ func TestFormulasAreAsShortAsTheirSources(t *testing.T) {
 		"parity":                    {holds: func(s uint) bool { return count(s, 0xfff)%2 == 1 }, want: []string{"1..12/12"}},
 		"overlapping clauses":       {holds: func(s uint) bool { return s&0xf > 0 && s&0x78 > 0 && s&0xfc0 > 0 }, want: []string{"1..4/4", "1..4/4", "1..6/6"}},
 		"overlapping tallies":       {holds: func(s uint) bool { return count(s, 0x7f) == 2 && count(s, 0xff0) == 3 }, want: []string{"2..2/7", "3..3/8"}},
-		"tallies that overlap much": {holds: func(s uint) bool { return count(s, 0x3ff) == 2 && count(s, 0xffc) == 3 }, want: []string{"2..2/10", "3..3/10"}},
+		"tallies that overlap much": {holds: func(s uint) bool { return count(s, 0x1ff) == 3 && count(s, 0xff8) == 3 }, want: []string{"3..3/9", "3..3/9"}},
 		"two cases":                 {holds: func(s uint) bool { return s&0x3f == 0x15 || s&0xfc0 == 0xfc0 }, want: []string{"1..2/2"}},
 	} {
 		var got []string
