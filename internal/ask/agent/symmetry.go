@@ -117,12 +117,14 @@ func (r *reduction) take(q *question) {
 
 // share gives a reduction its work in a round. With n names it can hardly finish in less than n³.
 func (r *reduction) share(work int64) int64 {
-	if r.isFavourite {
-		if n := int64(len(r.demoted.Names)); work >= n*n*n {
-			return work / namesHandicap
-		}
+	if !r.isFavourite {
+		return work / outsiderHandicap
+	} else if n := int64(len(r.demoted.Names)); work < n*n*n {
+		return work / outsiderHandicap
+	} else if r.search.SeemsToFinish(work) {
+		return 4 * work / namesHandicap
 	}
-	return work / outsiderHandicap
+	return work / namesHandicap
 }
 
 // shareBesideReductions gives a group's own search its work in a round: little, if favourites have all its open questions.

@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -75,12 +74,12 @@ func (p *pruner) standsFor(a, b *property.Formula) bool {
 func (p *pruner) key(f *property.Formula, swap theory.Swap) (key string, isSound bool) {
 	key, isSound = swap.Key(p.view.readBy(f))
 	operands := []*property.Formula{f.Left, f.Right}
-	switch {
-	case f.Op == property.Expansion:
+	switch f.Op {
+	case property.Expansion:
 		operands, key = instancesOf(f.Left), fmt.Sprint(f.Left.Op)
-	case f.Op == property.Atom:
+	case property.Atom:
 		key += fmt.Sprint(p.view.queries[f.Index].Possible)
-	case f.Op == property.Var || f.Op == property.Mu || f.Op == property.Nu:
+	case property.Var, property.Mu, property.Nu:
 		key = f.Text
 	}
 	var keys []string
@@ -91,7 +90,7 @@ func (p *pruner) key(f *property.Formula, swap theory.Swap) (key string, isSound
 		}
 	}
 	if f.Op == property.Expansion {
-		slices.SortFunc(keys, cmp.Compare)
+		slices.Sort(keys)
 	}
 	return fmt.Sprintf("%d(%d:%s%s)", f.Op, len(key), key, strings.Join(keys, "")), isSound
 }

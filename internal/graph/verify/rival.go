@@ -226,11 +226,16 @@ func (sc *scheduler) beginBout(s *Search, work int64) {
 	switch odds := rival.turns.odds; {
 	case odds == Favourite:
 		other /= 32
-	case odds == Outsider, rival.elapsed > evenSpell && 3*s.level.Queue < 2*s.level.States:
+	case odds == Outsider, s.SeemsToFinish(rival.elapsed):
 		own /= 4
 	}
 	rival.turns.allowed += onMeter(own)
 	rival.search += s.share(other)
+}
+
+// SeemsToFinish reports whether a search is catching up with its queue, once so much time has passed that this is telling.
+func (s *Search) SeemsToFinish(elapsed int64) bool {
+	return elapsed > evenSpell && 3*s.level.Queue < 2*s.level.States
 }
 
 func (sc *scheduler) bout(r *runner, s *Search) (err error) {
