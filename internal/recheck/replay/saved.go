@@ -56,8 +56,8 @@ type Stated struct {
 
 // StatedInitial is the Stated of a result.Initial.
 type StatedInitial struct {
-	Worlds   *int64 `json:"worlds"`
-	Unknowns *bool  `json:"unknown_individuals"`
+	Worlds   *json.RawMessage `json:"worlds"`
+	Unknowns *bool            `json:"unknown_individuals"`
 }
 
 // StatedProperty is the Stated of a result.Property.
