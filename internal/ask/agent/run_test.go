@@ -102,8 +102,13 @@ func mustDo(t *testing.T, run *Run, actions ...string) {
 	}
 }
 
+// runLimits force an engine, and allow the usual number of objects, since a request past that is an error.
+func runLimits(engine limit.Engine, states int) limit.Limits {
+	return limit.Limits{Engine: engine, MaxStates: states}.WithDefaults()
+}
+
 func anyRepresentation(random *rand.Rand, states int) limit.Limits {
-	return forced([]limit.Engine{limit.BothEngines, limit.Factored}[random.IntN(2)], states)
+	return runLimits([]limit.Engine{limit.BothEngines, limit.Factored}[random.IntN(2)], states)
 }
 
 // underway returns a run after a few random steps, and its belief by the plain semantics.
@@ -163,7 +168,7 @@ func TestRequestThatIsStoppedChangesNothing(t *testing.T) {
 func stopRequests(t *testing.T, engine limit.Engine) {
 	const text = `fluent Secret(x), Lit  action peek(x) { senses Secret(x) }  hidden action toggle { either { add Lit } or { del Lit } }
 program main { loop { do peek(_) } }  init count(Secret) = 2 & !Lit`
-	run := must.Get(must.Get(load(t, text).Under("main"))(t).Start(t.Context(), forced(engine, 0)))(t)
+	run := must.Get(must.Get(load(t, text).Under("main"))(t).Start(t.Context(), runLimits(engine, 0)))(t)
 	for _, request := range []func(context.Context) error{
 		func(ctx context.Context) error { _, err := run.Do(ctx, `peek("a")=true`, nil, 0); return err },
 		func(ctx context.Context) error { _, err := run.Tell(ctx, `Secret("b") | Secret("c")`); return err },

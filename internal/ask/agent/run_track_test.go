@@ -94,7 +94,7 @@ func (t twins) step(random *rand.Rand) {
 func compareRepresentations(t *testing.T, m *Model, random *rand.Rand) {
 	all, s := twins{T: t}, &sample{Model: m, random: random}
 	for _, engine := range []limit.Engine{limit.ExplicitOnly, limit.Factored, limit.ExplicitOnly} {
-		all.runs = append(all.runs, must.Get(m.Start(t.Context(), forced(engine, 300)))(t))
+		all.runs = append(all.runs, must.Get(m.Start(t.Context(), runLimits(engine, 300)))(t))
 	}
 	isSmall := func() bool {
 		b := all.runs[0].believed()
@@ -145,6 +145,19 @@ action grab(x) { pre Held = none & !On(1)  Held := x }
 exogenous action storm { add Storm }
 hidden action flicker(l) { pre Storm & l > 2  add On(l) }
 init On = {} & !Storm & Held = none`
+
+func TestOutcomesComeInOneOrder(t *testing.T) {
+	const text = "fluent P, Q, N: 0..1  action look { senses P  senses Q }  action peer { senses P  senses N }  init unknown P & unknown Q & unknown N"
+	all := twins{T: t}
+	for _, engine := range []limit.Engine{limit.ExplicitOnly, limit.Factored} {
+		all.runs = append(all.runs, must.Get(load(t, text).Start(t.Context(), runLimits(engine, 0)))(t))
+	}
+	for _, action := range []string{"look", "peer"} {
+		if got := all.do(action).Observations(); len(got) != 4 {
+			t.Errorf("%s has the outcomes %v", action, got)
+		}
+	}
+}
 
 func TestRunGoesOnWhenItsBeliefGrowsLarge(t *testing.T) {
 	m := load(t, manyLamps)
@@ -203,7 +216,7 @@ func TestProgressKeepsUnknownFactsApart(t *testing.T) {
 
 func TestResumeRefusesWhatIsNoFactor(t *testing.T) {
 	m := load(t, "sort Room = {Hall, Lab, Shed}  fluent At: Room, Lit  init unknown At & unknown Lit")
-	limits := forced(limit.Factored, 0)
+	limits := runLimits(limit.Factored, 0)
 	text := must.Get(must.Get(m.Start(t.Context(), limits))(t).Save())(t)
 	for name, spoil := range map[string]func(lit, at *savedFactor){
 		"no such fact":   func(lit, _ *savedFactor) { lit.Facts[0] = 9 },

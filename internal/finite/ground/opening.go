@@ -65,10 +65,12 @@ func Open(ctx context.Context, t *theory.Theory, kept theory.FluentSet, unknowns
 			continue
 		}
 		g.forEachTuple(table, func(r *row) {
-			if r.start == property.Yes {
+			switch r.start {
+			case property.Yes:
 				o.Known = append(o.Known, factOf(r))
-			} else if r.start == property.Unknown {
+			case property.Unknown:
 				g.atom(r)
+			case property.No:
 			}
 		})
 	}

@@ -46,11 +46,23 @@ func (e *engine) do(b *belief, m theory.Move, wanted func(place int, value theor
 	if e.err != nil {
 		return nil
 	}
-	slices.SortFunc(branches, func(x, y branch) int { return slices.CompareFunc(x.sensed, y.sensed, theory.Object.Compare) })
+	slices.SortFunc(branches, func(x, y branch) int { return compareSensed(m.Action, x.sensed, y.sensed) })
 	for _, each := range branches {
 		outcomes = append(outcomes, outcome{settled: e.settle(e.close(each.belief)), sensed: each.sensed})
 	}
 	return outcomes
+}
+
+// compareSensed orders outcomes as listed beliefs do: truths alone count as a binary number whose lowest bit is the first.
+func compareSensed(a *theory.Action, x, y []theory.Object) int {
+	if !slices.ContainsFunc(a.Senses, func(s theory.Sense) bool { return s.Term != nil }) {
+		for i := range slices.Backward(x) {
+			if x[i] != y[i] {
+				return x[i].Compare(y[i])
+			}
+		}
+	}
+	return slices.CompareFunc(x, y, theory.Object.Compare)
 }
 
 // after applies effects that have just been ground in a belief.
