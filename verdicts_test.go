@@ -40,10 +40,16 @@ func TestAStoppedCheckKeepsEveryVerdictThatItReported(t *testing.T) {
 }
 
 func TestASearchForTheShortestPolicySaysThatItWasStopped(t *testing.T) {
-	task := must.Get(ken.LoadTask(t.Context(), "examples/fuses-domain.pddl", "examples/fuses-problem.pddl"))(t)
+	bottles := theoryOf(t, `
+rigid Poisoned: 1..20
+fluent Safe
+action taste(b) { senses Poisoned = b }
+action discard(b) { pre Poisoned = b  add Safe }
+init unknown Poisoned & !Safe
+goal Safe`)
 	stopped := 0
-	for states := 1; states < 40; states++ {
-		plan := must.Get(task.Plan(t.Context(), ken.PlanOptions{Optimal: true, Limits: ken.Limits{MaxStates: states}}))(t)
+	for states := 1; states < 2000; states *= 2 {
+		plan := must.Get(bottles.Plan(t.Context(), ken.PlanOptions{Optimal: true, Limits: ken.Limits{MaxStates: states}}))(t)
 		if plan.Result != result.Planned || plan.Optimal {
 			continue
 		}

@@ -68,7 +68,9 @@ func branches(node result.PolicyNode) bool {
 	return len(node.Outcomes) != 1 || slices.ContainsFunc(node.Outcomes[0].Values, func(v string) bool { return strings.HasPrefix(v, "#") })
 }
 
-// jumps writes the branches on one line or, if they would not fit, on a line each.
+const fewNodes = 16
+
+// jumps writes the branches on one line or, if they would not fit or are on the values of terms in a large policy, on a line each.
 func (l *listing) jumps(node result.PolicyNode) (jumps []string) {
 	if !branches(node) {
 		return []string{l.target(node.Outcomes[0])}
@@ -79,7 +81,8 @@ func (l *listing) jumps(node result.PolicyNode) (jumps []string) {
 		}
 		return strings.Join(o.Observation(), ",")
 	})
-	if len(strings.Join(conditions, ""))+len(conditions)*len("if , go to 1; ") <= pageWidth {
+	isTable := node.Outcomes[0].Values != nil && len(l.nodes) > fewNodes
+	if !isTable && len(strings.Join(conditions, ""))+len(conditions)*len("if , go to 1; ") <= pageWidth {
 		for i, o := range node.Outcomes {
 			jumps = append(jumps, "if "+conditions[i]+", "+l.target(o))
 		}
