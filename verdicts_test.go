@@ -43,7 +43,7 @@ func TestASearchForTheShortestPolicySaysThatItWasStopped(t *testing.T) {
 	bottles := theoryOf(t, `
 rigid Poisoned: 1..20
 fluent Safe
-action taste(b) { senses Poisoned = b }
+action taste(b) { pre b > 0  senses Poisoned = b } // the order spoils the symmetry
 action discard(b) { pre Poisoned = b  add Safe }
 init unknown Poisoned & !Safe
 goal Safe`)
