@@ -3,16 +3,19 @@ package agent
 import (
 	"context"
 	"fmt"
+	"math/big"
 	"slices"
 
 	"github.com/dustin/go-humanize"
 
 	"ken.example/ken/internal/explicit/belief"
+	"ken.example/ken/internal/explicit/world"
 	"ken.example/ken/internal/graph/space"
 	"ken.example/ken/internal/graph/temporal"
 	"ken.example/ken/internal/graph/verify"
 	"ken.example/ken/internal/lang/property"
 	"ken.example/ken/internal/support/bitset"
+	"ken.example/ken/internal/support/limit"
 )
 
 // Work is in the units of space.Stats.
@@ -88,10 +91,31 @@ func (q *question) isLongProved() bool {
 func (a *abstractions) isMoot(q *question) bool {
 	if q.goal.Checker == nil || q.needsExactGraph || q.proof != nil || q.goal.Verdict != property.Unknown {
 		return true
-	} else if a.listed == nil { // it has not begun, or its beliefs are too large
-		return a.search.Ended() || a.system != nil
+	} else if a.listed != nil {
+		return !a.listed.MayGrow() || !a.listed.CanAbstract()
+	} else if a.system == nil {
+		return a.search.Ended() // before it could begin
 	}
-	return !a.listed.MayGrow() || !a.listed.CanAbstract()
+	return !a.isWorthListing()
+}
+
+// isWorthListing reports whether a search on factors may have no end, and has had as much work as listing its first belief takes.
+func (a *abstractions) isWorthListing() bool {
+	worlds := a.system.Worlds()
+	if a.limits.Engine == limit.Factored || worlds.Cmp(big.NewInt(world.MaxWorlds)) > 0 || !a.hasOnlyMoves() || !a.system.MayGrow() {
+		return false
+	}
+	return a.search.Ended() || a.search.Stats().Work > workPerWorld*worlds.Int64()
+}
+
+// list opens the system that the abstractions are made of, unless the exact search has.
+func (a *abstractions) list(ctx context.Context) (err error) {
+	if a.listed == nil {
+		v := a.view
+		v.representation = representation{}
+		a.listed, err = a.listedSystem(ctx, &v, a.limits)
+	}
+	return err
 }
 
 func (a *abstractions) searches() []*verify.Search {
@@ -147,7 +171,12 @@ func (a *abstractions) oracle(f *property.Formula, value bool) *property.Formula
 
 // offlineSearch explores the whole offline graph, for the oracles.
 func (a *abstractions) offlineSearch() *verify.Search {
-	s := &verify.Search{From: exactHeadStart, Open: func(context.Context) (space.System, error) { return a.listed.Offline(), nil }}
+	s := &verify.Search{From: exactHeadStart, Open: func(ctx context.Context) (space.System, error) {
+		if err := a.list(ctx); err != nil {
+			return nil, err
+		}
+		return a.listed.Offline(), nil
+	}}
 	if len(a.oracles) == 0 {
 		return s
 	}
@@ -178,7 +207,10 @@ func (a *abstractions) offlineSearch() *verify.Search {
 func (a *abstractions) series(method belief.Method, checkers []*temporal.Checker, after *verify.Search) (searches []*verify.Search) {
 	for names := 0; names <= maxNames[method]; names++ {
 		s := &verify.Search{From: exactHeadStart, After: after}
-		s.Open = func(context.Context) (space.System, error) {
+		s.Open = func(ctx context.Context) (space.System, error) {
+			if err := a.list(ctx); err != nil {
+				return nil, err
+			}
 			abstraction := belief.Abstraction{Method: method, Names: names}
 			for _, o := range a.oracles {
 				if method == belief.Forgetting {

@@ -100,3 +100,16 @@ func TestAWideRangeStaysListed(t *testing.T) {
 		}
 	}
 }
+
+func TestAnInfiniteGraphOfLargeBeliefsIsStillAbstracted(t *testing.T) {
+	got := checkAll(t, `
+		sort Lamp = 1..14
+		fluent On(l: Lamp), Secret: Object, Open
+		action try(x) { when Secret = x { add Open }  senses after Open }
+		action off { del On(1) }
+		init unknown On & unknown Secret & !Open
+		property opens: ensure holds(Open & !On(1))`, limit.Limits{}).Properties[0]
+	if got.Verdict != result.False || got.Abstraction == "" {
+		t.Errorf("got %v: %s", got.Verdict, got.Reason)
+	}
+}

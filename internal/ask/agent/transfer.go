@@ -36,6 +36,11 @@ func (c *check) wantsProof() bool {
 	return c.goal.Checker != nil && c.goal.Verdict == property.Unknown && c.proof == nil
 }
 
+// hasOnlyMoves reports whether the theory has no event, no hidden action and no fairness.
+func (m *Model) hasOnlyMoves() bool {
+	return !m.Theory.Has(theory.Exogenous) && !m.Theory.Has(theory.Hidden) && len(m.Theory.Fairness) == 0
+}
+
 // translate makes the offline group. It has no program, which can only add runs.
 func (t *transfer) translate() {
 	g := t.online
@@ -48,7 +53,7 @@ func (t *transfer) translate() {
 		return q
 	})
 	// Steps of the environment and fairness leave only this of the argument: each world of a belief is reachable offline.
-	isPlain := !g.Theory.Has(theory.Exogenous) && !g.Theory.Has(theory.Hidden) && len(g.Theory.Fairness) == 0
+	isPlain := g.hasOnlyMoves()
 	if isPlain {
 		t.view.patterns = g.patterns
 	}
