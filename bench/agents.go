@@ -31,6 +31,8 @@ func duels() []duel {
 		{exploreCase: exploreCase{name: "tall-elevator", command: "graph", theory: elevator(14), flags: []string{"--program", "eager"}},
 			rival: graph("by hand", elevatorByHand(14)), sameGraph: true},
 		{exploreCase: check("dish-robot", dishRobot(6, 5)), rival: check("by hand", dishRobotByHand(6, 5))},
+		{exploreCase: exploreCase{name: "symmetric-lock", command: "check", theory: filterLock(6), flags: []string{"--symmetry", "on"}},
+			rival: check("no symmetry", filterLock(6))},
 		{exploreCase: exploreCase{name: "fair-lock", command: "check", theory: filterLock(6), peer: new(spinFilterLock(6))}},
 	}
 }

@@ -22,9 +22,13 @@ type exploreCase struct {
 	slow                  bool // run only if it is asked for
 }
 
-// explicit keeps the case from the symbolic engine, which would hide the cost of a state.
+// explicit keeps the case from the symbolic engine and, unless it asks for that, from symmetry. Both would hide the cost
+// of a state.
 func (c exploreCase) explicit() exploreCase {
 	c.flags = append(slices.Clip(c.flags), "--engine", "explicit")
+	if c.command == "check" && !slices.Contains(c.flags, "--symmetry") {
+		c.flags = append(c.flags, "--symmetry", "off")
+	}
 	return c
 }
 
