@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"maps"
+	"math"
 	"math/big"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 
 	"ken.example/ken/internal/recheck/replay"
 	"ken.example/ken/internal/support/limit"
+	"ken.example/ken/internal/support/source"
 	"ken.example/ken/internal/testkit/must"
 	"ken.example/ken/result"
 )
@@ -102,4 +104,36 @@ func TestFactoredEvidenceReplaysListedAndBundledUnlessForged(t *testing.T) {
 			}
 		}
 	})
+}
+
+// Listing as many worlds as these speak of would not end.
+func TestASummaryOfManyWorldsIsJudgedWithoutListingThem(t *testing.T) {
+	m := load(t, `
+		sort Lamp = 1..40
+		fluent On(l: Lamp)
+		init On(1) | On(2)
+		property p: holds(true)`)
+	replayed := func(change func(*result.Initial)) *result.Replay {
+		check := must.Get(m.Check(t.Context(), m.Theory.Properties, upTo(10)))(t)
+		change(check.Initial)
+		saved := must.Get(replay.Read(&source.File{Name: "test.json", Text: string(must.Get(json.Marshal(check))(t))}))(t)
+		return must.Get(m.Replay(t.Context(), saved, "", upTo(10)))(t)
+	}
+	for what, c := range map[string]struct {
+		change func(*result.Initial)
+		want   result.Verdict
+	}{
+		"more than some": {change: func(i *result.Initial) { i.SetWorlds(big.NewInt(1 << 39)); i.MoreWorlds = true }, want: result.True},
+		"more than all":  {change: func(i *result.Initial) { i.MoreWorlds = true }, want: result.False},
+		"too few":        {change: func(i *result.Initial) { i.SetWorlds(big.NewInt(1 << 39)) }, want: result.False},
+		"many omitted":   {change: func(i *result.Initial) { i.Belief = &result.Belief{Omitted: math.MaxInt32} }, want: result.False},
+	} {
+		if got := replayed(c.change); got.Answer() != c.want {
+			t.Errorf("%s: got %v, want %v", what, got.Items, c.want)
+		}
+	}
+	got := replayed(func(i *result.Initial) { i.Belief.Constraints[0].Text = "On(1) & On(2)" })
+	if !slices.Contains(got.Unchecked, "the wording of large beliefs") {
+		t.Errorf("a forged text passes unremarked: %v", got.Unchecked)
+	}
 }

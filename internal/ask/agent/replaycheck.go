@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/big"
 	"reflect"
 	"slices"
 
@@ -29,6 +30,9 @@ func (m *Model) replayCheck(ctx context.Context, out *replay.Report, saved *repl
 	}
 	if initial := saved.Check.Initial; initial != nil {
 		out.Add("initial worlds", "listed again, and they are as it says", limit.Cause(ctx, m.replaySummary(ctx, initial, saved.Stated.Initial)))
+		if initial.Belief != nil {
+			out.SkipWording(*initial.Belief)
+		}
 	}
 }
 
@@ -122,33 +126,38 @@ func (m *Model) replaySummary(ctx context.Context, saved *result.Initial, stated
 const mostRecounted = 100_000
 
 func (m *Model) recountWorlds(ctx context.Context, saved *result.Initial) error {
-	if !saved.MoreWorlds && (saved.Worlds > mostRecounted || saved.Belief != nil && saved.Belief.IsFactored()) {
+	judge := func(count *big.Int, isAll bool) error {
+		switch order := count.Cmp(saved.ExactWorlds()); {
+		case order > 0 && !saved.MoreWorlds && isAll:
+			return replay.Invalid(fmt.Sprintf("there are %v", count))
+		case order > 0 && !saved.MoreWorlds:
+			return replay.Invalid(fmt.Sprintf("there are more than %d", saved.Worlds))
+		case order < 0 || order == 0 && saved.MoreWorlds:
+			return replay.Invalid(fmt.Sprintf("there are only %v", count))
+		}
+		return nil
+	}
+	if saved.Worlds > mostRecounted || saved.Belief != nil && saved.Belief.IsFactored() {
 		return m.replayOnAllFluents(ctx, func(plain *replay.Theory) error {
 			count, err := plain.CountInitial()
-			if err == nil && count.Cmp(saved.ExactWorlds()) != 0 {
-				return replay.Invalid(fmt.Sprintf("there are %v", count))
+			if err != nil {
+				return err
 			}
-			return err
+			return judge(count, true)
 		})
 	}
 	count := 0
-	err := m.packing.Each(ctx, m.Theory.AllFluents(), func(theory.World, bool) bool {
+	if err := m.packing.Each(ctx, m.Theory.AllFluents(), func(theory.World, bool) bool {
 		count++
 		return count <= saved.Worlds
-	})
-	switch {
-	case err != nil:
+	}); err != nil {
 		return err
-	case count > saved.Worlds && !saved.MoreWorlds:
-		return replay.Invalid(fmt.Sprintf("there are more than %d", saved.Worlds))
-	case count < saved.Worlds || count == saved.Worlds && saved.MoreWorlds:
-		return replay.Invalid(fmt.Sprintf("there are only %d", count))
 	}
-	return nil
+	return judge(big.NewInt(int64(count)), false)
 }
 
 func (m *Model) replayInitialBelief(ctx context.Context, saved result.Belief) error {
-	if !saved.IsFactored() {
+	if !saved.IsFactored() && saved.Omitted <= mostRecounted {
 		listed := max(1, len(saved.Alternatives)+saved.Omitted)
 		worlds, _, err := m.packing.List(ctx, m.Theory.AllFluents(), listed+1)
 		if err != nil {

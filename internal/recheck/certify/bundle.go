@@ -241,6 +241,18 @@ func (b *Bundler) Facts(w theory.World) (known, unsure []theory.Fact) {
 	return known, seq.Map(rest.unsure, (*row).fact)
 }
 
+// LeavesFree reports whether some distinct facts may each be true or false in a bundle, whatever the others are.
+func (b *Bundler) LeavesFree(w theory.World, facts []theory.Fact) bool {
+	_, rest := b.open(w)
+	isAsked := make(map[*row]bool, len(facts))
+	for _, f := range facts {
+		isAsked[b.rowOf(f)] = true
+	}
+	others := slices.DeleteFunc(slices.Clone(rest.unsure), func(r *row) bool { return isAsked[r] })
+	return len(others)+len(facts) == len(rest.unsure) &&
+		b.diagrams.Project(rest.set, func(v bdd.Var) bool { return !isAsked[b.owners[v]] }) == rest.set
+}
+
 // Count returns how many worlds some bundles have, if no two have one in common.
 func (b *Bundler) Count(bundles []theory.World) *big.Int {
 	count := new(big.Int)

@@ -9,6 +9,7 @@ import (
 	"ken.example/ken/internal/recheck/certify"
 	"ken.example/ken/internal/recheck/reference"
 	"ken.example/ken/internal/show/describe"
+	"ken.example/ken/internal/support/seq"
 	"ken.example/ken/result"
 )
 
@@ -58,11 +59,33 @@ func (b *belief) isFactoredAs(described result.Belief) bool {
 		slices.ContainsFunc(unsure, b.isSureOf) || b.count(b.Worlds).Cmp(described.Worlds) != 0 {
 		return false
 	}
-	own, shown := reference.Gather(b.bundler(), b.Worlds), b.bundler().Satisfying(known, unsure, constraints)
+	own, shown := reference.Gather(b.bundler(), b.Worlds), reference.Gather(b.bundler(), b.bundler().Satisfying(known, unsure, constraints))
 	if isPartial(described) {
-		return b.areEqual(reference.Gather(b.bundler(), shown), reference.Gather(b.bundler(), slices.Concat(shown, own)))
+		free, _ := b.world(described.Free) // they are among the unsure ones
+		return b.areEqual(shown, reference.Gather(b.bundler(), slices.Concat(shown, own))) && b.leavesFree(own, free)
 	}
-	return b.areEqual(reference.Gather(b.bundler(), shown), own)
+	return b.areEqual(shown, own)
+}
+
+// leavesFree reports whether the belief, given as bundles, stays the same if any one of some facts is flipped. It passes
+// over those about unknown individuals, who have other numbers in the bundles.
+func (b *belief) leavesFree(bundles []theory.World, facts []theory.Fact) bool {
+	var finite []theory.Fact
+	for _, fact := range facts {
+		flip := func(w theory.World) theory.World {
+			at, holds := slices.BinarySearchFunc(w, fact, theory.Fact.Compare)
+			if holds {
+				return slices.Concat(w[:at], w[at+1:])
+			}
+			return slices.Concat(w[:at], theory.World{fact}, w[at:])
+		}
+		if !reference.IsListed(fact.Fluent) {
+			finite = append(finite, fact)
+		} else if !hasUnknown(fact) && !b.areEqual(bundles, seq.Map(bundles, flip)) {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(bundles, func(w theory.World) bool { return !b.bundler().LeavesFree(w, finite) })
 }
 
 // constraints reads those of a factored belief, if they are about just the facts that are unsure and not free.

@@ -255,6 +255,12 @@ func TestAPrintedPolicyReadsBack(t *testing.T) {
       on ring(#2)=0,false: done
 3:    greet(#1)
       done
+`, `a policy of at most 3 steps, not proved shortest
+1:    weigh(A, B)
+      if weigh(A, B)=0, done; if weigh(A, B)=1, go to 2
+      on slip: go to 2
+2:    take(A)
+      done
 `} {
 		plan := readPlan(t, text)
 		plan.Steps = 3

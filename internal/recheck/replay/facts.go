@@ -91,8 +91,11 @@ func (r *run) possibleIn(w theory.World) theory.World {
 
 // isSureOf reports whether every world has a fact that is about no unknown individual.
 func (b *belief) isSureOf(fact theory.Fact) bool {
-	return !slices.ContainsFunc(fact.Args, func(o theory.Object) bool { return o.Kind == theory.Anonymous }) &&
-		!slices.ContainsFunc(b.Worlds, func(w theory.World) bool { return !w.Has(fact) })
+	return !hasUnknown(fact) && !slices.ContainsFunc(b.Worlds, func(w theory.World) bool { return !w.Has(fact) })
+}
+
+func hasUnknown(fact theory.Fact) bool {
+	return slices.ContainsFunc(fact.Args, func(o theory.Object) bool { return o.Kind == theory.Anonymous })
 }
 
 // withoutNumbers unites some sets of facts, with all unknown individuals as one.

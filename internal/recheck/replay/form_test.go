@@ -74,10 +74,29 @@ func TestFactoredBeliefsAreComparedExactly(t *testing.T) {
 		{`"known": ["Done"]`, `"known": []`, step},
 		{`"known": ["Done"], "worlds": 2361183241434822606848`, `"known": ["Done"], "worlds": 4722366482869645213696`, step},
 		{`{"unstated"`, `{"terms": [["On(2)", "On(3)"], ["!On(2)", "!On(3)"]], "least": 1, "most": 2}, {"unstated"`, step},
+		{`{"unstated": ["On(2)", "On(3)"]}]`, `{"unstated": ["On(3)"]}], "free": ["On(2)", ` + others + `]`, step},
 		{`{"action": "read(1)"`, `{"action": "off(1)"`, "fails in the world {On("},
 		{`"world": ["On(2)", "On(4)"]`, `"world": ["On(2)", "On(3)", "On(4)"]`, "the world that it names"},
 		{`"world": ["On(2)", "On(4)"]`, `"world": ["On(2)"]`, "the world that it names"},
 	})
+}
+
+func TestFreeFactsAreFreeBesideAnUnstatedConstraint(t *testing.T) {
+	_, plain := load(t, `
+		sort Guest
+		const Ann, Bob, Cid: Guest
+		fluent In(x: Guest), Lit, Warm
+		init (forall x. In(x) -> x = Ann | x = Bob | x = Cid) & (In(Ann) | In(Bob) | Lit) & unknown Warm`)
+	const tied, free = `"In(Ann)", "In(Bob)", "Lit"`, `"In(Cid)", "Warm"`
+	const genuine = `"free": [` + free + `], "constraints": [{"unstated": [` + tied + `]}]`
+	for _, plain := range []*replay.Theory{plain, plain.Bundled()} {
+		expectOnlyGenuine(t, `{"known": [], "worlds": 28, "unsure": [`+tied+`, `+free+`], `+genuine+`}`, func(text string) error {
+			return plain.RunUntilCancelled(t.Context(), func(plain *replay.Theory) error { return plain.StartsAs(decode[result.Belief](t, text)) })
+		}, []forgery{
+			{genuine, `"free": ["In(Ann)", ` + free + `], "constraints": [{"unstated": ["In(Bob)", "Lit"]}]`, "not the ones"},
+			{genuine, `"free": ["Lit", ` + free + `], "constraints": [{"unstated": ["In(Ann)", "In(Bob)"]}]`, "not the ones"},
+		})
+	}
 }
 
 func TestPolicyOnManyWorldsNeedsEveryBranch(t *testing.T) {

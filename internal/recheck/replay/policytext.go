@@ -21,7 +21,7 @@ var (
 	blockLabel = regexp.MustCompile(`^\s*(\d+):`)
 	jump       = regexp.MustCompile(`^(?:if (?:([^=]+)=)?` + sensedValues + `, )?` + destination)
 	branchLine = regexp.MustCompile(`^if \S.*, `)
-	lastAction = regexp.MustCompile(`^(if ` + sensedValues + `, )(.+), done$`)
+	lastAction = regexp.MustCompile(`^(if ` + sensedValues + `, )([^=]+), done$`)
 	eventLine  = regexp.MustCompile(`^(on +)([^=:]+?)(?:=` + sensedValues + `)?: ` + destination)
 	stepLine   = regexp.MustCompile(`^([│ ]*([├└]─ )?)(\d+)\. (.*?)(?:=` + sensedValues + `)?$`)
 	sameBelief = regexp.MustCompile(`^[│ ]*the same belief as (?:at the start|after step (\d+))(.*); go on from there$`)

@@ -77,7 +77,7 @@ func (s *reasonerState) Enabled(int) bool { return false }
 func (s *reasonerState) Is(described result.Belief) bool {
 	alternatives := seq.Map(s.alternatives, s.spell)
 	own := describe.Memory(alternatives)
-	return slices.Equal(own.Known, described.Known) && slices.EqualFunc(own.Alternatives, described.Alternatives, slices.Equal)
+	return !described.IsFactored() && slices.Equal(own.Known, described.Known) && slices.EqualFunc(own.Alternatives, described.Alternatives, slices.Equal)
 }
 
 func (r *Reasoner) spell(v valuation) (cells []string) {

@@ -121,6 +121,11 @@ func (r *Report) SkipAllButSteps(e *result.Evidence) {
 	r.Skip("the atoms at nodes", slices.ContainsFunc(e.Nodes, func(n result.Node) bool { return len(n.Atoms) > 0 }))
 }
 
+// SkipWording records that a belief has texts for its constraints or free facts. Only the fields beside them are judged.
+func (r *Report) SkipWording(b result.Belief) {
+	r.Skip("the wording of large beliefs", len(b.FreeText) > 0 || slices.ContainsFunc(b.Constraints, func(c result.Constraint) bool { return c.Text != "" }))
+}
+
 // skipRemarks records the parts of evidence, which may be nil, that at most guide a replay.
 func (r *Report) skipRemarks(e *result.Evidence) {
 	if e == nil {
@@ -131,6 +136,9 @@ func (r *Report) skipRemarks(e *result.Evidence) {
 	}))
 	r.Skip("why the program is stuck", slices.ContainsFunc(e.Nodes, func(n result.Node) bool { return len(n.Stuck) > 0 }))
 	r.Skip("notes", len(e.Notes) > 0)
+	for _, n := range e.Nodes {
+		r.SkipWording(n.Belief)
+	}
 	r.Skip("the hidden actions behind a world", slices.ContainsFunc(e.Nodes, func(n result.Node) bool {
 		return slices.ContainsFunc(n.Atoms, func(atom result.Claim) bool { return len(atom.Unseen) > 0 })
 	}))
