@@ -26,7 +26,8 @@ type Belief struct {
 	Constraints []Constraint `json:"constraints,omitempty"`
 	// Worlds counts those of a factored belief, and is nil for a listed one.
 	Worlds *big.Int `json:"worlds,omitempty"`
-	Names  []string `json:"names,omitempty"`
+
+	Names []string `json:"names,omitempty"`
 	// Chosen lists the objects that quantifiers across states have chosen, outermost first.
 	Chosen []Binding `json:"chosen,omitempty"`
 	// Picked lists the variables that what is left of a program still reads, in order of name and then of value.

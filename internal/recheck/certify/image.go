@@ -7,6 +7,7 @@ import (
 	"ken.example/ken/internal/recheck/certify/bdd"
 	"ken.example/ken/internal/recheck/certify/cdcl"
 	"ken.example/ken/internal/recheck/reference"
+	"ken.example/ken/internal/support/limit"
 )
 
 // MaxBundles is the most that a belief may have.
@@ -134,12 +135,30 @@ type Constraint struct {
 	Parity      bool
 }
 
+// counters is about how many gates it takes to count the true terms, or the false ones if that is cheaper.
+func (c Constraint) counters() (gates int) {
+	n := len(c.Terms)
+	for _, bound := range []int{c.Least, c.Most} {
+		if 0 < bound && bound < n {
+			gates += n * min(bound, n-bound)
+		}
+	}
+	return gates
+}
+
+const errLongCount = limit.Reached("a constraint counts too many terms for the self-check")
+
 // Satisfying returns the bundles of the worlds that have the known facts and any of the unsure ones, and meet the
 // constraints.
 func (b *Bundler) Satisfying(known, unsure []theory.Fact, constraints []Constraint) []theory.World {
 	b.assume(known, unsure)
 	var conditions []cdcl.Lit
+	gates := 0
 	for _, c := range constraints {
+		if gates += c.counters(); gates > 2*maxRows {
+			b.meter.Stop(errLongCount)
+			return nil
+		}
 		terms, isEven := make([]cdcl.Lit, len(c.Terms)), cdcl.Const(c.Least%2 == 0)
 		for i, term := range c.Terms {
 			terms[i] = cdcl.True

@@ -51,7 +51,7 @@ func (b *belief) isListedAs(described result.Belief) bool {
 func (b *belief) isFactoredAs(described result.Belief) bool {
 	known, areFacts := b.world(described.Known)
 	unsure, ok := b.world(described.Unsure)
-	if !areFacts || !ok || len(described.Alternatives) > 0 || described.Omitted != 0 {
+	if !areFacts || !ok || len(unsure) < len(described.Unsure) || len(described.Alternatives) > 0 || described.Omitted != 0 {
 		return false
 	}
 	constraints, ok := b.constraints(described)

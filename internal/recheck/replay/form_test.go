@@ -3,6 +3,7 @@ package replay_test
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -66,6 +67,7 @@ func TestFactoredBeliefsAreComparedExactly(t *testing.T) {
 		{`3541774862152233910272`, `3541774862152233910273`, start},
 		{`"free": ["On(4)"`, `"free": ["On(1)", "On(4)"`, start},
 		{`"free": ["On(4)", `, `"free": [`, start},
+		{`], "free": ["On(4)"`, `, "On(1)"], "free": ["On(1)", "On(4)"`, start},
 		{`"known": []`, `"known": ["On(4)"]`, start},
 		{`"known": []`, `"known": [], "alternatives": [["On(1)"]]`, start},
 		{`"sensed": [false]`, `"sensed": [true]`, step},
@@ -96,6 +98,16 @@ func TestFreeFactsAreFreeBesideAnUnstatedConstraint(t *testing.T) {
 			{genuine, `"free": ["In(Ann)", ` + free + `], "constraints": [{"unstated": ["In(Bob)", "Lit"]}]`, "not the ones"},
 			{genuine, `"free": ["Lit", ` + free + `], "constraints": [{"unstated": ["In(Ann)", "In(Bob)"]}]`, "not the ones"},
 		})
+	}
+}
+
+func TestAHugeCountIsALimit(t *testing.T) {
+	_, plain := load(t, lamps)
+	start := decode[result.Evidence](t, lampsWitness).Nodes[0].Belief
+	start.Constraints[0] = result.Constraint{Terms: slices.Repeat(start.Constraints[0].Terms, 20_000), Least: 20_000, Most: 20_000}
+	err := plain.RunUntilCancelled(t.Context(), func(plain *replay.Theory) error { return plain.StartsAs(start) })
+	if !errors.As(err, new(limit.Reached)) {
+		t.Errorf("got %v, want a limit", err)
 	}
 }
 
