@@ -142,9 +142,10 @@ func (c symbolicCase) check(ctx context.Context, ken, folder string) (measure, f
 	var output struct {
 		Reason     string
 		Properties []struct { // without the evidence, which can be large
-			Verdict          result.Verdict
-			Engine, Symmetry string
-			States           *big.Int
+			Verdict  result.Verdict
+			Engine   string
+			Symmetry []string
+			States   *big.Int
 		}
 	}
 	question := exploreCase{command: "check", theory: c.theory, flags: []string{"--workers", "1"}}
@@ -152,7 +153,7 @@ func (c symbolicCase) check(ctx context.Context, ken, folder string) (measure, f
 	found, settled := findings{states: new(big.Int)}, len(output.Properties) > 0 && output.Reason == ""
 	for _, p := range output.Properties {
 		found.verdicts, settled = append(found.verdicts, p.Verdict.String()), settled && p.Verdict != result.Unknown
-		if p.Symmetry != "" {
+		if p.Symmetry != nil {
 			p.Engine = "symmetry"
 		}
 		if !slices.Contains(found.engines, p.Engine) {
