@@ -108,9 +108,9 @@ func (a *abstractions) isWorthListing() bool {
 	return a.search.Ended() || a.search.Stats().Work > workPerWorld*worlds.Int64()
 }
 
-// list opens the system that the abstractions are made of, unless the exact search has.
+// list opens the system that the abstractions are made of, unless the exact search has one with room for as many worlds.
 func (a *abstractions) list(ctx context.Context) (err error) {
-	if a.listed == nil {
+	if a.listed == nil || a.listed.Program().MaxWorlds < world.MaxWorlds {
 		v := a.view
 		v.representation = representation{}
 		a.listed, err = a.listedSystem(ctx, &v, a.limits)
