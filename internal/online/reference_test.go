@@ -116,7 +116,7 @@ func (m mode) open(t *testing.T, th *theory.Theory, patterns []theory.Pattern) o
 	init, kept := must.Get(initial.Analyse(t.Context(), th))(t), th.AllFluents()
 	limits := limit.Limits{Workers: 1, Memory: 1 << 16}.WithDefaults() // so that caches are often emptied
 	if m == factoredOnline {
-		start := must.Get(factored.Initial(t.Context(), th, kept, init.Worlds, init.Unknowns()))(t)
+		start := must.Get(factored.Initial(t.Context(), th, kept, init.Worlds, init.Unknowns(), func() error { return nil }))(t)
 		return factored.NewSystem(factored.Problem{Theory: th, Kept: kept, Actions: th.Actions, Patterns: patterns, Start: start, MaxObjects: limits.MaxObjects})
 	}
 	program := must.Get(world.NewPacking(th, init.Worlds).NewProgram(t.Context(), kept, th.Actions, patterns))(t)

@@ -18,7 +18,7 @@ type lazyInit struct {
 	done   atomic.Pointer[initial.Init]
 	plain  *reference.Init // for the self-check, which takes nothing from the analysis
 
-	factored sync.Map // from the Key of a theory.FluentSet to its theory.Belief
+	factored sync.Map // from the Key of a theory.FluentSet to its factoring
 }
 
 func newLazyInit(t *theory.Theory) *lazyInit {

@@ -102,14 +102,43 @@ func TestAWideRangeStaysListed(t *testing.T) {
 }
 
 func TestAnInfiniteGraphOfLargeBeliefsIsStillAbstracted(t *testing.T) {
-	got := checkAll(t, `
-		sort Lamp = 1..14
-		fluent On(l: Lamp), Secret: Object, Open
-		action try(x) { when Secret = x { add Open }  senses after Open }
-		action off { del On(1) }
-		init unknown On & unknown Secret & !Open
-		property opens: ensure holds(Open & !On(1))`, limit.Limits{}).Properties[0]
-	if got.Verdict != result.False || got.Abstraction == "" {
-		t.Errorf("got %v: %s", got.Verdict, got.Reason)
+	for _, lamps := range []string{"13", "14"} { // with 13, only the later beliefs are large
+		got := checkAll(t, `
+			fluent On(l: Lamp), Secret: Object, Open
+			action try(x) { when Secret = x { add Open }  senses after Open }
+			action off { del On(1) }
+			init unknown On & unknown Secret & !Open
+			property opens: ensure holds(Open & !On(1))
+			sort Lamp = 1..`+lamps, limit.Limits{}).Properties[0]
+		if got.Verdict != result.False || got.Abstraction == "" {
+			t.Errorf("with %s lamps, got %v: %s", lamps, got.Verdict, got.Reason)
+		}
+	}
+}
+
+// A is listed with the wide N, and B has too many worlds for that. They may still be two individuals, or one.
+func TestIndividualsInIndependentPartsOfInitMayDiffer(t *testing.T) {
+	m := load(t, `
+		sort Lamp = 1..10
+		fluent A: Object?, N: 0..2000, B: Object?, On(l: Lamp)
+		init unknown A & N <= 1 & (A = none -> N = 0)
+		init unknown B & unknown On & (B = none -> On(1))`)
+	run := must.Get(m.Start(t.Context(), runLimits(limit.Factored, 0)))(t)
+	if got := must.Get(run.Ask(t.Context(), "A != none & B != none & A != B"))(t); got.Holds != 2048 || got.Worlds != 6656 {
+		t.Errorf("got %+v", got)
+	}
+}
+
+// The diagram of the mirror alone has a million million nodes.
+func TestWorldsAreListedIfInitIsHardToFactor(t *testing.T) {
+	m := load(t, `
+		sort Lamp = 1..40
+		fluent On(l: Lamp), Seen(l: Lamp)
+		init count(On) = 3 & forall l. Seen(l) <=> On(41 - l)`)
+	if got := must.Get(m.Graph(t.Context(), false, 0, upTo(0)))(t); !got.Complete || got.Worlds != 9880 {
+		t.Errorf("got %+v", got)
+	}
+	if got := must.Get(m.summarise(t.Context()))(t); got.Worlds != 9880 || got.MoreWorlds {
+		t.Errorf("got %+v", got)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"math"
 	"math/big"
 	"slices"
 	"time"
@@ -31,6 +32,8 @@ const (
 	countAfter = 1 << 8
 	// leastGain is how many worlds a belief must have for each fact of its factors, if these are to pay.
 	leastGain = 64
+	// worldsPerPoll is about how many can be listed between two polls of a diagram.
+	worldsPerPoll = 32
 	// With more than fewUnknowns individuals, factors cost as if they had crowdedSize facts.
 	fewUnknowns = 2
 	crowdedSize = 1 << 11
@@ -103,22 +106,60 @@ func (m *Model) factoredSystem(ctx context.Context, v *view, limits limit.Limits
 	}), nil
 }
 
+// factoring is how far the diagrams of init have come.
+type factoring struct {
+	belief theory.Belief // with no world, until they are done
+	work   int           // in worlds that could have been listed instead
+}
+
+const errHardToFactor = limit.Reached("the diagrams of init take longer than listing its worlds")
+
 // factoredInit returns what init says of some fluents, with each world once up to renaming. Its parts are shared.
 func (m *Model) factoredInit(ctx context.Context, kept theory.FluentSet) (theory.Belief, error) {
-	if b, isKnown := m.init.factored.Load(kept.Key()); isKnown {
-		return b.(theory.Belief), nil
+	return m.factoredInitWithin(ctx, kept, math.MaxInt)
+}
+
+// factoredInitWithin gives up past the work of listing some worlds, whether or not an earlier call has done that work.
+func (m *Model) factoredInitWithin(ctx context.Context, kept theory.FluentSet, worlds int) (theory.Belief, error) {
+	if earlier, isKnown := m.init.factored.Load(kept.Key()); isKnown {
+		if f := earlier.(factoring); f.work > worlds {
+			return theory.Belief{}, errHardToFactor
+		} else if f.belief.Worlds != nil {
+			return f.belief, nil
+		}
 	}
 	init, err := m.init.get(ctx)
 	if err != nil {
 		return theory.Belief{}, err
 	}
-	b, err := factored.Initial(ctx, m.Theory, kept, func(ctx context.Context, fluents theory.FluentSet, yield func(theory.World) bool) error {
+	list := func(ctx context.Context, fluents theory.FluentSet, yield func(theory.World) bool) error {
 		return m.packing.Each(ctx, fluents, func(w theory.World, _ bool) bool { return yield(w) })
-	}, init.Unknowns())
-	if err == nil {
-		m.init.factored.Store(kept.Key(), b)
+	}
+	work := 0
+	b, err := factored.Initial(ctx, m.Theory, kept, list, init.Unknowns(), func() error {
+		if work += worldsPerPoll; work > worlds {
+			return errHardToFactor
+		}
+		return nil
+	})
+	if err != nil {
+		b = theory.Belief{}
+	}
+	if err == nil || errors.Is(err, errHardToFactor) {
+		m.init.factored.Store(kept.Key(), factoring{belief: b, work: work})
 	}
 	return b, limit.Cause(ctx, err)
+}
+
+// listsFurther returns how many worlds to list before factors are tried again, or 0 if they need not wait. An init with few
+// worlds can have huge diagrams on the way, so the two take turns.
+func (m *Model) listsFurther(ctx context.Context, kept theory.FluentSet, listed int) int {
+	if listed < world.MaxWorlds {
+		if _, err := m.factoredInitWithin(ctx, kept, listed); errors.Is(err, errHardToFactor) {
+			return min(4*listed, world.MaxWorlds)
+		}
+	}
+	return 0
 }
 
 // isPlainlyLarge reports whether a moment's counting shows that there are more initial worlds than so many. It only spares
@@ -126,7 +167,7 @@ func (m *Model) factoredInit(ctx context.Context, kept theory.FluentSet) (theory
 func (m *Model) isPlainlyLarge(ctx context.Context, kept theory.FluentSet, worlds int) bool {
 	ctx, cancel := context.WithTimeout(ctx, time.Second/4)
 	defer cancel()
-	start, err := m.factoredInit(ctx, kept)
+	start, err := m.factoredInitWithin(ctx, kept, worlds)
 	return err == nil && exceeds(start, worlds)
 }
 
@@ -136,6 +177,12 @@ func (m *Model) changeRepresentation(ctx context.Context, v *view, stop error) b
 	_, isLarge := errors.AsType[world.ManyWorlds](stop)
 	if v.maxListed == 0 || isCrowded || !errors.Is(stop, limit.ErrTooLarge) || isLarge == v.isFactored {
 		return false
+	}
+	if !v.isFactored {
+		if further := m.listsFurther(ctx, v.kept, v.maxListed); further > 0 {
+			v.maxListed = further
+			return true
+		}
 	}
 	start, err := m.factoredInit(ctx, v.kept)
 	canList := v.maxListed < world.MaxWorlds && !exceeds(start, world.MaxWorlds)

@@ -66,13 +66,16 @@ func (m *Model) summariseFactors(ctx context.Context, summary *result.Initial) e
 
 // countWorlds also returns the worlds, if they are few enough to describe.
 func (m *Model) countWorlds(ctx context.Context, summary *result.Initial) (worlds []theory.World, err error) {
-	count, facts := 0, 0
+	count, facts, most := 0, 0, largeBelief
 	err = m.packing.Each(ctx, m.Theory.AllFluents(), func(w theory.World, _ bool) bool {
 		count, facts, worlds = count+1, facts+len(w), append(worlds, w)
 		if facts > maxDescribedFacts {
 			worlds = nil
 		}
-		summary.MoreWorlds = count > largeBelief || count > 2 && facts > maxCountedFacts ||
+		if count > most {
+			most = m.listsFurther(ctx, m.Theory.AllFluents(), most)
+		}
+		summary.MoreWorlds = count > most || count > 2 && facts > maxCountedFacts ||
 			count == countAfter && m.isPlainlyLarge(ctx, m.Theory.AllFluents(), largeBelief)
 		return !summary.MoreWorlds
 	})

@@ -44,7 +44,7 @@ func load(t *testing.T, text string) sample {
 	}
 	init, err := initial.Analyse(t.Context(), s.Theory)
 	if err == nil {
-		s.start, err = factored.Initial(t.Context(), s.Theory, s.Theory.AllFluents(), init.Worlds, init.Unknowns())
+		s.start, err = factored.Initial(t.Context(), s.Theory, s.Theory.AllFluents(), init.Worlds, init.Unknowns(), func() error { return nil })
 	}
 	if err != nil {
 		t.Fatalf("%v in\n%s", err, text)

@@ -10,6 +10,8 @@ import (
 
 // Order is that in which diagrams test facts. Facts go by their objects first, so that those about one object are close.
 type Order struct {
+	// Poll is called each time an operation on sets in the order has taken some 30,000 steps. Its error stops that.
+	Poll  func() error
 	ranks map[*theory.Sort][]int // by constant, for the sorts that are not best taken as they were declared
 }
 
@@ -29,7 +31,7 @@ func NewOrder(fixed theory.World) *Order {
 			}
 		}
 	}
-	o := &Order{ranks: map[*theory.Sort][]int{}}
+	o := &Order{Poll: func() error { return nil }, ranks: map[*theory.Sort][]int{}}
 	for sort, graph := range links {
 		if ranks := cuthillMcKee(graph); span(graph, ranks) < span(graph, seq.Range(0, len(graph))) {
 			o.ranks[sort] = ranks

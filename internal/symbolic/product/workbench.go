@@ -31,7 +31,7 @@ type workbench struct {
 func (o *Order) newWorkbench(ctx context.Context, facts []theory.Fact, choiceVars int) *workbench {
 	slices.SortFunc(facts, o.Compare)
 	w := &workbench{order: o, facts: slices.CompactFunc(facts, theory.Fact.Equal), stride: choiceVars + 2, counts: map[string]count{}}
-	w.Store = dd.New(ctx, w.stride*len(w.facts), func() error { return nil })
+	w.Store = dd.New(ctx, w.stride*len(w.facts), o.Poll)
 	return w
 }
 
