@@ -34,6 +34,9 @@ func (s *Search) IsPuzzle() bool {
 	return 2*s.capacity(1) <= len(s.secrets.atoms) || s.instances > 1<<20
 }
 
+// HasSecrets reports whether there are several. Otherwise counting prunes nothing.
+func (s *Search) HasSecrets() bool { return len(s.secrets.atoms) > 1 }
+
 // survey takes the census. The symmetries of the initial belief map its secrets to each other, so one of each set of
 // moves that they relate will do.
 func (s *Search) survey(initial []world) {

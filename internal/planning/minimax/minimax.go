@@ -48,13 +48,15 @@ type Search struct {
 
 // New prepares a search on a catalogue with at least one world, which shares the meter.
 func New(c *ground.Catalogue, m *meter.Meter) (*Search, error) {
-	s := &Search{worlds: newWorlds(c, m), beliefs: map[string]*belief{}, menus: map[string][]int{}}
-	s.allow(surveyWork)
-	if s.survey(s.initial); !s.running() {
+	s := &Search{worlds: newWorlds(c, m), beliefs: map[string]*belief{}, menus: map[string][]int{}, deadline: math.MaxInt64}
+	isReady := m.Attempt(surveyWork, func() {
+		s.survey(s.initial)
+		s.root = s.belief(s.initial)
+	})
+	if !isReady {
 		m.Stop(errUnsuited)
 		return nil, m.Err()
 	}
-	s.root = s.belief(s.initial)
 	return s, nil
 }
 

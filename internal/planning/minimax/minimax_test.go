@@ -1,6 +1,7 @@
 package minimax_test
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"math"
@@ -16,6 +17,7 @@ import (
 	"ken.example/ken/internal/planning/minimax"
 	"ken.example/ken/internal/recheck/certify"
 	"ken.example/ken/internal/recheck/reference"
+	"ken.example/ken/internal/support/limit"
 	"ken.example/ken/internal/support/meter"
 	"ken.example/ken/internal/support/source"
 	"ken.example/ken/internal/testkit/must"
@@ -44,10 +46,14 @@ func load(t *testing.T, text string) sample {
 	return s
 }
 
-func (s sample) search(t *testing.T) *minimax.Search {
+func catalogue(t *testing.T, th *theory.Theory) (*ground.Catalogue, *meter.Meter) {
 	m := new(meter.New(t.Context(), meter.Options{Interval: 1 << 12}))
-	worlds := must.Get(initial.Analyse(t.Context(), s.Theory))(t).Worlds
-	return must.Get(minimax.New(must.Get(ground.NewCatalogue(m, s.Theory, s.Theory.Goal, worlds, minimax.MaxWorlds))(t), m))(t)
+	worlds := must.Get(initial.Analyse(t.Context(), th))(t).Worlds
+	return must.Get(ground.NewCatalogue(m, th, th.Goal, worlds, minimax.MaxWorlds))(t), m
+}
+
+func (s sample) search(t *testing.T) *minimax.Search {
+	return must.Get(minimax.New(catalogue(t, s.Theory)))(t)
 }
 
 // provedDepth returns that of the policy found, which must be valid.
@@ -194,6 +200,30 @@ func TestLeastDepthsOfRandomPuzzles(t *testing.T) {
 	})
 }
 
+// These have functions, misfires and picks, and parameters of which only some can be swapped.
+func TestLeastDepthsOfRandomPuzzlesThatChange(t *testing.T) {
+	compareAll(t, 20, func(r *rand.Rand, seed int) string {
+		pick := func(texts ...string) string { return texts[r.IntN(len(texts))] }
+		body := func() string {
+			return pick("senses Key = x | Key = z", "senses Key = x senses Key = y", "senses Key = At", "senses At", "senses At = none",
+				"pre x != y senses Key = y | At = z", "senses count(k: S. k = Key & (k = x | k = z)) - count(k: S. k = Key & k = y)",
+				"pre At != none senses Key = x", "pre Tries = 1 senses Key", "senses after At = x") + " " +
+				pick("", "", "At := x", "At := x At := z", "At := none", "Tries := Tries + 1", "either k: S where k != Key { At := k }",
+					"either { At := x } or { At := y }", "when At = x { At := y } when At = y { At := x }", "when Key = z { Tries := Tries + 1 }")
+		}
+		return fmt.Sprintf(`sort S = %s
+			rigid Key: S
+			fluent At: S?, Tries: 0..2, Won
+			action ask(x: S, y: S, z: S) { %s }
+			action other(x: S, y: S, z: S) { %s }
+			action end(x: S) { %s }
+			init unknown Key & Tries = 0 & !Won & %s
+			goal %s`, pick("{A, B, C}", "1..3"), body(), body(),
+			pick("pre Key = x add Won", "At := x", "when Key = x { add Won } Tries := Tries + 1", "pre At = x & Key != x add Won"),
+			pick("At = none", "unknown At", "At != Key"), pick("Won", "Won", "At = Key", "Won | At = Key", "Won & Tries < 2"))
+	})
+}
+
 // The action has 30^20 instances, and counting alone shows that two weighings are too few.
 func TestSymmetryAndCountingSpareTheSearch(t *testing.T) {
 	var params, distinct, sum []string
@@ -216,5 +246,18 @@ func TestSymmetryAndCountingSpareTheSearch(t *testing.T) {
 	}
 	if search.Greedy(search.Effort()); !search.HasPolicy() || s.provedDepth(t, search) != 5 {
 		t.Error("want a policy of depth 5")
+	}
+}
+
+// Telling 14,400 answers apart would take twenty times the work that a survey is allowed.
+func TestASurveyIsBrokenOffWithinAMove(t *testing.T) {
+	module := must.Get(resolve.Theory(&source.File{Name: "test.ken", Text: `
+		rigid A: 1..120, B: 1..120
+		action read { senses 120 * A + B }
+		init unknown A & unknown B
+		goal A = B`}))(t)
+	c, m := catalogue(t, module.Theory)
+	if _, err := minimax.New(c, m); !errors.Is(err, limit.ErrTooLarge) || m.Spent() > 1<<26 {
+		t.Errorf("got error %v after %d units of work", err, m.Spent())
 	}
 }

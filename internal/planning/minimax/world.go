@@ -151,7 +151,9 @@ func (w *worlds) partition(whole bitset.Set, by ...bitset.Set) []bitset.Set {
 	}
 	parts := []bitset.Set{slices.Clone(whole)}
 	for _, set := range by {
-		w.meter.Spend(1 + len(parts)*len(whole)/32)
+		if !w.meter.Spend(1 + len(parts)*len(whole)/32) {
+			break
+		}
 		for _, part := range parts {
 			var inside, outside uint64
 			for i, word := range part {
