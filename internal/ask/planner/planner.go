@@ -34,8 +34,8 @@ type Problem struct {
 	Notation
 }
 
-// Solve fills in the result. With wantShortest set it goes on to a shortest plan or, if the worlds can be listed, policy.
-// If a limit stops that, it sets AtLeast.
+// Solve fills in the result. With wantShortest set it goes on to a shortest plan or, if the search on listed worlds
+// suits that, policy. If a limit stops that, it sets AtLeast.
 func (p *Problem) Solve(ctx context.Context, out *result.Plan, wantShortest bool, limits limit.Limits) (err error) {
 	// A plan found just before a limit is still worth proving, so the proof has looser limits than the search.
 	proofCtx, cancel := limit.WithGrace(ctx)
@@ -80,8 +80,11 @@ func (s *solving) solve(wantShortest bool) error {
 	goesFirst := listed != nil && (listed.IsPuzzle() || !canGround)
 	if goesFirst {
 		err = s.askGreedily(listed, listed.Effort())
+	} else if listed != nil && wantShortest && !listed.HasSecrets() {
+		listed = nil // with nothing to count, the graph of beliefs finds the least depth sooner
 	}
-	if err == nil && canGround && s.out.Result != result.Planned && s.out.Result != result.None {
+	_, isLimit := limit.Reason(err) // the search on diagrams may need far fewer states
+	if (err == nil || isLimit) && canGround && s.out.Result != result.Planned && s.out.Result != result.None {
 		var t *task.Task
 		if t, err = ground.Task(s.searchCtx, s.Theory, s.Goal, s.Spell); err != nil {
 			return err

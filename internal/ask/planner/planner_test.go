@@ -151,3 +151,33 @@ func TestALimitLeavesTheBestPolicyAndABound(t *testing.T) {
 		t.Errorf("got %d steps, optimal %v, at least %d: %s", plan.Steps, plan.Optimal, plan.AtLeast, plan.Reason)
 	}
 }
+
+// The most informative questions are of no use here, and make a tree with a leaf for each world.
+func TestALimitOnListedWorldsLeavesTheSearchOnDiagrams(t *testing.T) {
+	p := listed(t, `
+		rigid Bit(b: 1..12)
+		fluent Won
+		action look(b) { senses Bit(b) }
+		action say(x: 0..1, y: 0..1) { pre (x = 1 <=> Bit(11)) & (y = 1 <=> Bit(12))  add Won }
+		init unknown Bit & !Won
+		goal Won`)
+	plan := new(result.Plan)
+	if err := p.Solve(t.Context(), plan, false, limit.Limits{MaxStates: 2000}.WithDefaults()); err != nil {
+		t.Fatal(err)
+	}
+	if plan.Result != result.Planned {
+		t.Errorf("got %s: %s", plan.Result, plan.Reason)
+	}
+}
+
+func TestWithNothingToCountTheLeastDepthIsLeftToTheGraph(t *testing.T) {
+	plan := solve(t, listed(t, `
+		fluent Lit
+		action look { senses Lit }
+		action light { pre !Lit  add Lit }
+		init unknown Lit
+		goal Lit`))
+	if plan.Steps != 2 || plan.Optimal || plan.AtLeast != 0 {
+		t.Errorf("got %d steps, optimal %v, at least %d; want a policy with no bound", plan.Steps, plan.Optimal, plan.AtLeast)
+	}
+}
