@@ -202,7 +202,7 @@ func TestLeastDepthsOfRandomPuzzles(t *testing.T) {
 
 // These have functions, misfires and picks, and parameters of which only some can be swapped.
 func TestLeastDepthsOfRandomPuzzlesThatChange(t *testing.T) {
-	compareAll(t, 20, func(r *rand.Rand, seed int) string {
+	compareAll(t, 20, func(r *rand.Rand, _ int) string {
 		pick := func(texts ...string) string { return texts[r.IntN(len(texts))] }
 		body := func() string {
 			return pick("senses Key = x | Key = z", "senses Key = x senses Key = y", "senses Key = At", "senses At", "senses At = none",
