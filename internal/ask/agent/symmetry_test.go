@@ -129,6 +129,10 @@ func TestWhatIsTakenUpToSymmetry(t *testing.T) {
 		{name: "two instances", text: turns(6, "property p: forall p: Proc, q: Proc. AG holds(Holder = p & Holder = q -> p = q)"), symmetry: "4 of the 6 in Proc", verdict: result.True},
 		{name: "instances that are ordered", text: turns(6, "property p: forall p: Proc. AG holds(Holder = p -> Holder < 6)"), verdict: result.False},
 		{name: "a sum", text: turns(6, "property p: AG holds(sum(p: Proc. 2) = 12)"), symmetry: "Proc", verdict: result.True, states: 13},
+		{
+			name: "a sum of a total function", symmetry: "Proc", verdict: result.True, states: 13,
+			text: turns(6, "rigid Cost(p: Proc): 0..3  init forall p. Cost(p) = 2  property p: AG holds(sum(p: Proc. Cost(p)) = 12)"),
+		},
 		{name: "a thread each", text: turns(3, "program main { parallel p: Proc { do ask(p) } }  property p of main: AF done"), verdict: result.True},
 		{
 			name: "an instance that init singles out", symmetry: "4 of the 6 in Proc", verdict: result.False,

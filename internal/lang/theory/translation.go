@@ -111,10 +111,12 @@ func (tr *translation) term(t Term, sort *Sort) Term {
 		return &Count{Vars: vars, Body: Normal(body)}
 	case *Sum:
 		sum := &Sum{Vars: seq.Map(t.Vars, tr.variable), Body: tr.term(t.Body, Integers)}
+		// The count is 1 in the domain and 0 outside, where the quotient is none. A product would pass for a term that
+		// always has a value, although a total function has none there.
 		for _, v := range sum.Vars {
-			if same := new(*v); tr.domains[v.Sort] != nil { // the count is 1 in the domain, and 0 outside
+			if same := new(*v); tr.domains[v.Sort] != nil {
 				isInside := &Count{Vars: []*Variable{same}, Body: tr.confine([]*Variable{same}, Equal{Left: same, Right: v})}
-				sum.Body = &Arithmetic{Op: Times, Left: sum.Body, Right: isInside}
+				sum.Body = &Arithmetic{Op: Divide, Left: sum.Body, Right: isInside}
 			}
 		}
 		return sum
