@@ -78,7 +78,13 @@ func (s *speller) belief(ctx context.Context, t *theory.Theory, b theory.Belief)
 			return witnesses, all, err
 		}
 	}
-	f := factor(listed(b))
+	var worlds []theory.World
+	for w := range b.Each() {
+		if worlds = append(worlds, w); ctx.Err() != nil {
+			return nil, nil, context.Cause(ctx)
+		}
+	}
+	f := factor(theory.Belief{Names: b.Names, Worlds: worlds})
 	coin(append([]theory.World{f.common}, f.rests...)...)
 	all, err = s.list(ctx, t, f)
 	return witnesses, all, err

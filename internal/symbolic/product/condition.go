@@ -64,7 +64,7 @@ type part struct {
 }
 
 func (w *workbench) narrow(s *Set, p part) dd.Func {
-	return w.And(w.load(p.factors...), w.value(s, &task.Formula{Need: len(p.conjuncts), Parts: p.conjuncts}))
+	return w.conjoin(s, w.load(p.factors...), nil, p.conjuncts)
 }
 
 // condition splits a formula that is not constant into independent parts.

@@ -122,6 +122,7 @@ type step struct {
 	*workbench
 	from    *Set
 	action  *task.Action
+	before  dd.Func         // the worlds of the group at hand
 	choices []dd.Var        // the first variable of each, which has one fewer than it has branches
 	fires   map[int]dd.Func // by effect, once asked for
 }
@@ -161,7 +162,7 @@ func (st *step) anyFires(effects []int) dd.Func {
 	return st.AtLeast(1, seq.Map(effects, func(effect int) dd.Func {
 		if _, isKnown := st.fires[effect]; !isKnown {
 			e := &st.action.Effects[effect]
-			st.fires[effect] = st.all(append(seq.Map(e.Branches, st.taken), st.value(st.from, &e.Cond)))
+			st.fires[effect] = st.all(append(seq.Map(e.Branches, st.taken), st.value(st.from, st.before, &e.Cond)))
 		}
 		return st.fires[effect]
 	}))
@@ -169,7 +170,8 @@ func (st *step) anyFires(effects []int) dd.Func {
 
 // image returns what is true of a group's facts after the step.
 func (st *step) image(g group) dd.Func {
-	related, isChanged := st.load(g.factors...), map[dd.Var]bool{}
+	st.before = st.load(g.factors...)
+	related, isChanged := st.before, map[dd.Var]bool{}
 	for _, c := range slices.Backward(g.changes) {
 		v := st.now(c.fact)
 		old := st.Is(v, true)

@@ -213,3 +213,20 @@ func TestLinkedConstantsAreOrderedAlongTheirLinks(t *testing.T) {
 		t.Error("the path is not in order")
 	}
 }
+
+func TestAnEquationOfWideFunctionsStaysSmall(t *testing.T) {
+	const values = 60
+	hasOneValue := func(first int) task.Formula {
+		facts := seq.Map(seq.Range(first, first+values), func(i int) task.Formula { return task.Atom(i).Is(true).Formula() })
+		return task.All(task.AtLeast(1, facts...), new(task.AtLeast(2, facts...)).Not())
+	}
+	equal := task.AtLeast(1, seq.Map(seq.Range(0, values), func(i int) task.Formula {
+		return task.All(task.Atom(i).Is(true).Formula(), task.Atom(values+i).Is(true).Formula())
+	})...)
+	for want, f := range map[int64]task.Formula{values: equal, values * (values - 1): equal.Not()} {
+		s, err := product.NewOrder(nil).Constrained(t.Context(), nil, seq.Map(seq.Range(0, 2*values), lamp), new(task.All(f, hasOneValue(0), hasOneValue(values))))
+		if err != nil || s.Belief().Count().Int64() != want {
+			t.Errorf("want %d worlds (%v)", want, err)
+		}
+	}
+}

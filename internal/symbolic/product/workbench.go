@@ -69,19 +69,55 @@ func (w *workbench) load(factors ...*theory.Factor) dd.Func {
 	}))
 }
 
-// value returns a formula over the unsure facts of a set.
-func (w *workbench) value(s *Set, f *task.Formula) dd.Func {
+// value returns a function that agrees with a formula, over the unsure facts of a set, in some worlds that matter. It
+// keeps to those as it goes: `X = Y` alone is exponential in the values, but not once each side has just one.
+func (w *workbench) value(s *Set, worlds dd.Func, f *task.Formula) dd.Func {
 	operands := make([]dd.Func, 0, f.Operands())
 	for _, l := range f.Literals {
 		operands = append(operands, w.Is(w.now(s.unsure[l.Atom()]), l.Value()))
 	}
+	if f.IsConjunction() && len(f.Parts) > 0 {
+		return w.conjoin(s, worlds, operands, f.Parts)
+	}
 	for i := range f.Parts {
-		operands = append(operands, w.value(s, &f.Parts[i]))
+		part := w.value(s, worlds, &f.Parts[i])
+		if f.Need == 1 && len(f.Parts) > fewParts {
+			part = w.And(worlds, part)
+		}
+		operands = append(operands, part)
 	}
 	if f.Need <= 1 || f.Need >= len(operands) {
 		return w.AtLeast(f.Need, operands)
 	}
 	return w.atLeast(f.Need, operands)
+}
+
+// fewParts cannot blow a disjunction up.
+const fewParts = 4
+
+// conjoin returns those of some worlds that satisfy some functions and formulas. Counts go first, since they are what
+// gives a function one value. Then come cubes and clauses, from the bottom up, which copies the least.
+func (w *workbench) conjoin(s *Set, worlds dd.Func, simple []dd.Func, formulas []task.Formula) dd.Func {
+	counts, nested := []dd.Func{worlds}, []*task.Formula(nil)
+	for i := range formulas {
+		switch f := &formulas[i]; {
+		case len(f.Parts) > 0:
+			nested = append(nested, f)
+		case f.Need == 1 || f.IsConjunction():
+			simple = append(simple, w.value(s, worlds, f))
+		default:
+			counts = append(counts, w.value(s, worlds, f))
+		}
+	}
+	worlds = w.all(counts)
+	slices.SortStableFunc(simple, func(f, g dd.Func) int { return cmp.Compare(w.Top(g), w.Top(f)) })
+	for some := range slices.Chunk(simple, fewParts) {
+		worlds = w.And(worlds, w.all(some))
+	}
+	for _, f := range slices.Backward(nested) {
+		worlds = w.And(worlds, w.value(s, worlds, f))
+	}
+	return worlds
 }
 
 // atLeast is AtLeast for a count. One whose value is computed with is compared with each number in turn, so when the same
