@@ -129,10 +129,8 @@ func setOf(texts []string) map[string]bool {
 func number(n *big.Int) string {
 	if plural.IsLong(n) {
 		return plural.Rounded(n)
-	} else if n.Int64() >= 10_000_000 {
-		return humanize.Comma(n.Int64())
 	}
-	return n.String()
+	return humanize.Comma(n.Int64())
 }
 
 // factoredLines labels a node of a drawing.

@@ -17,6 +17,11 @@ func (s *search) normal(f form, care theory.Branch, room int) (clauses []Constra
 		return []Constraint{{Terms: terms, Least: 1, Most: len(terms)}}, fits
 	}
 	terms, fits := s.cover(s.without(care, s.whole), s.without(theory.Accept, s.whole), f.byValue, room)
+	return negated(terms), fits
+}
+
+// negated returns the clauses that rule out some terms.
+func negated(terms []Term) (clauses []Constraint) {
 	for _, t := range terms {
 		c := Constraint{Least: 1, Most: len(t)}
 		for _, l := range t {
@@ -24,7 +29,7 @@ func (s *search) normal(f form, care theory.Branch, room int) (clauses []Constra
 		}
 		clauses = append(clauses, c)
 	}
-	return clauses, fits
+	return clauses
 }
 
 // sum is a set of terms: those that need a fact to be false, those that need it true, and the others.

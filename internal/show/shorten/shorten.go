@@ -3,8 +3,8 @@
 //
 // It first looks for tallies, which count single facts, in groups that a person would count: the values of a function, or
 // the facts of a fluent or of one of its rows (tally.go). Parities suggest further groups (parity.go). What the tallies
-// leave unsaid becomes an irredundant CNF or DNF, for which the cases that they exclude do not matter (cover.go). Every
-// step is checked on decision diagrams (diagram.go), so only the length of a formula rests on guesses.
+// leave unsaid becomes an irredundant CNF or DNF, for which the cases that they exclude do not matter (cover.go). Failing
+// that, it gathers the clauses over few facts (implicate.go). Every step is checked on decision diagrams (diagram.go), so only the length of a formula rests on guesses.
 package shorten
 
 import (
@@ -48,6 +48,9 @@ type Budget struct {
 	Steps    int // of each attempt
 	Literals int // of a normal form
 }
+
+// longPerFact is the number of literals for each fact past which a formula may have a shorter one of local clauses.
+const longPerFact = 16
 
 // search is for the formula of one factor.
 type search struct {
@@ -108,6 +111,14 @@ func Factor(ctx context.Context, f *theory.Factor, budget Budget) Formula {
 			best = Formula{Constraints: s.pruned(tallies, rest), IsExact: true}
 			room = choices + (literals(best.Constraints...)-choices)*3/4 - 1 // what comes first is plainer, so it is worth some length
 		}
+	}
+	if best.IsExact && literals(best.Constraints...) <= longPerFact*len(f.Facts) {
+		return best
+	}
+	s.Attempt(s.steps, s.addPairs)
+	s.Attempt(4*s.steps, s.addWindows)
+	if s.said == s.whole && length(s.found) <= room {
+		return Formula{Constraints: s.pruned(s.found, nil), IsExact: true}
 	}
 	return best
 }
