@@ -142,3 +142,20 @@ func TestWorldsAreListedIfInitIsHardToFactor(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestAFormulaWithAHugeDiagramIsReadOnTheWorldsAtHand(t *testing.T) {
+	m := load(t, `
+		sort Lamp = 1..40
+		fluent On(l: Lamp), Seen(l: Lamp), Alike
+		action mirror { forall l: Lamp { when On(41 - l) & l > 1 { add Seen(l) } } }
+		action compare { when forall l. Seen(l) <=> On(41 - l) { add Alike } }
+		init count(On) = 1 & Seen = {} & !Alike`)
+	run := must.Get(m.Start(t.Context(), runLimits(limit.Factored, 0)))(t)
+	mustDo(t, run, "mirror")
+	mustDo(t, run, "compare")
+	for _, formula := range []string{"forall l. Seen(l) <=> On(41 - l)", "Alike"} {
+		if got := must.Get(run.Ask(t.Context(), formula))(t); got.Holds != 39 || got.Worlds != 40 {
+			t.Errorf("got %+v", got)
+		}
+	}
+}
