@@ -134,11 +134,14 @@ func TestWorldsAreListedIfInitIsHardToFactor(t *testing.T) {
 	m := load(t, `
 		sort Lamp = 1..40
 		fluent On(l: Lamp), Seen(l: Lamp)
-		init count(On) = 3 & forall l. Seen(l) <=> On(41 - l)`)
-	if got := must.Get(m.Graph(t.Context(), false, 0, upTo(0)))(t); !got.Complete || got.Worlds != 9880 {
+		init (forall l. Seen(l) <=> On(41 - l)) & (count(On) = 3 | On = {})`)
+	if m.listsFurther(t.Context(), m.Theory.AllFluents(), largeBelief) == 0 {
+		t.Fatal("this init is no longer hard to factor")
+	}
+	if got := must.Get(m.Graph(t.Context(), false, 0, upTo(0)))(t); !got.Complete || got.Worlds != 9881 {
 		t.Errorf("got %+v", got)
 	}
-	if got := must.Get(m.summarise(t.Context()))(t); got.Worlds != 9880 || got.MoreWorlds {
+	if got := must.Get(m.summarise(t.Context()))(t); got.Worlds != 9881 || got.MoreWorlds {
 		t.Errorf("got %+v", got)
 	}
 }
