@@ -33,6 +33,8 @@ func duels() []duel {
 		{exploreCase: check("dish-robot", dishRobot(6, 5)), rival: check("by hand", dishRobotByHand(6, 5))},
 		{exploreCase: exploreCase{name: "symmetric-lock", command: "check", theory: filterLock(6), flags: []string{"--symmetry", "on"}},
 			rival: check("no symmetry", filterLock(6))},
+		{exploreCase: exploreCase{name: "wide-lock", command: "check", theory: filterLock(7), flags: []string{"--symmetry", "on"}},
+			rival: check("6, no symmetry", filterLock(6))},
 		{exploreCase: exploreCase{name: "fair-lock", command: "check", theory: filterLock(6), peer: new(spinFilterLock(6))}},
 	}
 }
