@@ -227,7 +227,7 @@ func (r *reduction) demote(ctx context.Context, t *theory.Theory, candidates []t
 	r.isPruned = nil
 	for _, q := range r.originals {
 		p.hasPruned = false
-		f := p.prune(q.formula)
+		f := p.prune(ctx, q.formula)
 		formulas, r.isPruned = append(formulas, f), append(r.isPruned, p.hasPruned)
 		for part := range f.Subformulas() {
 			read = append(read, r.real.readBy(part))

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"ken.example/ken/internal/ask/modelcheck"
+	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/recheck/reference"
 	"ken.example/ken/internal/support/limit"
 	"ken.example/ken/internal/testkit/must"
@@ -145,6 +146,20 @@ func TestWhatIsTakenUpToSymmetry(t *testing.T) {
 				t.Errorf("got %+v", got)
 			}
 		})
+	}
+}
+
+func TestPruningTriesFewSwapsOnInstancesThatDiffer(t *testing.T) {
+	const n = 40
+	m := load(t, turns(n, "property p: forall p: Proc. AG holds(Holder = p -> !Waiting(p))"))
+	g, swaps := m.newGroup(m.Theory.AllFluents(), false, limit.Limits{}), 0
+	q := g.ask(m.Theory.Properties[0])
+	p := &pruner{view: &g.view, classes: m.Theory.Unmentioned(), keeps: func(theory.Swap) bool {
+		swaps++
+		return false
+	}}
+	if kept := instancesOf(p.prune(t.Context(), q.formula).Left); len(kept) != n || p.hasPruned || swaps != swapsPerInstance*n {
+		t.Errorf("%d instances are kept after %d swaps", len(kept), swaps)
 	}
 }
 

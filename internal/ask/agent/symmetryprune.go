@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -17,31 +18,46 @@ type pruner struct {
 	classes   []theory.Class         // that the theory does not mention
 	keeps     func(theory.Swap) bool // the start
 	hasPruned bool
+	swapsLeft int // for the forall at hand
 }
 
+// swapsPerInstance keeps the work linear when all the instances differ, as they do if they compare their members.
+const swapsPerInstance = 4
+
 // prune returns a formula with the same verdict. It is spelt as before, and is false only where the original is.
-func (p *pruner) prune(f *property.Formula) *property.Formula {
+func (p *pruner) prune(ctx context.Context, f *property.Formula) *property.Formula {
 	switch {
 	case f.Op == property.Expansion && f.Left.Op == property.And:
-		var kept []*property.Formula
-		for _, instance := range instancesOf(f.Left) {
-			if slices.ContainsFunc(kept, func(earlier *property.Formula) bool { return p.standsFor(earlier, instance) }) {
-				p.hasPruned = true
-			} else {
-				kept = append(kept, instance)
-			}
-		}
-		all := p.prune(kept[0])
+		kept := p.representatives(ctx, instancesOf(f.Left))
+		all := p.prune(ctx, kept[0])
 		for _, instance := range kept[1:] {
-			all = both(all, p.prune(instance))
+			all = both(all, p.prune(ctx, instance))
 		}
 		return &property.Formula{Op: f.Op, Text: f.Text, Left: all}
 	case f.Op == property.And:
-		return both(p.prune(f.Left), p.prune(f.Right))
+		return both(p.prune(ctx, f.Left), p.prune(ctx, f.Right))
 	case slices.Contains([]property.Op{property.Instance, property.AllPaths, property.Globally, property.Next}, f.Op):
-		return &property.Formula{Op: f.Op, Index: f.Index, Text: f.Text, Left: p.prune(f.Left)}
+		return &property.Formula{Op: f.Op, Index: f.Index, Text: f.Text, Left: p.prune(ctx, f.Left)}
 	}
 	return f
+}
+
+// representatives returns instances that stand for all.
+func (p *pruner) representatives(ctx context.Context, instances []*property.Formula) (kept []*property.Formula) {
+	p.swapsLeft = swapsPerInstance * len(instances)
+next:
+	for _, instance := range instances {
+		for _, earlier := range slices.Backward(kept) { // a member that the formula singles out usually comes first
+			if p.swapsLeft <= 0 || ctx.Err() != nil {
+				break
+			} else if p.standsFor(earlier, instance) {
+				p.hasPruned = true
+				continue next
+			}
+		}
+		kept = append(kept, instance)
+	}
+	return kept
 }
 
 // instancesOf lists those in the conjunction or disjunction under an Expansion.
@@ -63,6 +79,7 @@ func (p *pruner) standsFor(a, b *property.Formula) bool {
 		if i < 0 || j < 0 {
 			return false
 		}
+		p.swapsLeft--
 		swap := theory.Swap{Sort: c.Sort, A: c.Members[i], B: c.Members[j]}
 		swapped, isSound := p.key(a, swap)
 		other, _ := p.key(b, theory.Swap{})
