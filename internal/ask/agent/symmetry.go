@@ -46,8 +46,8 @@ const (
 
 const errNoSymmetry = limit.Reached("there is too little symmetry")
 
-// reduce returns the searches that reduce the graph for the questions that want evidence. Questions that mention the
-// same constants share one.
+// reduce returns the searches that reduce the graph for the questions that want evidence. Questions that allow the
+// same symmetry share one.
 func (g *group) reduce(w *warner) []*verify.Search {
 	if g.limits.Symmetry == limit.NeverSymmetry || g.start != nil {
 		return nil
@@ -57,7 +57,11 @@ func (g *group) reduce(w *warner) []*verify.Search {
 		if q.goal.Checker == nil || q.goal.Settled == nil {
 			continue
 		}
-		key := fmt.Sprint(len(q.env.Fairness), literalsOf(q.property))
+		classes := q.mostSymmetry()
+		if classes == nil {
+			continue
+		}
+		key := fmt.Sprint(len(q.env.Fairness), classes)
 		if shared[key] == nil {
 			if len(g.reductions) < maxReductions {
 				g.reductions = append(g.reductions, g.newReduction(w))
@@ -69,16 +73,11 @@ func (g *group) reduce(w *warner) []*verify.Search {
 	return seq.Map(g.reductions, func(r *reduction) *verify.Search { return &r.search })
 }
 
-// literalsOf spells the constants and numbers that a property has as arguments.
-func literalsOf(p *theory.Property) []string {
-	found := map[string]bool{}
-	formulas := append(seq.Map(p.Atoms, func(q theory.Query) theory.Formula { return q.Formula }), seq.Map(p.Patterns, theory.Pattern.Read)...)
-	for t := range theory.TermsOf(theory.And(formulas)) {
-		if o, isLiteral := theory.Literal(t); isLiteral && o != theory.Nothing {
-			found[o.String()] = true
-		}
-	}
-	return slices.Sorted(maps.Keys(found))
+// mostSymmetry returns the classes that a question allows at best: if the theory mentions no constant, and one instance
+// of each forall that may be pruned stands for all.
+func (q *question) mostSymmetry() []theory.Class {
+	pruned := keepInstances(q.formula, func(instances []*property.Formula) []*property.Formula { return instances[:1] })
+	return (&theory.Theory{Sorts: q.Theory.Sorts}).Unmentioned(q.allReadBy(pruned)...)
 }
 
 func (g *group) newReduction(w *warner) *reduction {
@@ -228,10 +227,7 @@ func (r *reduction) demote(ctx context.Context, t *theory.Theory, candidates []t
 	for _, q := range r.originals {
 		p.hasPruned = false
 		f := p.prune(ctx, q.formula)
-		formulas, r.isPruned = append(formulas, f), append(r.isPruned, p.hasPruned)
-		for part := range f.Subformulas() {
-			read = append(read, r.real.readBy(part))
-		}
+		formulas, read, r.isPruned = append(formulas, f), append(read, r.real.allReadBy(f)...), append(r.isPruned, p.hasPruned)
 	}
 	if ctx.Err() != nil {
 		return context.Cause(ctx)

@@ -134,6 +134,14 @@ func TestWhatIsTakenUpToSymmetry(t *testing.T) {
 			name: "a sum of a total function", symmetry: "Proc", verdict: result.True, states: 13,
 			text: turns(6, "rigid Cost(p: Proc): 0..3  init forall p. Cost(p) = 2  property p: AG holds(sum(p: Proc. Cost(p)) = 12)"),
 		},
+		{
+			name: "beside a property that mentions all", symmetry: "5 of the 6 in Proc", verdict: result.True, states: 28,
+			text: turns(6, "property p: forall p: Proc. AG EF holds(Holder = p)  property q: exists p: Proc. AG EF holds(Holder = p)"),
+		},
+		{
+			name: "beside a property that orders them", symmetry: "Proc", verdict: result.True, states: 13,
+			text: turns(6, safe+"  property q: EF holds(exists p. Waiting(p) & p < Holder)"),
+		},
 		{name: "a thread each", text: turns(3, "program main { parallel p: Proc { do ask(p) } }  property p of main: AF done"), verdict: result.True},
 		{
 			name: "an instance that init singles out", symmetry: "4 of the 6 in Proc", verdict: result.False,

@@ -8,6 +8,7 @@ import (
 
 	"ken.example/ken/internal/lang/property"
 	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/support/seq"
 )
 
 // pruner keeps one instance of a forall for each class of members. If a swap keeps the theory and its start, and turns
@@ -26,18 +27,23 @@ const swapsPerInstance = 4
 
 // prune returns a formula with the same verdict. It is spelt as before, and is false only where the original is.
 func (p *pruner) prune(ctx context.Context, f *property.Formula) *property.Formula {
+	return keepInstances(f, func(instances []*property.Formula) []*property.Formula { return p.representatives(ctx, instances) })
+}
+
+// keepInstances leaves only some instances of each forall that may be pruned.
+func keepInstances(f *property.Formula, choose func([]*property.Formula) []*property.Formula) *property.Formula {
 	switch {
 	case f.Op == property.Expansion && f.Left.Op == property.And:
-		kept := p.representatives(ctx, instancesOf(f.Left))
-		all := p.prune(ctx, kept[0])
+		kept := choose(instancesOf(f.Left))
+		all := keepInstances(kept[0], choose)
 		for _, instance := range kept[1:] {
-			all = both(all, p.prune(ctx, instance))
+			all = both(all, keepInstances(instance, choose))
 		}
 		return &property.Formula{Op: f.Op, Text: f.Text, Left: all}
 	case f.Op == property.And:
-		return both(p.prune(ctx, f.Left), p.prune(ctx, f.Right))
+		return both(keepInstances(f.Left, choose), keepInstances(f.Right, choose))
 	case slices.Contains([]property.Op{property.Instance, property.AllPaths, property.Globally, property.Next}, f.Op):
-		return &property.Formula{Op: f.Op, Index: f.Index, Text: f.Text, Left: p.prune(ctx, f.Left)}
+		return &property.Formula{Op: f.Op, Index: f.Index, Text: f.Text, Left: keepInstances(f.Left, choose)}
 	}
 	return f
 }
@@ -110,6 +116,11 @@ func (p *pruner) key(f *property.Formula, swap theory.Swap) (key string, isSound
 		slices.Sort(keys)
 	}
 	return fmt.Sprintf("%d(%d:%s%s)", f.Op, len(key), key, strings.Join(keys, "")), isSound
+}
+
+// allReadBy returns the atoms and patterns of a temporal formula.
+func (v *view) allReadBy(f *property.Formula) []theory.Formula {
+	return seq.Map(slices.Collect(f.Subformulas()), v.readBy)
 }
 
 // readBy returns what the root of a temporal formula reads: an atom, a pattern, or nothing.
