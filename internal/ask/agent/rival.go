@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"math"
 	"math/big"
-	"time"
 
 	"ken.example/ken/internal/finite/ground"
 	"ken.example/ken/internal/finite/task"
@@ -73,13 +72,9 @@ func (r *rival) listingWork(ctx context.Context) int64 {
 		return 0
 	}
 	work := new(big.Int)
-	_ = limit.Within(ctx, time.Second/2, func(ctx context.Context) error { // about as long as leastListingWork
-		start, err := r.model.factoredInit(ctx, r.view.kept)
-		if err == nil {
-			work.Mul(start.Count(), big.NewInt(workPerWorld))
-		}
-		return err
-	})
+	if start, err := r.model.factoredInitWithin(ctx, r.view.kept, leastListingWork/workPerWorld); err == nil {
+		work.Mul(start.Count(), big.NewInt(workPerWorld))
+	}
 	if !work.IsInt64() {
 		return math.MaxInt64
 	}
