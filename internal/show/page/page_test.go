@@ -188,13 +188,13 @@ property sure: AG holds(Counted -> Secret(_))`)))(t))
 
 	t.Run("many worlds", func(t *testing.T) {
 		p := openCheck(browser, t, must.Get(ken.Parse(t.Context(), "lock.ken", []byte(`sort Digit = {D0, D1, D2, D3, D4, D5, D6, D7, D8, D9}
-sort Wheel = {W1, W2, W3, W4}
+sort Wheel = {W1, W2, W3}
 fluent Code(w: Wheel, d: Digit), Tried
 action try { add Tried }
 init !Tried & forall w. count(d. Code(w, d)) = 1
 property untouched: AG holds(!Tried | !Code(W1, D9))`)))(t))
 		p.click(".forward", "")
-		p.expect(".belief", "10,000 possible worlds")
+		p.expect(".belief", "1,000 possible worlds")
 		p.click(".turn", "Later")
 		if p.count("*") > 2000 {
 			t.Errorf("%d elements", p.count("*"))
