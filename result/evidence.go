@@ -104,7 +104,10 @@ type Outcome struct {
 	// Values takes the place of Sensed if the action senses a term. It spells each value, as in "3", "#1" or "true".
 	// A name that the belief did not have stands for any such name.
 	Values []string `json:"values,omitempty"`
-	To     int      `json:"to"`
+	// When takes the place of both in a policy for an agent that always knows the world. It lists literals, such as
+	// "(not (held a))" or "!Held(A)". The first outcome whose literals all hold after the action is followed.
+	When []string `json:"when,omitempty"`
+	To   int      `json:"to"`
 	// Renaming maps names of the belief reached to those that the node uses, where they differ.
 	Renaming map[string]string `json:"renaming,omitempty"`
 }

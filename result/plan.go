@@ -36,11 +36,20 @@ type Plan struct {
 	Lines []int `json:"lines,omitempty"`
 	// Policy branches on what is sensed, and on events. It starts at its first node.
 	Policy []PolicyNode `json:"policy,omitzero"`
-	// Cyclic says that the policy has a cycle, which no fair path stays in for ever. Only events can cause one.
+	// Cyclic says that the policy has a cycle. Unless it is StrongCyclic, no fair path stays in one for ever.
 	Cyclic bool `json:"cyclic,omitempty"`
+	// StrongCyclic says that the question allowed retries: from every world of every belief that the policy reaches, some run
+	// ends with the goal known. With the result None, there is not even such a policy.
+	StrongCyclic bool `json:"strong_cyclic,omitempty"`
+	// NeedsRetries says, with the result None, that there is a strong cyclic policy.
+	NeedsRetries bool `json:"needs_retries,omitempty"`
 	// Steps is the length of the plan, or of the policy's longest branch, events included. It is 0 if Cyclic.
 	Steps int `json:"steps"`
-	// Optimal says that no fewer steps will do.
+	// Cost is the most that a run can cost. It is nil if no action has a cost, or if the policy is Cyclic.
+	Cost *float64 `json:"cost,omitempty"`
+	// CostAtLeast is a proved bound on the Cost of any plan, if a search for the cheapest was stopped.
+	CostAtLeast *float64 `json:"cost_at_least,omitempty"`
+	// Optimal says that no fewer steps will do or, if there is a Cost, no lower one.
 	Optimal bool `json:"optimal"`
 	// AtLeast is a proved bound on the steps of any plan, if a search for the shortest gave one.
 	AtLeast int    `json:"at_least,omitempty"`

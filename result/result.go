@@ -22,7 +22,19 @@ type Header struct {
 	Program string `json:"program,omitempty"`
 	// Params has the value of each of the theory's params.
 	Params map[string]int `json:"params,omitempty"`
+	// Outcomes says how a PDDL task with a oneof in an effect was read.
+	Outcomes Outcomes `json:"outcomes,omitempty"`
 }
+
+// Outcomes says whether the agent sees which effect of a oneof happens.
+type Outcomes string
+
+const (
+	// OutcomesSeen means that after an action the agent sees each atom that a oneof of the action mentions.
+	OutcomesSeen Outcomes = "seen"
+	// OutcomesUnseen means that it learns only what the action observes.
+	OutcomesUnseen Outcomes = "unseen"
+)
 
 // NewHeader returns the header of a command's result.
 func NewHeader(command, file string) Header {

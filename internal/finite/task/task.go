@@ -17,6 +17,18 @@ type Task struct {
 	Constraints []Formula
 	Actions     []Action
 	Goal        Formula
+	// Axioms define the derived atoms, one each, in order of their strata. No action changes those, and none is in True or Open.
+	Axioms []Axiom
+	// HasCosts says that a step costs what its effects add up to, which may be 0. Otherwise each step costs 1.
+	HasCosts bool
+}
+
+// Axiom makes its Head true where its Body holds. In each world the heads of one Stratum are the least set that is closed
+// under that. A body reads the heads of its own stratum only positively, and none of a higher one.
+type Axiom struct {
+	Head    Atom
+	Body    Formula
+	Stratum int
 }
 
 // Action can be done if Pre holds in every world. Conditions are read before it, and an add wins over
@@ -56,6 +68,7 @@ type Effect struct {
 	Cond       Formula
 	Branches   []Branch
 	Adds, Dels []Atom
+	Cost       int // never negative
 }
 
 // Changed lists the atoms that e adds, and then those that it deletes.
@@ -73,16 +86,16 @@ type Sense struct {
 // Plan lists indexes of actions.
 type Plan []int
 
-// Policy starts at its first node, and has no cycle.
+// Policy starts at its first node. Only a strong cyclic one has a cycle.
 type Policy []Node
 
 // From returns the nodes that one leads to, as a policy that starts there.
 func (p Policy) From(root int) Policy {
-	policy, places := Policy{p[root]}, map[int]int{}
+	policy, places := Policy{p[root]}, map[int]int{root: 0}
 	for at := 0; at < len(policy); at++ {
 		next := slices.Clone(policy[at].Next)
 		for i, edge := range next {
-			if places[edge.To] == 0 {
+			if _, isPlaced := places[edge.To]; !isPlaced {
 				places[edge.To], policy = len(policy), append(policy, p[edge.To])
 			}
 			next[i].To = places[edge.To]
@@ -98,9 +111,11 @@ type Node struct {
 	Next   []Edge
 }
 
-// Edge is followed if the action's Senses have these values. One with none is followed whatever they are.
+// Edge matches if the action's Senses have the values Sensed or, for an agent that always knows the world, if all of When
+// hold afterwards. One with neither always matches. The first that matches is followed.
 type Edge struct {
 	Sensed []bool
+	When   []Literal
 	To     int
 }
 

@@ -116,6 +116,9 @@ type (
 		Cond Formula
 		Body []Effect
 	}
+
+	// Cost adds to what the step costs, and changes no fact. Its Amount is never negative, and counts as 0 if it is none.
+	Cost struct{ Amount Term }
 )
 
 func (Add) effect()      {}
@@ -125,3 +128,4 @@ func (EitherOf) effect() {}
 func (When) effect()     {}
 func (ForEach) effect()  {}
 func (Either) effect()   {}
+func (Cost) effect()     {}

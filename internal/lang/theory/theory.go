@@ -86,6 +86,11 @@ type Fluent struct {
 	Params []*Variable
 	Rigid  bool
 	Next   Formula // the successor state axiom, over Params; nil if there is none
+	// Definition, over Params, makes this a derived fluent, of which actions and Init say nothing. In each world the derived
+	// fluents of one Stratum are the least relations that contain their definitions. A definition reads those of its own
+	// stratum only positively, and none of a higher one. All its variables have finite sorts.
+	Definition Formula
+	Stratum    int
 	// A function is the relation of its tuples: the last of Params is the value. At each tuple of arguments it has
 	// one value or, if IsPartial, at most one.
 	IsFunction, IsPartial bool
