@@ -132,7 +132,7 @@ type PlanOptions struct {
 func (t *Theory) Plan(ctx context.Context, options PlanOptions) (*result.Plan, error) {
 	ctx, limits, stop := options.start(ctx)
 	defer stop()
-	return t.model.Plan(ctx, options.Goal, options.Optimal, illustrated(limits, options.Illustrate))
+	return t.model.Plan(ctx, agent.PlanOptions{Goal: options.Goal, Optimal: options.Optimal}, illustrated(limits, options.Illustrate))
 }
 
 // Bounds finds the most tuples that each fluent can have, or a trace along which it keeps growing.

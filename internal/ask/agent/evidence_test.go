@@ -93,12 +93,12 @@ func leastDepth(g *reference.Graph, goal theory.Formula) int {
 func TestPlansAreShortestAndBoundsTight(t *testing.T) {
 	eachSample(t, func(t *testing.T, s *sample) {
 		if graph := s.explore(t, false); graph.Complete && s.Theory.Has(theory.Exogenous) {
-			plan, want := must.Get(s.Plan(t.Context(), "", true, upTo(0)))(t), must.Get(graph.HasPlan(t.Context(), s.Theory.Goal))(t)
+			plan, want := must.Get(s.Plan(t.Context(), PlanOptions{Optimal: true}, upTo(0)))(t), must.Get(graph.HasPlan(t.Context(), s.Theory.Goal))(t)
 			if plan.Answer() != modelcheck.Verdict(want) || plan.Result == result.Planned && s.replayed(t, plan) != result.True {
 				t.Errorf("got %+v, want %v and that it replays", plan, want)
 			}
 		} else if graph.Complete {
-			plan, want := must.Get(s.Plan(t.Context(), "", true, upTo(0)))(t), leastDepth(graph, s.Theory.Goal)
+			plan, want := must.Get(s.Plan(t.Context(), PlanOptions{Optimal: true}, upTo(0)))(t), leastDepth(graph, s.Theory.Goal)
 			if want < 0 && plan.Result != result.None || want >= 0 && (plan.Result != result.Planned || plan.Steps != want || !plan.Optimal) {
 				t.Errorf("got %+v, want %d steps", plan, want)
 			}

@@ -30,11 +30,19 @@ func (m *Model) goal(text string) (theory.Formula, error) {
 	return m.Theory.Goal, nil
 }
 
-// Plan finds a way to come to know a goal, which is the file's if the text is empty.
+// PlanOptions say what to plan for.
+type PlanOptions struct {
+	Goal    string // empty for the file's
+	Optimal bool
+	Cyclic  bool // allows a strong cyclic policy
+}
+
+// Plan finds a way to come to know a goal.
 //
 // The graph of beliefs serves any theory, and gives shortest plans with the beliefs on the way. But its
 // cost follows the number of worlds, so over finite sorts it gets only the small problems.
-func (m *Model) Plan(ctx context.Context, goalText string, optimal bool, limits limit.Limits) (*result.Plan, error) {
+func (m *Model) Plan(ctx context.Context, options PlanOptions, limits limit.Limits) (*result.Plan, error) {
+	goalText, optimal := options.Goal, options.Optimal
 	goal, err := m.goal(goalText)
 	if err != nil {
 		return nil, err

@@ -17,7 +17,7 @@ action toil { add First when First { add Second } when Second { add Third } when
 init Crowd = {} & !First & !Second & !Third & !Done
 goal Done`)
 	for objects, want := range map[int]result.Plan{2: {Steps: 4}, 3: {Steps: 2, Optimal: true}} {
-		got := must.Get(m.Plan(t.Context(), "", true, limit.Limits{MaxObjects: objects}.WithDefaults()))(t)
+		got := must.Get(m.Plan(t.Context(), PlanOptions{Optimal: true}, limit.Limits{MaxObjects: objects}.WithDefaults()))(t)
 		if got.Result != result.Planned || got.Steps != want.Steps || got.Optimal != want.Optimal {
 			t.Errorf("with %d objects: %v, optimal %v", objects, got.Plan, got.Optimal)
 		}

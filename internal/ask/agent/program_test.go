@@ -49,7 +49,7 @@ func TestPlansUnderProgramsAgreeWithReference(t *testing.T) {
 	eachProgram(t, false, func(t *testing.T, s *sample, under *Model, graph *reference.Graph) {
 		s.replayStates = 0 // the graph is finite
 		for text, goal := range map[string]theory.Formula{"": s.Theory.Goal, "true": theory.Bool(true)} {
-			plan, want := must.Get(under.Plan(t.Context(), text, true, upTo(0)))(t), must.Get(graph.HasPlan(t.Context(), goal))(t)
+			plan, want := must.Get(under.Plan(t.Context(), PlanOptions{Goal: text, Optimal: true}, upTo(0)))(t), must.Get(graph.HasPlan(t.Context(), goal))(t)
 			if plan.Answer() != modelcheck.Verdict(want) || plan.Result == result.Planned && s.replayed(t, plan) != result.True {
 				t.Errorf("got %+v, want %v and that it replays", plan, want)
 			}

@@ -30,7 +30,7 @@ func (m *Model) replayPlan(ctx context.Context, out *replay.Report, saved *repla
 	out.Skip("warnings", len(plan.Warnings) > 0)
 	out.Skip("growth", plan.Growth != nil)
 	if plan.Result == result.None {
-		again, err := m.Plan(ctx, out.Goal, false, limits)
+		again, err := m.Plan(ctx, PlanOptions{Goal: out.Goal}, limits)
 		if err != nil {
 			return err
 		}
@@ -138,7 +138,7 @@ func (m *Model) replayLength(ctx context.Context, out *replay.Report, plan *resu
 		if least > steps {
 			return found.AtLeast(least)
 		}
-		again, err := m.Plan(ctx, plan.Goal, true, limits)
+		again, err := m.Plan(ctx, PlanOptions{Goal: plan.Goal, Optimal: true}, limits)
 		if err != nil {
 			return err
 		}

@@ -114,7 +114,7 @@ func (r *Run) planAsInit(ctx context.Context, b theory.Belief, a aim) (*result.P
 	if m, err = m.withText(ctx, syntax.ReplaceInits(m.file, strings.TrimSuffix(written.Text, "\n"))); err != nil {
 		return nil, err
 	}
-	return m.Plan(ctx, a.Goal, a.Optimal, r.limits)
+	return m.Plan(ctx, PlanOptions{Goal: a.Goal, Optimal: a.Optimal}, r.limits)
 }
 
 // withText returns the model of another text, with the same settings and program.

@@ -57,7 +57,7 @@ func TestSelfCheckGroundsOnlyTheTuplesThatInitAllows(t *testing.T) {
 		init At = {C0} & Road = {(C0, C1, C2, C3), (C1, C299, C5, C5)} & !Seen(_, _, _)
 		property arrives: AF holds(At(C299) & Seen(C1, C299, C5))
 		property loopless: AG holds(forall a, b, c, d. Road(a, b, c, d) -> a != b)`, func(m *Model) {
-		if plan := must.Get(m.Plan(t.Context(), "At(C299)", false, upTo(0)))(t); len(plan.Plan) != 2 {
+		if plan := must.Get(m.Plan(t.Context(), PlanOptions{Goal: "At(C299)"}, upTo(0)))(t); len(plan.Plan) != 2 {
 			t.Errorf("got %+v, want a plan of two steps", plan)
 		}
 	})
