@@ -51,6 +51,7 @@ type Node struct {
 // Edge matches if these values are sensed or, if it has none, always. The first that matches is followed.
 type Edge struct {
 	Sensed []theory.Object
+	When   []Literal // for Controller, what must hold after the action
 	To     int
 }
 
@@ -74,6 +75,8 @@ const (
 	Cycle
 	// Misfire means that in some world the precondition holds, but the statements cannot be run.
 	Misfire
+	// Trap means that a run can come to the node in a world from which no run ends.
+	Trap
 )
 
 // Failure is the first fault of a plan or, of a policy, one with no other on any path to it. Faults of
