@@ -1,6 +1,7 @@
 // Package testtask is the reference semantics of a planning task, against which the planners are tested. A belief
 // is an explicit list of worlds, and a world one machine word, so a task may have at most 64 atoms, few of them
-// unknown at the start. system.go runs a task.System, of any size, one state at a time.
+// unknown at the start. world.go runs single worlds, with axioms and costs, and random.go makes tasks. system.go runs a
+// task.System, of any size, one state at a time.
 package testtask
 
 import (
@@ -10,12 +11,8 @@ import (
 	"ken.example/ken/internal/finite/task"
 )
 
-// World has a bit for each atom.
+// World has a bit for each atom, derived ones included.
 type World uint64
-
-func (w World) satisfies(f task.Formula) bool {
-	return f.Holds(func(a task.Atom) bool { return w>>a&1 != 0 })
-}
 
 func worldOf(atoms []task.Atom) (w World) {
 	for _, a := range atoms {
@@ -35,13 +32,13 @@ func Initial(t *task.Task) Belief {
 			b = append(b, w|1<<a)
 		}
 	}
-	slices.Sort(b)
-	return slices.DeleteFunc(b, func(w World) bool { return !w.satisfies(task.All(t.Constraints...)) })
+	b = b.Derived(t)
+	return slices.DeleteFunc(b, func(w World) bool { return !w.Satisfies(task.All(t.Constraints...)) })
 }
 
 // Knows reports whether a formula is true in every world.
 func (b Belief) Knows(f task.Formula) bool {
-	return !slices.ContainsFunc(b, func(w World) bool { return !w.satisfies(f) })
+	return !slices.ContainsFunc(b, func(w World) bool { return !w.Satisfies(f) })
 }
 
 // Outcome is a belief after an action, and what was sensed on the way.
@@ -50,14 +47,14 @@ type Outcome struct {
 	Belief Belief
 }
 
-// Outcomes groups the worlds after an action by what is sensed.
+// Outcomes groups the worlds after an action by what is sensed. It knows no axioms.
 func (b Belief) Outcomes(a task.Action) (outcomes []Outcome) {
 	for _, chosen := range choices(a) {
 		for _, w := range b {
-			next := w.after(a, chosen)
+			next, _ := w.after(a, chosen)
 			var sensed []bool
 			for _, s := range a.Senses {
-				sensed = append(sensed, s.After && next.satisfies(s.Formula) || !s.After && w.satisfies(s.Formula))
+				sensed = append(sensed, s.After && next.Satisfies(s.Formula) || !s.After && w.Satisfies(s.Formula))
 			}
 			i := slices.IndexFunc(outcomes, func(o Outcome) bool { return slices.Equal(o.Sensed, sensed) })
 			if i < 0 {
@@ -70,11 +67,12 @@ func (b Belief) Outcomes(a task.Action) (outcomes []Outcome) {
 	return outcomes
 }
 
-// After returns the worlds after an action, for an agent that senses nothing.
+// After returns the worlds after an action, for an agent that senses nothing. Derived atoms keep their old values.
 func (b Belief) After(a task.Action) (next Belief) {
 	for _, chosen := range choices(a) {
 		for _, w := range b {
-			next = next.with(w.after(a, chosen))
+			to, _ := w.after(a, chosen)
+			next = next.with(to)
 		}
 	}
 	return next
@@ -100,15 +98,15 @@ func choices(a task.Action) [][]int {
 	return ways
 }
 
-// after applies the effects of the chosen branches. An add wins over a delete.
-func (w World) after(a task.Action, chosen []int) World {
+// after applies the effects of the chosen branches, and adds up their costs. An add wins over a delete.
+func (w World) after(a task.Action, chosen []int) (next World, cost int) {
 	var adds, dels World
 	for _, e := range a.Effects {
-		if w.satisfies(e.Cond) && !slices.ContainsFunc(e.Branches, func(b task.Branch) bool { return chosen[b.Choice] != b.Number }) {
-			adds, dels = adds|worldOf(e.Adds), dels|worldOf(e.Dels)
+		if w.Satisfies(e.Cond) && !slices.ContainsFunc(e.Branches, func(b task.Branch) bool { return chosen[b.Choice] != b.Number }) {
+			adds, dels, cost = adds|worldOf(e.Adds), dels|worldOf(e.Dels), cost+e.Cost
 		}
 	}
-	return w&^dels | adds
+	return w&^dels | adds, cost
 }
 
 // IsValid reports whether a plan is executable and reaches the goal in every world.
@@ -118,7 +116,7 @@ func IsValid(t *task.Task, plan task.Plan) bool {
 		if !b.Knows(t.Actions[i].Pre) {
 			return false
 		}
-		b = b.After(t.Actions[i])
+		b = b.After(t.Actions[i]).Derived(t)
 	}
 	return b.Knows(t.Goal)
 }
@@ -137,7 +135,7 @@ func Plans(t *task.Task, maxBeliefs int) (found []task.Plan) {
 			if !beliefs[at].Knows(a.Pre) {
 				continue
 			}
-			next := beliefs[at].After(a)
+			next := beliefs[at].After(a).Derived(t)
 			if key := fmt.Sprint(next); !seen[key] {
 				seen[key] = true
 				beliefs = append(beliefs, next)
