@@ -105,6 +105,8 @@ func (d *Demoted) define(t *Theory) {
 	for _, f := range tr.fluents {
 		if f.Next != nil {
 			f.Next = tr.confine(f.Params, tr.formula(f.Next))
+		} else if f.IsDerived() {
+			f.Definition = tr.confine(f.Params, tr.formula(f.Definition))
 		}
 	}
 	d.Theory.Fluents, d.Theory.Actions = tr.fluents, tr.actions

@@ -90,7 +90,7 @@ func blocks(e Effect) []block {
 		return []block{{site{vars: e.Vars, guards: And{e.Cond}}, e.Body}}
 	case Either:
 		return seq.Map(e, func(branch []Effect) block { return block{effects: branch} })
-	case Add, Del, Assign:
+	case Add, Del, Assign, Cost:
 	}
 	return nil
 }

@@ -19,13 +19,22 @@ type Rule struct {
 	Choices    [][]Rule
 	// Picks are rules that run for just one binding of their Vars that satisfies their Cond, if there is any.
 	Picks []Rule
+	// Costs are paid each time that the changes are made, with 0 for none. Only a CostedRule has any.
+	Costs []Term
 }
 
-// Rule returns all that an action does to the kept fluents.
-func (t *Theory) Rule(a *Action, kept FluentSet) Rule {
-	rule := lowering{kept}.block(Bool(true), a.Effects)
+// Rule returns all that an action does to the kept fluents that are not derived.
+func (t *Theory) Rule(a *Action, kept FluentSet) Rule { return lowering{kept: kept}.action(t, a) }
+
+// CostedRule is Rule, with the action's costs. The kept fluents must be a CostedSlice.
+func (t *Theory) CostedRule(a *Action, kept FluentSet) Rule {
+	return lowering{kept: kept, keepsCosts: true}.action(t, a)
+}
+
+func (l lowering) action(t *Theory, a *Action) Rule {
+	rule := l.block(Bool(true), a.Effects)
 	for _, f := range t.Fluents {
-		if f.Next != nil && kept.Has(f) && a.Kind != Pin && !a.Ends {
+		if f.Next != nil && l.kept.Has(f) && a.Kind != Pin && !a.Ends {
 			rule.nestAxiom(f, a)
 		}
 	}
@@ -33,7 +42,7 @@ func (t *Theory) Rule(a *Action, kept FluentSet) Rule {
 }
 
 func (r *Rule) isEmpty() bool {
-	return len(r.Adds)+len(r.Dels)+len(r.Nested)+len(r.Choices)+len(r.Picks) == 0
+	return len(r.Adds)+len(r.Dels)+len(r.Nested)+len(r.Choices)+len(r.Picks)+len(r.Costs) == 0
 }
 
 func (r *Rule) nest(inner Rule) {
@@ -73,7 +82,10 @@ func (a *Action) is(d Does) Formula {
 	return equalities(d.Args, Terms(a.Params))
 }
 
-type lowering struct{ kept FluentSet }
+type lowering struct {
+	kept       FluentSet
+	keepsCosts bool
+}
 
 func (l lowering) block(cond Formula, effects []Effect) Rule {
 	rule := Rule{Cond: cond}
@@ -93,6 +105,10 @@ func (l lowering) block(cond Formula, effects []Effect) Rule {
 				if e.Value != (None{}) {
 					rule.Adds = append(rule.Adds, e.Place.Tuple(e.Value))
 				}
+			}
+		case Cost:
+			if l.keepsCosts {
+				rule.Costs = append(rule.Costs, e.Amount)
 			}
 		case EitherOf:
 			if pick := l.block(Normal(e.Cond), e.Body); !pick.isEmpty() {
@@ -133,7 +149,7 @@ func (l lowering) loop(parent *Rule, vars []*Variable, cond Formula, effects []E
 			} else {
 				parent.nest(l.change(vars, cond, e, e.Place.Tuple(e.Value).Args))
 			}
-		case Either, EitherOf:
+		case Either, EitherOf, Cost: // every turn counts, also of a variable that it does not mention
 			rule := l.block(cond, []Effect{e})
 			rule.Vars = vars
 			parent.nest(rule)
@@ -200,6 +216,9 @@ func (r *Rule) varyingChanges(params []*Variable, dependent bool) Formula {
 	var changes []Formula
 	for _, add := range r.Adds {
 		changes = append(changes, Bool(dependent || Mentions(add, params)))
+	}
+	for _, cost := range r.Costs {
+		changes = append(changes, Bool(dependent || Mentions(Reading(cost), params)))
 	}
 	for _, del := range r.Dels {
 		if !dependent && !Mentions(del, params) {

@@ -23,9 +23,9 @@ func (s FluentSet) Has(f *Fluent) bool { return s[f.Index] }
 func (t *Theory) AllFluents() FluentSet { return slices.Repeat(FluentSet{true}, len(t.Fluents)) }
 
 // Slice returns the cone of influence of some formulas (Clarke, Grumberg and Peled, "Model Checking", 1999): their
-// own fluents, and all that the updates of these read. It also starts from every precondition and all that is sensed,
-// and from all that a misfire may depend on, which decide what steps and outcomes there are. Beliefs that agree on a
-// slice are bisimilar for those formulas.
+// own fluents, and all that the updates and definitions of these read. It also starts from every precondition and all
+// that is sensed, and from all that a misfire may depend on, which decide what steps and outcomes there are. Beliefs
+// that agree on a slice are bisimilar for those formulas.
 func (t *Theory) Slice(formulas ...Formula) FluentSet {
 	s := slicer{kept: make(FluentSet, len(t.Fluents))}
 	for _, f := range formulas {
@@ -43,6 +43,8 @@ func (t *Theory) Slice(formulas ...Formula) FluentSet {
 		for _, f := range t.Fluents {
 			if s.kept.Has(f) && f.Next != nil {
 				s.keep(f.Next)
+			} else if s.kept.Has(f) && f.IsDerived() {
+				s.keep(f.Definition)
 			}
 		}
 		for _, a := range t.Actions {
@@ -74,7 +76,7 @@ func target(e Effect) (Atom, bool) {
 		return Atom(e), true
 	case Assign:
 		return e.Place.Tuple(e.Value), true
-	case When, ForEach, Either, EitherOf:
+	case When, ForEach, Either, EitherOf, Cost:
 	}
 	return Atom{}, false
 }

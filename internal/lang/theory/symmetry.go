@@ -21,8 +21,8 @@ type member struct {
 // maxClass is the size of the largest sort that is searched for symmetry.
 const maxClass = 512
 
-// Unmentioned returns, by sort, the members that no action, axiom or declaration of fairness mentions, nor any of some
-// formulas. Every permutation of a class then maps steps to steps, and keeps the meaning of the formulas. Init may still
+// Unmentioned returns, by sort, the members that no action, axiom, definition or declaration of fairness mentions, nor any
+// of some formulas. Every permutation of a class then maps steps to steps, and keeps the meaning of the formulas. Init may still
 // tell the members apart. A range of numbers has a class only if it is used just for equality, as a scalarset is (Ip and
 // Dill, "Better Verification Through Symmetry", 1996). A program counts only once it has been lowered.
 func (t *Theory) Unmentioned(formulas ...Formula) (classes []Class) {
@@ -30,6 +30,8 @@ func (t *Theory) Unmentioned(formulas ...Formula) (classes []Class) {
 	for _, f := range t.Fluents {
 		if f.Next != nil {
 			s.read(f.Next)
+		} else if f.IsDerived() {
+			s.read(f.Definition)
 		}
 	}
 	for _, a := range t.Actions {
@@ -52,11 +54,13 @@ func (t *Theory) Unmentioned(formulas ...Formula) (classes []Class) {
 	return classes
 }
 
-// reading returns a formula that has all the conditions and tuples of some statements in it.
+// reading returns a formula that has all the conditions, tuples and costs of some statements in it.
 func reading(effects []Effect) (all And) {
 	for _, e := range effects {
 		if tuple, ok := target(e); ok {
 			all = append(all, tuple)
+		} else if cost, ok := e.(Cost); ok {
+			all = append(all, Less{Left: cost.Amount, Right: cost.Amount}) // which reads it as a number
 		}
 		for _, b := range blocks(e) {
 			all = append(all, b.guards, reading(b.effects))
@@ -139,11 +143,11 @@ func mapArgs(args []Term, params []*Variable, replace func(Term, *Sort) Term) []
 	return mapped
 }
 
-// Changes reports whether an action may change a fluent.
+// Changes reports whether an action may change a fluent or, if it is derived, one that it is derived from.
 func (t *Theory) Changes(f *Fluent) bool {
-	only := make(FluentSet, len(t.Fluents))
-	only[f.Index] = true
-	return f.Next != nil || slices.ContainsFunc(t.Actions, func(a *Action) bool { return changesAny(a.Effects, only) })
+	sources := t.WithSources(f)
+	return slices.ContainsFunc(t.Fluents, func(g *Fluent) bool { return sources.Has(g) && g.Next != nil }) ||
+		slices.ContainsFunc(t.Actions, func(a *Action) bool { return changesAny(a.Effects, sources) })
 }
 
 // Refine splits classes by colour refinement, until the members of each play the same parts in some facts. A permutation

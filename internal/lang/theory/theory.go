@@ -6,7 +6,8 @@
 // beliefs that it is about. The analyses are negation normal form with miniscoping (normal.go, fold.go), the lowering
 // of effects and axioms to rules (rule.go), the condition for a step to misfire (misfire.go) less the cases that its
 // guards rule out (guard.go), cone-of-influence reduction (slice.go), and the merging of actions that a slice cannot
-// tell apart (standin.go, key.go).
+// tell apart (standin.go, key.go). Derived fluents are evaluated by strata (derived.go), and costs matter only to
+// planners (cost.go).
 //
 // Two constructs are lowered to derived theories, so that the engines need not know them: quantifiers across states
 // (pin.go), and programs (program.go, condition.go). The flow graph of a program (flow.go) is unfolded into the ways from

@@ -149,6 +149,8 @@ func (tr *translation) effect(e Effect) Effect {
 		e.Vars, e.Cond = tr.bind(e.Vars, e.Cond)
 		e.Body = tr.effects(e.Body)
 		return e
+	case Cost:
+		return Cost{Amount: tr.term(e.Amount, Integers)}
 	}
 	return e
 }

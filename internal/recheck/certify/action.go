@@ -133,6 +133,7 @@ func (m *machine) effects(u *update, effects []theory.Effect, when cdcl.Lit) {
 			}
 		case theory.EitherOf:
 			m.choose(u, e, when)
+		case theory.Cost:
 		}
 	}
 }
@@ -208,7 +209,7 @@ func guardOf(effects []theory.Effect) theory.Formula {
 	var cases theory.Or
 	for _, e := range effects {
 		switch e := e.(type) {
-		case theory.Add, theory.Assign:
+		case theory.Add, theory.Assign, theory.Cost:
 			return theory.Bool(true)
 		case theory.Del:
 			cases = append(cases, theory.Atom(e))

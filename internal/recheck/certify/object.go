@@ -87,7 +87,7 @@ func (in *individuals) includeNewcomers(effects []theory.Effect, isInLoop bool) 
 				}
 			}
 			in.includeNewcomers(e.Body, isInLoop)
-		case theory.Add, theory.Del, theory.Assign:
+		case theory.Add, theory.Del, theory.Assign, theory.Cost:
 		}
 	}
 }

@@ -88,6 +88,7 @@ func (inv *Invariant) run(b *block, effects []theory.Effect, when ref) {
 			inv.choose(b, e.Vars, func(branch func([]theory.Effect, ref)) {
 				inv.each(e.Vars, e.Cond, true, func() { branch(e.Body, inv.and(when, inv.holds(e.Cond))) })
 			})
+		case theory.Cost:
 		}
 	}
 }

@@ -261,7 +261,7 @@ func branching(effects []theory.Effect) float64 {
 			ways *= sum
 		case theory.EitherOf:
 			ways *= tuples(e.Vars) * branching(e.Body)
-		case theory.Add, theory.Del, theory.Assign:
+		case theory.Add, theory.Del, theory.Assign, theory.Cost:
 		}
 	}
 	return ways

@@ -109,6 +109,7 @@ func (x execution) extend(changes []change, effects []theory.Effect) []change {
 				all = append(all, x.choose(c, e)...)
 			}
 			changes = distinctChanges(all)
+		case theory.Cost:
 		}
 	}
 	return changes
@@ -153,6 +154,7 @@ func GuardOf(effects []theory.Effect) theory.Formula {
 			guard = append(guard, theory.Exists{Vars: e.Vars, Body: e.Cond})
 		case theory.Add, theory.Assign, theory.Either:
 			return theory.Bool(true)
+		case theory.Cost:
 		}
 	}
 	return guard

@@ -80,6 +80,7 @@ func (s *slicedAction) prune(effects []theory.Effect, wanted func(theory.Effect)
 		case theory.EitherOf:
 			e.Body = s.prune(e.Body, wanted)
 			keepIf(e.Body != nil, e, e.Cond)
+		case theory.Cost:
 		}
 	}
 	return pruned
@@ -103,7 +104,7 @@ func writesIn(effects []theory.Effect, around write) (writes []write) {
 			w, _ := asWrite(e)
 			inner.Atom = w.Atom
 			writes = append(writes, inner)
-		case theory.Del:
+		case theory.Del, theory.Cost:
 		case theory.When:
 			blocks = [][]theory.Effect{e.Then, e.Else}
 		case theory.Either:
