@@ -50,11 +50,13 @@ func (m *machine) enter(move theory.Move) {
 
 // run changes the state by some statements of the move that has been entered, and by the axioms.
 func (m *machine) run(effects []theory.Effect) (sensed []options, misfires cdcl.Lit) {
+	m.derive()
 	action, u := m.move.Action, update{changes: m.axioms()}
 	sensed = make([]options, len(action.Senses))
 	sense := func(after bool) {
 		for i, s := range action.Senses {
 			if s.After == after {
+				m.derive()
 				sensed[i] = m.sense(s)
 			}
 		}
@@ -134,6 +136,7 @@ func (m *machine) effects(u *update, effects []theory.Effect, when cdcl.Lit) {
 		case theory.EitherOf:
 			m.choose(u, e, when)
 		case theory.Cost:
+			m.pay(e, when)
 		}
 	}
 }
@@ -204,7 +207,7 @@ func (m *machine) misfires(u update) cdcl.Lit {
 	return m.circuit.Or(ways...)
 }
 
-// guardOf returns a formula that is true wherever the statements may change something.
+// guardOf returns a formula that is true wherever the statements may change or cost something.
 func guardOf(effects []theory.Effect) theory.Formula {
 	var cases theory.Or
 	for _, e := range effects {

@@ -92,7 +92,7 @@ func (b *Bundler) rowOf(f theory.Fact) *row {
 // unload makes every fact false.
 func (b *Bundler) unload() {
 	for _, r := range b.possible {
-		r.start = cdcl.False
+		r.start, b.tables[r.fluent.Index].hasChanged = cdcl.False, true
 	}
 	b.loaded, b.possible = nil, b.possible[:0]
 }
@@ -102,7 +102,7 @@ func (b *Bundler) start(r *row, value cdcl.Lit) {
 		b.possible = append(b.possible, r)
 	}
 	r.start = value
-	r.wake()
+	b.touch(r)
 }
 
 // load puts the machine into the worlds of a bundle, and at a move that may be unfinished or have no action.
@@ -126,6 +126,7 @@ func (b *Bundler) load(w theory.World, m theory.Move, names []theory.Object) {
 	b.include(m.Args...)
 	b.include(names...)
 	b.enter(m)
+	b.derive()
 }
 
 // Part is that of reference.Bundler.

@@ -5,10 +5,11 @@
 // the choices. The machine holds those literals in a table for each fluent (machine.go), evaluates formulas
 // on them (formula.go), binding variables from the tables where it can (bind.go), and applies actions
 // (action.go). A function has a fact for each value that it may have (function.go), and a term is the list
-// of its possible values, each with a literal (term.go). The branches of a policy are merged where they
+// of its possible values, each with a literal (term.go). Derived fluents are closed anew in each state
+// (derived.go). The branches of a policy are merged where they
 // meet (policy.go). Each way in which a precondition or the goal might fail, or a step misfire, is noted as
 // a risk, and a SAT solver looks for inputs that bring one about (risk.go), unless it is
-// quicker to try each initial world (simulate.go).
+// quicker to try each initial world (simulate.go). The same solver finds the most that a run can cost (cost.go).
 //
 // It shares no encoding, circuit builder or solver with the engines, so it is a second opinion on their
 // plans, and judges anyone else's. Sorts must be finite, and all actions plain.
@@ -146,20 +147,13 @@ func Policy(ctx context.Context, t *theory.Theory, goal theory.Formula, nodes []
 		return failure, nil
 	}
 	m := start(ctx, t)
-	arrivals := make([]arrival, len(nodes))
-	arrivals[0].when = cdcl.True
-	for _, i := range order {
-		reached := arrivals[i].when
-		m.restore(arrivals[i].state)
-		arrivals[i].state = nil
-		switch {
-		case reached == cdcl.False || !m.meter.Spend(1):
-		case nodes[i].Move.Action == nil:
-			m.require(Goal, i, reached, goal)
-		default:
-			m.branch(i, reached, nodes[i], arrivals)
+	m.walk(nodes, order, func(at int, reached cdcl.Lit, arrivals []arrival) {
+		if nodes[at].Move.Action == nil {
+			m.require(Goal, at, reached, goal)
+		} else {
+			m.branch(at, reached, nodes[at], arrivals)
 		}
-	}
+	})
 	if isSafe, err := m.isSafeInEachWorld(nodes, order); isSafe || err != nil {
 		return nil, err
 	}

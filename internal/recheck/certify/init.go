@@ -31,7 +31,7 @@ func (m *machine) begin(init theory.And, fluents []*theory.Fluent) (conditions [
 	for _, f := range fluents {
 		if atom := head(f); !listed[f] && f.IsFunction {
 			m.pending = append(m.pending, f)
-		} else if !listed[f] {
+		} else if !listed[f] && !f.IsDerived() {
 			m.each(f.Params, theory.Bool(true), true, func() bool { m.open(atom); return true })
 		}
 	}
@@ -59,7 +59,9 @@ func (m *machine) begin(init theory.And, fluents []*theory.Fluent) (conditions [
 }
 
 // isOpen reports whether the fact is an input of the circuit: init does not state its value outright.
-func (r *row) isOpen() bool { return r.start != cdcl.True && r.start != cdcl.False }
+func (r *row) isOpen() bool {
+	return r.start != cdcl.True && r.start != cdcl.False && !r.fluent.IsDerived()
+}
 
 func (m *machine) open(a theory.Atom) {
 	if r := m.row(a); r.start == cdcl.False {

@@ -8,6 +8,7 @@ import (
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/recheck/certify/cdcl"
 	"ken.example/ken/internal/support/meter"
+	"ken.example/ken/internal/support/seq"
 )
 
 const (
@@ -32,6 +33,8 @@ type machine struct {
 	bindings []binding
 	move     theory.Move
 	risks    []risk
+	strata   []*stratum
+	paid     *[]options // gets the amount of each cost statement that may be run; nil unless those are wanted
 
 	kept         theory.FluentSet // those whose axioms are applied
 	*individuals                  // nil unless variables may range over infinite sorts
@@ -43,6 +46,8 @@ type table struct {
 	byArgs map[string]*row
 	byArg  map[argument][]*row
 	cells  map[string]*cell // of a function, by its arguments
+
+	hasChanged bool // since the derived fluents were last brought up to date
 }
 
 type argument struct{ place, object int }
@@ -65,7 +70,7 @@ type binding struct {
 func newMachine(ctx context.Context, t *theory.Theory, kept theory.FluentSet) *machine {
 	return &machine{
 		meter:  meter.New(ctx, meter.Options{Interval: 256, PollFirst: true}),
-		theory: t, kept: kept, circuit: cdcl.New(), tables: make([]table, len(t.Fluents)),
+		theory: t, kept: kept, circuit: cdcl.New(), tables: make([]table, len(t.Fluents)), strata: seq.Map(t.Strata(kept), newStratum),
 	}
 }
 
@@ -139,15 +144,21 @@ func (m *machine) set(r *row, value cdcl.Lit) {
 	}
 	m.state = m.padded(m.state)
 	m.state[r.slot] = value
-	r.wake()
+	m.touch(r)
 }
 
 // restore goes on from another state.
 func (m *machine) restore(state []cdcl.Lit) {
 	m.state = state
 	for _, r := range m.changed {
-		r.wake()
+		m.touch(r)
 	}
+}
+
+// touch notes that a row may have another value.
+func (m *machine) touch(r *row) {
+	m.tables[r.fluent.Index].hasChanged = true
+	r.wake()
 }
 
 // padded extends a state to all the slots given so far.

@@ -51,17 +51,37 @@ type arrival struct {
 	state []cdcl.Lit
 }
 
+// walk visits, in topological order, each node that a run may reach, with the machine in the state of those runs.
+func (m *machine) walk(nodes []Node, order []int, visit func(at int, reached cdcl.Lit, arrivals []arrival)) {
+	arrivals := make([]arrival, len(nodes))
+	arrivals[0].when = cdcl.True
+	for _, at := range order {
+		m.restore(arrivals[at].state)
+		if arrivals[at].state = nil; arrivals[at].when != cdcl.False && m.meter.Spend(1) {
+			visit(at, arrivals[at].when, arrivals)
+		}
+	}
+}
+
+// routes says when a run leaves a node by each edge, and when by none.
+type routes struct {
+	byEdge    []cdcl.Lit
+	unmatched cdcl.Lit
+}
+
 // branch does a node's action, and sends each run along its edge.
-func (m *machine) branch(at int, reached cdcl.Lit, node Node, arrivals []arrival) {
+func (m *machine) branch(at int, reached cdcl.Lit, node Node, arrivals []arrival) (taken routes) {
 	sensed, left := m.do(at, reached, node.Move), reached
-	for _, edge := range node.Next {
+	for i, edge := range node.Next {
 		matches := m.matches(sensed, edge.Sensed)
-		m.arrive(&arrivals[edge.To], m.circuit.And(left, matches))
+		taken.byEdge = append(taken.byEdge, m.circuit.And(left, matches))
+		m.arrive(&arrivals[edge.To], taken.byEdge[i])
 		left = m.circuit.And(left, matches.Not())
 	}
 	if left != cdcl.False && !covers(node.Next, sensed) {
-		m.risks = append(m.risks, risk{kind: NoBranch, at: at, when: left, sensed: sensed})
+		m.risks, taken.unmatched = append(m.risks, risk{kind: NoBranch, at: at, when: left, sensed: sensed}), left
 	}
+	return taken
 }
 
 // covers reports whether the edges list every combination of the values that may be sensed.

@@ -8,6 +8,7 @@
 // (holds.go, term.go). A quantifier over an infinite sort tries the objects that can be told apart and one
 // spare object, which stands for all the others (scope.go). The one shortcut is the support of a variable:
 // the few values, or the window of a range, outside which the body is plainly false (support.go, window.go).
+// A world lists no derived facts: they are worked out before anything is evaluated in it (derived.go).
 //
 // On this rest an action's statements (progress.go), whose misfires are found by running them (misfire.go);
 // a move or an event, with its sensing and the closure under hidden actions (execute.go); and the steps of a

@@ -119,6 +119,7 @@ func (g *Graph) Bounds() []int {
 	bounds := make([]int, len(g.view.theory.Fluents))
 	for _, b := range g.Beliefs {
 		for _, w := range b.Worlds {
+			w = g.view.WithDerived(w)
 			for _, f := range g.view.theory.Fluents {
 				bounds[f.Index] = max(bounds[f.Index], len(factsOf(w, f)))
 			}

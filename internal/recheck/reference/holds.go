@@ -13,7 +13,8 @@ type Bindings map[*theory.Variable]theory.Object
 
 // Holds reports whether a sentence is true in a world.
 func Holds(w theory.World, sentence theory.Formula) bool {
-	return at(w, theory.Move{}).holds(sentence)
+	derived := definitionsOf(slices.Collect(theory.FluentsOf(sentence)))
+	return at(derived.extend(w, nil), theory.Move{}).holds(sentence)
 }
 
 // Knows reports whether a sentence is true in every world of a belief.

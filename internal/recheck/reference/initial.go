@@ -60,6 +60,9 @@ func (in *Init) belief(ctx context.Context, parts []*part, kept theory.FluentSet
 // Has reports whether a world is, up to renaming, one of those of Belief. It lists the worlds only of a part that is
 // partly kept.
 func (in *Init) Has(ctx context.Context, kept theory.FluentSet, w theory.World) (bool, error) {
+	if slices.ContainsFunc(w, isDerived) {
+		return false, nil
+	}
 	for _, p := range in.parts() {
 		own := slices.DeleteFunc(slices.Clone(w), func(f theory.Fact) bool { return !slices.Contains(p.fluents, f.Fluent) })
 		if ok, err := in.partHas(ctx, p, kept, own); !ok {
@@ -141,7 +144,7 @@ func (in *Init) satisfiable(ctx context.Context, p *part) (bool, error) {
 	return try(unknowns)
 }
 
-// partition splits init into as many parts as its conjuncts allow. Every fluent is in one of them.
+// partition splits init into as many parts as its conjuncts allow. Every fluent that is not derived is in one of them.
 func partition(t *theory.Theory) []*part {
 	var sentences []theory.Formula
 	for _, conjunct := range t.Init {
@@ -174,5 +177,5 @@ func partition(t *theory.Theory) []*part {
 		}
 		home.sentence = append(home.sentence, sentence)
 	}
-	return append(slices.DeleteFunc(parts, func(p *part) bool { return p.fluents == nil }), fluentless)
+	return append(slices.DeleteFunc(parts, func(p *part) bool { return p.fluents == nil || p.fluents[0].IsDerived() }), fluentless)
 }

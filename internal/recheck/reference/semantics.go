@@ -13,6 +13,7 @@ type Semantics struct {
 	theory  *theory.Theory
 	kept    theory.FluentSet
 	actions []slicedAction // by Action.Index
+	deriver *deriver
 	halt    halt
 	bundler Bundler // nil if worlds are listed one by one
 	most    int     // worlds in a belief, unless it is 0
@@ -22,6 +23,7 @@ type Semantics struct {
 func New(t *theory.Theory, kept theory.FluentSet) (*Semantics, error) {
 	s := &Semantics{theory: t, kept: kept}
 	var read []theory.Formula
+	var derived []*theory.Fluent
 	for _, a := range t.Actions {
 		sliced := sliceAction(a, kept)
 		s.actions, read = append(s.actions, sliced), append(read, sliced.read)
@@ -29,8 +31,11 @@ func New(t *theory.Theory, kept theory.FluentSet) (*Semantics, error) {
 	for _, f := range t.Fluents {
 		if kept.Has(f) && f.Next != nil {
 			read = append(read, f.Next)
+		} else if kept.Has(f) && f.IsDerived() {
+			read, derived = append(read, f.Definition), append(derived, f)
 		}
 	}
+	s.deriver = &deriver{definitions: definitionsOf(derived)}
 	if err := s.Covers(read...); err != nil {
 		return nil, err
 	}
@@ -59,7 +64,7 @@ func (h halt) isDue() bool {
 
 // at is the scope of a step.
 func (s *Semantics) at(w theory.World, m theory.Move) *scope {
-	now := at(w, m)
+	now := at(s.WithDerived(w), m)
 	now.halt = s.halt
 	return now
 }
