@@ -91,7 +91,12 @@ func (m *Model) listedSystem(ctx context.Context, v *view, limits limit.Limits) 
 	return belief.NewSystem(program, v.queries, v.offline, limits), nil
 }
 
+const errDerivedFactors = limit.Reached("the factored engine does not take derived fluents")
+
 func (m *Model) factoredSystem(ctx context.Context, v *view, limits limit.Limits) (online.System, error) {
+	if m.derives(v.kept) {
+		return nil, errDerivedFactors
+	}
 	p, err := m.lower(ctx, v)
 	if err != nil {
 		return nil, err
@@ -121,6 +126,7 @@ func (m *Model) factoredInit(ctx context.Context, kept theory.FluentSet) (theory
 
 // factoredInitWithin gives up past the work of listing some worlds, whether or not an earlier call has done that work.
 func (m *Model) factoredInitWithin(ctx context.Context, kept theory.FluentSet, worlds int) (theory.Belief, error) {
+	kept = seq.Map(m.Theory.Fluents, func(f *theory.Fluent) bool { return kept.Has(f) && !f.IsDerived() })
 	if earlier, isKnown := m.init.factored.Load(kept.Key()); isKnown {
 		if f := earlier.(factoring); f.work > worlds {
 			return theory.Belief{}, errHardToFactor
@@ -177,6 +183,11 @@ func (m *Model) changeRepresentation(ctx context.Context, v *view, stop error) b
 	_, isLarge := errors.AsType[world.ManyWorlds](stop)
 	if v.maxListed == 0 || isCrowded || !errors.Is(stop, limit.ErrTooLarge) || isLarge == v.isFactored {
 		return false
+	}
+	if m.derives(v.kept) {
+		canList := v.maxListed < world.MaxWorlds
+		v.maxListed = world.MaxWorlds
+		return canList
 	}
 	if !v.isFactored {
 		if further := m.listsFurther(ctx, v.kept, v.maxListed); further > 0 {

@@ -19,6 +19,7 @@ import (
 // Why the symbolic engine does not take a question.
 const (
 	errUncertain = limit.Reached("the symbolic engine takes only offline questions, and beliefs that are single worlds")
+	errDerived   = limit.Reached("the symbolic engine does not take derived fluents")
 	errFragment  = limit.Reached("the symbolic engine does not decide this kind of path formula")
 	errFollows   = limit.Reached("the symbolic engine does not take fairness to each object of an infinite sort")
 	errByPool    = limit.Reached("the symbolic engine cannot count a graph in which facts link objects of infinite sorts")
@@ -61,7 +62,7 @@ func (r *rival) join(limits limit.Limits, run func(*verify.Turns) error, isMoot 
 	r.search.Rival = &r.Rival
 	if limits.Engine == limit.SymbolicOnly {
 		r.search.Open = nil
-	} else if r.view.offline {
+	} else if r.view.offline && !r.model.derives(r.view.kept) {
 		r.search.OpenWork = r.listingWork
 	}
 }
@@ -96,8 +97,11 @@ func (r *rival) isHopeless(limits limit.Limits) bool {
 	return spent > crowdedWork || r.naming == task.ByPool // which has no room for so many
 }
 
-// prepare lowers the view, unless its states are not single worlds.
+// prepare lowers the view, unless it has derived fluents or its states are not single worlds.
 func (r *rival) prepare(ctx context.Context) error {
+	if r.model.derives(r.view.kept) {
+		return errDerived
+	}
 	if certain, err := r.model.isCertain(ctx, r.view); !certain || err != nil {
 		return cmp.Or(err, error(errUncertain))
 	}

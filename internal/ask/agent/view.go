@@ -94,6 +94,9 @@ func (m *Model) hasEitherOn(kept theory.FluentSet) (found bool) {
 	return found
 }
 
+// derives reports whether a slice has a derived fluent. Only listed worlds can then be its states.
+func (m *Model) derives(kept theory.FluentSet) bool { return len(m.Theory.Strata(kept)) > 0 }
+
 // neededActions lists the actions for which no other stands in.
 func (m *Model) neededActions(kept theory.FluentSet, patterns []theory.Pattern) (needed []*theory.Action) {
 	patterns = slices.DeleteFunc(slices.Clone(patterns), func(p theory.Pattern) bool { return p.Action.Kind == theory.Pin })

@@ -15,7 +15,7 @@ type part struct {
 	objects []int // by sort: enough non-constants for the facts and witnesses of any world
 }
 
-// partition splits b into as many parts as it can. Every fluent is in one of them.
+// partition splits b into as many parts as it can. Every fluent that is not derived is in one of them.
 func partition(t *theory.Theory, b block) []*part {
 	// The members of this union-find are the fluents, then the witnesses, then the clauses.
 	firstClause := len(t.Fluents) + len(b.witnesses)
@@ -43,8 +43,10 @@ func partition(t *theory.Theory, b block) []*part {
 		return byRoot[i]
 	}
 	for _, f := range t.Fluents {
-		p := partOf(f.Index)
-		p.fluents = append(p.fluents, f)
+		if !f.IsDerived() {
+			p := partOf(f.Index)
+			p.fluents = append(p.fluents, f)
+		}
 	}
 	for _, w := range b.witnesses {
 		p := partOf(member[w])

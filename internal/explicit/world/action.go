@@ -101,9 +101,10 @@ func (p *Program) HasStaticPre(action int) bool {
 	return !p.readsStored(theory.And{p.actions[action].pre, p.actions[action].misfire})
 }
 
+// readsStored reports whether the value of a formula may depend on the stored facts.
 func (p *Program) readsStored(f theory.Formula) bool {
 	for fluent := range theory.FluentsOf(f) {
-		if p.stored.Has(fluent) {
+		if p.stored.Has(fluent) || fluent.IsDerived() {
 			return true
 		}
 	}

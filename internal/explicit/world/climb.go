@@ -35,14 +35,16 @@ type Arrival struct {
 // tight, and may come from check, which is called now and then.
 func Climb(ctx context.Context, p *Program, f *theory.Fluent, maxObjects int, check func(states, queue int) error) (Climbed, error) {
 	system := &System{Program: p, MaxObjects: maxObjects}
-	c := &climber{Program: p, fluent: f, store: space.NewStore(), structure: p.NewStructure(), origins: []origin{{}}}
+	c := &climber{Program: p, fluent: f, store: space.NewStore(), structure: p.NewStructure(), machine: p.NewMachine(), origins: []origin{{}}}
 	c.Most, c.Tight, c.writer = make([]int, len(p.Kept)), make([]bool, len(p.Kept)), c.store.NewWriter()
 	roots, err := system.Roots(ctx)
 	if err != nil {
 		return c.Climbed, err
 	}
 	for _, key := range roots {
-		c.visit(key, origin{})
+		if err := c.visit(ctx, key, origin{}); err != nil {
+			return c.Climbed, err
+		}
 	}
 	for i := range c.Tight {
 		c.Tight[i] = c.Tight[i] || !p.Changed[i]
@@ -64,14 +66,14 @@ func Climb(ctx context.Context, p *Program, f *theory.Fluent, maxObjects int, ch
 				break
 			}
 			deltas, slots := expander.machine.effects(move)
-			for i := 0; i < len(deltas) && expander.machine.meter.Spend(1); i++ {
-				c.visit(expander.structure.successor(&expander.world, &deltas[i], slots), origin{parent: s, move: move})
+			for i := 0; i < len(deltas) && err == nil && expander.machine.meter.Spend(1); i++ {
+				err = c.visit(ctx, expander.structure.successor(&expander.world, &deltas[i], slots), origin{parent: s, move: move})
 			}
-			err = expander.machine.Err()
+			err = cmp.Or(err, expander.machine.Err())
 		}
 		if err != nil {
 			if errors.Is(err, limit.ErrTooLarge) {
-				c.trace(s)
+				c.trace(ctx, s)
 			}
 			return c.Climbed, err
 		}
@@ -87,6 +89,7 @@ type climber struct {
 	store     *space.Store
 	writer    *space.Writer
 	structure Structure
+	machine   *Machine // in which sizes are read
 	origins   []origin // by state
 	queue     heap.Binary[int, [3]int, space.State]
 	world     World
@@ -97,19 +100,24 @@ type origin struct {
 	move   Tuple
 }
 
-func (c *climber) visit(key []byte, from origin) {
+func (c *climber) visit(ctx context.Context, key []byte, from origin) error {
 	s := c.writer.Intern(key)
 	if int(s) < len(c.origins) {
-		return
+		return nil
 	}
 	c.origins = append(c.origins, from)
-	size := c.size(key)
+	size := c.size(ctx, key)
+	if err := c.machine.Err(); err != nil {
+		return err
+	}
 	c.queue.Push([3]int{-len(c.world.Sorts), -size, int(s)}, s)
-	for i, f := range c.Theory.Fluents {
-		if size := c.Size(&c.world, f); size > c.Most[i] {
-			c.Most[i], c.Tight[i] = size, isFull(f, size)
+	for _, i := range c.keptIndexes {
+		if f := c.Theory.Fluents[i]; c.machine.Size(f) > c.Most[i] {
+			c.Most[i] = c.machine.Size(f)
+			c.Tight[i] = isFull(f, c.Most[i])
 		}
 	}
+	return nil
 }
 
 // isFull reports whether so many tuples are all that f can have.
@@ -128,16 +136,17 @@ func isFull(f *theory.Fluent, size int) bool {
 	return size == room
 }
 
-// size decodes a world, and returns how many tuples the fluent has there.
-func (c *climber) size(key []byte) int {
+// size loads a world, and returns how many tuples the fluent has there.
+func (c *climber) size(ctx context.Context, key []byte) int {
 	c.structure.Decode(key, &c.world)
-	return c.Size(&c.world, c.fluent)
+	c.machine.Load(ctx, &c.world)
+	return c.machine.Size(c.fluent)
 }
 
-func (c *climber) trace(end space.State) {
+func (c *climber) trace(ctx context.Context, end space.State) {
 	for s := end; s != space.Chaos; s = c.origins[s].parent {
 		c.Path = append(c.Path, Arrival{Move: c.origins[s].move, Key: c.store.Key(s)})
 	}
 	slices.Reverse(c.Path)
-	c.Grows = c.size(c.store.Key(end)) > c.size(c.Path[len(c.Path)/2].Key)
+	c.Grows = c.size(ctx, c.store.Key(end)) > c.size(ctx, c.Path[len(c.Path)/2].Key)
 }

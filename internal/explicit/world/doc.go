@@ -6,7 +6,8 @@
 // initial worlds (program.go, initial.go). A Machine compiles its formulas and effects to closures (machine.go,
 // formula.go, term.go, effect.go, choice.go). Quantifiers and preconditions are evaluated as conjunctive queries, by
 // nested-loop joins (join.go, loop.go), which take values from facts and equations where they can (supply.go). A
-// function is the relation of its tuples (tabulate.go).
+// function is the relation of its tuples (tabulate.go). Derived facts are in no world: the machine works them out when
+// it loads one (derived.go).
 //
 // An action has infinitely many instances, of which few need trying:
 //   - Objects that are in no fact are all alike, so one new object stands for them.

@@ -97,7 +97,7 @@ func (p *Program) distinct(ctx context.Context, worlds Worlds, yield func(theory
 }
 
 // extractStatic moves to p.Static the fluents that never change, speak only of constants, and are the same in all
-// initial worlds.
+// initial worlds. Derived ones, which have no facts there, cease to be stored too.
 func (p *Program) extractStatic() {
 	for _, i := range p.keptIndexes {
 		table := p.Facts.table(p.Initial[0].Facts, i)
@@ -113,9 +113,4 @@ func (p *Program) extractStatic() {
 
 func (p *Program) hasSlot(fact Tuple) bool {
 	return slices.ContainsFunc(p.Facts.Open(fact), func(f Field) bool { return f.value(fact) >= f.constants })
-}
-
-// Size returns how many tuples a fluent has in a world.
-func (p *Program) Size(w *World, f *theory.Fluent) int {
-	return len(p.Facts.table(w.Facts, f.Index)) + len(p.Facts.table(p.Static, f.Index))
 }

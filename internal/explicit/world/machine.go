@@ -26,6 +26,9 @@ type Machine struct {
 	slots   int
 	cells   []uint64 // the values of variables are handed out from here
 
+	strata []stratum
+	found  []Tuple // by a definition
+
 	changes   changes
 	newcomers []newcomer
 	after     []Tuple
@@ -54,8 +57,11 @@ func (p *Program) NewMachine() *Machine {
 	m.objects, m.changes.delta = scratch.Buffer[*theory.Sort](), delta{adds: scratch.Buffer[Tuple](), dels: scratch.Buffer[Tuple]()}
 	m.meter = meter.New(context.Background(), meter.Options{Interval: 1 << 14}) // Load gives it a context
 	for i, f := range p.keptIndexes {
-		m.tables[i] = p.Facts.table(p.Static, f)
+		if !p.Theory.Fluents[f].IsDerived() {
+			m.tables[i] = p.Facts.table(p.Static, f)
+		}
 	}
+	m.strata = seq.Map(p.strata, m.compileStratum)
 	m.actions = make([]*compiledAction, len(p.actions))
 	for _, a := range p.Actions {
 		m.actions[a.Index] = m.compileAction(a, p.actions[a.Index])
@@ -104,6 +110,9 @@ func (m *Machine) setFacts(facts []Tuple) {
 			m.tables[i], facts = facts[:n], facts[n:]
 		}
 	}
+	if len(m.strata) > 0 {
+		m.derive()
+	}
 }
 
 // table returns the place where the tuples of a fluent are, whichever world is loaded.
@@ -113,6 +122,9 @@ func (m *Machine) table(f *theory.Fluent) *[]Tuple {
 	}
 	return new([]Tuple) // worlds have no fact of it
 }
+
+// Size returns how many tuples a fluent has in the loaded world.
+func (m *Machine) Size(f *theory.Fluent) int { return len(*m.table(f)) }
 
 // Err says why the answers since the last Load are meaningless, if they are.
 func (m *Machine) Err() error { return m.meter.Err() }

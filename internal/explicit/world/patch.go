@@ -11,6 +11,9 @@ import (
 // isPointwise reports whether what a rule does to each fact depends on no other stored fact. Plain adds and
 // deletes, wildcards, toggles and most axioms are like that. The atoms in read are those of the conditions around r.
 func (p *Program) isPointwise(r *theory.Rule, read []theory.Atom) bool {
+	if slices.ContainsFunc(slices.Collect(theory.FluentsOf(r.Cond)), (*theory.Fluent).IsDerived) {
+		return false
+	}
 	for f := range theory.Subformulas(r.Cond) {
 		if atom, ok := f.(theory.Atom); ok && p.stored.Has(atom.Fluent) {
 			read = append(slices.Clip(read), atom)

@@ -36,16 +36,17 @@ type Program struct {
 	// MaxWorlds is the most worlds that a belief may list.
 	MaxWorlds int
 
-	// Changed holds the fluents that some action may change.
+	// Changed holds the fluents that some action may change, and those derived from them.
 	Changed theory.FluentSet
 
-	keptIndexes []int             // of the kept fluents, in order
-	stored      theory.FluentSet  // kept, and not static
-	vector      *vectorLayout     // nil unless worlds are state vectors
-	grounding   func() *grounding // only if they are
-	roles       *roles            // nil unless the program is monadic
-	actions     []*action         // by Action.Index; nil if left out
-	misfired    ActionSet         // by Action.Index
+	keptIndexes []int              // of the kept fluents, in order
+	stored      theory.FluentSet   // kept, and neither static nor derived
+	strata      [][]*theory.Fluent // of the kept fluents that are derived
+	vector      *vectorLayout      // nil unless worlds are state vectors
+	grounding   func() *grounding  // only if they are
+	roles       *roles             // nil unless the program is monadic
+	actions     []*action          // by Action.Index; nil if left out
+	misfired    ActionSet          // by Action.Index
 }
 
 const (
@@ -116,6 +117,12 @@ func (k *Packing) NewProgram(ctx context.Context, kept theory.FluentSet, actions
 	}
 	p.Certain = len(p.Initial) == 1 && !p.HasUnknowns()
 	p.extractStatic()
+	p.strata = t.Strata(kept)
+	for _, f := range slices.Concat(p.strata...) {
+		for i, isSource := range t.WithSources(f) {
+			p.Changed[f.Index] = p.Changed[f.Index] || isSource && p.Changed[i]
+		}
+	}
 	if p.vector = p.newVectorLayout(); p.vector == nil {
 		p.roles = p.newRoles()
 	}
@@ -147,7 +154,7 @@ func layOut(t *theory.Theory) (layouts, error) {
 	return l, nil
 }
 
-// Stored returns the kept fluents that are not static.
+// Stored returns the kept fluents that are neither static nor derived.
 func (p *Program) Stored() theory.FluentSet { return p.stored }
 
 // Misfired lists the actions of which some machine has met an instance that misfires where its precondition holds.

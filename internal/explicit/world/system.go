@@ -42,7 +42,7 @@ func (s *System) Atoms() int { return len(s.Queries) }
 
 // NewExpander implements space.System.
 func (s *System) NewExpander() space.Expander {
-	if s.Program.vector != nil {
+	if s.Program.vector != nil && len(s.Program.strata) == 0 { // a guarded command reads only what is in the vector
 		return s.newGroundExpander()
 	}
 	return s.newExpander()

@@ -54,6 +54,9 @@ func (s *speller) product(ctx context.Context, t *theory.Theory, p product) (all
 	}
 	slices.SortFunc(valued, theory.Fact.Compare)
 	for _, f := range t.Fluents {
+		if f.IsDerived() {
+			continue
+		}
 		known, open := factsOf(p.known, f), factsOf(unsure, f)
 		possible := merged(known, open)
 		var conjuncts []syntax.Expr

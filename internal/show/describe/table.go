@@ -86,6 +86,9 @@ func (s *speller) tabulate(ctx context.Context, t *theory.Theory, f factored) (*
 	var key []byte
 	var facts []theory.Fact
 	for _, fluent := range t.Fluents {
+		if fluent.IsDerived() {
+			continue
+		}
 		c, places := column{fluent: fluent}, map[string]int{}
 		shared := takeFacts(&common, fluent)
 		placeOf := func(own []theory.Fact) int {
