@@ -94,8 +94,14 @@ type Radix struct {
 // Len returns the number of entries.
 func (h *Radix) Len() int { return h.size }
 
-// Reset lets an empty heap take low keys again.
-func (h *Radix) Reset() { h.last = 0 }
+// Reset empties the heap, and lets it take low keys again.
+func (h *Radix) Reset() {
+	for i := 0; h.size > 0; i++ {
+		h.size -= len(h.buckets[i])
+		h.buckets[i] = h.buckets[i][:0]
+	}
+	h.last = 0
+}
 
 // Push adds an entry.
 func (h *Radix) Push(key int, value int32) {
