@@ -40,5 +40,8 @@ func WriteHTML(w io.Writer, r result.Result, input Input) error {
 // WriteDOT writes a drawing for Graphviz.
 func WriteDOT(w io.Writer, drawing *result.Drawing) error { return report.DOT(w, drawing) }
 
+// WritePlanDOT writes a plan or a policy for Graphviz.
+func WritePlanDOT(w io.Writer, plan *result.Plan) error { return report.PlanDOT(w, plan) }
+
 // WriteCSV writes the curve of a trade-off.
 func WriteCSV(w io.Writer, tradeoff *result.Tradeoff) error { return report.CSV(w, tradeoff) }

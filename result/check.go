@@ -52,6 +52,8 @@ const (
 	Explicit Engine = "explicit"
 	// Symbolic works on sets of states, as decision diagrams.
 	Symbolic Engine = "symbolic"
+	// Planner says whether a PDDL task is solvable, by planning. It counts no states.
+	Planner Engine = "planner"
 )
 
 // Property is the verdict on one property.

@@ -77,16 +77,30 @@ type PolicyNode struct {
 // followed whatever they are.
 func (n PolicyNode) After(sensed []bool) (Outcome, bool) { return n.On(Observed(sensed, nil)) }
 
-// On is After for values of any kind.
-func (n PolicyNode) On(seen Observation) (Outcome, bool) {
-	i := slices.IndexFunc(n.Outcomes, func(o Outcome) bool {
-		named := o.Observation()
-		return len(named) == 0 || slices.Equal(named, seen)
-	})
-	if i < 0 {
-		return Outcome{}, false
+// On is After for values of any kind. It finds no branch if that depends on literals: those need Follow.
+func (n PolicyNode) On(seen Observation) (Outcome, bool) { return n.Follow(seen, nil) }
+
+// Follow returns the first branch that fits what the action has sensed or, if it has a When, the world after the action.
+// holds says whether a literal is true there.
+func (n PolicyNode) Follow(seen Observation, holds func(literal string) bool) (Outcome, bool) {
+	for _, o := range n.Outcomes {
+		switch named := o.Observation(); {
+		case len(o.When) == 0:
+			if len(named) == 0 || slices.Equal(named, seen) {
+				return o, true
+			}
+		case holds == nil:
+			return Outcome{}, false
+		case !slices.ContainsFunc(o.When, func(literal string) bool { return !holds(literal) }):
+			return o, true
+		}
 	}
-	return n.Outcomes[i], true
+	return Outcome{}, false
+}
+
+// HasWhen reports whether an outcome of the action is chosen by literals.
+func (n PolicyNode) HasWhen() bool {
+	return slices.ContainsFunc(n.Outcomes, func(o Outcome) bool { return len(o.When) > 0 })
 }
 
 // AsPolicy returns the Policy, or the Plan as one that does not branch.
@@ -117,29 +131,13 @@ func (n PolicyNode) Branches() []Outcome {
 	return branches
 }
 
-// SetPolicy records a policy, as a Plan if it does not branch. The End of a program is no step.
+// SetPolicy records a policy, as a Plan if it neither branches nor has a cycle. The End of a program is no step.
+// The policy must have a node, and every branch must lead to one.
 func (p *Plan) SetPolicy(policy []PolicyNode) {
-	p.Result, p.Plan, p.Lines, p.Policy, p.Cyclic = Planned, []string{}, nil, nil, false
-	entered, lengths := make([]bool, len(policy)), make([]int, len(policy)) // in nodes, once known
-	var length func(node int) int
-	length = func(node int) int {
-		if !entered[node] {
-			entered[node] = true
-			longest := 1
-			for i, o := range policy[node].Branches() {
-				if rest := length(o.To); i == 0 && policy[node].Action == End {
-					longest = max(longest, rest)
-				} else {
-					longest = max(longest, rest+1)
-				}
-			}
-			lengths[node] = longest
-		}
-		p.Cyclic = p.Cyclic || lengths[node] == 0
-		return lengths[node]
-	}
-	if p.Steps = length(0) - 1; p.Cyclic {
-		p.Steps = 0
+	p.Result, p.Plan, p.Lines, p.Policy = Planned, []string{}, nil, nil
+	if p.Steps, p.Cyclic = longestBranch(policy); p.Cyclic {
+		p.Plan, p.Policy = nil, policy
+		return
 	}
 	for node := policy[0]; len(node.Branches()) > 0; node = policy[node.Outcomes[0].To] {
 		if len(node.Outcomes) > 1 || len(node.Events) > 0 {
@@ -153,6 +151,39 @@ func (p *Plan) SetPolicy(policy []PolicyNode) {
 			p.Lines = append(p.Lines, node.Line)
 		}
 	}
+}
+
+// longestBranch takes the nodes that the first leads to in topological order. Any that it cannot take are on a cycle, or
+// after one.
+func longestBranch(policy []PolicyNode) (steps int, isCyclic bool) {
+	entries, reached := make([]int, len(policy)), []int{0}
+	for i := 0; i < len(reached); i++ {
+		for _, o := range policy[reached[i]].Branches() {
+			if o.To == 0 {
+				return 0, true
+			} else if entries[o.To]++; entries[o.To] == 1 {
+				reached = append(reached, o.To)
+			}
+		}
+	}
+	depths, ordered := make([]int, len(policy)), []int{0}
+	for i := 0; i < len(ordered); i++ {
+		node := policy[ordered[i]]
+		for j, o := range node.Branches() {
+			depth := depths[ordered[i]] + 1
+			if j == 0 && node.Action == End {
+				depth--
+			}
+			depths[o.To] = max(depths[o.To], depth)
+			if entries[o.To]--; entries[o.To] == 0 {
+				ordered = append(ordered, o.To)
+			}
+		}
+	}
+	if len(ordered) < len(reached) {
+		return 0, true
+	}
+	return slices.Max(depths), false
 }
 
 // Answer is True if there is a plan, and False if there is proved to be none.

@@ -1,6 +1,9 @@
 package result
 
-import "math/big"
+import (
+	"math/big"
+	"strings"
+)
 
 // Status says what came of an action. The belief changes only if it is Done.
 type Status string
@@ -33,6 +36,10 @@ type Attempt struct {
 	// Values and ValueOutcomes take the place of Sensed and Outcomes if the action senses a term.
 	Values        []string   `json:"values,omitempty"`
 	ValueOutcomes [][]string `json:"value_outcomes,omitempty"`
+	// When has the literals by which an outcome of a PDDL action was reported. WhenOutcomes has, for each of Outcomes, those
+	// that tell it from the others, if the agent then knows the world.
+	When         []string   `json:"when,omitempty"`
+	WhenOutcomes [][]string `json:"when_outcomes,omitempty"`
 	// World has all the facts of a world in which a Refused move is not possible.
 	World []string `json:"world,omitzero"`
 	// Misfire says how the move misfires in that world. It is empty if the precondition fails there.
@@ -61,6 +68,26 @@ func (s *Attempt) Observations() (all []Observation) {
 		all = append(all, values)
 	}
 	return all
+}
+
+// Step spells the action with the literals that were reported of it, or else with what it sensed.
+func (s *Attempt) Step() string {
+	if len(s.When) > 0 {
+		return s.Action + "=" + strings.Join(s.When, " ")
+	}
+	return s.Observation().After(s.Action)
+}
+
+// Choices spells the action with each of its outcomes, as a request would pick that one.
+func (s *Attempt) Choices() (steps []string) {
+	for i, seen := range s.Observations() {
+		choice := Attempt{Action: s.Action, Values: seen}
+		if i < len(s.WhenOutcomes) {
+			choice.When = s.WhenOutcomes[i]
+		}
+		steps = append(steps, choice.Step())
+	}
+	return steps
 }
 
 // Answer is True if the action was done, and Unknown if it waits for what was sensed.

@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+	"strings"
 
 	"golang.org/x/term"
 
@@ -47,6 +48,13 @@ func (a *app) print(r result.Result) error {
 		return writing("standard output", streamJSON(a.stdout, check))
 	} else if a.flags.json {
 		return printJSON(a.stdout, r)
+	} else if plan, ok := r.(*result.Plan); ok && plan.Result != result.Planned {
+		var text strings.Builder
+		if err := ken.WriteText(&text, r, a.textOptions()); err != nil {
+			return err
+		}
+		_, err := planAdvice.WriteString(a.stdout, text.String())
+		return writing("standard output", err)
 	}
 	return writing("standard output", ken.WriteText(a.stdout, r, a.textOptions()))
 }

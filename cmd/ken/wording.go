@@ -2,6 +2,7 @@ package main
 
 import (
 	"regexp"
+	"strings"
 
 	"ken.example/ken/result"
 )
@@ -33,6 +34,11 @@ func nameFlags(texts ...*string) {
 		}
 	}
 }
+
+// planAdvice names the flags in the text of a search that found no plan.
+var planAdvice = strings.NewReplacer(
+	"exists: ask for a cyclic one", "exists: --cyclic finds it",
+	"if it does, read the outcomes as seen", "if it does, give --outcomes seen")
 
 // reasonsIn lists the parts of a result that may speak of a limit.
 func reasonsIn(r result.Result) (reasons []*string) {

@@ -12,36 +12,44 @@ func Depth(policy []result.PolicyNode) (int, error) {
 	return steps, err
 }
 
+// longestBranch searches depth first, on a stack of its own, since a file decides how deep that gets.
 func longestBranch(policy []result.PolicyNode) (steps int, isCyclic bool, err error) {
-	depths := map[int]int{}
-	onPath := map[int]bool{}
-	var visit func(node int) error
-	visit = func(node int) error {
-		switch _, isDone := depths[node]; {
-		case node < 0 || node >= len(policy):
-			return invalidf("the policy has no node %d", node)
-		case onPath[node]:
-			isCyclic = true
-			return nil
-		case isDone || isEnd(policy[node]):
-			return nil
-		}
-		onPath[node] = true
-		defer delete(onPath, node)
-		for i, o := range policy[node].Branches() {
-			if err := visit(o.To); err != nil {
-				return err
-			}
-			steps := 1 + depths[o.To]
-			if policy[node].Action == result.End && i < len(policy[node].Outcomes) {
-				steps--
-			}
-			depths[node] = max(depths[node], steps)
-		}
-		return nil
+	if len(policy) == 0 {
+		return 0, false, invalidf("the policy has no node 0")
 	}
-	err = visit(0)
-	return depths[0], isCyclic, err
+	type visit struct {
+		node     int
+		branches []result.Outcome
+		done     int // of the branches
+	}
+	var path []visit
+	depths, entered, left := make([]int, len(policy)), make([]bool, len(policy)), make([]bool, len(policy))
+	enter := func(node int) {
+		if entered[node], left[node] = true, isEnd(policy[node]); !left[node] {
+			path = append(path, visit{node: node, branches: policy[node].Branches()})
+		}
+	}
+	for enter(0); len(path) > 0; {
+		at := &path[len(path)-1]
+		if at.done == len(at.branches) {
+			left[at.node], path = true, path[:len(path)-1]
+			continue
+		}
+		to := at.branches[at.done].To
+		if to < 0 || to >= len(policy) {
+			return 0, isCyclic, invalidf("the policy has no node %d", to)
+		} else if !entered[to] {
+			enter(to)
+			continue
+		}
+		steps := 1 + depths[to]
+		if node := policy[at.node]; node.Action == result.End && at.done < len(node.Outcomes) {
+			steps--
+		}
+		depths[at.node], isCyclic = max(depths[at.node], steps), isCyclic || !left[to]
+		at.done++
+	}
+	return depths[0], isCyclic, nil
 }
 
 // Follows checks that evidence, which has passed Steps, takes the actions of a valid policy, and no event but its own.

@@ -12,14 +12,15 @@ import (
 )
 
 const (
-	sensedValue  = `[^\s,;:=]+`
+	sensedValue  = `[^\s,;:=()!]+`
 	sensedValues = `(` + sensedValue + `(?:,` + sensedValue + `)*)`
 	destination  = `(?:done|go to (\d+)(, with .*)?)$`
 )
 
 var (
 	blockLabel = regexp.MustCompile(`^\s*(\d+):`)
-	jump       = regexp.MustCompile(`^(?:if (?:([^=]+)=)?` + sensedValues + `, )?` + destination)
+	jump       = regexp.MustCompile(`^(?:if (.+?), |otherwise,? )?` + destination)
+	onSensed   = regexp.MustCompile(`^(?:([^=]*[^=\s!])=)?` + sensedValues + `$`)
 	branchLine = regexp.MustCompile(`^if \S.*, `)
 	lastAction = regexp.MustCompile(`^(if ` + sensedValues + `, )([^=]+), done$`)
 	eventLine  = regexp.MustCompile(`^(on +)([^=:]+?)(?:=` + sensedValues + `)?: ` + destination)
@@ -49,11 +50,13 @@ func (b block) waits() bool {
 func (s *Saved) readBlocks(lines []source.Excerpt) error {
 	var blocks []block
 	var labels []string
+	starts, nodes := blockStarts{}, 0
 	for _, line := range lines {
 		if label := blockLabel.FindStringSubmatch(line.Text); label != nil {
-			if slices.Contains(labels, label[1]) {
+			if _, exists := starts[label[1]]; exists {
 				return line.Pos.Errorf("there is already a block %s", label[1]).Alone()
 			}
+			starts[label[1]] = 0 // until all blocks are known
 			blocks, labels = append(blocks, block{steps: []source.Excerpt{line.From(len(label[0]))}}), append(labels, label[1])
 		} else if last := &blocks[len(blocks)-1]; last.events != nil || eventLine.MatchString(bare(line).Text) {
 			last.events = append(last.events, bare(line))
@@ -63,7 +66,6 @@ func (s *Saved) readBlocks(lines []source.Excerpt) error {
 			last.steps = append(last.steps, line)
 		}
 	}
-	starts, nodes := blockStarts{}, 0
 	for i, b := range blocks {
 		starts[labels[i]] = nodes
 		nodes += max(len(b.steps)-1, 1)
@@ -127,22 +129,48 @@ func readJumps(node *result.PolicyNode, line source.Excerpt, starts blockStarts)
 	text, _, _ := strings.Cut(line.Text, "//")
 	for i, part := range strings.Split(text, ";") {
 		part = strings.TrimSpace(part)
-		if i > 0 && !strings.HasPrefix(part, "if ") {
+		if i > 0 && !strings.HasPrefix(part, "if ") && !strings.HasPrefix(part, "otherwise") {
 			break // a comment
 		}
 		match := jump.FindStringSubmatch(part)
 		if match == nil {
 			return errNoJump(line)
-		} else if match[1] != "" && match[1] != node.Action {
-			return bare(line).Pos.Errorf("this branches on %s, but comes after %s", match[1], node.Action).Alone()
 		}
-		o, err := starts.outcome(line, match[2:])
+		values, when := "", []string(nil)
+		if sensed := onSensed.FindStringSubmatch(match[1]); sensed == nil {
+			when = readLiterals(match[1])
+		} else if values = sensed[2]; sensed[1] != "" && sensed[1] != node.Action {
+			return bare(line).Pos.Errorf("this branches on %s, but comes after %s", sensed[1], node.Action).Alone()
+		}
+		o, err := starts.outcome(line, []string{values, match[2], match[3]})
 		if err != nil {
 			return err
 		}
+		o.When = when
 		node.Outcomes = append(node.Outcomes, o)
 	}
 	return nil
+}
+
+// readLiterals splits a condition at each `and` outside parentheses. A lone word, which would read as a sensed value,
+// has `is true` after it.
+func readLiterals(condition string) (literals []string) {
+	const and = " and "
+	depth, start := 0, 0
+	for i := range len(condition) {
+		switch {
+		case condition[i] == '(':
+			depth++
+		case condition[i] == ')':
+			depth--
+		case depth == 0 && i >= start && strings.HasPrefix(condition[i:], and):
+			literals, start = append(literals, condition[start:i]), i+len(and)
+		}
+	}
+	if condition != "" {
+		literals = append(literals, strings.TrimSuffix(condition[start:], " is true"))
+	}
+	return literals
 }
 
 // readEvents gives the last node the events of a block, which have a line for each outcome.

@@ -182,6 +182,9 @@ func Property(saved *result.Property, steps func(*result.Evidence) error, again 
 		return "", err
 	}
 	how = fmt.Sprintf("%s rests on the whole graph, and a new check also finds it %s", cmp.Or(how, "it"), saved.Verdict)
+	if check.Properties[0].Engine == result.Planner {
+		how = fmt.Sprintf("planned again, which also finds it %s", saved.Verdict)
+	}
 	return how, Agree(saved.Verdict, check.Answer(), check.Properties[0].Reason)
 }
 

@@ -27,6 +27,8 @@ type Saved struct {
 	Params map[string]int
 	// Program names the one that the result was found under, if it says.
 	Program string
+	// Outcomes is how a PDDL task was read for the result. It is empty for a text that does not say.
+	Outcomes result.Outcomes
 	// IsText says that the file is not JSON.
 	IsText bool
 	// Actions lists those of the plan, or of the policy if it is text, with their places.
@@ -91,6 +93,7 @@ func Read(file *source.File) (*Saved, error) {
 		Command, Program                          string
 		Result                                    *result.Found
 		Minimized                                 *string
+		Outcomes                                  *result.Outcomes
 		Plan, Policy, Bounds, Fluents, Derivation json.RawMessage
 	}
 	if err := decode(file, &fields); fields.Format > result.Format {
@@ -99,6 +102,10 @@ func Read(file *source.File) (*Saved, error) {
 		return nil, err
 	}
 	s.Stated, s.Params, s.Program = fields.Stated, fields.Params, fields.Program
+	if err := checkWord(file, "outcomes", fields.Outcomes, result.OutcomesSeen, result.OutcomesUnseen); err != nil {
+		return nil, err
+	}
+	s.Outcomes = *cmp.Or(fields.Outcomes, new(result.OutcomesUnseen)) // the only reading there was, before results recorded one
 	found := *cmp.Or(fields.Result, new(result.Found))
 	switch {
 	case fields.Properties != nil:
@@ -121,6 +128,9 @@ func Read(file *source.File) (*Saved, error) {
 	return nil, s.errNothing()
 }
 
+// Copy returns what was saved in values of its own, which the caller may change.
+func (s *Saved) Copy() (*Saved, error) { return Read(s.file) }
+
 // checkWord refuses a field that is present and holds none of the words.
 func checkWord[T ~string](file *source.File, field string, stated *T, words ...T) error {
 	if stated == nil || slices.Contains(words, *stated) {
@@ -133,6 +143,9 @@ func checkWord[T ~string](file *source.File, field string, stated *T, words ...T
 func (s *Saved) decodePlan() error {
 	if err := decode(s.file, &s.Plan); err != nil {
 		return err
+	}
+	if s.Plan.Outcomes == "" && slices.ContainsFunc(s.Plan.Policy, result.PolicyNode.HasWhen) {
+		s.Outcomes = result.OutcomesSeen
 	}
 	offset := 0
 	for _, action := range s.Plan.Plan {

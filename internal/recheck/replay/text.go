@@ -31,17 +31,22 @@ func lineOf(step source.Excerpt) (line int) {
 // readText reads what `ken plan` prints, or a plan with one action a line.
 func (s *Saved) readText() error {
 	s.IsText, s.Plan = true, &result.Plan{Result: result.Planned}
+	s.readOutcomes()
 	lines := s.readLines()
 	switch {
 	case len(lines) > 0 && strings.HasPrefix(lines[0].Text, "unknown:"):
 		return s.errUnsettled()
 	case len(lines) > 0 && strings.HasPrefix(lines[0].Text, "no plan:"):
-		s.Plan.Result = result.None
+		s.Plan.Result, s.Plan.StrongCyclic = result.None, strings.Contains(lines[0].Text, "not even by retrying")
+		s.Plan.NeedsRetries = strings.Contains(lines[0].Text, "without retrying")
 		return nil
 	case len(lines) > 0 && strings.HasPrefix(lines[0].Text, "a policy of "):
 		return s.readPolicy(lines[1:])
 	case len(lines) > 0 && strings.HasPrefix(lines[0].Text, "a policy with cycles"):
 		s.Plan.Cyclic = true
+		return s.readPolicy(lines[1:])
+	case len(lines) > 0 && strings.HasPrefix(lines[0].Text, "a strong cyclic policy"):
+		s.Plan.Cyclic, s.Plan.StrongCyclic = true, true
 		return s.readPolicy(lines[1:])
 	}
 	s.Plan.Plan = []string{}
@@ -58,9 +63,19 @@ func (s *Saved) readText() error {
 
 var (
 	emptyComment = regexp.MustCompile(`^; the (goal is known|program can end) at the start, so the plan is empty`)
-	heading      = regexp.MustCompile(`^(?:;\s*a plan of|a policy of( at most)?) (\d[\d,]*) steps?\b`)
-	optimality   = regexp.MustCompile(`and none is shorter|any takes at least`)
+	heading      = regexp.MustCompile(`^(?:;\s*a plan of|a policy of( at most)?) (\d[\d,]*) steps?\b(?: and cost (\d+(?:\.\d+)?))?`)
+	shortest     = regexp.MustCompile(`and none is shorter|any takes at least`)
+	cheapest     = regexp.MustCompile(`and none is cheaper|any costs at least`)
+	reading      = regexp.MustCompile(`; outcomes are (seen|unseen)\s*$`)
 )
+
+// readOutcomes notes the reading of a PDDL task that the first line ends with.
+func (s *Saved) readOutcomes() {
+	first, _, _ := strings.Cut(strings.TrimSpace(s.file.Text), "\n")
+	if match := reading.FindStringSubmatch(first); match != nil {
+		s.Outcomes, s.Plan.Outcomes = result.Outcomes(match[1]), result.Outcomes(match[1])
+	}
+}
 
 // printedLength is what the heading of a plan or a policy says of its steps.
 type printedLength struct {
@@ -75,8 +90,14 @@ func (s *Saved) readHeading(line string) {
 	} else if match := heading.FindStringSubmatch(line); match != nil {
 		steps, _ := strconv.ParseInt(strings.ReplaceAll(match[2], ",", ""), 10, 64) // too many digits give the largest number
 		s.lengths = append(s.lengths, printedLength{steps: steps, atMost: match[1] != ""})
-		if optimality.MatchString(line) {
+		if match[3] != "" {
+			cost, _ := strconv.ParseFloat(match[3], 64) // too many digits give infinity
+			s.Plan.Cost = &cost
+		}
+		if shortest.MatchString(line) {
 			s.remarks = []string{"whether it is shortest"}
+		} else if cheapest.MatchString(line) {
+			s.remarks = []string{"whether it is cheapest"}
 		}
 	}
 }

@@ -24,6 +24,8 @@ func (p *page) check(c *result.Check) {
 		if p.hidden = c.Initial.Hidden; c.Initial.Belief != nil && !p.hidden {
 			p.indented("  ", func() { p.belief(*c.Initial.Belief) })
 		}
+	} else if slices.ContainsFunc(c.Properties, func(p result.Property) bool { return p.Engine == result.Planner }) || c.Outcomes != "" {
+		p.line("%s", subject(c.Header))
 	}
 	tally := map[result.Verdict]int{}
 	for i := range c.Properties {
@@ -141,7 +143,7 @@ func (p *page) notes(e *result.Evidence) {
 	}
 }
 
-// subject names the file of a result, and the values of its params.
+// subject names the file of a result, and how it was read.
 func subject(h result.Header) string {
 	text := h.File
 	if h.Program != "" {
@@ -149,6 +151,9 @@ func subject(h result.Header) string {
 	}
 	if len(h.Params) > 0 {
 		text += ", with " + settings(h.Params)
+	}
+	if h.Outcomes != "" {
+		text += ", with outcomes " + string(h.Outcomes)
 	}
 	return text
 }

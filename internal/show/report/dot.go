@@ -26,10 +26,7 @@ const (
 
 // DOT writes a drawing for Graphviz.
 func DOT(w io.Writer, drawing *result.Drawing) error {
-	out := bufio.NewWriter(w)
-	fmt.Fprintln(out, "digraph ken {")
-	fmt.Fprintln(out, `  node [shape=box, style=rounded, fontname="Helvetica"];`)
-	fmt.Fprintln(out, `  edge [fontname="Helvetica", fontsize=10];`)
+	out := beginDOT(w)
 	for i, state := range drawing.States {
 		extra := ""
 		if state.Initial {
@@ -55,6 +52,72 @@ func DOT(w io.Writer, drawing *result.Drawing) error {
 	}
 	fmt.Fprintln(out, "}")
 	return out.Flush()
+}
+
+// PlanDOT writes a plan or a policy for Graphviz, under the first line of its text. A node has an action, and an edge
+// says when it is followed. If there is no plan, there is no node.
+func PlanDOT(w io.Writer, plan *result.Plan) error {
+	out := beginDOT(w)
+	fmt.Fprintf(out, "  graph [label=%s, labelloc=t, fontname=\"Helvetica\"];\n", dotLabel([]string{planHeading(plan)}))
+	var policy []result.PolicyNode
+	if plan.Result == result.Planned {
+		policy = plan.AsPolicy()
+	}
+	for i, node := range policy {
+		label, extra := node.Action+onLine(node.Line), ""
+		if node.Action == "" && len(node.Events) > 0 {
+			label = "wait"
+		} else if node.Action == "" {
+			label, extra = "done", ", peripheries=2"
+		}
+		if i == 0 {
+			extra += ", penwidth=2.5"
+		}
+		fmt.Fprintf(out, "  n%d [label=%s%s];\n", i, dotLabel([]string{label}), extra)
+	}
+	for i, node := range policy {
+		edge := func(o result.Outcome, lines []string, extra string) {
+			if len(o.Renaming) > 0 {
+				lines = append(slices.Clip(lines), strings.TrimPrefix(renamed(o.Renaming), ", "))
+			}
+			fmt.Fprintf(out, "  n%d -> n%d [label=%s%s];\n", i, o.To, dotLabel(lines), extra)
+		}
+		for j, o := range node.Outcomes {
+			edge(o, outcomeLines(node, j), "")
+		}
+		for _, event := range node.Events {
+			for _, o := range event.Outcomes {
+				edge(o, []string{o.Observation().After(event.Action)}, ", style=dashed")
+			}
+		}
+	}
+	fmt.Fprintln(out, "}")
+	return out.Flush()
+}
+
+// outcomeLines says when one outcome of a node's action is followed. That is the first whose literals hold, so if several have
+// literals, they are numbered.
+func outcomeLines(node result.PolicyNode, place int) []string {
+	switch o := node.Outcomes[place]; {
+	case !branches(node):
+		return nil
+	case len(o.When) > 0 && (place > 0 || result.PolicyNode{Outcomes: node.Outcomes[1:]}.HasWhen()):
+		return append([]string{fmt.Sprintf("%d. %s", place+1, o.When[0])}, o.When[1:]...)
+	case len(o.When) > 0:
+		return o.When
+	case len(o.Observation()) == 0:
+		return []string{"otherwise"}
+	default:
+		return []string{strings.Join(o.Observation(), ",")}
+	}
+}
+
+func beginDOT(w io.Writer) *bufio.Writer {
+	out := bufio.NewWriter(w)
+	fmt.Fprintln(out, "digraph ken {")
+	fmt.Fprintln(out, `  node [shape=box, style=rounded, fontname="Helvetica"];`)
+	fmt.Fprintln(out, `  edge [fontname="Helvetica", fontsize=10];`)
+	return out
 }
 
 func beliefLines(b result.Belief) []string {

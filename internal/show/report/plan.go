@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"ken.example/ken/internal/show/describe"
@@ -15,27 +16,25 @@ func (p *page) plan(plan *result.Plan) {
 	if plan.Result != result.Unsettled {
 		defer p.comments(plan)
 	}
+	heading := planHeading(plan)
+	verdict, rest, _ := strings.Cut(heading, ": ")
 	switch {
 	case plan.Result == result.None:
-		p.line("%s %s", p.paint(red, "no plan:"), whatFails(plan))
+		p.line("%s %s", p.paint(red, verdict+":"), rest)
 		p.line("%s", p.paint(dim, plan.Reason))
+		if plan.NeedsRetries {
+			p.line("a policy that retries exists: ask for a cyclic one")
+		}
 		p.warnings(plan.Warnings, "")
 	case plan.Result == result.Unsettled:
-		p.line("%s %s", p.paint(yellow, "unknown:"), plan.Reason)
+		p.line("%s %s", p.paint(yellow, verdict+":"), rest)
 		p.growthOfBeliefs(plan.Growth)
 		p.warnings(plan.Warnings, "")
-	case plan.Cyclic:
-		p.line("a policy with cycles, which no fair path stays in for ever")
-		p.policy(plan)
 	case plan.Policy != nil:
-		p.line("a policy of at most %s, %s", plural.Count(plan.Steps, "step"), optimality(plan))
+		p.line("%s", heading)
 		p.policy(plan)
-	case plan.Steps == 0 && plan.Program != "":
-		p.line("%s", p.paint(dim, "; the program can end at the start, so the plan is empty"))
-	case plan.Steps == 0:
-		p.line("%s", p.paint(dim, "; the goal is known at the start, so the plan is empty"))
 	default:
-		p.line("%s", p.paint(dim, "; a plan of "+plural.Count(plan.Steps, "step")+", "+optimality(plan)))
+		p.line("%s", p.paint(dim, "; "+heading))
 		steps := plan.AsPolicy()[:len(plan.Plan)]
 		width := widestAction(steps)
 		for _, step := range steps {
@@ -44,11 +43,43 @@ func (p *page) plan(plan *result.Plan) {
 	}
 }
 
-func whatFails(plan *result.Plan) string {
-	if plan.Program == "" {
-		return "no way of acting makes the goal known"
+// planHeading sums a result up in a line, from which a replay reads what is claimed.
+func planHeading(plan *result.Plan) (heading string) {
+	switch {
+	case plan.Result == result.None:
+		heading = "no plan: " + whatFails(plan)
+	case plan.Result == result.Unsettled:
+		heading = "unknown: " + plan.Reason
+	case plan.Cyclic && plan.StrongCyclic:
+		heading = "a strong cyclic policy, which may retry and can always still reach the goal"
+	case plan.Cyclic:
+		heading = "a policy with cycles, which no fair path stays in for ever"
+	case plan.Policy != nil:
+		heading = "a policy of at most " + measures(plan)
+	case plan.Steps == 0 && plan.Program != "":
+		heading = "the program can end at the start, so the plan is empty"
+	case plan.Steps == 0:
+		heading = "the goal is known at the start, so the plan is empty"
+	default:
+		heading = "a plan of " + measures(plan)
 	}
-	return "no way of running " + plan.Program + " is sure to end, with the goal known if there is one"
+	if plan.Outcomes != "" {
+		heading += "; outcomes are " + string(plan.Outcomes)
+	}
+	return heading
+}
+
+func whatFails(plan *result.Plan) string {
+	text := "no way of acting makes the goal known"
+	if plan.Program != "" {
+		text = "no way of running " + plan.Program + " is sure to end, with the goal known if there is one"
+	}
+	if plan.StrongCyclic {
+		return text + ", not even by retrying"
+	} else if plan.NeedsRetries {
+		return text + " without retrying"
+	}
+	return text
 }
 
 // action writes a step of a plan or a policy, and after a column of some width the line of the program that gives it.
@@ -88,19 +119,33 @@ func (p *page) comments(plan *result.Plan) {
 	}
 }
 
-func optimality(plan *result.Plan) string {
-	if plan.Optimal {
-		return "and none is shorter"
-	} else if plan.AtLeast > 0 {
-		return fmt.Sprintf("not proved shortest: any takes at least %d; stopped: %s", plan.AtLeast, plan.Reason)
+// measures words the length and the cost of a plan, and what is proved of other plans.
+func measures(plan *result.Plan) string {
+	steps := plural.Count(plan.Steps, "step")
+	if plan.Cost == nil {
+		if plan.Optimal {
+			return steps + ", and none is shorter"
+		} else if plan.AtLeast > 0 {
+			return fmt.Sprintf("%s, not proved shortest: any takes at least %d; stopped: %s", steps, plan.AtLeast, plan.Reason)
+		}
+		return steps + ", not proved shortest"
 	}
-	return "not proved shortest"
+	both := steps + " and cost " + decimal(*plan.Cost)
+	if plan.Optimal {
+		return both + ", and none is cheaper"
+	} else if plan.CostAtLeast != nil {
+		return fmt.Sprintf("%s, not proved cheapest: any costs at least %s; stopped: %s", both, decimal(*plan.CostAtLeast), plan.Reason)
+	}
+	return both + ", not proved cheapest"
 }
 
-// policy shows the beliefs on the way if the policy is small and has no events or program, and otherwise only the actions.
+func decimal(x float64) string { return strconv.FormatFloat(x, 'f', -1, 64) }
+
+// policy shows the beliefs on the way if the policy is small and has no cycle, literals, events or program, and otherwise
+// only the actions.
 func (p *page) policy(plan *result.Plan) {
-	hasEvents := slices.ContainsFunc(plan.Policy, func(n result.PolicyNode) bool { return len(n.Events) > 0 })
-	if plan.Evidence != nil && !hasEvents && plan.Program == "" && len(plan.Policy) <= maxSteps/2 && isToldInFull(plan.Evidence) {
+	needsBlocks := slices.ContainsFunc(plan.Policy, func(n result.PolicyNode) bool { return len(n.Events) > 0 || n.HasWhen() })
+	if plan.Evidence != nil && !needsBlocks && !plan.Cyclic && plan.Program == "" && len(plan.Policy) <= maxSteps/2 && isToldInFull(plan.Evidence) {
 		p.story(plan.Evidence, true, "the goal is known")
 	} else {
 		p.blocks(plan.Policy)
@@ -157,6 +202,9 @@ func (p *page) replay(r *result.Replay) {
 	words := map[result.Verdict]string{result.True: "valid", result.False: "invalid", result.Unknown: "unknown"}
 	if len(r.Params) > 0 {
 		p.line("with %s", settings(r.Params))
+	}
+	if r.Outcomes != "" {
+		p.line("with outcomes %s", p.paint(bold, string(r.Outcomes)))
 	}
 	if r.Program != "" {
 		p.line("under the program %s", p.paint(bold, r.Program))

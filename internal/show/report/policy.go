@@ -29,9 +29,10 @@ func (p *page) blocks(policy []result.PolicyNode) {
 			l.entries[o.To]++
 		}
 	}
+	indent := strings.Repeat(" ", max(6, len(fmt.Sprint(len(policy), ": "))))
 	for i := 0; i < len(l.blocks); i++ {
-		p.hanging = p.margin + fmt.Sprintf("%-6s", fmt.Sprint(i+1, ":"))
-		p.indented("      ", func() { l.block(policy[l.blocks[i]]) })
+		p.hanging = p.margin + fmt.Sprintf("%-*s", len(indent), fmt.Sprint(i+1, ":"))
+		p.indented(indent, func() { l.block(policy[l.blocks[i]]) })
 	}
 }
 
@@ -75,28 +76,38 @@ func (l *listing) jumps(node result.PolicyNode) (jumps []string) {
 	if !branches(node) {
 		return []string{l.target(node.Outcomes[0])}
 	}
-	conditions := seq.Map(node.Outcomes, func(o result.Outcome) string {
-		if o.Values != nil {
-			return o.Observation().After(node.Action)
-		}
-		return strings.Join(o.Observation(), ",")
-	})
-	isTable := node.Outcomes[0].Values != nil && len(l.nodes) > fewNodes
-	if !isTable && len(strings.Join(conditions, ""))+len(conditions)*len("if , go to 1; ") <= pageWidth {
+	conditions := seq.Map(node.Outcomes, func(o result.Outcome) string { return condition(o, node.Action) })
+	isTable := len(l.nodes) > fewNodes && slices.ContainsFunc(node.Outcomes, func(o result.Outcome) bool { return o.Values != nil })
+	if !isTable && len(strings.Join(conditions, ""))+len(conditions)*len("go to 1; ") <= pageWidth {
 		for i, o := range node.Outcomes {
-			jumps = append(jumps, "if "+conditions[i]+", "+l.target(o))
+			jumps = append(jumps, conditions[i]+l.target(o))
 		}
 		return []string{strings.Join(jumps, "; ")}
 	}
 	for _, o := range node.Outcomes {
-		condition := "if " + strings.Join(o.Observation(), ",") + ", "
-		if next := l.nodes[o.To]; len(o.Renaming) == 0 && l.isLast(next) {
+		condition, isSensed := condition(o, ""), len(o.When) == 0 && len(o.Observation()) > 0
+		if next := l.nodes[o.To]; isSensed && len(o.Renaming) == 0 && l.isLast(next) {
 			jumps = append(jumps, condition+next.Action+", done")
 		} else {
 			jumps = append(jumps, condition+l.target(o))
 		}
 	}
 	return jumps
+}
+
+// condition words when a branch is taken, up to where it leads. The values of terms come after the action, if one is given.
+func condition(o result.Outcome, action string) string {
+	switch {
+	case len(o.When) == 1 && !strings.ContainsAny(o.When[0], " (!"): // which would read as a sensed value
+		return "if " + o.When[0] + " is true, "
+	case len(o.When) > 0:
+		return "if " + strings.Join(o.When, " and ") + ", "
+	case len(o.Observation()) == 0:
+		return "otherwise "
+	case o.Values != nil && action != "":
+		return "if " + o.Observation().After(action) + ", "
+	}
+	return "if " + strings.Join(o.Observation(), ",") + ", "
 }
 
 // isLast reports whether a node is a plain action that ends the policy, and so needs no block.

@@ -38,7 +38,7 @@ func (p *page) attempt(s *result.Attempt) {
 			p.line("the program has ended")
 			return
 		}
-		p.line("%d. %s%s", s.Steps, p.stepText(s.Event, s.Observation().After(s.Action)), p.paint(dim, onLine(s.Line)))
+		p.line("%d. %s%s", s.Steps, p.stepText(s.Event, s.Step()), p.paint(dim, onLine(s.Line)))
 		p.transition(s.Before, s.Situation)
 		return
 	case result.Refused:
@@ -72,15 +72,19 @@ func (p *page) attempt(s *result.Attempt) {
 		})
 		return
 	case result.Impossible:
-		p.line("%s cannot happen: no world gives that", p.paint(red, s.Observation().After(s.Action)))
+		p.line("%s cannot happen: no world gives that", p.paint(red, s.Step()))
 		p.clash(s.Clash)
 	case result.Undecided:
 		p.line("%s has %s: what was sensed?", p.paint(yellow, s.Action), plural.Count(len(s.Observations()), "outcome"))
 	}
 	p.indented("   ", func() {
-		p.facts("senses", dim, s.Senses)
-		outcomes := seq.Map(s.Observations(), func(o result.Observation) string { return o.After(s.Action) })
-		p.facts("possible", dim, outcomes)
+		if s.WhenOutcomes == nil {
+			p.facts("senses", dim, s.Senses)
+			p.facts("possible", dim, s.Choices())
+		}
+		for _, literals := range clipped(seq.Map(s.WhenOutcomes, func(l []string) string { return strings.Join(l, " ") }), maxFacts) {
+			p.facts("possible", dim, []string{literals})
+		}
 	})
 }
 
@@ -93,6 +97,9 @@ func onLine(line int) string {
 }
 
 func (p *page) clash(c *result.Clash) {
+	if c == nil {
+		return
+	}
 	label, known := "known", seq.Map(c.Known, func(l result.Literal) string { return l.Text })
 	if len(known) == 0 {
 		known = []string{c.Sentence}
