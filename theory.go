@@ -121,8 +121,10 @@ type PlanOptions struct {
 	Limits
 	// Goal is a first-order sentence. By default it is the file's goal.
 	Goal string
-	// Optimal asks for a shortest plan. At a limit, the result has the best one found.
+	// Optimal asks for a shortest plan or, if actions have costs, a cheapest. At a limit, the result has the best one found.
 	Optimal bool
+	// Cyclic allows a policy that retries: from every world of every belief that it reaches, some run ends with the goal known.
+	Cyclic bool
 	// Illustrate adds the beliefs on the way if they are few enough to list, for WriteHTML.
 	Illustrate bool
 }
@@ -132,7 +134,7 @@ type PlanOptions struct {
 func (t *Theory) Plan(ctx context.Context, options PlanOptions) (*result.Plan, error) {
 	ctx, limits, stop := options.start(ctx)
 	defer stop()
-	return t.model.Plan(ctx, agent.PlanOptions{Goal: options.Goal, Optimal: options.Optimal}, illustrated(limits, options.Illustrate))
+	return t.model.Plan(ctx, agent.PlanOptions{Goal: options.Goal, Optimal: options.Optimal, Cyclic: options.Cyclic}, illustrated(limits, options.Illustrate))
 }
 
 // Bounds finds the most tuples that each fluent can have, or a trace along which it keeps growing.

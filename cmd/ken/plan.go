@@ -34,6 +34,7 @@ func (a *app) planCommand() *cobra.Command {
 		Short: "Find a plan, or a policy, after which the goal is known",
 		Example: `  ken plan factory.ken --optimal
   ken plan bomb.ken --goal 'Armed = {} & count(Wet) = 1'
+  ken plan retry.ken --cyclic --dot retry.dot
   ken plan domain.pddl problem.pddl --timeout 10s`,
 		Args: takes(1, 2),
 		RunE: a.question(func(ctx context.Context, args []string, limits ken.Limits) (result.Result, error) {
@@ -47,9 +48,13 @@ func (a *app) planCommand() *cobra.Command {
 	}
 	a.theoryFlags.define(command)
 	html = a.htmlFlag(command)
+	a.outputFlag(command, "dot", "write the plan or the policy for Graphviz to this `file`", func(w io.Writer, r result.Result) error {
+		return ken.WritePlanDOT(w, r.(*result.Plan))
+	})
 	a.flags.symmetry.define(command)
 	command.Flags().StringVar(&options.Goal, "goal", "", "plan for this `formula` in place of the file's goal")
-	command.Flags().BoolVar(&options.Optimal, "optimal", false, "find a shortest plan")
+	command.Flags().BoolVar(&options.Optimal, "optimal", false, "find a shortest plan or, if actions have costs, a cheapest")
+	command.Flags().BoolVar(&options.Cyclic, "cyclic", false, "allow a policy that retries, as long as the goal can always still be reached")
 	return command
 }
 
