@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"ken.example/ken/internal/lang/property"
 	"ken.example/ken/internal/lang/theory"
@@ -17,6 +18,15 @@ import (
 // is one, and ends only with the goal known, and that no fair path stays in it for ever. Under a program, the agent must
 // be able to choose what each move leaves, before its outcome, so that this is so and the program ends.
 func (t *Theory) Policy(ctx context.Context, policy []result.PolicyNode, goal theory.Formula) error {
+	return t.execute(ctx, policy, goal, withoutRetries)
+}
+
+// leniency says whether a policy may go on for ever, so long as some run ends.
+type leniency bool
+
+const withoutRetries, withRetries leniency = false, true
+
+func (t *Theory) execute(ctx context.Context, policy []result.PolicyNode, goal theory.Formula, retries leniency) error {
 	_, isCyclic, err := longestBranch(policy)
 	if err != nil {
 		return err
@@ -26,17 +36,17 @@ func (t *Theory) Policy(ctx context.Context, policy []result.PolicyNode, goal th
 		mentioned = mentionedBy(policy)
 	}
 	return t.fromSomeStart(ctx, func(start *belief) error {
-		if isCyclic && !start.view.HasEvents() {
+		if isCyclic && !start.view.HasEvents() && retries == withoutRetries {
 			return Invalid("the policy has a cycle")
 		}
-		x := &execution{run: start.run, policy: policy, mentioned: mentioned, visitsOf: make([][]int, len(policy))}
+		x := &execution{run: start.run, policy: policy, retries: retries, mentioned: mentioned, visitsOf: map[bucket][]int{}}
 		x.isForced = t.program == nil
 		x.reach(0, start, 0)
 		for i := 0; i < len(x.visits); i++ {
 			switch v := x.visits[i]; {
 			case ctx.Err() != nil:
 				return context.Cause(ctx)
-			case len(x.visitsOf[v.node]) > maxVisits && isCyclic:
+			case isCyclic && x.isCrowded(v):
 				return limit.Reached("a node of the policy is reached with too many beliefs")
 			case isEnd(policy[v.node]):
 				err = v.finishes(goal, false)
@@ -49,6 +59,8 @@ func (t *Theory) Policy(ctx context.Context, policy []result.PolicyNode, goal th
 		}
 		if x.spreadFaults(); x.list[0].fault != nil {
 			return x.list[0].fault
+		} else if retries == withRetries {
+			return x.someRunEnds(ctx)
 		}
 		return x.ends(ctx)
 	})
@@ -75,6 +87,13 @@ func mentionedBy(policy []result.PolicyNode) []int {
 // maxVisits is the most beliefs at one node of a policy with cycles, which could bring new ones for ever.
 const maxVisits = 1000
 
+// maxVisitsWithRetries is that for a whole policy with retries, in which one node often serves all the beliefs of a loop.
+const maxVisitsWithRetries = 1 << 22
+
+func (x *execution) isCrowded(v visit) bool {
+	return len(x.visitsOf[x.bucketOf(v.node, v.belief)]) > maxVisits || len(x.visits) > maxVisitsWithRetries
+}
+
 func isEnd(node result.PolicyNode) bool { return node.Action == "" && len(node.Events) == 0 }
 
 // execution is the graph of all that can happen under a policy. Its states have real names.
@@ -82,10 +101,22 @@ type execution struct {
 	*run
 	guesses   // by visit
 	policy    []result.PolicyNode
+	retries   leniency
 	mentioned []int // the names in it, under a program
 	visits    []visit
-	visitsOf  [][]int           // by node
+	visitsOf  map[bucket][]int
 	states    []reference.State // by visit
+	passages  []passage         // with retries
+}
+
+// bucket holds the visits of a node or, with retries, those of them that are the same up to renaming.
+type bucket struct{ node, state int }
+
+func (x *execution) bucketOf(node int, b *belief) bucket {
+	if x.retries == withRetries {
+		return bucket{node: node, state: b.Number()}
+	}
+	return bucket{node: node}
 }
 
 // visit is a belief at a node of the policy.
@@ -102,12 +133,13 @@ type branch struct {
 
 // reach returns the number of a visit.
 func (x *execution) reach(node int, b *belief, steps int) int {
-	for _, i := range x.visitsOf[node] {
+	at := x.bucketOf(node, b)
+	for _, i := range x.visitsOf[at] {
 		if b.equals(x.visits[i].belief) {
 			return i
 		}
 	}
-	x.visitsOf[node] = append(x.visitsOf[node], len(x.visits))
+	x.visitsOf[at] = append(x.visitsOf[at], len(x.visits))
 	x.visits, x.states = append(x.visits, visit{belief: b, node: node}), append(x.states, reference.State{AllMoves: true})
 	return x.add(steps)
 }
@@ -193,12 +225,38 @@ func (b *belief) branchOf(step result.Move) (branch, error) {
 		if values := said.Observation(); len(values) > 0 {
 			next, ok = b.sensing(values)
 		}
+		if ok && said.When != nil {
+			var err error
+			if ok, err = b.knowsWhether(said.When, step.Action); err != nil {
+				return branch{}, err
+			}
+		}
 		if ok {
 			next, err := next.renamed(said.Renaming)
 			return branch{belief: next, node: said.To}, err
 		}
 	}
 	return branch{}, invalidf("no branch follows %s when it senses %v", step.Action, b.Sensed)
+}
+
+// knowsWhether reports whether some literals all hold after an action. It fails if that depends on the world.
+func (b *belief) knowsWhether(literals []string, action string) (bool, error) {
+	var all theory.And
+	for _, text := range literals {
+		literal, err := b.module.Sentence(text)
+		if err != nil {
+			return false, invalidf("a branch after %s tests %s, which is no literal of the theory", action, text)
+		}
+		all = append(all, literal)
+	}
+	if b.semantics.Covers(all) != nil {
+		return false, limit.Reached("a branch tests a fluent that the goal does not need")
+	}
+	_, mayHold := b.semantics.Find(b.Belief, reference.Test{Formula: all}, true)
+	if _, mayFail := b.semantics.Find(b.Belief, reference.Test{Formula: all}, false); mayHold && mayFail {
+		return false, invalidf("a branch after %s tests %s, which is not known either way", action, strings.Join(literals, " & "))
+	}
+	return mayHold, nil
 }
 
 // sameButForNewNames reports whether two steps from a belief differ only in how they spell the names that it lacks.
@@ -267,6 +325,10 @@ func (x *execution) link(number int, move theory.Move, ways ...[]branch) {
 			x.view.AddOutcome(&edge, from, reference.Place{State: x.reach(next.node, next.belief, steps)}, next.Carry)
 		}
 		x.states[number].Moves = append(x.states[number].Moves, edge)
+		if x.retries == withRetries {
+			legs := seq.Map(branches, func(next branch) reference.Leg { return next.via.Leg })
+			x.passages = append(x.passages, passage{from: number, outcomes: edge.Outcomes, legs: legs})
+		}
 		return edge.Outcomes
 	})...)
 }
