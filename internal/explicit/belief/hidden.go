@@ -119,8 +119,23 @@ func (c *closer) unseenSteps(ctx context.Context, s *shape) ([]step, error) {
 	if s.unseen != nil {
 		return s.unseen, nil
 	}
+	c.found = c.found[:0]
+	for i, moves := 0, c.hiddenMoves(ctx, s); i < len(moves) && c.machine.Err() == nil; i++ {
+		c.findSteps(s, moves[i])
+	}
+	if err := c.machine.Err(); err != nil {
+		return nil, err
+	}
+	slices.SortFunc(c.found, func(a, b step) int { return cmp.Or(cmp.Compare(a.shape, b.shape), cmp.Compare(a.index, b.index)) })
+	s.unseen = append([]step{}, slices.Compact(c.found)...)
+	c.bytes += 8 * len(s.unseen)
+	return s.unseen, nil
+}
+
+// hiddenMoves loads a shape, and lists the instances of hidden actions that are possible there.
+func (c *closer) hiddenMoves(ctx context.Context, s *shape) []world.Tuple {
 	c.machine.Load(ctx, &s.World)
-	c.moves, c.found = c.moves[:0], c.found[:0]
+	c.moves = c.moves[:0]
 	for _, a := range c.program.Actions {
 		if !isHidden(a) {
 			continue
@@ -131,14 +146,5 @@ func (c *closer) unseenSteps(ctx context.Context, s *shape) ([]step, error) {
 			return true
 		})
 	}
-	for i := 0; i < len(c.moves) && c.machine.Err() == nil; i++ {
-		c.findSteps(s, c.moves[i])
-	}
-	if err := c.machine.Err(); err != nil {
-		return nil, err
-	}
-	slices.SortFunc(c.found, func(a, b step) int { return cmp.Or(cmp.Compare(a.shape, b.shape), cmp.Compare(a.index, b.index)) })
-	s.unseen = append([]step{}, slices.Compact(c.found)...)
-	c.bytes += 8 * len(s.unseen)
-	return s.unseen, nil
+	return c.moves
 }
