@@ -23,6 +23,16 @@ func WithGraceOf(ctx context.Context, by time.Duration) (context.Context, contex
 	}
 }
 
+// BeforeRecheck returns a context for improving on an answer, which ends early enough to leave time for its recheck.
+func BeforeRecheck(ctx context.Context) (context.Context, context.CancelFunc) {
+	deadline, ok := ctx.Deadline()
+	if !ok {
+		return ctx, func() {}
+	}
+	left := time.Until(deadline)
+	return context.WithTimeout(ctx, left-max(left/4, min(left/2, 2500*time.Millisecond)))
+}
+
 // ErrSlow ends work that would hold up more important work.
 const ErrSlow = Reached("it would take too long")
 
