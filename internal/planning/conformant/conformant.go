@@ -16,7 +16,7 @@
 // takes turns, on growing budgets (portfolio.go). They combine cheap measures of a belief, such as how much is
 // unknown (measure.go), with a relaxed plan for all lanes at once (index.go, relaxed.go, estimate.go) and with
 // novelty (novelty.go). Once there is a plan, the same strategies compete for a shorter one (improve.go), and each
-// plan loses the actions that it can do without (shorten.go).
+// plan loses the actions that it can do without (shorten.go). Costs only keep a shorter plan from replacing a cheaper one.
 //
 // Budgets count work, not time (allowance.go), so a task always gets the same plan unless a deadline cuts the
 // shortening off.
@@ -25,9 +25,9 @@ package conformant
 import (
 	"context"
 	"errors"
-	"time"
 
 	"ken.example/ken/internal/finite/task"
+	"ken.example/ken/internal/support/limit"
 )
 
 // Solve returns a plan that is valid in every world, or proves that there is none: then found is false
@@ -47,13 +47,9 @@ func Solve(ctx context.Context, t *task.Task, report func(states, queue int) err
 	} else if err != nil {
 		return nil, false, err
 	}
-	if deadline, ok := ctx.Deadline(); ok { // the caller needs time to check the plan
-		var cancel context.CancelFunc
-		left := time.Until(deadline)
-		ctx, cancel = context.WithTimeout(ctx, left-max(left/4, min(left/2, 2500*time.Millisecond)))
-		defer cancel()
-		p.meter.Resume(ctx)
-	}
+	ctx, cancel := limit.BeforeRecheck(ctx)
+	defer cancel()
+	p.meter.Resume(ctx)
 	return p.improve(ctx, plan), true, nil
 }
 

@@ -32,8 +32,8 @@ func (p *planner) improve(ctx context.Context, best task.Plan) task.Plan {
 			var plan task.Plan
 			if plan, err = p.refine(ctx, how, len(best)); err == nil {
 				m.allow(budget/4, budget/4)
-				best, err = p.shorten(ctx, plan)
-				lastGain = round
+				plan, err = p.shorten(ctx, plan)
+				best, lastGain = p.unlessDearer(ctx, plan, best), round
 			} else if how.beam == 0 || round > 0 {
 				hopeless[i] = plan == nil
 			}

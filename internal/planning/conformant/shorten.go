@@ -6,9 +6,10 @@ import (
 	"slices"
 
 	"ken.example/ken/internal/finite/task"
+	"ken.example/ken/internal/planning/price"
 )
 
-// shorten returns a valid plan no longer than the given one, even with an error.
+// shorten returns a valid plan no longer and no dearer than the given one, even with an error.
 func (p *planner) shorten(ctx context.Context, valid task.Plan) (task.Plan, error) {
 	for {
 		shorter, err := p.sample().eliminate(valid)
@@ -19,11 +20,24 @@ func (p *planner) shorten(ctx context.Context, valid task.Plan) (task.Plan, erro
 		if stop != nil {
 			return valid, stop
 		} else if !refuted {
-			return shorter, err
+			return p.unlessDearer(ctx, shorter, valid), err
 		} else if err != nil {
 			return valid, err
 		}
 	}
+}
+
+// unlessDearer returns the shorter of two valid plans, if it is sure to cost no more than the other.
+func (p *planner) unlessDearer(ctx context.Context, shorter, other task.Plan) task.Plan {
+	if !p.task.HasCosts {
+		return shorter
+	}
+	cost, _, err := price.Worst(ctx, p.task, shorter)
+	bound, _, otherErr := price.Worst(ctx, p.task, other)
+	if err != nil || otherErr != nil || cost > bound {
+		return other
+	}
+	return shorter
 }
 
 // eliminate tries the plan without each action, and without the later ones that then become impossible: action

@@ -15,8 +15,8 @@ const (
 )
 
 // constraint is an operator-counting constraint: in every plan from a belief, the coefficients of the steps sum to at
-// least the belief's need. If constraints are so weighted that no action's coefficients sum to more than 1, the
-// weighted sum of their needs is a lower bound on a plan's length.
+// least the belief's need. If constraints are so weighted that no action's coefficients sum to more than its price,
+// the weighted sum of their needs is a lower bound on a plan's cost.
 type constraint struct {
 	need   func(belief) int
 	terms  []term
@@ -25,18 +25,23 @@ type constraint struct {
 
 type term struct{ action, coefficient int }
 
-// heuristic never overestimates the steps that a belief needs.
+// heuristic never overestimates what the steps that a belief needs will cost.
 type heuristic struct {
 	space         *space
+	prices        []int
 	projections   []*projection
 	stateEquation []constraint
 	weighted      []constraint
 	buffer        belief
 }
 
-func newHeuristic(t *task.Task, s *space) (*heuristic, error) {
-	found, err := projections(t, s.meter)
-	return &heuristic{space: s, projections: found, stateEquation: stateEquation(t, s)}, err
+func newHeuristic(t *task.Task, s *space, prices []int) (*heuristic, error) {
+	found, err := projections(t, prices, s.meter)
+	// A free action can meet a need any number of times, so no weight on it would be safe.
+	counted := slices.DeleteFunc(stateEquation(t, s), func(d constraint) bool {
+		return slices.ContainsFunc(d.terms, func(s term) bool { return s.coefficient > 0 && prices[s.action] == 0 })
+	})
+	return &heuristic{space: s, prices: prices, projections: found, stateEquation: counted}, err
 }
 
 func (h *heuristic) estimate(b belief) int {
@@ -53,7 +58,7 @@ func (h *heuristic) estimate(b belief) int {
 			most = max(most, h.distance(p, p.joint, b))
 		}
 	}
-	const rounding = 1e-4 // far above the error of the sum
+	rounding := max(1e-4, 1e-10*sum) // far above the error of the sum
 	return max(most, int(math.Ceil(sum-rounding)))
 }
 
@@ -71,15 +76,15 @@ func (h *heuristic) furthest(p *projection, t *patternDatabase, b belief) (most 
 }
 
 // fit makes the pattern databases for a sample, and chooses the weights that give it the best bound. Each database
-// gives the constraint of post-hoc optimisation (Pommerening, Röger and Helmert, IJCAI 2013): a plan has at least as
-// many of its useful actions as its distance.
+// gives the constraint of post-hoc optimisation (Pommerening, Röger and Helmert, IJCAI 2013): a plan spends at least
+// the distance on its useful actions.
 func (h *heuristic) fit(sample belief) error {
 	constraints, limit := slices.Clone(h.stateEquation), h.space.meter.Spent()+totalBudget
 	add := func(t *patternDatabase, need func(belief) int) {
 		if t != nil && len(t.useful) > 0 {
 			d := constraint{need: need}
 			for _, action := range t.useful {
-				d.terms = append(d.terms, term{action: action, coefficient: 1})
+				d.terms = append(d.terms, term{action: action, coefficient: h.prices[action]})
 			}
 			constraints = append(constraints, d)
 		}
@@ -108,7 +113,7 @@ func (h *heuristic) fit(sample belief) error {
 			add(t, func(b belief) int { return h.furthest(p, t, b) })
 		}
 	}
-	h.weighted, err = weigh(h.space.meter, constraints, sample, len(h.space.actions))
+	h.weighted, err = weigh(h.space.meter, constraints, sample, h.prices)
 	return err
 }
 

@@ -6,12 +6,13 @@ import (
 	"slices"
 
 	"ken.example/ken/internal/finite/task"
+	"ken.example/ken/internal/support/heap"
 	"ken.example/ken/internal/support/meter"
 	"ken.example/ken/internal/support/seq"
 )
 
 // deadEnd is the distance of a belief that has no plan.
-const deadEnd = math.MaxInt32
+const deadEnd = math.MaxInt / 2
 
 // projection is the task seen on a pattern: some atoms whose changes depend on no others. Preconditions on the
 // others count as true, so every plan of the task is one of the projection.
@@ -19,6 +20,7 @@ type projection struct {
 	*space
 	kept    atoms
 	origins []int   // by action, its index in the task
+	prices  []int   // by action of the task
 	images  []world // of the worlds of the task's space
 
 	// A database that was too large stays so as the sample grows.
@@ -28,7 +30,7 @@ type projection struct {
 }
 
 // projections returns one for each set of atoms that a conjunct of the goal depends on, and one on all.
-func projections(t *task.Task, m *meter.Meter) ([]*projection, error) {
+func projections(t *task.Task, prices []int, m *meter.Meter) ([]*projection, error) {
 	causes := make([][]*task.Formula, len(t.Atoms))
 	all := newAtoms(len(t.Atoms))
 	for a := range t.Atoms {
@@ -56,7 +58,7 @@ func projections(t *task.Task, m *meter.Meter) ([]*projection, error) {
 		}
 		if !seen[string(kept)] {
 			seen[string(kept)] = true
-			found = append(found, project(t, kept, m))
+			found = append(found, project(t, prices, kept, m))
 		}
 		if !m.Spend(1) {
 			return nil, m.Err()
@@ -64,7 +66,7 @@ func projections(t *task.Task, m *meter.Meter) ([]*projection, error) {
 			break
 		}
 	}
-	return append(found, project(t, all, m)), nil
+	return append(found, project(t, prices, all, m)), nil
 }
 
 func conjuncts(f *task.Formula) []task.Formula {
@@ -74,7 +76,7 @@ func conjuncts(f *task.Formula) []task.Formula {
 	return slices.Concat(f.Parts, seq.Map(f.Literals, task.Literal.Formula))
 }
 
-func project(t *task.Task, kept atoms, m *meter.Meter) *projection {
+func project(t *task.Task, prices []int, kept atoms, m *meter.Meter) *projection {
 	relax := func(l task.Literal) task.Formula {
 		if kept.has(l.Atom()) {
 			return l.Formula()
@@ -89,7 +91,7 @@ func project(t *task.Task, kept atoms, m *meter.Meter) *projection {
 		}
 		return some
 	}
-	p := &projection{kept: kept, singles: map[world]*patternDatabase{}}
+	p := &projection{kept: kept, prices: prices, singles: map[world]*patternDatabase{}}
 	var actions []task.Action
 	for i, action := range t.Actions {
 		var effects []task.Effect
@@ -132,7 +134,7 @@ func (p *projection) image(buffer belief, from *space, b belief) belief {
 // patternDatabase (Edelkamp, ECP 2001) gives the exact distances of all the beliefs that a projection reaches from one.
 type patternDatabase struct {
 	numbers   map[string]int32
-	distances []int32
+	distances []int
 	useful    []int // the task's actions that ever lessen a distance
 }
 
@@ -140,7 +142,7 @@ type patternDatabase struct {
 func (t *patternDatabase) distance(b belief) int {
 	var buffer [64]byte
 	if i, known := t.numbers[string(b.appendKey(buffer[:0]))]; known {
-		return int(t.distances[i])
+		return t.distances[i]
 	}
 	return 0
 }
@@ -179,23 +181,32 @@ func (p *projection) explore(start belief, budget int) (*patternDatabase, error)
 	return t, nil
 }
 
-// measure searches backward from the goal.
+// measure is Dijkstra's algorithm, backward from the goal.
 func (p *projection) measure(t *patternDatabase, beliefs []belief, into [][]arc) {
-	t.distances = slices.Repeat([]int32{deadEnd}, len(beliefs))
-	var queue []int32
+	t.distances = slices.Repeat([]int{deadEnd}, len(beliefs))
+	var queue heap.Radix
 	for i, b := range beliefs {
 		if p.isGoal(b) {
-			t.distances[i], queue = 0, append(queue, int32(i))
+			t.distances[i] = 0
+			queue.Push(0, int32(i))
+		}
+	}
+	for queue.Len() > 0 {
+		distance, to := queue.Pop()
+		if distance > t.distances[to] {
+			continue
+		}
+		for _, a := range into[to] {
+			if further := distance + p.prices[p.origins[a.action]]; further < t.distances[a.from] {
+				t.distances[a.from] = further
+				queue.Push(further, a.from)
+			}
 		}
 	}
 	useful := make([]bool, len(p.actions))
-	for ; len(queue) > 0; queue = queue[1:] {
-		further := t.distances[queue[0]] + 1
-		for _, a := range into[queue[0]] {
-			if t.distances[a.from] == deadEnd {
-				t.distances[a.from], queue = further, append(queue, a.from)
-			}
-			if t.distances[a.from] == further && !useful[a.action] {
+	for to, arcs := range into {
+		for _, a := range arcs {
+			if t.distances[to] < t.distances[a.from] && !useful[a.action] {
 				useful[a.action], t.useful = true, append(t.useful, p.origins[a.action])
 			}
 		}

@@ -69,19 +69,29 @@ func TestWeightedDemandsNeverOverestimate(t *testing.T) {
 		if len(all) == 0 {
 			continue
 		}
-		p := &prover{meter: newMeter(t.Context(), goOn), task: problem, best: all[len(all)-1]}
-		p.space = newSpace(p.meter, problem.Actions, &problem.Goal)
-		h, err := newHeuristic(problem, p.space)
-		for _, each := range h.projections {
-			each.jointTooLarge, each.singleTooLarge = true, seed%2 == 0
-		}
-		for err = errors.Join(err, p.try(task.Plan{})); err == nil && p.atLeast < len(p.best); {
-			err = errors.Join(h.fit(p.sample), p.search(h))
-		}
-		if err != nil || p.atLeast != len(all[0]) || len(p.best) != p.atLeast {
-			t.Fatalf("seed %d: got %v, at least %d, %v; want %v", seed, p.best, p.atLeast, err, all[0])
+		if p := withoutDatabases(t, problem, all[len(all)-1]); p.atLeast != len(all[0]) || len(p.best) != p.atLeast {
+			t.Fatalf("seed %d: got %v, at least %d; want %v", seed, p.best, p.atLeast, all[0])
 		}
 	}
+}
+
+// withoutDatabases runs a prover that has no database of a whole sample and, on half the tasks, none at all.
+func withoutDatabases(t *testing.T, problem *task.Task, known task.Plan) *prover {
+	p, err := newProver(newMeter(t.Context(), goOn), problem, known)
+	if err != nil {
+		t.Fatal(err)
+	}
+	h, err := newHeuristic(problem, p.space, p.prices)
+	for _, each := range h.projections {
+		each.jointTooLarge, each.singleTooLarge = true, len(problem.Actions)%2 == 0
+	}
+	for err = errors.Join(err, p.try(task.Plan{})); err == nil && p.atLeast < p.cost; {
+		err = errors.Join(h.fit(p.sample), p.search(h))
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return p
 }
 
 // laundry has loads that may be dirty, and machines that must be emptied after each. Its plan uses only

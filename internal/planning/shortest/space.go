@@ -109,6 +109,18 @@ func (s *space) execute(before atoms, a *task.Action) (int32, error) {
 	if !a.Pre.Holds(before.has) {
 		return refused, nil
 	}
+	var next belief
+	if err := s.eachOutcome(before, a, func(w world, _ int) { next = append(next, w) }); err != nil {
+		return 0, err
+	}
+	next = sortedSet(next)
+	place := len(s.outcomes)
+	s.outcomes = append(append(s.outcomes, world(len(next))), next...)
+	return int32(place), nil
+}
+
+// eachOutcome visits the world after each way that the unseen choices can go, with what the effects then cost.
+func (s *space) eachOutcome(before atoms, a *task.Action, visit func(w world, cost int)) error {
 	var enabled []*task.Effect
 	ways, count := slices.Repeat([]int{1}, len(a.Choices)), 1 // a choice that enables nothing counts as one branch
 	for i := range a.Effects {
@@ -121,41 +133,38 @@ func (s *space) execute(before atoms, a *task.Action) (int32, error) {
 	}
 	for _, n := range ways {
 		if count *= n; count > maxOutcomes {
-			return 0, ErrTooManyOutcomes
+			return ErrTooManyOutcomes
 		}
 	}
-	var next belief
 	for code := range count {
 		if !s.meter.Spend(8 + len(a.Effects) + len(before)/8) {
-			return 0, s.meter.Err()
+			return s.meter.Err()
 		}
 		taken := make([]int, len(ways))
 		for choice, n := range ways {
 			taken[choice], code = code%n, code/n
 		}
-		next = append(next, s.intern(apply(before, enabled, taken)))
+		after, cost := apply(before, enabled, taken)
+		visit(s.intern(after), cost)
 	}
-	next = sortedSet(next)
-	place := len(s.outcomes)
-	s.outcomes = append(append(s.outcomes, world(len(next))), next...)
-	return int32(place), nil
+	return nil
 }
 
-func apply(before atoms, enabled []*task.Effect, taken []int) atoms {
-	after := slices.Clone(before)
+func apply(before atoms, enabled []*task.Effect, taken []int) (after atoms, cost int) {
+	after = slices.Clone(before)
 	var adds []task.Atom
 	for _, e := range enabled {
 		if !slices.ContainsFunc(e.Branches, func(b task.Branch) bool { return taken[b.Choice] != b.Number }) {
 			for _, a := range e.Dels {
 				after.set(a, false)
 			}
-			adds = append(adds, e.Adds...)
+			adds, cost = append(adds, e.Adds...), cost+e.Cost
 		}
 	}
 	for _, a := range adds {
 		after.set(a, true)
 	}
-	return after
+	return after, cost
 }
 
 // solves reports whether a plan works in all these worlds.

@@ -18,7 +18,10 @@ const (
 // weigh partitions the cost of each action among the constraints, for the best bound on one belief, and returns
 // those with a share, weighted. Rounding can weaken the bound but not break it, as the weights are scaled to fit
 // at the end.
-func weigh(m *meter.Meter, constraints []constraint, b belief, actions int) ([]constraint, error) {
+func weigh(m *meter.Meter, constraints []constraint, b belief, prices []int) ([]constraint, error) {
+	actions := len(prices)
+	// No coefficient of a free action is positive, so any weights suit it.
+	share := func(s term) float64 { return float64(s.coefficient) / float64(max(1, prices[s.action])) }
 	constraints = constraints[max(0, len(constraints)-maxCells/(actions+1)):]
 	n := len(constraints)
 	t := make(tableau, actions+1)
@@ -29,7 +32,7 @@ func weigh(m *meter.Meter, constraints []constraint, b belief, actions int) ([]c
 	for j, d := range constraints {
 		t[actions][j] = -float64(d.need(b))
 		for _, s := range d.terms {
-			t[s.action][j] = float64(s.coefficient)
+			t[s.action][j] = share(s)
 		}
 	}
 	weights, err := t.maximize(m)
@@ -43,7 +46,7 @@ func weigh(m *meter.Meter, constraints []constraint, b belief, actions int) ([]c
 		if d.weight = weights[j]; d.weight > tolerance && d.weight < maxWeight {
 			weighted = append(weighted, d)
 			for _, s := range d.terms {
-				loads[s.action] += d.weight * float64(s.coefficient)
+				loads[s.action] += d.weight * share(s)
 			}
 		}
 	}
