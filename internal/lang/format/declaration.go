@@ -35,6 +35,10 @@ func (p *printer) declaration(d syntax.Declaration) {
 		p.write("def ")
 		p.head(d.Head)
 		p.body(" :=", d.Body)
+	case *syntax.Derived:
+		p.write("derived ")
+		p.head(d.Head)
+		p.body(" :=", d.Body)
 	case *syntax.Axiom:
 		p.write("next ")
 		p.head(d.Head)
@@ -155,6 +159,10 @@ func (p *printer) statement(s syntax.Statement) {
 		p.write(" :=")
 		p.separate(s.Value, p.authorBreaksBefore(s.Value), p.indent+hang)
 		p.term(s.Value)
+	case *syntax.Cost:
+		p.write("cost")
+		p.separate(s.Amount, p.authorBreaksBefore(s.Amount), p.indent+hang)
+		p.term(s.Amount)
 	case *syntax.When:
 		p.body("when", s.Cond)
 		p.block(&s.Then)

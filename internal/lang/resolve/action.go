@@ -75,6 +75,8 @@ func (r *actionResolver) statement(s syntax.Statement, g guard) theory.Effect {
 		return r.change(s, g)
 	case *syntax.Assign:
 		return r.assign(s, g)
+	case *syntax.Cost:
+		return r.cost(s, g)
 	case *syntax.When:
 		cond := r.formula(s.Cond)
 		g.faulty = g.faulty || r.faults > faults

@@ -16,7 +16,8 @@ func (r *resolver) file(tree *syntax.File, settings []Setting) {
 	r.declareParams(params)
 	r.declareSorts(sorts)
 	r.declareConstants(tree)
-	fluents, defs := r.declareFluents(syntax.All[*syntax.Fluents](tree)), r.declareDefs(syntax.All[*syntax.Def](tree))
+	fluents, definitions := r.declareFluents(syntax.All[*syntax.Fluents](tree)), syntax.All[*syntax.Derived](tree)
+	derived, defs := r.declareDerived(definitions), r.declareDefs(syntax.All[*syntax.Def](tree))
 	r.classifyDefs(defs, actions)
 
 	r.evaluateParams(params, settings)
@@ -24,9 +25,15 @@ func (r *resolver) file(tree *syntax.File, settings []Setting) {
 	for _, f := range fluents {
 		f.Params = r.fluentParams(f.head)
 	}
+	for i, f := range derived {
+		f.Params = r.derivedParams(definitions[i].Head)
+	}
 	declared, programs := r.declareActions(actions), r.declarePrograms(syntax.All[*syntax.Program](tree))
 	for i, a := range declared {
 		r.actionBody(a, actions[i].Body)
+	}
+	for i, f := range derived {
+		r.definition(f, definitions[i].Body)
 	}
 	r.axioms(syntax.All[*syntax.Axiom](tree))
 	r.inits(tree)
@@ -34,6 +41,11 @@ func (r *resolver) file(tree *syntax.File, settings []Setting) {
 	r.defineAll(defs, false)
 	// Settling here keeps programs, fairness and properties from deciding the sort of an action's parameter.
 	r.settle()
+
+	for _, f := range derived {
+		r.checkFiniteDefinition(f)
+	}
+	r.stratify()
 
 	r.defineAll(defs, true)
 	r.definePrograms(programs)

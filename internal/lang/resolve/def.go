@@ -204,13 +204,19 @@ func (r *resolver) reportCycle(call syntax.Name, cycle []*def) {
 	for _, d := range cycle {
 		path.WriteString(d.decl.Head.Name.Text + " uses ")
 	}
-	r.errorf(call.Pos, "def `%s` is recursive", call.Text).WithHint(path.String() + call.Text + "; a def is only an abbreviation")
+	r.errorf(call.Pos, "def `%s` is recursive", call.Text).WithHint(path.String() + call.Text +
+		"; a def is only an abbreviation, so declare a recursive relation with `derived`")
 }
 
 // inherit adds the uses of a def to those of its caller.
 func (r *resolver) inherit(u *uses, call syntax.Name) {
 	maps.Copy(r.uses.fluents, u.fluents)
 	r.uses.partial = r.uses.partial || u.partial
+	if r.place == inInit {
+		if i := slices.IndexFunc(r.Theory.Fluents, func(f *theory.Fluent) bool { return f.Definition != nil && u.fluents[f] }); i >= 0 {
+			r.refuseInInit(r.Theory.Fluents[i], call)
+		}
+	}
 	if u.does {
 		r.useDoes(call.Pos, "`"+call.Text+"` uses `does`, which")
 	}

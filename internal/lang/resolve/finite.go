@@ -22,6 +22,7 @@ const (
 	anAdd subject = iota
 	anAssignment
 	anEither
+	aCost
 	anAxiom
 	aCount
 	aSum
@@ -69,6 +70,8 @@ func (r *resolver) confines(o obligation, v *theory.Variable, name string) bool 
 		r.errorf(o.pos, "this `:=` could give `%s` a value for infinitely many `%s`", o.fluent.Name, name).WithHint(hint)
 	case anEither:
 		r.errorf(o.pos, "this `either` could choose for infinitely many `%s`", name).WithHint(hint)
+	case aCost:
+		r.errorf(o.pos, "this `cost` could be paid for infinitely many `%s`", name).WithHint(hint)
 	case aCount:
 		r.errorf(o.pos, "this needs a number, but the count of `%s` could be infinite", name).
 			WithHint(fmt.Sprintf("confine `%s` to objects in some fact, as in `count(%[1]s. P(%[1]s) & …)`, or only compare the count", name))

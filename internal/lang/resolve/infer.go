@@ -201,6 +201,7 @@ func (r *resolver) settle() {
 	}
 	in.pending = nil
 	r.checkOverflow()
+	r.checkAmounts()
 	r.checkFiniteness()
 	r.waiting = waiting{}
 }
@@ -228,6 +229,7 @@ func (r *resolver) settledSort(v pendingVariable) *theory.Sort {
 // waiting has the checks that need sorts.
 type waiting struct {
 	computed    []computation
+	amounts     []amount
 	obligations []obligation
 }
 

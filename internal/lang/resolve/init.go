@@ -7,7 +7,7 @@ import (
 	"ken.example/ken/internal/lang/theory"
 )
 
-// inits reads the init declarations, which must mention every fluent.
+// inits reads the init declarations, which must mention every fluent that is not derived.
 func (r *resolver) inits(tree *syntax.File) {
 	r.surroundings = newSurroundings(inInit)
 	for _, d := range syntax.All[*syntax.Init](tree) {
@@ -17,7 +17,7 @@ func (r *resolver) inits(tree *syntax.File) {
 		return
 	}
 	for _, f := range r.Theory.Fluents {
-		if r.uses.fluents[f] {
+		if r.uses.fluents[f] || f.Definition != nil {
 			continue
 		}
 		hint := "nothing is false by default: write `init %[1]s`, `init !%[1]s` or `init unknown %[1]s`"

@@ -1,9 +1,10 @@
 // Package resolve turns a syntax tree into a theory.Theory: it looks up names, infers sorts, expands defs and
 // refuses what has no meaning. Every error that it returns is a source.Errors.
 //
-// Names are declared first (declare.go, classify.go), and then bodies are resolved: statements (action.go), axioms
-// (axiom.go), init and the goal (init.go), formulas (formula.go, comparison.go), terms (term.go, number.go), fairness
-// (pattern.go) and properties (property.go, temporal.go). Sorts are inferred by unification (infer.go).
+// Names are declared first (declare.go, classify.go), and then bodies are resolved: statements (action.go, cost.go),
+// derived relations (derived.go), axioms (axiom.go), init and the goal (init.go), formulas (formula.go, comparison.go),
+// terms (term.go, number.go), fairness (pattern.go) and properties (property.go, temporal.go). Sorts are inferred by
+// unification (infer.go).
 //
 // A def is a macro. A first-order one is resolved once, and copied at each use (def.go, copy.go). A temporal one
 // (call.go), like a quantifier across states over a finite sort (quantifier.go), is written out in the syntax tree

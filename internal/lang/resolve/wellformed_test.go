@@ -14,6 +14,7 @@ func checkWellFormed(t *testing.T, th *theory.Theory) {
 	top := checker{t: t, sorts: th.Sorts}
 	for _, f := range th.Fluents {
 		top.binding(f.Params).formula(f.Next)
+		top.binding(f.Params).formula(f.Definition)
 	}
 	for _, a := range th.Actions {
 		c := top.binding(a.Params)
@@ -123,6 +124,8 @@ func (c checker) effects(effects []theory.Effect) {
 			c.formula(theory.Atom(e))
 		case theory.Assign:
 			c.formula(e.Place.Tuple(e.Value))
+		case theory.Cost:
+			c.term(e.Amount, theory.Integers)
 		case theory.EitherOf:
 			c.binding(e.Vars).effects([]theory.Effect{theory.When{Cond: e.Cond, Then: e.Body}})
 		case theory.When:

@@ -15,9 +15,34 @@ func (p *parser) atFairness() bool {
 	return p.atWordBefore("fair", tName, tForall) || p.token.text == "strongly" && p.peek().text == "fair"
 }
 
+func (p *parser) atDerived() bool {
+	ahead := p.lexer
+	return p.token.text == "derived" && ahead.next().kind == tName && ahead.opensDefinition()
+}
+
+// opensDefinition reports whether what comes next can follow the name of a derived relation.
+func (l lexer) opensDefinition() bool {
+	k := l.next().kind
+	return k == tDefine || k == tLParen
+}
+
+// atCost tells the statement `cost (X + 1)` from an assignment to a function of that name.
+func (p *parser) atCost() bool {
+	if p.token.text != "cost" {
+		return false
+	}
+	trial := p.trial()
+	trial.failed = false
+	trial.atom("a function")
+	if trial.at(tMinus) {
+		return trial.peek().kind != tEqual && trial.peek().kind != tMinus
+	}
+	return !trial.at(tDefine) && !trial.at(tEqual) && (!trial.token.kind.computes() || trial.previous.kind == tRParen)
+}
+
 // atDeclarationWord reports whether a declaration starts here with a word that is not reserved.
 func (p *parser) atDeclarationWord() bool {
-	return p.atFairness() || p.atWordBefore("param", tName) || p.atWordBefore("program", tName) ||
+	return p.atFairness() || p.atWordBefore("param", tName) || p.atWordBefore("program", tName) || p.atDerived() ||
 		p.atWordBefore("exogenous", tAction) || p.atWordBefore("hidden", tAction)
 }
 
@@ -33,7 +58,7 @@ func (p *parser) atDeclarationEnd() bool {
 // declared is what a glance at a text says of a name.
 type declared struct{ bare, withParameters bool }
 
-// declaredRelations finds the fluents and defs of a theory without parsing it.
+// declaredRelations finds the fluents, derived relations and defs of a theory without parsing it.
 func declaredRelations(text string) map[string]declared {
 	found := map[string]declared{}
 	l := lexer{text: text}
@@ -43,6 +68,8 @@ func declaredRelations(text string) map[string]declared {
 		switch {
 		case t.kind.startsDeclaration():
 			declaration, open = t.kind, 0
+		case t.text == "derived" && next.kind == tName && l.opensDefinition():
+			t.kind, declaration = tDef, tDef
 		case t.kind == tLParen:
 			open++
 		case t.kind == tRParen:

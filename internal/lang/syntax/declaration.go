@@ -11,7 +11,7 @@ import (
 
 var declarationWords = []string{
 	"sort", "const", "fluent", "rigid", "def", "action", "next", "init", "goal", "offline", "property",
-	"param", "exogenous", "hidden", "fair", "strongly", "program",
+	"param", "exogenous", "hidden", "fair", "strongly", "program", "derived",
 }
 
 // theoryParser adds declarations and statements to the formulas that parser reads.
@@ -51,6 +51,10 @@ func (p *theoryParser) declaration() Declaration {
 		if head, ok := p.definedHead("a name for the def"); ok {
 			return &Def{Head: head, Body: p.defBody()}
 		}
+	case p.acceptWord("derived"):
+		if head, ok := p.definedHead("a name for the derived relation"); ok {
+			return &Derived{Head: head, Body: p.formula()}
+		}
 	case p.accept(tNext):
 		if head, ok := p.definedHead("a fluent"); ok {
 			return &Axiom{Head: head, Body: p.formula()}
@@ -81,7 +85,7 @@ func (p *theoryParser) declaration() Declaration {
 		p.expected("a declaration").WithHint(quote(p.token.text) + " belongs between the braces of a program")
 	case p.token.startsLine:
 		p.expected("a declaration").WithHint(cmp.Or(source.DidYouMean(p.token.text, declarationWords),
-			"a declaration starts with param, sort, const, fluent, rigid, def, action, fair, program, next, init, goal or property"))
+			"a declaration starts with param, sort, const, fluent, rigid, derived, def, action, fair, program, next, init, goal or property"))
 	default:
 		p.expected("the end of the declaration")
 	}
@@ -106,7 +110,7 @@ func (p *theoryParser) skipDeclaration(first token) {
 	case first.text == "exogenous", first.text == "hidden":
 		skipped.next()
 		fallthrough
-	case first.kind == tDef, first.kind == tAction, first.text == "param", first.text == "program":
+	case first.kind == tDef, first.kind == tAction, first.text == "param", first.text == "program", first.text == "derived":
 		skipped.next()
 		p.tree.Unread[skipped.next().text] = true
 	}
@@ -213,7 +217,7 @@ func (p *theoryParser) head(what string) Head {
 	return Head{Name: p.newName(what), Params: arguments(p.parser, p.variable), Span: p.since(start)}
 }
 
-// definedHead parses a def or an axiom up to its body, and reports whether it could.
+// definedHead parses a def, a derived relation or an axiom up to its body, and reports whether it could.
 func (p *theoryParser) definedHead(what string) (Head, bool) {
 	head := p.head(what)
 	p.expect(tDefine, "`:=`")

@@ -7,7 +7,7 @@ import (
 	"ken.example/ken/internal/support/source"
 )
 
-var statementWords = []string{"pre", "senses", "add", "del", "when", "forall", "either"}
+var statementWords = []string{"pre", "senses", "add", "del", "when", "forall", "either", "cost"}
 
 func (p *theoryParser) block(topLevel bool) Block {
 	return braces(p, func() Statement { return p.statement(topLevel) }, p.resumesStatements)
@@ -62,8 +62,8 @@ func (p *theoryParser) skipEntry(level, start int, resumes func() bool) {
 func (p *theoryParser) resumesStatements() bool {
 	t := p.token
 	meantAsName := !t.startsLine && (t.start == p.lastFault || p.misused[t.text])
-	assigns := t.startsLine && t.start != p.lastFault && !p.previous.kind.continuesLine() && !p.previous.kind.followsTerm() && p.atAssignment()
-	return (t.kind.startsStatement() || p.atForallStatement() || assigns) && !meantAsName && p.previous.kind != tElse
+	startsWithName := t.startsLine && t.start != p.lastFault && !p.previous.kind.continuesLine() && !p.previous.kind.followsTerm() && (p.atAssignment() || p.atCost())
+	return (t.kind.startsStatement() || p.atForallStatement() || startsWithName) && !meantAsName && p.previous.kind != tElse
 }
 
 func (p *theoryParser) statement(topLevel bool) Statement {
@@ -85,6 +85,9 @@ func (p *theoryParser) statement(topLevel bool) Statement {
 		return p.loop()
 	case p.accept(tEither):
 		return p.either()
+	case p.atCost():
+		p.advance()
+		return &Cost{Amount: p.term()}
 	case p.atAssignment():
 		return p.assignment()
 	case p.at(tDefine), p.at(tEqual):
@@ -99,7 +102,7 @@ func (p *theoryParser) statement(topLevel bool) Statement {
 		p.expected("a statement or `}`").WithHint("each `add` or `del` takes one atom, and nothing separates statements")
 	default:
 		p.expected("a statement or `}`").WithHint(cmp.Or(source.DidYouMean(p.token.text, statementWords),
-			"a statement starts with pre, senses, add, del, when, forall or either, or is `X := term`"))
+			"a statement starts with pre, senses, add, del, cost, when, forall or either, or is `X := term`"))
 	}
 	return nil
 }

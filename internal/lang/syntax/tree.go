@@ -132,6 +132,12 @@ type (
 		Head Head
 		Body Expr
 	}
+	// Derived is a relation with the formula of which it is the least fixpoint.
+	Derived struct {
+		Item
+		Head Head
+		Body Expr
+	}
 	// Axiom is a successor state axiom, which is written with `next`.
 	Axiom struct {
 		Item
@@ -199,6 +205,7 @@ func (*Sort) declaration()      {}
 func (*Constants) declaration() {}
 func (*Fluents) declaration()   {}
 func (*Def) declaration()       {}
+func (*Derived) declaration()   {}
 func (*Axiom) declaration()     {}
 func (*Action) declaration()    {}
 func (*Program) declaration()   {}
@@ -259,6 +266,10 @@ type (
 		Place Atom
 		Value Term
 	}
+	Cost struct {
+		Item
+		Amount Term
+	}
 	// When has at most one of Else and ElseWhen. The comments of an ElseWhen belong to the first When.
 	When struct {
 		Item
@@ -285,6 +296,7 @@ func (*Pre) statement()      {}
 func (*Senses) statement()   {}
 func (*Change) statement()   {}
 func (*Assign) statement()   {}
+func (*Cost) statement()     {}
 func (*EitherOf) statement() {}
 func (*When) statement()     {}
 func (*ForEach) statement()  {}

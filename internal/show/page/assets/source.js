@@ -6,7 +6,7 @@ const keywords = words => `(?<![\\p{L}\\p{N}_-])(?:${words.replaceAll(" ", "|")}
 const GRAMMARS = {
   pddl: `(?<comment>;.*)|(?<keyword>:[\\w-]+|${keywords("define domain problem and or not imply forall exists when oneof unknown either")})|(?<literal>\\?[\\w-]+)`,
   ken: `(?<comment>//.*|/\\*[^]*?\\*/)|(?<literal>"[^"\\n]*"|\\b\\d+\\b)|(?<keyword>\\.(?:decl|type|input|output)\\b|${keywords(
-    "sort const fluent rigid def action next init goal offline property pre senses after add del when else forall exists either or " +
+    "sort const fluent rigid derived def action next init goal offline property pre senses after add del cost when else forall exists either or " +
     "param exogenous hidden strongly fair where none sum enabled program of do test if while choose pick repeat loop parallel priority done " +
     "count does unknown true false holds possible believes disbelieves ensure mu nu reasoner rule")})|(?<operator>:[=-]|[-<>=!&|~¬∧∨→↔∀∃≠]+)`,
 };
