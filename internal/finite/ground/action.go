@@ -1,34 +1,93 @@
 package ground
 
 import (
+	"slices"
+
+	"ken.example/ken/internal/finite/seminaive"
 	"ken.example/ken/internal/finite/task"
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/support/seq"
 )
 
-// action adds to the task each instance of a that may be possible.
-func (g *grounder) action(a *theory.Action, rule *theory.Rule) {
-	pre := a.Possible()
-	precondition, effects := g.formula(pre, a.Params), g.rule(rule, a.Params)
-	senses := seq.Map(a.Senses, func(s theory.Sense) func(*task.Action) { return g.sense(s, a.Params) })
-	// An action that is one `when` does nothing where that fails, so its condition narrows the join too.
-	useful := pre
-	if len(a.Senses) == 0 && len(rule.Adds)+len(rule.Dels)+len(rule.Choices)+len(rule.Picks) == 0 && len(rule.Nested) == 1 && len(rule.Nested[0].Vars) == 0 {
-		useful = theory.Conjoin(pre, rule.Nested[0].Cond)
+// operator is an action, lowered for a task.
+type operator struct {
+	*theory.Action
+	pre       theory.Formula
+	rule      theory.Rule
+	senses    []theory.Sense
+	instances seminaive.Relation // the arguments with which it may be useful
+}
+
+// useful returns the condition for an instance to be possible and to matter. An action that is one `when` does nothing
+// where that fails.
+func (o *operator) useful() theory.Formula {
+	switch r := &o.rule; {
+	case len(o.senses)+len(r.Adds)+len(r.Dels)+len(r.Choices)+len(r.Picks) > 0:
+	case len(r.Nested) == 0:
+		return theory.Bool(false)
+	case len(r.Nested) == 1 && len(r.Nested[0].Vars) == 0:
+		return theory.Conjoin(o.pre, r.Nested[0].Cond)
 	}
-	g.join(a.Params, useful, nil, reach{copies: 1}, func() {
-		action := task.Action{Pre: precondition()}
-		if action.Pre.IsFalse() {
+	return o.pre
+}
+
+// instantiate adds the instances of an operator to the task.
+func (g *grounder) instantiate(o *operator, spell Spelling) {
+	precondition, effects := g.formula(o.pre, o.Params), g.rule(&o.rule, o.Params)
+	senses := seq.Map(o.senses, func(s theory.Sense) func(*task.Action) { return g.sense(s, o.Params) })
+	slots, args := seq.Map(theory.Terms(o.Params), g.slot), make([]theory.Object, len(o.Params))
+	var action task.Action
+	for _, number := range g.inOrder(o) {
+		if !g.running() {
 			return
+		}
+		for i, value := range o.instances.At(number) {
+			*slots[i], args[i] = value, g.object(o.Params[i].Sort, value)
+		}
+		if action = (task.Action{Pre: precondition()}); action.Pre.IsFalse() {
+			continue
 		}
 		effects(&action, task.Effect{})
 		for _, sense := range senses {
 			sense(&action)
 		}
+		action.Name = spell(o.Name, args)
 		g.task.Actions = append(g.task.Actions, action)
-		g.moves = append(g.moves, g.move(a))
 		g.size++
-	})()
+	}
+}
+
+// inOrder sorts the instances of an operator as a join on the static fluents would meet them. So actions come in the
+// order in which the theory is written, whatever the order in which they were reached.
+func (g *grounder) inOrder(o *operator) []int {
+	var ranks []func() int
+	for vars, conjuncts := o.Params, theory.Conjuncts(o.useful()); len(vars) > 0 && o.instances.Len() > 1; {
+		source, rest := g.source(vars, conjuncts, func(t *table) bool { return t.closed && t.static })
+		if source != nil {
+			row := g.row(*source)
+			ranks = append(ranks, func() int { return row().rank })
+		} else {
+			slot := g.slot(vars[0])
+			ranks = append(ranks, func() int { return *slot })
+		}
+		vars = rest
+	}
+	slots, keys := seq.Map(theory.Terms(o.Params), g.slot), make([]int, 0, len(ranks)*o.instances.Len())
+	numbers := seq.Range(0, o.instances.Len())
+	for _, number := range numbers {
+		if !g.running() {
+			return nil
+		}
+		for i, value := range o.instances.At(number) {
+			*slots[i] = value
+		}
+		for _, rank := range ranks {
+			keys = append(keys, rank())
+		}
+	}
+	key := func(number int) []int { return keys[number*len(ranks):][:len(ranks)] }
+	slices.SortFunc(numbers, func(a, b int) int { return slices.Compare(key(a), key(b)) })
+	return numbers
 }
 
 // move returns the instance of an action for the present values of its parameters.

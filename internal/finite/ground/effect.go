@@ -5,6 +5,7 @@ import (
 
 	"ken.example/ken/internal/finite/task"
 	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/support/limit"
 	"ken.example/ken/internal/support/seq"
 )
 
@@ -111,13 +112,14 @@ func (g *grounder) pick(r *theory.Rule, bound []*theory.Variable) effects {
 	}
 }
 
-// changes compiles the adds and dels of a rule. Those whose tuples are sure share one effect, and any other has an
-// effect for each tuple that it may denote.
+// changes compiles the adds, dels and costs of a rule. Those that are sure share one effect, and any other has an
+// effect for each tuple or amount that it may denote.
 func (g *grounder) changes(r *theory.Rule, bound []*theory.Variable) effects {
 	adds := seq.Map(r.Adds, func(atom theory.Atom) targets { return g.targets(atom, bound) })
 	dels := seq.Map(r.Dels, func(atom theory.Atom) targets { return g.deleted(atom, bound) })
+	costs := seq.Map(r.Costs, func(amount theory.Term) func() cases { return g.term(amount, bound) })
 	var action *task.Action
-	var sure task.Effect
+	var sure task.Effect // whose lists are reused
 	var adding bool
 	change := func(when task.Formula, rows ...*row) {
 		e := &sure
@@ -135,7 +137,17 @@ func (g *grounder) changes(r *theory.Rule, bound []*theory.Variable) effects {
 			g.emit(action, *e)
 		}
 	}
+	pay := func(amount valueCase) {
+		if amount.value > maxCost-sure.Cost {
+			g.meter.Stop(errTooCostly)
+		} else if amount.when.IsTrue() {
+			sure.Cost += amount.value
+		} else {
+			g.emit(action, task.Effect{Cond: g.both(sure.Cond, amount.when), Branches: sure.Branches, Cost: amount.value})
+		}
+	}
 	return func(a *task.Action, outer task.Effect) {
+		outer.Adds, outer.Dels = sure.Adds[:0], sure.Dels[:0]
 		action, sure, adding = a, outer, true
 		for _, add := range adds {
 			add(change)
@@ -144,9 +156,22 @@ func (g *grounder) changes(r *theory.Rule, bound []*theory.Variable) effects {
 		for _, del := range dels {
 			del(change)
 		}
-		g.emit(a, sure)
+		for _, cost := range costs {
+			for _, amount := range cost() {
+				if amount.value > 0 {
+					pay(amount)
+				}
+			}
+		}
+		g.emit(a, task.Effect{Cond: sure.Cond, Branches: sure.Branches, Adds: g.atoms.clone(sure.Adds), Dels: g.atoms.clone(sure.Dels), Cost: sure.Cost})
 	}
 }
+
+// maxCost leaves room to add up the costs of any plan that fits in memory.
+const (
+	maxCost      = 1 << 32
+	errTooCostly = limit.Reached("an effect costs more than 4,294,967,296")
+)
 
 // deleted compiles a del. That of a function's old value takes all the values at the place, so that it need not ask
 // which one is there.
@@ -165,7 +190,7 @@ func (g *grounder) deleted(atom theory.Atom, bound []*theory.Variable) targets {
 }
 
 func (g *grounder) emit(a *task.Action, e task.Effect) {
-	if len(e.Adds)+len(e.Dels) > 0 && !e.Cond.IsFalse() {
+	if len(e.Adds)+len(e.Dels)+e.Cost > 0 && !e.Cond.IsFalse() {
 		a.Effects = append(a.Effects, e)
 		g.size++
 	}

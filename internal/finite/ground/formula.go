@@ -64,6 +64,7 @@ func (g *grounder) targets(atom theory.Atom, bound []*theory.Variable) targets {
 
 // holds compiles an atom.
 func (g *grounder) holds(atom theory.Atom, bound []*theory.Variable) func() task.Formula {
+	g.readsDerived = g.readsDerived || atom.Fluent.IsDerived()
 	if isPlain(atom) {
 		row := g.row(atom)
 		return func() task.Formula { return g.fact(row()) }
@@ -184,6 +185,7 @@ func (g *grounder) condition(vars []*theory.Variable, f theory.Formula, bound []
 
 // extension compiles `P = {…}`: the listed tuples hold, and no others.
 func (g *grounder) extension(f theory.Extension, bound []*theory.Variable) func() task.Formula {
+	g.readsDerived = g.readsDerived || f.Fluent.IsDerived()
 	tuples := seq.Map(f.Tuples, func(tuple []theory.Term) targets {
 		return g.targets(theory.Atom{Fluent: f.Fluent, Args: tuple}, bound)
 	})

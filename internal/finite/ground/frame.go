@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"ken.example/ken/internal/finite/seminaive"
 	"ken.example/ken/internal/finite/task"
 	"ken.example/ken/internal/lang/property"
 	"ken.example/ken/internal/lang/theory"
@@ -81,20 +82,25 @@ const spareRows = 1 << 10
 // empty makes every tuple false. The next belief mostly has the same ones, so their rows stay unless they have piled up.
 func (t *table) empty() {
 	for _, r := range t.possible {
-		r.possible, r.start = false, property.No
+		r.start = property.No
 	}
-	if len(t.byKey) > 2*len(t.possible)+spareRows {
-		t.byKey = map[string]*row{}
+	if len(t.rows) > 2*len(t.possible)+spareRows {
+		t.tuples, t.rows = seminaive.Tuples{}, nil
 	}
-	clear(t.byPlace)
-	t.possible, t.version = t.possible[:0], t.version+1
+	t.unlist()
 }
 
 // Resume goes on with the present belief in another context. After a limit, the belief must be loaded again.
 func (f *Frame) Resume(ctx context.Context) { f.g.meter.Resume(ctx) }
 
-// Err returns the limit that has been met since the last Load, if any.
-func (f *Frame) Err() error { return f.g.meter.Err() }
+// Err returns the limit that has been met since the last Load, if any. It is ErrDerived for good once something that
+// reads a derived fluent has been compiled.
+func (f *Frame) Err() error {
+	if f.g.readsDerived {
+		return ErrDerived
+	}
+	return f.g.meter.Err()
+}
 
 // admit gives names to some objects, in place of those that it was last given.
 func (f *Frame) admit(objects []theory.Object) {

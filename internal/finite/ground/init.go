@@ -53,12 +53,16 @@ func (g *grounder) init(conjuncts []theory.Formula, kept theory.FluentSet) {
 		}
 	}
 	for _, table := range g.tables {
-		rows := table.possible
-		table.possible, table.byPlace = nil, map[string][]*row{}
-		for _, r := range rows {
-			if r.possible = false; r.start != property.No {
-				g.list(table, r.args)
-			}
+		g.listPossible(table, table.possible)
+	}
+}
+
+// listPossible lists in a table just those of some rows that may hold at the start.
+func (g *grounder) listPossible(t *table, rows []*row) {
+	t.unlist()
+	for _, r := range rows {
+		if r.start != property.No {
+			g.list(t, r.args)
 		}
 	}
 }
@@ -112,7 +116,7 @@ func (g *grounder) close(conjunct theory.Formula) bool {
 	t := g.tables[fluent.Index]
 	for _, tuple := range tuples {
 		args := seq.Map(tuple, func(term theory.Term) int { return *g.slot(term) })
-		if t.byKey[string(t.keyOf(args))] == nil {
+		if t.lookup(args) == nil {
 			g.list(t, args).start = start
 		}
 	}

@@ -1,55 +1,73 @@
 package ground
 
 import (
-	"encoding/binary"
 	"slices"
 
+	"ken.example/ken/internal/finite/seminaive"
 	"ken.example/ken/internal/finite/task"
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/support/seq"
 )
 
 // join compiles a loop that calls then once for each binding of vars under which cond may hold, and perhaps for
-// others. It is an index nested-loop join: each level tests the conjuncts that are bound by then, and runs over
-// the static atom with the most bound arguments or, if there is none, over the sort of one variable.
+// others. It is an index nested-loop join: each level tests the conjuncts that are bound by then, and runs over a source.
 func (g *grounder) join(vars []*theory.Variable, cond theory.Formula, bound []*theory.Variable, reach reach, then func()) func() {
 	if len(vars) == 0 {
 		return then
 	}
-	var source *theory.Atom
 	var filters []func() task.Formula
-	isFree := func(t theory.Term) bool { v, _ := t.(*theory.Variable); return slices.Contains(vars, v) }
-	known := func(a *theory.Atom) int { return len(slices.DeleteFunc(slices.Clone(a.Args), isFree)) }
 	var waiting []theory.Formula
 	for _, conjunct := range theory.Conjuncts(cond) {
-		if !theory.Mentions(conjunct, vars) {
+		if theory.Mentions(conjunct, vars) {
+			waiting = append(waiting, conjunct)
+		} else {
 			filters = append(filters, g.formula(conjunct, bound))
-			continue
-		}
-		waiting = append(waiting, conjunct)
-		if atom, ok := asAtom(conjunct); ok && allSimple(atom.Args) && g.tables[atom.Fluent.Index].isListed() &&
-			(source == nil || known(&atom) > known(source)) {
-			source = &atom
 		}
 	}
-	taken := vars[:1]
-	if source != nil {
-		taken = slices.DeleteFunc(slices.Clone(vars), func(v *theory.Variable) bool { return !slices.Contains(source.Args, theory.Term(v)) })
-	}
-	rest := slices.DeleteFunc(slices.Clone(vars), func(v *theory.Variable) bool { return slices.Contains(taken, v) })
+	source, rest := g.source(vars, waiting, (*table).isListed)
+	taken := slices.DeleteFunc(slices.Clone(vars), func(v *theory.Variable) bool { return slices.Contains(rest, v) })
 	next := g.join(rest, theory.Conjoin(waiting...), slices.Concat(bound, taken), reach, then)
 	for _, v := range infinite(taken) {
 		next = g.using(v, reach, next)
 	}
 	loop := g.forEachValue(vars[0], reach, next)
 	if source != nil {
-		loop = g.forEachMatch(source, isFree, next)
+		loop = g.forEachMatch(source, vars, next)
 	}
 	return func() {
 		if !slices.ContainsFunc(filters, func(filter func() task.Formula) bool { return new(filter()).IsFalse() }) {
 			loop()
 		}
 	}
+}
+
+// source returns the conjunct that a join on some variables runs over first, and the variables that it leaves free. That is
+// the atom of an eligible table with the most bound arguments. If there is none, the join runs over the first variable's sort.
+func (g *grounder) source(vars []*theory.Variable, conjuncts []theory.Formula, isEligible func(*table) bool) (source *theory.Atom, rest []*theory.Variable) {
+	most := -1
+	for _, conjunct := range conjuncts {
+		if atom, ok := asAtom(conjunct); ok && allSimple(atom.Args) && isEligible(g.tables[atom.Fluent.Index]) {
+			if given, free := columns(&atom, vars); len(free) > 0 && len(given) > most {
+				source, most = &atom, len(given)
+			}
+		}
+	}
+	if source == nil {
+		return nil, vars[1:]
+	}
+	return source, slices.DeleteFunc(slices.Clone(vars), func(v *theory.Variable) bool { return slices.Contains(source.Args, theory.Term(v)) })
+}
+
+// columns sorts the places of an atom's arguments by whether one of some variables is there.
+func columns(atom *theory.Atom, vars []*theory.Variable) (given, free []int) {
+	for i, arg := range atom.Args {
+		if v, _ := arg.(*theory.Variable); slices.Contains(vars, v) {
+			free = append(free, i)
+		} else {
+			given = append(given, i)
+		}
+	}
+	return given, free
 }
 
 func (g *grounder) forEachValue(v *theory.Variable, reach reach, then func()) func() {
@@ -62,38 +80,15 @@ func (g *grounder) forEachValue(v *theory.Variable, reach reach, then func()) fu
 }
 
 // forEachMatch binds the free arguments of an atom to each tuple that may hold, by an index on the others.
-func (g *grounder) forEachMatch(atom *theory.Atom, isFree func(theory.Term) bool, then func()) func() {
-	var slots []*int
-	var given, free []int
-	sorts := seq.Map(atom.Args, theory.SortOf)
-	for i, arg := range atom.Args {
-		slots = append(slots, g.slot(arg))
-		if isFree(arg) {
-			free = append(free, i)
-		} else {
-			given = append(given, i)
-		}
-	}
-	var key []byte
-	keyOf := func(arg func(i int) int) []byte {
-		key = key[:0]
-		for _, i := range given {
-			key = binary.AppendUvarint(key, uint64(arg(i)))
-		}
-		return key
-	}
-	table, index, indexed, version := g.tables[atom.Fluent.Index], map[string][]*row{}, 0, 0
+func (g *grounder) forEachMatch(atom *theory.Atom, vars []*theory.Variable, then func()) func() {
+	given, free := columns(atom, vars)
+	slots, sorts := seq.Map(atom.Args, g.slot), seq.Map(atom.Args, theory.SortOf)
+	index, key := g.tables[atom.Fluent.Index].index(given), make([]int, len(given))
 	return func() {
-		if version != table.version {
-			clear(index)
-			indexed, version = 0, table.version
+		for i, column := range given {
+			key[i] = *slots[column]
 		}
-		for _, r := range table.possible[indexed:] { // new profiles bring new rows
-			k := string(keyOf(func(i int) int { return r.args[i] }))
-			index[k] = append(index[k], r)
-		}
-		indexed = len(table.possible)
-		for _, r := range index[string(keyOf(func(i int) int { return *slots[i] }))] {
+		for _, r := range index.find(key) {
 			for _, i := range free {
 				*slots[i] = r.args[i]
 			}
@@ -103,4 +98,47 @@ func (g *grounder) forEachMatch(atom *theory.Atom, isFree func(theory.Term) bool
 			}
 		}
 	}
+}
+
+// index groups the possible rows of a table by some of their arguments.
+type index struct {
+	table   *table
+	columns []int
+	keys    seminaive.Tuples
+	groups  [][]*row // by key
+	rows    int      // how many it has taken in
+}
+
+func (t *table) index(columns []int) *index {
+	for _, x := range t.indexes {
+		if slices.Equal(x.columns, columns) {
+			return x
+		}
+	}
+	t.indexes = append(t.indexes, &index{table: t, columns: columns})
+	return t.indexes[len(t.indexes)-1]
+}
+
+func (x *index) clear() { *x = index{table: x.table, columns: x.columns} }
+
+func (x *index) find(key []int) []*row {
+	if len(key) == 0 {
+		return x.table.possible
+	}
+	var buffer [8]int
+	for ; x.rows < len(x.table.possible); x.rows++ { // new profiles bring new rows
+		r, own := x.table.possible[x.rows], buffer[:0]
+		for _, column := range x.columns {
+			own = append(own, r.args[column])
+		}
+		group, isNew := x.keys.Add(own)
+		if isNew {
+			x.groups = append(x.groups, nil)
+		}
+		x.groups[group] = append(x.groups[group], r)
+	}
+	if group := x.keys.Find(key); group >= 0 {
+		return x.groups[group]
+	}
+	return nil
 }

@@ -25,6 +25,9 @@ type Opening struct {
 // Open grounds init for the kept fluents of a theory that is not lowered. Unless it is nil, unknowns bounds the unknown
 // individuals of each sort, and no fluent is left out for them. Each world then comes in all its numberings.
 func Open(ctx context.Context, t *theory.Theory, kept theory.FluentSet, unknowns []int) (*Opening, error) {
+	if len(t.Strata(kept)) > 0 {
+		return nil, ErrDerived
+	}
 	o, ground := &Opening{Left: make(theory.FluentSet, len(kept))}, make(theory.FluentSet, len(kept))
 	var divide func(first, end int) // by halves, since most fluents can be ground
 	divide = func(first, end int) {

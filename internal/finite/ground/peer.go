@@ -69,7 +69,7 @@ func (c *Catalogue) Swap(a task.Atom, p, q Peer) (task.Atom, bool) {
 			args[i] = pair[1-which].value
 		}
 	}
-	if image := r.table.byKey[string(r.table.keyOf(args))]; image != nil && image.literal != nil {
+	if image := r.table.lookup(args); image != nil && image.literal != nil {
 		return image.literal[0].Atom(), true
 	}
 	return 0, false

@@ -130,19 +130,23 @@ func (c *comparison) project(worlds ...theory.World) (b testtask.Belief) {
 }
 
 func groundActions(th *theory.Theory) (moves []theory.Move) {
-	var extend func(a *theory.Action, args []theory.Object)
-	extend = func(a *theory.Action, args []theory.Object) {
-		if len(args) == len(a.Params) {
-			moves = append(moves, theory.Move{Action: a, Args: args})
-			return
-		}
-		sort := a.Params[len(args)].Sort
-		for place := range sort.Size() {
-			extend(a, append(slices.Clip(args), sort.Member(place)))
-		}
-	}
 	for _, a := range th.Actions {
-		extend(a, nil)
+		for _, args := range tuplesOf(a.Params) {
+			moves = append(moves, theory.Move{Action: a, Args: args})
+		}
 	}
 	return moves
+}
+
+func tuplesOf(params []*theory.Variable) (tuples [][]theory.Object) {
+	if len(params) == 0 {
+		return [][]theory.Object{nil}
+	}
+	last := params[len(params)-1].Sort
+	for _, tuple := range tuplesOf(params[:len(params)-1]) {
+		for place := range last.Size() {
+			tuples = append(tuples, append(slices.Clip(tuple), last.Member(place)))
+		}
+	}
+	return tuples
 }

@@ -28,9 +28,9 @@ func Suits(t *theory.Theory, goal theory.Formula) bool {
 	return IsFinite(t, goal) && contentsOf(t, goal).isNarrow(t, maxCombinations)
 }
 
-// SuitsCatalogue is Suits for a Catalogue, which grounds less, and so can bear more.
+// SuitsCatalogue is Suits for a Catalogue, which grounds less, and so can bear more, but has no axioms.
 func SuitsCatalogue(t *theory.Theory, goal theory.Formula) bool {
-	return IsFinite(t, goal) && contentsOf(t, goal).isNarrow(t, maxRange*maxRange)
+	return len(t.Strata(t.Slice(goal))) == 0 && IsFinite(t, goal) && contentsOf(t, goal).isNarrow(t, maxRange*maxRange)
 }
 
 // contents is what grounding meets.
@@ -60,8 +60,13 @@ func contentsOf(t *theory.Theory, goal theory.Formula) *contents {
 	for _, init := range t.Init {
 		c.read = append(c.read, init.Formula)
 	}
+	for _, f := range t.Fluents {
+		if f.IsDerived() {
+			c.read = append(c.read, f.Definition)
+		}
+	}
 	for _, a := range t.Actions {
-		c.addAction(a, new(t.Rule(a, c.fluents)), a.Pre, theory.Misfire(a))
+		c.addAction(a, new(t.CostedRule(a, c.fluents)), a.Pre, theory.Misfire(a))
 		for _, sense := range a.Senses {
 			c.read = append(c.read, sense.Read())
 		}
@@ -72,7 +77,7 @@ func contentsOf(t *theory.Theory, goal theory.Formula) *contents {
 func (c *contents) addAction(a *theory.Action, rule *theory.Rule, read ...theory.Formula) {
 	c.vars, c.read = append(c.vars, a.Params...), append(c.read, read...)
 	rule.Walk(func(r *theory.Rule) {
-		c.vars, c.read = append(c.vars, r.Vars...), append(c.read, r.Cond)
+		c.vars, c.read = append(c.vars, r.Vars...), append(c.read, r.Cond, theory.Reading(r.Costs...))
 		for _, atom := range slices.Concat(r.Adds, r.Dels) {
 			c.read = append(c.read, atom)
 		}

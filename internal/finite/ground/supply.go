@@ -76,6 +76,9 @@ func (s *Supply) System(m *meter.Meter) (*task.System, error) {
 
 func (s *Supply) lower(m *meter.Meter) error {
 	p := s.problem
+	if len(p.Theory.Strata(p.Kept)) > 0 {
+		return ErrDerived
+	}
 	c, schemas := contents{fluents: p.Kept, read: slices.Clone(p.Queries)}, make([]schema, len(p.Actions))
 	for i, a := range p.Actions {
 		if !m.Spend(500) {

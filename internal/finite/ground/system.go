@@ -16,7 +16,8 @@ type builder struct {
 	*Supply
 	supposer
 	keeper    keeper
-	patterns  [][]int // by step
+	moves     []theory.Move // by step
+	patterns  [][]int       // by step
 	shortages []shortage
 }
 
@@ -237,8 +238,8 @@ func (b *builder) fixed(numbers []task.Atom) (world theory.World) {
 		}
 	}
 	for _, t := range b.tables {
-		if b.meter.Add(10 * len(t.byKey)); b.problem.Kept.Has(t.fluent) {
-			for _, r := range t.byKey {
+		if b.meter.Add(10 * len(t.rows)); b.problem.Kept.Has(t.fluent) {
+			for _, r := range t.rows {
 				add(r)
 			}
 		}
@@ -268,7 +269,7 @@ func (b *builder) rewriteAll(s *task.System, read func(task.Literal) task.Formul
 	for i := range b.task.Actions {
 		step := &b.task.Actions[i]
 		if rewrite(&step.Pre); !step.Pre.IsFalse() {
-			step.Effects = b.rewriteEffects(step.Effects, replace, changed)
+			step.Effects = b.rewriteEffects(step.Effects, func(f *task.Formula) { *f = f.Map(replace) }, changed)
 		}
 	}
 	for i := range b.task.Constraints {

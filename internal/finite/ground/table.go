@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"slices"
 
+	"ken.example/ken/internal/finite/seminaive"
 	"ken.example/ken/internal/finite/task"
 	"ken.example/ken/internal/lang/property"
 	"ken.example/ken/internal/lang/theory"
@@ -16,9 +17,10 @@ type table struct {
 	closed   bool // possible lists every tuple that may hold at the start
 	complete bool // and every tuple that may ever hold, though it is not static or has roles
 	isNow    bool // the start is the present, as in a Frame
-	version  int  // counts how often the table has been emptied
 	possible []*row
-	byKey    map[string]*row
+	tuples   seminaive.Tuples
+	rows     []*row // by the number of the tuple
+	indexes  []*index
 	byPlace  map[string][]*row // those of a function that have been possible, by their arguments
 	cells    map[string]*cell  // of a function in a system, likewise
 	key      []byte            // a buffer for keyOf
@@ -30,6 +32,7 @@ type row struct {
 	args     []int
 	start    property.Truth
 	possible bool
+	rank     int            // its place among the possible ones
 	literal  []task.Literal // that of its atom, once it has one
 	name     int            // a ghost among its arguments, or else a name, or else 0
 	role     int            // from 1, once that of such a row has been asked for
@@ -54,12 +57,20 @@ func (t *table) keyOf(args []int) []byte {
 	return t.key
 }
 
+// lookup returns the row of a tuple, or nil if it has not come up.
+func (t *table) lookup(args []int) *row {
+	if number := t.tuples.Find(args); number >= 0 {
+		return t.rows[number]
+	}
+	return nil
+}
+
 // absent stands for any tuple that cannot hold in a static fluent.
 var absent = &row{table: &table{static: true}, start: property.No}
 
 // find returns the row of a tuple, which it adds if need be.
 func (g *grounder) find(t *table, args []int) *row {
-	r := t.byKey[string(t.keyOf(args))]
+	r := t.lookup(args)
 	switch {
 	case r != nil:
 		return r
@@ -70,8 +81,9 @@ func (g *grounder) find(t *table, args []int) *row {
 }
 
 func (g *grounder) add(t *table, args []int) *row {
-	r := &row{table: t, args: append([]int(nil), args...)}
-	t.byKey[string(t.keyOf(args))] = r
+	number, _ := t.tuples.Add(args)
+	r := &row{table: t, args: t.tuples.At(number)}
+	t.rows = append(t.rows, r)
 	for i, p := range t.fluent.Params {
 		if !p.Sort.Finite && args[i] >= firstName {
 			r.name = max(r.name, args[i])
@@ -86,18 +98,30 @@ func (g *grounder) add(t *table, args []int) *row {
 
 // list returns the row of a tuple, which it makes possible.
 func (g *grounder) list(t *table, args []int) *row {
-	r := t.byKey[string(t.keyOf(args))]
+	r := t.lookup(args)
 	if r == nil {
 		r = g.add(t, args)
 	}
 	if !r.possible {
-		r.possible, t.possible = true, append(t.possible, r)
+		r.possible, r.rank, t.possible = true, len(t.possible), append(t.possible, r)
 		if t.fluent.IsFunction {
 			place := string(t.keyOf(args[:len(args)-1]))
 			t.byPlace[place] = append(t.byPlace[place], r)
 		}
 	}
 	return r
+}
+
+// unlist makes no row possible.
+func (t *table) unlist() {
+	for _, r := range t.possible {
+		r.possible = false
+	}
+	for _, x := range t.indexes {
+		x.clear()
+	}
+	clear(t.byPlace)
+	t.possible = t.possible[:0]
 }
 
 func (g *grounder) atom(r *row) task.Atom {

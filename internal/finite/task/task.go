@@ -2,8 +2,8 @@
 // It is propositional ADL, with conditional effects, extended with nondeterministic effects and with sensing. Its
 // initial worlds are given by constraints, and never listed.
 //
-// This file has the task and its solutions, and formula.go the conditions in it. system.go has the ground form of a
-// theory for model checking.
+// This file has the task and its solutions, and formula.go the conditions in it. unfold.go compiles its axioms away.
+// system.go has the ground form of a theory for model checking.
 package task
 
 import "slices"

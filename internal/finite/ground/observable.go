@@ -1,0 +1,95 @@
+package ground
+
+import (
+	"context"
+	"slices"
+
+	"ken.example/ken/internal/lang/property"
+	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/support/meter"
+)
+
+// IsFullyObservable reports whether every belief of a theory that Suits is plainly a single world: init gives each fact a
+// value, and an action senses afterwards each fact that one of its choices may change. It is false if the context ends.
+func IsFullyObservable(ctx context.Context, t *theory.Theory) bool {
+	g, all := newGrounder(new(meter.New(ctx, meter.Options{Interval: 1 << 12})), t, errTooLarge), t.AllFluents()
+	g.init(conjuncts(t), all)
+	rules := make([]theory.Rule, len(t.Actions))
+	for i, a := range t.Actions {
+		rules[i] = t.Rule(a, all)
+		g.markChanged(&rules[i])
+	}
+	isUnknown := func(r *row) bool { return r.start == property.Unknown }
+	for _, table := range g.tables {
+		if !table.fluent.IsDerived() && (!g.closeIfSpeltOut(table) || slices.ContainsFunc(table.possible, isUnknown)) {
+			return false
+		}
+	}
+	for i, a := range t.Actions {
+		if !g.sensesChoices(a, &rules[i], nil, nil, false) {
+			return false
+		}
+	}
+	return g.meter.Err() == nil
+}
+
+// sensesChoices reports whether an action senses all that the choices in one of its rules change. The rule is inside
+// some variables and conditions, and perhaps inside a choice.
+func (g *grounder) sensesChoices(a *theory.Action, r *theory.Rule, vars []*theory.Variable, given []theory.Formula, isChosen bool) bool {
+	vars, given = slices.Concat(vars, r.Vars), slices.Concat(given, theory.Conjuncts(r.Cond))
+	allSensed := func(rules []theory.Rule, isChosen bool) bool {
+		return !slices.ContainsFunc(rules, func(inner theory.Rule) bool { return !g.sensesChoices(a, &inner, vars, given, isChosen) })
+	}
+	for _, branches := range r.Choices {
+		if !allSensed(branches, isChosen || len(branches) > 1) {
+			return false
+		}
+	}
+	for _, change := range slices.Concat(r.Adds, r.Dels) {
+		if isChosen && !g.sensesEach(a, change, vars, given) {
+			return false
+		}
+	}
+	return allSensed(r.Nested, isChosen) && allSensed(r.Picks, true)
+}
+
+// sensesEach reports whether an action senses a changed atom for all values of some variables that the conditions allow.
+func (g *grounder) sensesEach(a *theory.Action, change theory.Atom, vars []*theory.Variable, given []theory.Formula) bool {
+	if change.Fluent.IsFunction {
+		change.Args = change.Args[:len(change.Args)-1] // the place
+	}
+	if !allSimple(change.Args) {
+		return false // what it denotes may change too
+	}
+	vars = slices.DeleteFunc(theory.FreeVariables(change), func(v *theory.Variable) bool { return !slices.Contains(vars, v) })
+	guard := theory.Conjoin(slices.DeleteFunc(slices.Clone(given), func(f theory.Formula) bool {
+		return slices.ContainsFunc(theory.FreeVariables(f), func(v *theory.Variable) bool { return !slices.Contains(vars, v) })
+	})...)
+	mayHappen, allSensed := g.formula(guard, vars), true
+	g.join(vars, guard, nil, everyCopy, func() {
+		if !allSensed || new(mayHappen()).IsFalse() {
+			return
+		}
+		args := slices.Clone(change.Args)
+		for i, arg := range args {
+			if v, ok := arg.(*theory.Variable); ok && slices.Contains(vars, v) {
+				args[i] = g.object(v.Sort, *g.slot(v)).Term()
+			}
+		}
+		allSensed = slices.ContainsFunc(a.Senses, func(s theory.Sense) bool { return reveals(s, change.Fluent, args) })
+	})()
+	return allSensed
+}
+
+// reveals reports whether a sense tells, after its action, the value of a relation or a function at some simple terms.
+func reveals(s theory.Sense, f *theory.Fluent, args []theory.Term) bool {
+	if apply, ok := s.Term.(*theory.Apply); ok {
+		return s.After && apply.Function == f && slices.Equal(apply.Args, args)
+	}
+	sensed := s.Formula
+	if not, ok := sensed.(theory.Not); ok {
+		sensed = not.Body
+	}
+	atom, _ := sensed.(theory.Atom)
+	return s.After && atom.Fluent == f && slices.Equal(atom.Args, args)
+}

@@ -1,0 +1,59 @@
+package ground_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"ken.example/ken/internal/finite/ground"
+	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/support/seq"
+	"ken.example/ken/internal/testkit/must"
+	"ken.example/ken/internal/testkit/testtheory"
+)
+
+// Each action has 40^10 bindings, on a relation that changes. Past 20,000,000 of them, grounding would fail.
+func TestOnlyReachableInstancesAreMade(t *testing.T) {
+	list := func(n int, format, separator string) string {
+		return strings.Join(seq.Map(seq.Range(0, n), func(i int) string {
+			return strings.NewReplacer("#", fmt.Sprint(i), "+", fmt.Sprint(i+1)).Replace(format)
+		}), separator)
+	}
+	vars, chain := list(10, "x#: Node", ", "), list(9, "Tie(x#, x+)", " & ")
+	const body = "del Tie(x2, x3) add Tie(x0, x9) add Closed"
+	for _, action := range []string{
+		fmt.Sprintf("(%s) { pre %s %s }", vars, chain, body),
+		fmt.Sprintf("(%s) { when %s { %s } }", vars, chain, body),
+		fmt.Sprintf("(%s, y: Node) { pre y = x9 & (%s & !Closed | %[2]s & Tie(y, y)) %s }", vars, chain, body),
+		fmt.Sprintf("{ forall %s where %s { %s } }", vars, chain, body),
+		fmt.Sprintf("{ pre exists %s. %s  add Tie(N0, N9) add Closed }", vars, chain),
+	} {
+		th := testtheory.Parse(t, fmt.Sprintf(`
+			sort Node = {%s}
+			fluent Tie(a: Node, b: Node), Closed
+			action close %s
+			init Tie = {%s} & !Closed
+			goal Closed`, list(40, "N#", ", "), action, list(9, "(N#, N+)", ", ")))
+		if problem := must.Get(ground.Task(t.Context(), th, th.Goal, theory.Call))(t); len(problem.Actions) != 1 {
+			t.Errorf("%s has %d instances", action, len(problem.Actions))
+		}
+	}
+}
+
+func TestActionsComeInTheOrderOfTheText(t *testing.T) {
+	th := testtheory.Parse(t, `
+		sort Place = {A, B, C}
+		rigid Road(x: Place, y: Place)
+		fluent At(x: Place), Rested
+		action go(x: Place, y: Place) { pre At(x) & Road(x, y) del At(x) add At(y) }
+		action rest(x: Place) { pre At(x) add Rested }
+		init Road = {(B, A), (A, C), (C, B)} & At = {C} & !Rested
+		goal Rested`)
+	var names []string
+	for _, a := range must.Get(ground.Task(t.Context(), th, th.Goal, theory.Call))(t).Actions {
+		names = append(names, a.Name)
+	}
+	if got := strings.Join(names, " "); got != "go(B, A) go(A, C) go(C, B) rest(A) rest(B) rest(C)" {
+		t.Errorf("got %s", got)
+	}
+}
