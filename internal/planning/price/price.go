@@ -38,29 +38,33 @@ func Least(ctx context.Context, t *task.Task, action int) (int, error) {
 // Worst returns what a plan costs, whatever its preconditions. If a step Varies, it also gives the atoms' values in an
 // initial world where the plan can cost that much.
 func Worst(ctx context.Context, t *task.Task, plan task.Plan) (cost int, world []bool, err error) {
+	if slices.ContainsFunc(plan, func(action int) bool { return Varies(t, action) }) {
+		return dearestRun(ctx, t, plan)
+	}
 	for _, action := range plan {
-		if !Varies(t, action) {
-			least, err := Least(ctx, t, action)
-			if err != nil {
-				return 0, nil, err
-			}
-			cost += least
+		least, err := Least(ctx, t, action)
+		if err != nil {
+			return 0, nil, err
 		}
+		cost += least
 	}
-	if !slices.ContainsFunc(plan, func(action int) bool { return Varies(t, action) }) {
-		return cost, nil, nil
-	}
+	return cost, nil, nil
+}
+
+// dearestRun takes all the steps together, since a cheap branch of one may make a later one dear.
+func dearestRun(ctx context.Context, t *task.Task, plan task.Plan) (cost int, world []bool, err error) {
 	c := sat.New()
-	b, start := bill{circuit: c, fixed: cost}, unroll.Start(c, t)
+	b, start := bill{circuit: c}, unroll.Start(c, t)
 	state := slices.Clone(start)
 	for _, action := range plan {
 		if ctx.Err() != nil {
 			return 0, nil, context.Cause(ctx)
 		}
 		a, before := &t.Actions[action], slices.Clone(state)
-		if branches := state.Apply(c, a); Varies(t, action) {
-			for i := range a.Effects {
-				b.charge(&a.Effects[i], before.Value(c, &a.Effects[i].Cond), branches)
+		branches := state.Apply(c, a)
+		for i := range a.Effects {
+			if e := &a.Effects[i]; e.Cost > 0 {
+				b.charge(e, before.Value(c, &e.Cond), branches)
 			}
 		}
 	}

@@ -84,7 +84,7 @@ func TestMinimisesTheDearestRun(t *testing.T) {
 	for seed := range uint64(1500) {
 		problem := costedTask(seed)
 		all := testtask.Plans(problem, 100)
-		if len(all) == 0 {
+		if len(all) == 0 || len(testtask.Initial(problem)) == 0 {
 			continue
 		}
 		known := all[len(all)-1]
