@@ -27,7 +27,8 @@ type Relaxation struct {
 	fresh    []counter // by operator, before anything is reached
 	weights  []int32   // by operator
 	goal     []int32
-	isGoal   []bool // by fact
+	isGoal   []bool  // by fact
+	guards   *guards // nil until there are any
 
 	counters  []counter
 	unreached []label
@@ -123,6 +124,15 @@ func (r *Relaxation) Plan() []int32 { return r.plan }
 // positive weights, they are the applicable ones.
 func (r *Relaxation) Preferred() []int32 { return r.preferred }
 
+// Additive returns the additive heuristic of the last estimate, which must not have been DeadEnd. It counts an action
+// once for each use, so it can tell apart states whose relaxed plans are the same.
+func (r *Relaxation) Additive() (sum int) {
+	for _, fact := range r.goal {
+		sum += int(r.labels[fact].distance)
+	}
+	return min(sum, maxDistance)
+}
+
 // Reached reports whether the last estimate reached a tracked literal. After DeadEnd, no other can ever become true.
 func (r *Relaxation) Reached(l task.Literal) bool { return r.labels[l].distance != DeadEnd }
 
@@ -140,6 +150,9 @@ func (r *Relaxation) explore() bool {
 	copy(counters, r.fresh)
 	copy(labels, r.unreached)
 	r.queue.Reset()
+	if r.guards != nil {
+		r.guards.reset()
+	}
 	for _, fact := range r.facts {
 		labels[fact] = label{supporter: given}
 	}
@@ -158,11 +171,14 @@ func (r *Relaxation) explore() bool {
 			missing--
 		}
 		readers := g.Readers.At(fact)
+		if r.guards != nil {
+			readers = r.guards.waiting(fact, readers)
+		}
 		work += 2 * len(readers)
 		for _, o := range readers {
 			c := &counters[o]
 			c.sum = min(c.sum+distance, maxDistance)
-			if c.missing--; c.missing != 0 {
+			if c.missing--; c.missing != 0 || r.guards != nil && !r.passes(o) {
 				continue
 			}
 			work += 10
@@ -184,6 +200,9 @@ func (r *Relaxation) extract() (weight int) {
 	r.support(r.goal)
 	for i := 0; i < len(r.used); i++ {
 		r.support(r.graph.Needs.At(r.used[i]))
+		if r.guards != nil {
+			r.supportGuards(r.used[i])
+		}
 	}
 	for _, o := range r.used {
 		r.isUsed[o] = false
