@@ -1,0 +1,90 @@
+package fond
+
+import (
+	"slices"
+
+	"ken.example/ken/internal/finite/task"
+	"ken.example/ken/internal/planning/forward"
+	"ken.example/ken/internal/support/bitset"
+)
+
+// deadEnds is what has been proved about the reachable states from which no policy exists.
+type deadEnds struct {
+	dead index[*partial]
+	// guards are PRP's forbidden state-action pairs, negated: where one of an action's is false, it may lead to a dead end.
+	guards  [][]clause
+	mutexes mutexes
+	givers  forward.Lists // by literal, once a trap needs them
+}
+
+// clause is a disjunction.
+type clause []task.Literal
+
+func (c clause) holds(s forward.State) bool { return slices.ContainsFunc(c, s.Holds) }
+
+func newDeadEnds(d *dynamics) deadEnds {
+	return deadEnds{dead: newIndex[*partial](d.task, d.meter), guards: make([][]clause, len(d.task.Actions))}
+}
+
+// knownDeadEnd returns one that covers a state, or nil.
+func (p *planner) knownDeadEnd(s forward.State) (found *partial) {
+	p.dead.covering(s, func(dead *partial) bool {
+		found = dead
+		return false
+	})
+	return found
+}
+
+// learnDeadEnd records that no policy exists where the wanted literals that are false in a state are all false.
+func (p *planner) learnDeadEnd(s forward.State, wanted []task.Literal) *partial {
+	dead := new(around(slices.Clone(s)))
+	for _, l := range wanted {
+		if !s.Holds(l) {
+			dead.add(l.Not())
+		}
+	}
+	p.meter.Add(2 * len(wanted))
+	p.dead.insert(dead, dead)
+	return dead
+}
+
+// failedGuard returns a guard of an action that is false in a state, if there is one.
+func (p *planner) failedGuard(s forward.State, action int32) (guard clause, exists bool) {
+	p.meter.Add(16 * len(p.guards[action]))
+	for _, guard := range slices.Backward(p.guards[action]) {
+		if !guard.holds(s) {
+			return guard, true
+		}
+	}
+	return nil, false
+}
+
+func (p *planner) isForbidden(s forward.State, action int32) bool {
+	_, exists := p.failedGuard(s, action)
+	return exists
+}
+
+// forbid keeps an action out of every state from which it leads to a dead end as this step does.
+func (p *planner) forbid(s step, dead *partial) {
+	guard, exists := p.failedGuard(s.state, s.action)
+	if !exists {
+		before := around(s.state)
+		p.regress(s, dead, &before, bitset.New(len(s.outcome)))
+		// What the precondition rules out would only blind the relaxation, in which it can be true as well.
+		required := forward.Required(&p.task.Actions[s.action].Pre)
+		for l := range before.literals() {
+			if !slices.ContainsFunc(required, func(r task.Literal) bool { return p.implies(r, l) }) {
+				guard = append(guard, l.Not())
+			}
+		}
+		p.meter.Add(4 * before.fixed.Count() * (1 + len(required)))
+		p.guards[s.action] = append(p.guards[s.action], guard)
+		p.relaxation.Guard(int(s.action), guard)
+	}
+	p.withdraw(s.action, guard)
+}
+
+// implies reports whether one literal is known to hold in every reachable state in which another does.
+func (p *planner) implies(given, l task.Literal) bool {
+	return given == l || given.Value() && !l.Value() && p.mutexes.exclude(p.dynamics, given.Atom(), l.Atom())
+}
