@@ -28,7 +28,7 @@ func (n pddlNotation) Move(text string) (theory.Move, []theory.Object, error) {
 
 // LoadTask reads a PDDL task, for planning and replay. It also returns the task as it was read.
 func LoadTask(ctx context.Context, domain, problem *source.File) (*Model, *pddl.Task, error) {
-	t, err := pddl.Read(ctx, domain, problem)
+	t, err := pddl.Read(ctx, domain, problem, "")
 	if err != nil {
 		return nil, nil, err
 	}

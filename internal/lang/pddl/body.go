@@ -6,76 +6,7 @@ import (
 	"slices"
 
 	"ken.example/ken/internal/support/seq"
-	"ken.example/ken/internal/support/source"
 )
-
-var actionKeys = []string{":parameters", ":precondition", ":effect", ":observe"}
-
-func (r *reader) action(section node) {
-	if len(section.items) < 2 || !isName(section.items[1].word) {
-		r.errorf(section, "this action has no name")
-		return
-	}
-	name := section.items[1]
-	if r.actions.byName[name.word] != nil {
-		r.errorf(name, "there is already an action %s", name)
-	}
-	fields, ok := r.fields(section.items[2:])
-	if !ok {
-		return
-	}
-	// A missing field is the zero node, which is the empty list.
-	params, leave := r.bind(fields[":parameters"])
-	defer leave()
-	r.actions.add(name.word, &action{
-		span: section.span, name: name.word, params: params, pre: r.formula(fields[":precondition"]),
-		effects: r.effects(fields[":effect"]), observed: r.observed(fields[":observe"]),
-	})
-}
-
-// fields reads an action's pairs of key and value.
-func (r *reader) fields(items []node) (map[string]node, bool) {
-	fields := map[string]node{}
-	for pair := range slices.Chunk(items, 2) {
-		key := pair[0]
-		_, twice := fields[key.word]
-		switch {
-		case r.refuses(key):
-		case !slices.Contains(actionKeys, key.word):
-			hint := source.DidYouMean(key.word, actionKeys)
-			if key.isList() {
-				hint = "join several conditions or effects with (and …)"
-			}
-			r.errorf(key, "expected :parameters, :precondition, :effect or :observe, found %s", key).WithHint(hint)
-		case twice:
-			r.errorf(key, "this action has %s twice", key)
-		case len(pair) == 1 || !pair[1].isList():
-			r.errorf(key, "expected a list in parentheses after %s", key)
-		default:
-			fields[key.word] = pair[1]
-			continue
-		}
-		return nil, false
-	}
-	return fields, true
-}
-
-// observed reads one formula, or a list of them.
-func (r *reader) observed(n node) []formula {
-	items := n.items
-	if n.head() != "" {
-		items = []node{n}
-	}
-	var observed []formula
-	for _, item := range items {
-		if item.head() == "and" && len(item.items) > 2 {
-			r.errorf(item, "it is not clear whether this observes each part or only the conjunction").
-				WithHint("write ((p) (q)) to observe each, or (or (not (p)) (not (q))) for the conjunction")
-		}
-		observed = append(observed, r.formula(item).unsigned())
-	}
-	return observed
-}
 
 func (r *reader) formula(n node) formula {
 	f := r.condition(n)
@@ -107,7 +38,7 @@ func (r *reader) condition(n node) formula {
 		return r.quantified(n, exists, falsehood)
 	case "=":
 		if slices.ContainsFunc(n.items, node.isList) {
-			r.refuse(n.items[0], "numbers")
+			r.refuse(n.items[0], "numeric conditions")
 		} else if terms, ok := r.terms(n.items[1:]); r.operands(n, 2) && ok {
 			return formula{op: equal, terms: terms}
 		}
@@ -135,7 +66,7 @@ func (r *reader) quantified(n node, op connective, overNothing formula) formula 
 	return formula{op: op, terms: vars, parts: []formula{body}}
 }
 
-var operators = []string{"and", "or", "not", "imply", "forall", "exists", "=", "when", "oneof", "unknown"}
+var operators = []string{"and", "or", "not", "imply", "forall", "exists", "=", "when", "oneof", "unknown", "increase"}
 
 // atom reads a predicate with its arguments. place names the context, for the error if n is a connective and not an
 // atom.
@@ -148,17 +79,19 @@ func (r *reader) atom(n node, place string) (formula, bool) {
 	p := r.predicates.byName[name.word]
 	switch {
 	case (name.word == "at" || name.word == "over") && len(args) == 2 && args[1].isList():
-		r.refuse(name, "time")
+		r.refuse(name, "timed initial literals or durative actions")
 	case p != nil:
 		terms, ok := r.terms(args)
 		atom := formula{span: n.span, op: atomic, predicate: p, terms: terms}
 		if !r.takes(name, len(p.params), len(args)) || !ok {
 			return atom, false
 		}
-		r.noteArguments(n, atom)
+		if !r.isQuery {
+			r.noteArguments(n, atom)
+		}
 		return atom, true
 	case name.word == "=" && slices.ContainsFunc(args, node.isList):
-		r.refuse(name, "numbers")
+		r.refuse(name, "numeric conditions")
 	case slices.Contains(operators, name.word):
 		r.errorf(name, "%s cannot be used in %s", name, place)
 	case !r.refuses(name):
@@ -178,7 +111,9 @@ func (r *reader) term(n node) *term {
 		return r.scope[n.word]
 	case r.objects.byName[n.word] != nil:
 		o := r.objects.byName[n.word]
-		o.inAction = o.inAction || r.inAction
+		if r.inAction {
+			o.inAction = true
+		}
 		return o
 	case n.isList():
 		r.errorf(n, "expected an object or a variable, found %s", n)
@@ -216,10 +151,15 @@ func (r *reader) effects(n node) []effect {
 	case "not":
 		if r.operands(n, 1) {
 			atom, _ := r.atom(n.items[1], "a negated effect")
+			r.refuseDerived(atom, "an effect")
 			return []effect{{span: n.span, formula: negate(atom)}}
 		}
 	default:
+		if n.head() == "increase" && (r.predicates.byName["increase"] == nil || slices.ContainsFunc(n.items, node.isList)) {
+			return r.increase(n)
+		}
 		atom, _ := r.atom(n, "an effect")
+		r.refuseDerived(atom, "an effect")
 		return []effect{{span: n.span, formula: atom}}
 	}
 	return nil

@@ -11,7 +11,10 @@ import (
 // rootType is the type of every object.
 const rootType = "object"
 
-var sections = []string{":requirements", ":domain", ":types", ":constants", ":objects", ":predicates", ":action", ":init", ":goal", ":hidden"}
+var sections = []string{
+	":requirements", ":domain", ":types", ":constants", ":objects", ":predicates", ":functions", ":derived", ":action", ":sensor",
+	":init", ":goal", ":metric", ":hidden",
+}
 
 // declare records the names that a section declares.
 func (r *reader) declare(section node) {
@@ -41,8 +44,10 @@ func (r *reader) declare(section node) {
 		}
 	case ":predicates":
 		for _, p := range body {
-			r.declarePredicate(p)
+			r.declareSymbol(&r.predicates, p, "predicate such as (at ?x)")
 		}
+	case ":functions":
+		r.declareFunctions(body)
 	default:
 		if !slices.Contains(sections, key.word) && !r.refuses(key) {
 			r.errorf(key, "there is no section %s", key).WithHint(source.DidYouMean(key.word, sections))
@@ -50,10 +55,11 @@ func (r *reader) declare(section node) {
 	}
 }
 
-// requirements refuses those that change what a task means. Any other only allows a construct, which is
+// requirements notes or refuses those that change what a task means. Any other only allows a construct, which is
 // read or refused where it is used.
 func (r *reader) requirements(items []node) {
 	for _, item := range items {
+		r.isNondeterministic = r.isNondeterministic || item.word == ":non-deterministic"
 		if item.word == ":open-world" || item.word == ":true-negation" {
 			r.errorf(item, "%s makes every atom that :init leaves out unknown, which Ken does not support", item).
 				WithHint("remove it, and write (unknown …) in :init for each atom that may be either")
@@ -61,9 +67,9 @@ func (r *reader) requirements(items []node) {
 	}
 }
 
-func (r *reader) declarePredicate(n node) {
+func (r *reader) declareSymbol(symbols *table[*predicate], n node, example string) {
 	if n.head() == "" || !isName(n.head()) {
-		r.errorf(n, "expected a predicate such as (at ?x), found %s", n)
+		r.errorf(n, "expected a %s, found %s", example, n)
 		return
 	}
 	p := &predicate{span: n.span, name: n.head()}
@@ -72,8 +78,8 @@ func (r *reader) declarePredicate(n node) {
 		p.types = append(p.types, r.mention(ofVariable, param.types...))
 	}
 	p.classes = make([]class, len(p.params))
-	if known := r.predicates.byName[p.name]; known == nil {
-		r.predicates.add(p.name, p)
+	if known := symbols.byName[p.name]; known == nil {
+		symbols.add(p.name, p)
 	} else if len(known.params) != len(p.params) {
 		r.errorf(n.items[0], "%s is already declared with another number of arguments", p.name)
 	}
@@ -174,6 +180,9 @@ func (r *reader) bind(list node) (vars []*term, leave func()) {
 		}
 		vars = append(vars, v)
 		hidden[v.name], r.scope[v.name] = r.scope[v.name], v
+		if slices.Contains(r.borrowed, v.name) {
+			v.name += " inner" // no PDDL name has a space, so this captures nothing
+		}
 	}
 	return vars, func() {
 		for name, outer := range hidden {
@@ -183,4 +192,14 @@ func (r *reader) bind(list node) (vars []*term, leave func()) {
 			}
 		}
 	}
+}
+
+// rename gives variables that are in scope the names of others, so that two bodies can be joined. It holds until
+// restore is called.
+func (r *reader) rename(vars, like []*term) (restore func()) {
+	for i, v := range vars {
+		v.name = like[i].name
+		r.borrowed = append(r.borrowed, v.name)
+	}
+	return func() { r.borrowed = nil }
 }

@@ -18,7 +18,13 @@ func (r *reader) initial(items []node) {
 			r.oneOf(n)
 		case head == "or":
 			r.clause(n)
-		case head == "unknown" && len(n.items) > 1 && n.items[1].isList():
+		case head == "=" && len(n.items) > 1 && (n.items[1].isList() || r.functions.byName[n.items[1].word] != nil):
+			r.initialValue(n)
+		case len(n.items) < 2 || !n.items[1].isList():
+			r.certain(n)
+		case head == "invariant", head == "at-least-one", head == "at-most-one", head == "exactly-one":
+			r.invariant(n)
+		case head == "unknown":
 			for _, item := range n.items[1:] {
 				if l, ok := r.literal(item, "unknown"); ok {
 					l.uncertain = true
@@ -28,6 +34,27 @@ func (r *reader) initial(items []node) {
 			r.certain(n)
 		}
 	}
+}
+
+// invariant reads a constraint of K-replanner, for which a plain invariant is a clause.
+func (r *reader) invariant(n node) {
+	var literals []literal
+	for _, item := range n.items[1:] {
+		if l, ok := r.literal(item, n.head()); ok {
+			l.uncertain, literals = true, append(literals, l)
+		}
+	}
+	literals = distinct(literals)
+	constraint := join(or, seq.Map(literals, literal.formula)...)
+	switch n.head() {
+	case "exactly-one":
+		r.init.oneOfs = append(r.init.oneOfs, oneOf{span: n.span, literals: literals})
+		return
+	case "at-most-one":
+		constraint = atMostOne(seq.Map(literals, literal.formula))
+	}
+	constraint.span = n.span
+	r.init.clauses = append(r.init.clauses, constraint)
 }
 
 func (r *reader) certain(n node) {
@@ -69,6 +96,7 @@ func (r *reader) fact(atom formula) *fact {
 	name := key(atom)
 	f := r.init.facts.byName[name]
 	if f == nil {
+		r.refuseDerived(atom, ":init")
 		f = &fact{atom: atom}
 		r.init.facts.add(name, f)
 	}

@@ -30,6 +30,10 @@ func (n node) head() string {
 	return n.items[0].word
 }
 
+func (n node) mentions(word string) bool {
+	return n.word == word || slices.ContainsFunc(n.items, func(item node) bool { return item.mentions(word) })
+}
+
 // String abbreviates n for a message.
 func (n node) String() string {
 	switch {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -22,7 +23,10 @@ type lowering struct {
 	// spaced says that the next declaration starts a paragraph.
 	spaced           bool
 	names, variables namer
-	sorts            map[*class]*finiteSort
+	// others has the PDDL word of each name that is not the one which names gives for it.
+	others        map[string]string
+	functionNames map[*predicate]string
+	sorts         map[*class]*finiteSort
 	// guards has a predicate for each range that is only a part of its sort.
 	guards map[*extent]*predicate
 	// firstConstraint is the number of init declarations that come before those for oneof and or.
@@ -36,17 +40,37 @@ type finiteSort struct {
 
 // lower leaves actions out of the tree if ctx is cancelled.
 func lower(ctx context.Context, m *model) *lowering {
-	l := &lowering{model: m, names: newNamer(), variables: newNamer(), sorts: map[*class]*finiteSort{}, guards: map[*extent]*predicate{}}
+	l := &lowering{
+		model: m, names: newNamer(), variables: newNamer(), sorts: map[*class]*finiteSort{}, guards: map[*extent]*predicate{},
+		others: map[string]string{}, functionNames: map[*predicate]string{},
+	}
+	m.settleCosts()
 	extents := inferSorts(m)
+	m.functions.all = slices.DeleteFunc(m.functions.all, func(f *predicate) bool { return !f.used })
+	if len(m.functions.all) > 0 {
+		l.names.taken[none], l.variables.taken[none] = 1, 1
+	}
 	l.paragraph()
 	l.declareSorts(extents)
+	for _, f := range m.functions.all {
+		l.nameFunction(f)
+	}
 	l.paragraph()
 	for _, p := range m.predicates.all {
-		if p.used {
+		if p.used && !p.isDerived {
 			l.declarePredicate(p)
 		}
 	}
+	for _, f := range m.functions.all {
+		l.declareFunction(f)
+	}
 	l.declareGuards(extents)
+	l.paragraph()
+	for _, p := range m.predicates.all {
+		if p.used && p.isDerived {
+			l.define(p)
+		}
+	}
 	for _, a := range m.possibleActions() {
 		if ctx.Err() != nil {
 			break
@@ -59,13 +83,17 @@ func lower(ctx context.Context, m *model) *lowering {
 	l.paragraph()
 	l.declareGoal()
 	title := fmt.Sprintf("// Problem %s of domain %s, from PDDL.", printable(m.problem), printable(m.domain))
-	l.tree.Declarations[0].Common().Leading = []syntax.Comment{{Text: title, StartsLine: true}}
+	heading := []syntax.Comment{{Text: title, StartsLine: true}}
+	if m.costScale() > 1 {
+		heading = append(heading, syntax.Comment{Text: fmt.Sprintf("// Its costs are multiplied by %d, to make them whole.", m.costScale()), StartsLine: true})
+	}
+	l.tree.Declarations[0].Common().Leading = heading
 	return l
 }
 
 // spelling returns the PDDL name of each action, fluent and constant in the tree.
 func (l *lowering) spelling() map[string]string {
-	spelling := make(map[string]string, len(l.names.given))
+	spelling := maps.Clone(l.others)
 	for word, name := range l.names.given {
 		spelling[name] = strings.ReplaceAll(word, " ", "-") // only type predicates have spaces
 	}
@@ -117,12 +145,15 @@ func (l *lowering) declareSorts(extents []*extent) {
 }
 
 func (l *lowering) declarePredicate(p *predicate) {
+	l.declare(p.span, &syntax.Fluents{Rigid: !p.changed, Heads: []syntax.Head{l.head(p)}})
+}
+
+func (l *lowering) head(p *predicate) syntax.Head {
 	var params []syntax.Variable
 	for i, name := range l.parameters(p) {
 		params = append(params, l.typed(p.span, name, p.classes[i].Find()))
 	}
-	head := syntax.Head{Span: p.span, Name: l.name(p.span, p.name), Params: params}
-	l.declare(p.span, &syntax.Fluents{Rigid: !p.changed, Heads: []syntax.Head{head}})
+	return syntax.Head{Span: p.span, Name: l.symbol(p.span, p), Params: params}
 }
 
 // parameters names the arguments of a predicate, whose declaration may repeat a variable.
@@ -169,6 +200,9 @@ func (l *lowering) guard(vars []*term) formula {
 
 func (l *lowering) action(a *action) {
 	head := syntax.Head{Span: a.span, Name: l.name(a.span, a.name), Params: l.binders(a.params)}
+	if a != l.namesakes[a.name][0] {
+		head.Name = l.another(a.span, a.name)
+	}
 	var body []syntax.Statement
 	if pre := join(and, l.guard(a.params), a.pre); len(pre.conjuncts()) > 0 {
 		at := cmp.Or(a.pre.span, a.span)
@@ -189,7 +223,7 @@ func (l *lowering) action(a *action) {
 func (l *lowering) effect(e effect) syntax.Statement {
 	item := syntax.Item{Span: e.span}
 	block := func(body []effect) syntax.Block {
-		onlyChanges := !slices.ContainsFunc(body, func(e effect) bool { return e.kind != change })
+		onlyChanges := !slices.ContainsFunc(body, func(e effect) bool { return len(e.branches) > 0 })
 		return syntax.Block{Span: e.span, Statements: seq.Map(body, l.effect), Inline: onlyChanges}
 	}
 	switch e.kind {
@@ -201,6 +235,8 @@ func (l *lowering) effect(e effect) syntax.Statement {
 			body = []effect{{span: e.span, kind: conditional, formula: guard, branches: e.branches}}
 		}
 		return &syntax.ForEach{Item: item, Vars: l.binders(e.vars), Body: block(body)}
+	case payment:
+		return &syntax.Cost{Item: item, Amount: l.amount(e)}
 	case choice:
 		return &syntax.Either{Item: item, Branches: seq.Map(e.branches, block)}
 	default:

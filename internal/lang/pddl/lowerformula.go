@@ -14,6 +14,20 @@ func (l *lowering) name(at source.Span, word string) syntax.Name {
 	return syntax.Name{Span: at, Text: l.names.name(word)}
 }
 
+// another returns a new name for a word that may have one already.
+func (l *lowering) another(at source.Span, word string) syntax.Name {
+	name := l.names.fresh(word)
+	l.others[name] = word
+	return syntax.Name{Span: at, Text: name}
+}
+
+func (l *lowering) symbol(at source.Span, p *predicate) syntax.Name {
+	if name, isFunction := l.functionNames[p]; isFunction {
+		return syntax.Name{Span: at, Text: name}
+	}
+	return l.name(at, p.name)
+}
+
 func (l *lowering) term(at source.Span, t *term) syntax.Name {
 	if t.over != nil {
 		return syntax.Name{Span: at, Text: l.variables.name(t.name)}
@@ -26,7 +40,7 @@ func (l *lowering) arguments(atom formula) []syntax.Term {
 }
 
 func (l *lowering) atom(f formula) syntax.Atom {
-	return syntax.Atom{Span: f.span, Name: l.name(f.span, f.predicate.name), Args: l.arguments(f)}
+	return syntax.Atom{Span: f.span, Name: l.symbol(f.span, f.predicate), Args: l.arguments(f)}
 }
 
 // typed declares a variable with its sort.
@@ -61,6 +75,8 @@ func (l *lowering) formula(around source.Span, f formula) syntax.Expr {
 		return syntax.Not{Span: at, Body: l.operand(at, f.parts[0])}
 	case equal:
 		return l.comparison(at, f.terms, false)
+	case valued:
+		return syntax.Equal{Span: at, Left: syntax.AsTerm(l.atom(f)), Right: syntax.Name{Span: at, Text: none}, Negated: true}
 	case forall:
 		body := f.parts[0]
 		if guard := l.guard(f.terms); len(guard.conjuncts()) > 0 {

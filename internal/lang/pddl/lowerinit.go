@@ -20,9 +20,12 @@ func (l *lowering) initial() {
 		}
 	}
 	for _, p := range l.predicates.all {
-		if p.used {
+		if p.used && !p.isDerived {
 			l.extension(p, possible[p])
 		}
+	}
+	for _, f := range l.functions.all {
+		l.values(f)
 	}
 	l.paragraph()
 	l.firstConstraint = len(syntax.All[*syntax.Init](&l.tree))

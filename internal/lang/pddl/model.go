@@ -1,6 +1,7 @@
 package pddl
 
 import (
+	"iter"
 	"slices"
 
 	"ken.example/ken/internal/support/source"
@@ -11,10 +12,16 @@ type model struct {
 	domain, problem string
 	objects         table[*term]
 	predicates      table[*predicate]
-	actions         table[*action]
+	functions       table[*predicate]
+	actions         []*action
+	namesakes       map[string][]*action // the actions of each name
 	init            knowledge
 	goal            formula
 	mismatches      source.Errors
+
+	isNondeterministic bool // by its :requirements
+	hasCosts           bool // the metric is the total cost
+	places             int  // the most decimal places of any cost
 }
 
 // table holds declarations by name and in order.
@@ -39,7 +46,8 @@ type term struct {
 	over  *extent     // nil for an object
 	class class       // of an object
 
-	inAction bool // some action names the object, or has a variable that ranges over it
+	isParameter bool // of an action
+	inAction    bool // some action names the object, or has a variable that ranges over it
 }
 
 // extent is the range of a variable: the objects that have any of some types.
@@ -51,6 +59,11 @@ type extent struct {
 	class   class
 }
 
+func (e *extent) meets(other *extent) bool {
+	return slices.ContainsFunc(e.members, func(o *term) bool { return other.has[o.name] })
+}
+
+// predicate is also a function, which has values in place of facts.
 type predicate struct {
 	span    source.Span
 	name    string
@@ -58,7 +71,9 @@ type predicate struct {
 	types   [][]string // of each parameter, though arguments are not held to them
 	classes []class    // one for each parameter
 
-	used, changed bool
+	used, changed, isDerived bool
+	rules                    []rule
+	values                   table[*value]
 }
 
 type action struct {
@@ -68,6 +83,7 @@ type action struct {
 	pre      formula
 	effects  []effect
 	observed []formula
+	cases    []effect // one for each action that it has absorbed, and one for itself
 }
 
 // hasEmptyRange reports whether there is no way to bind vars.
@@ -86,6 +102,7 @@ const (
 	exists
 	equal
 	atomic
+	valued // a function has a value at these arguments
 )
 
 // formula is a condition. The zero formula is true.
@@ -145,6 +162,35 @@ func (f formula) walk(visit func(formula)) {
 	}
 }
 
+// variablesOf returns the different variables among the arguments of an atom.
+func variablesOf(atom formula) []*term {
+	return slices.DeleteFunc(distinct(atom.terms), func(t *term) bool { return t.over == nil })
+}
+
+// instances yields an atom with each choice of objects for vars.
+func (f formula) instances(vars []*term) iter.Seq[formula] {
+	return func(yield func(formula) bool) { f.instantiate(vars, yield) }
+}
+
+func (f formula) instantiate(vars []*term, yield func(formula) bool) bool {
+	if len(vars) == 0 {
+		return yield(f)
+	}
+	for _, o := range vars[0].over.members {
+		instance := f
+		instance.terms = slices.Clone(f.terms)
+		for i, t := range f.terms {
+			if t == vars[0] {
+				instance.terms[i] = o
+			}
+		}
+		if !instance.instantiate(vars[1:], yield) {
+			return false
+		}
+	}
+	return true
+}
+
 type effectKind uint8
 
 const (
@@ -152,14 +198,25 @@ const (
 	conditional
 	universal
 	choice
+	payment
 )
 
 type effect struct {
 	span     source.Span
 	kind     effectKind
-	formula  formula // the literal of a change, or the condition
+	formula  formula // the literal of a change, the condition, or the function that is paid
+	number   decimal // that is paid, if no function is
 	vars     []*term
 	branches [][]effect // one, unless this is a choice
+}
+
+func walkEffects(effects []effect, visit func(effect)) {
+	for _, e := range effects {
+		visit(e)
+		for _, branch := range e.branches {
+			walkEffects(branch, visit)
+		}
+	}
 }
 
 // knowledge is the content of :init.
@@ -168,6 +225,11 @@ type knowledge struct {
 	clauses    []formula
 	oneOfs     []oneOf
 	caseSplits []caseSplit
+}
+
+// isCertain reports whether :init only lists literals.
+func (k *knowledge) isCertain() bool {
+	return !slices.ContainsFunc(k.facts.all, func(f *fact) bool { return f.uncertain })
 }
 
 // oneOf says that exactly one of the literals is true.

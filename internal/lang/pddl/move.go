@@ -48,15 +48,15 @@ func (t *Task) move(r *reader, file *source.File) theory.Move {
 		return theory.Move{}
 	}
 	name, args := words[0], words[1:]
-	a := t.actions[name.word]
-	if a == nil {
+	if t.actions[name.word] == nil {
 		r.undeclared(name, "action", maps.Keys(t.actions))
 		return theory.Move{}
 	}
+	a := meant(t.actions[name.word], args)
 	if !r.takes(name, len(a.params), len(args)) {
 		return theory.Move{}
 	}
-	move := theory.Move{Action: t.schemas[a.name]}
+	move := theory.Move{Action: t.schemas[a]}
 	for i, arg := range args {
 		constant, ok := t.constants[arg.word]
 		if want := a.params[i].over; !ok {
@@ -67,4 +67,17 @@ func (t *Task) move(r *reader, file *source.File) theory.Move {
 		move.Args = append(move.Args, constant)
 	}
 	return move
+}
+
+// meant returns the one action of a name that takes some arguments, or else the one to blame them on.
+func meant(namesakes []*action, args []node) *action {
+	nearest := namesakes[0]
+	for _, a := range slices.Backward(namesakes) {
+		if slices.EqualFunc(a.params, args, func(v *term, arg node) bool { return v.over.has[arg.word] }) {
+			return a
+		} else if len(a.params) == len(args) {
+			nearest = a
+		}
+	}
+	return nearest
 }

@@ -14,7 +14,7 @@ import (
 )
 
 func readTexts(ctx context.Context, domain, problem string) (*Task, error) {
-	return Read(ctx, &source.File{Name: "d", Text: domain}, &source.File{Name: "p", Text: problem})
+	return Read(ctx, &source.File{Name: "d", Text: domain}, &source.File{Name: "p", Text: problem}, "")
 }
 
 // The sections start on line 2.

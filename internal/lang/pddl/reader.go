@@ -19,7 +19,10 @@ type reader struct {
 	subtypes map[string][]string
 	extents  map[string]*extent
 	scope    map[string]*term
-	inAction bool
+	// borrowed has the names that variables in scope have taken from those of another action or rule.
+	borrowed            []string
+	inAction, hasMetric bool
+	isQuery             bool // the model is finished, and shared
 }
 
 // definition is a file's (define (KIND NAME) SECTION…).
@@ -31,6 +34,7 @@ type definition struct {
 
 func readModel(ctx context.Context, domainFile, problemFile *source.File) (*model, error) {
 	r := &reader{subtypes: map[string][]string{}, extents: map[string]*extent{}, scope: map[string]*term{}}
+	r.namesakes = map[string][]*action{}
 	domain, problem := r.definition(domainFile, "domain"), r.definition(problemFile, "problem")
 	if domain != nil && problem != nil {
 		r.checkRoles(domain, problem)
@@ -43,15 +47,24 @@ func readModel(ctx context.Context, domainFile, problemFile *source.File) (*mode
 	for _, section := range slices.Concat(domain.sections, problem.sections) {
 		r.declare(section)
 	}
+	for _, section := range slices.Concat(domain.sections, problem.sections) {
+		if section.head() == ":derived" {
+			r.declareDerived(section)
+		}
+	}
 	var goals []node
 	for _, section := range slices.Concat(domain.sections, problem.sections) {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		r.inAction = section.head() == ":action"
+		r.inAction = schemaKeys[section.head()] != nil || section.head() == ":derived"
 		switch section.head() {
-		case ":action":
+		case ":action", ":sensor":
 			r.action(section)
+		case ":derived":
+			r.rule(section)
+		case ":metric":
+			r.metric(section)
 		case ":init":
 			r.initial(section.items[1:])
 		case ":goal":
@@ -65,6 +78,10 @@ func readModel(ctx context.Context, domainFile, problemFile *source.File) (*mode
 		r.errorf(problem.at, "this problem has no :goal")
 	} else if len(goals) > 1 {
 		r.errorf(goals[1], "there is already a :goal").WithHint("join the two with (and …)")
+	}
+	r.scaleCosts()
+	if err := r.checkStrata(ctx); err != nil {
+		return nil, err
 	}
 	if r.errs.Err() == nil { // or else some uses of a type may have been skipped
 		r.checkTypes()
@@ -160,13 +177,19 @@ func (r *reader) operands(list node, want int) bool {
 var unsupported = func() map[string]string {
 	features := map[string]string{}
 	for feature, words := range map[string]string{
-		"numbers":                ":functions :metric increase decrease assign scale-up scale-down < <= > >=",
-		"time":                   ":durative-action :duration :process :event",
-		"derived predicates":     ":derived :axiom",
-		"probabilities":          "probabilistic",
-		"rewards":                ":goal-reward",
-		"trajectory constraints": ":constraints",
-		"preferences":            "preference",
+		"numeric fluents":      "decrease assign scale-up scale-down",
+		"numeric conditions":   "< <= > >=",
+		"arithmetic":           "+ - * /",
+		"durative actions":     ":durative-action :duration",
+		"processes and events": ":process :event",
+		"axioms in a form other than (:derived …)": ":axiom",
+		"multivalued variables":                    ":variable :obs-variable :observable :var-group",
+		"sensing models":                           ":sensing :sensing-model :default-sensing",
+		"finite-state controllers":                 ":sticky",
+		"probabilities":                            "probabilistic",
+		"rewards":                                  ":goal-reward",
+		"trajectory constraints":                   ":constraints",
+		"preferences":                              "preference",
 	} {
 		for word := range strings.FieldsSeq(words) {
 			features[word] = feature

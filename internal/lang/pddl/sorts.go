@@ -42,6 +42,20 @@ func inferSorts(m *model) []*extent {
 		s.formula(f.atom)
 	}
 	s.formula(m.goal)
+	for _, p := range m.predicates.all {
+		for _, r := range p.rules {
+			s.bind(r.vars)
+			s.formula(formula{op: atomic, predicate: p, terms: r.vars})
+			s.formula(r.body)
+		}
+	}
+	for _, f := range m.functions.all {
+		for _, v := range f.values.all {
+			if f.used {
+				s.formula(v.place)
+			}
+		}
+	}
 	extents := distinct(s.extents)
 	for _, e := range extents {
 		for _, o := range e.members {
@@ -53,7 +67,7 @@ func inferSorts(m *model) []*extent {
 
 // possibleActions leaves out those with a parameter whose type has no object.
 func (m *model) possibleActions() []*action {
-	return slices.DeleteFunc(slices.Clone(m.actions.all), func(a *action) bool { return hasEmptyRange(a.params) })
+	return slices.DeleteFunc(slices.Clone(m.actions), func(a *action) bool { return hasEmptyRange(a.params) })
 }
 
 func (s *sorter) bind(vars []*term) {
@@ -67,7 +81,7 @@ func (s *sorter) formula(f formula) {
 		switch f.op {
 		case forall, exists:
 			s.bind(f.terms)
-		case atomic:
+		case atomic, valued:
 			f.predicate.used = true
 			for i, t := range f.terms {
 				f.predicate.classes[i].Union(t.sort())
@@ -77,14 +91,11 @@ func (s *sorter) formula(f formula) {
 }
 
 func (s *sorter) effects(effects []effect) {
-	for _, e := range effects {
+	walkEffects(effects, func(e effect) {
 		s.bind(e.vars)
 		s.formula(e.formula)
 		if e.kind == change {
 			e.formula.unsigned().predicate.changed = true
 		}
-		for _, branch := range e.branches {
-			s.effects(branch)
-		}
-	}
+	})
 }

@@ -111,7 +111,7 @@ func (r *reader) noteArguments(at node, atom formula) {
 
 // noteUnusable notes the actions that no object fits, and the objects that fit no action.
 func (r *reader) noteUnusable() {
-	for _, a := range r.actions.all {
+	for _, a := range r.actions {
 		if i := slices.IndexFunc(a.params, func(v *term) bool { return len(v.over.members) == 0 }); i >= 0 {
 			r.mismatch(a.params[i].span.Pos, "no object has type %s, so %s can never be done", either(a.params[i].over.types), a.name)
 		}
