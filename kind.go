@@ -39,7 +39,7 @@ var languages = []language{
 		mark: regexp.MustCompile(`^\s*\{\s*"`),
 	},
 	{
-		kind: PDDLKind, extension: ".pddl", use: "a domain and a problem go with plan, and convert makes a theory of them",
+		kind: PDDLKind, extension: ".pddl", use: "give a domain and then a problem, to plan, check, run or convert",
 		mark: regexp.MustCompile(`(?im)^\s*\(\s*define\s*\(`),
 	},
 	{

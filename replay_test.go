@@ -181,7 +181,7 @@ func expectPrintedPlanReplays(t *testing.T, subject planner, goal string) (print
 }
 
 func TestPrintedPlansReplay(t *testing.T) {
-	for _, name := range []string{"dark", "fuses"} {
+	for _, name := range []string{"dark", "fuses", "shelf", "cables"} {
 		expectPrintedPlanReplays(t, must.Get(ken.LoadTask(t.Context(), "examples/"+name+"-domain.pddl", "examples/"+name+"-problem.pddl"))(t), "")
 	}
 	for _, example := range ken.Examples() {

@@ -117,14 +117,14 @@ func (r *Run) Goal(ctx context.Context) (*result.Query, error) { return serve(ct
 type RunPlanOptions struct {
 	// Goal is a first-order sentence, which may use names. By default it is the file's goal.
 	Goal string
-	// Optimal asks for a shortest plan. At a limit, the result has the best one found.
-	Optimal bool
+	// Optimal and Cyclic are as in [PlanOptions].
+	Optimal, Cyclic bool
 }
 
 // Plan is [Theory.Plan] from the present belief. If it finds a plan or a policy, [Run.Next] follows that from then on.
 // If it proves that there is none, the last policy is dropped; at a limit, nothing changes.
 func (r *Run) Plan(ctx context.Context, options RunPlanOptions) (*result.Plan, error) {
-	return serve(ctx, r, func(ctx context.Context) (*result.Plan, error) { return r.run.Plan(ctx, options.Goal, options.Optimal) })
+	return serve(ctx, r, func(ctx context.Context) (*result.Plan, error) { return r.run.Plan(ctx, agent.PlanOptions(options)) })
 }
 
 // Next gives the step that the last policy wants now or, if there is none, the program. It does not take the step.

@@ -9,6 +9,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/spf13/cobra"
 
@@ -34,9 +35,10 @@ type app struct {
 	stdin, stdout, stderr *os.File
 	flags                 commonFlags
 	theoryFlags           theoryFlags
-	started               bool          // the command line has been accepted
-	printed               bool          // standard output has had its result
-	header                result.Header // of the result to come
+	started               bool                            // the command line has been accepted
+	printed               bool                            // standard output has had its result
+	header                result.Header                   // of the result to come
+	outcomes              atomic.Pointer[result.Outcomes] // of the task, once it is loaded
 	outputs               []*output
 	input                 ken.Input // what the result is about, once it is loaded
 	verdicts              verdicts
@@ -142,7 +144,7 @@ func (a *app) question(ask func(context.Context, []string, ken.Limits) (result.R
 		r, err := await(ctx, waitForAnswer, func() (result.Result, error) { return ask(ctx, args, limits) })
 		line.clear()
 		if reason, isLimit := ken.LimitReached(err); isLimit {
-			if check := a.verdicts.salvage(a.header, reason); check != nil {
+			if check := a.verdicts.salvage(a.headerSoFar(), reason); check != nil {
 				r, err = check, nil
 			}
 		}
@@ -156,13 +158,22 @@ func (a *app) question(ask func(context.Context, []string, ken.Limits) (result.R
 	})
 }
 
+// headerSoFar is that of a result which the command has to make up, since the question has been left running.
+func (a *app) headerSoFar() result.Header {
+	header := a.header
+	if outcomes := a.outcomes.Load(); outcomes != nil {
+		header.Outcomes = *outcomes
+	}
+	return header
+}
+
 // fail reports an error and returns its exit code.
 func (a *app) fail(err error) exitCode {
 	faults, isInput := errors.AsType[ken.InputErrors](err)
 	code := exitBadInput
 	if reason, isLimit := ken.LimitReached(err); isLimit {
 		nameFlags(&reason)
-		if r := unsettled(a.header, reason); r != nil && a.flags.json && !a.printed {
+		if r := unsettled(a.headerSoFar(), reason); r != nil && a.flags.json && !a.printed {
 			a.printed = true
 			if err := printJSON(a.stdout, r); err != nil {
 				return a.fail(err)

@@ -12,21 +12,23 @@ import (
 	"ken.example/ken/result"
 )
 
-// agent is a theory, or a reasoner with a size of memory.
+// agent is a theory, a task, or a reasoner with a size of memory.
 type agent interface {
 	ken.Input
 	Check(context.Context, ken.CheckOptions) (*result.Check, error)
 	Graph(context.Context, ken.GraphOptions) (*result.Graph, error)
 }
 
-func (a *app) loadAgent(ctx context.Context, limits ken.Limits, path string, cells int) (agent, error) {
-	if cells == 0 && ken.KindOf(path) != ken.BaseKind {
-		return a.loadTheory(ctx, limits, path)
+func (a *app) loadAgent(ctx context.Context, limits ken.Limits, paths []string, cells int) (agent, error) {
+	if len(paths) > 1 && cells != 0 {
+		return nil, ken.InputErrors{{Message: "only the reasoner of a .kb file has cells", Hint: "leave out --cells"}}
+	} else if len(paths) > 1 || cells == 0 && ken.KindOf(paths[0]) != ken.BaseKind {
+		return a.loadModel(ctx, limits, paths)
 	}
-	if a.theoryFlags.areGiven() {
-		return nil, errNoTheory
+	if err := a.theoryFlags.refuse(); err != nil {
+		return nil, err
 	}
-	base, err := ken.LoadBase(path)
+	base, err := ken.LoadBase(paths[0])
 	if err != nil {
 		return nil, err
 	}
@@ -38,23 +40,24 @@ func (a *app) checkCommand() *cobra.Command {
 	var html *output
 	var cells int
 	command := &cobra.Command{
-		Use:   "check FILE",
+		Use:   "check FILE | DOMAIN PROBLEM",
 		Short: "Give each property's verdict",
 		Example: `  ken check factory.ken
   ken check factory.ken --property can_clear
   ken check factory.ken --formula 'AG EF holds(Empty)'
-  ken check business-rules.kb --cells 3`,
-		Args: takes(1, 1),
+  ken check business-rules.kb --cells 3
+  ken check domain.pddl problem.pddl --formula 'AG EF holds(solved)'`,
+		Args: takesModel,
 		RunE: a.question(func(ctx context.Context, args []string, limits ken.Limits) (result.Result, error) {
-			agent, err := a.loadAgent(ctx, limits, args[0], cells)
+			agent, err := a.loadAgent(ctx, limits, args, cells)
 			if err != nil {
 				return nil, err
 			}
 			a.input, options.Limits, options.Illustrate = agent, limits, html.isWanted()
 			options.OnVerdict = a.verdicts.add
 			asked := len(options.Properties) + len(options.Formulas)
-			if theory, ok := agent.(*ken.Theory); ok && asked == 0 {
-				asked = len(theory.Properties())
+			if model, ok := agent.(model); ok && asked == 0 {
+				asked = len(model.Properties())
 			}
 			a.verdicts.expect(asked)
 			return agent.Check(ctx, options)
@@ -90,13 +93,14 @@ func (a *app) graphCommand() *cobra.Command {
 	var dot, html *output
 	var cells int
 	command := &cobra.Command{
-		Use:   "graph FILE",
+		Use:   "graph FILE | DOMAIN PROBLEM",
 		Short: "Count the reachable beliefs and their transitions",
 		Example: `  ken graph factory.ken
-  ken graph shell-game.ken --dot shell-game.dot`,
-		Args: takes(1, 1),
+  ken graph shell-game.ken --dot shell-game.dot
+  ken graph domain.pddl problem.pddl`,
+		Args: takesModel,
 		RunE: a.question(func(ctx context.Context, args []string, limits ken.Limits) (result.Result, error) {
-			agent, err := a.loadAgent(ctx, limits, args[0], cells)
+			agent, err := a.loadAgent(ctx, limits, args, cells)
 			if err != nil {
 				return nil, err
 			}

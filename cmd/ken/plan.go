@@ -10,22 +10,6 @@ import (
 	"ken.example/ken/result"
 )
 
-// plannable is a theory or a PDDL task.
-type plannable interface {
-	subject
-	ken.Input
-	Plan(context.Context, ken.PlanOptions) (*result.Plan, error)
-}
-
-func (a *app) loadPlannable(ctx context.Context, paths []string) (plannable, error) {
-	if len(paths) == 1 {
-		return a.theoryFlags.load(ctx, paths[0])
-	} else if a.theoryFlags.areGiven() {
-		return nil, errNoTheory
-	}
-	return ken.LoadTask(ctx, paths[0], paths[1])
-}
-
 func (a *app) planCommand() *cobra.Command {
 	var options ken.PlanOptions
 	var html *output
@@ -38,7 +22,7 @@ func (a *app) planCommand() *cobra.Command {
   ken plan domain.pddl problem.pddl --timeout 10s`,
 		Args: takes(1, 2),
 		RunE: a.question(func(ctx context.Context, args []string, limits ken.Limits) (result.Result, error) {
-			subject, err := load(ctx, limits, func(ctx context.Context) (plannable, error) { return a.loadPlannable(ctx, args) })
+			subject, err := a.loadModel(ctx, limits, args)
 			if err != nil {
 				return nil, err
 			}
@@ -72,37 +56,39 @@ func (c *conversion) Answer() result.Verdict {
 }
 
 func (a *app) convertCommand() *cobra.Command {
-	return &cobra.Command{
+	command := &cobra.Command{
 		Use:     "convert DOMAIN PROBLEM",
 		Short:   "Print a PDDL task as a .ken theory",
 		Example: "  ken convert domain.pddl problem.pddl > task.ken",
 		Args:    takes(2, 2),
 		RunE: a.action(func(ctx context.Context, args []string, limits ken.Limits) error {
-			task, err := load(ctx, limits, func(ctx context.Context) (*ken.Task, error) { return ken.LoadTask(ctx, args[0], args[1]) })
+			task, err := load(ctx, limits, func(ctx context.Context) (*ken.Task, error) { return a.loadTask(ctx, args) })
 			if err != nil {
 				return err
 			}
 			if a.flags.json {
-				return printJSON(a.stdout, conversion{Header: a.header, Theory: task.Convert()})
+				return printJSON(a.stdout, conversion{Header: a.headerSoFar(), Theory: task.Convert()})
 			}
 			_, err = io.WriteString(a.stdout, task.Convert())
 			return writing("standard output", err)
 		}),
 	}
+	a.theoryFlags.outcomes.define(command)
+	return command
 }
 
 func (a *app) boundsCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use:     "bounds FILE",
+		Use:     "bounds FILE | DOMAIN PROBLEM",
 		Short:   "Give each fluent's tight bound, or show how it keeps growing",
 		Example: "  ken bounds factory.ken",
-		Args:    takes(1, 1),
+		Args:    takesModel,
 		RunE: a.question(func(ctx context.Context, args []string, limits ken.Limits) (result.Result, error) {
-			theory, err := a.loadTheory(ctx, limits, args[0])
+			model, err := a.loadModel(ctx, limits, args)
 			if err != nil {
 				return nil, err
 			}
-			return theory.Bounds(ctx, limits)
+			return model.Bounds(ctx, limits)
 		}),
 	}
 	a.theoryFlags.define(command)

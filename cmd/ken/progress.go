@@ -14,18 +14,20 @@ import (
 func (a *app) progressCommand() *cobra.Command {
 	var options ken.ProgressOptions
 	command := &cobra.Command{
-		Use:   "progress FILE [ACTION]...",
+		Use:   "progress FILE | DOMAIN PROBLEM [ACTION]...",
 		Short: "Write the belief after some actions as init declarations",
 		Example: `  ken progress factory-unknown-item.ken 'move(R1, I1, ShipDock)'
-  ken progress admissions.ken 'ask(#1)=true' 'welcome(#1)' --theory > later.ken`,
+  ken progress admissions.ken 'ask(#1)=true' 'welcome(#1)' --theory > later.ken
+  ken progress domain.pddl problem.pddl '(pick-up a)=(held a)'`,
 		Args: takes(1, math.MaxInt),
 		RunE: a.action(func(ctx context.Context, args []string, limits ken.Limits) error {
-			theory, err := a.loadTheory(ctx, limits, args[0])
+			files := countFiles(args)
+			model, err := a.loadModel(ctx, limits, args[:files])
 			if err != nil {
 				return err
 			}
-			options.Limits, options.Actions = limits, args[1:]
-			progression, err := await(ctx, waitForAnswer, func() (*result.Progression, error) { return theory.Progress(ctx, options) })
+			options.Limits, options.Actions = limits, args[files:]
+			progression, err := await(ctx, waitForAnswer, func() (*result.Progression, error) { return model.Progress(ctx, options) })
 			if err != nil {
 				return err
 			}

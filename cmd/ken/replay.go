@@ -42,10 +42,10 @@ type subject interface {
 
 func (a *app) loadSubject(ctx context.Context, paths []string, flags *baseFlags) (subject, error) {
 	if kind := ken.KindOf(paths[0]); len(paths) == 1 && (kind == ken.BaseKind || kind == ken.DatalogKind) {
-		if a.theoryFlags.areGiven() {
-			return nil, errNoTheory
+		if err := a.theoryFlags.refuse(); err != nil {
+			return nil, err
 		}
 		return flags.load(paths[0])
 	}
-	return a.loadPlannable(ctx, paths)
+	return a.readModel(ctx, paths)
 }

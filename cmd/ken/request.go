@@ -34,6 +34,7 @@ type request struct {
 
 	Line    int       `json:"line,omitempty"`    // with Do
 	Optimal bool      `json:"optimal,omitempty"` // with Plan
+	Cyclic  bool      `json:"cyclic,omitempty"`  // likewise
 	Timeout timeLimit `json:"timeout,omitempty"`
 }
 
@@ -92,6 +93,8 @@ var bareRequests = map[string]request{
 	"undo": {Undo: true}, "help": {Help: true}, "?": {Help: true}, "quit": {Quit: true}, "exit": {Quit: true},
 }
 
+var hyphenated = regexp.MustCompile(`^\pL+-\pL`)
+
 const seeHelp = "`help` lists the commands"
 
 func badLine(message, hint string) error { return ken.InputErrors{{Message: message, Hint: hint}} }
@@ -110,6 +113,7 @@ func parseRequest(line string, actions []string) (request, error) {
 	switch {
 	case line == "":
 		return request{}, badLine("the line is empty", seeHelp)
+	case hyphenated.MatchString(line): // as only a PDDL action is
 	case isAction && (strings.HasPrefix(rest, "(") || strings.HasPrefix(operand, "=") || rest == ""):
 	case operand == "" && slices.Contains([]string{"do", "ask", "sensed", "tell", "save", "at", "within"}, word):
 		return request{}, badLine(fmt.Sprintf("`%s` needs something after it", word), seeHelp)
@@ -203,6 +207,8 @@ func decodeRequest(line string) (r request, _ error) {
 		return r, badLine("a request must ask for exactly one thing", hint)
 	case r.Line < 0 || r.Line > 0 && r.Do == "":
 		return r, badLine(`"line" is a line of the program, and goes with "do"`, hint)
+	case r.Cyclic && !r.Plan.isAsked:
+		return r, badLine(`"cyclic" goes with "plan"`, hint)
 	case r.Optimal && !r.Plan.isAsked:
 		return r, badLine(`"optimal" goes with "plan"`, hint)
 	}

@@ -19,7 +19,7 @@ import (
 
 const runHelp = `moves           list the actions that are known to be executable, and the possible events
 do ACTION       do one, or report an event, as in arrive(#1) or ask(Ada)=true; the word do may be left out
-sensed VALUES   say what the action that is waiting sensed, as in true, #1 or 3,false
+sensed VALUES   say what the action that is waiting sensed, as in true, #1 or 3,false; in PDDL also (not (held a))
 ask FORMULA     say whether a first-order formula is known, or for which values of its free variables
 tell FORMULA    add to what is known
 plan [FORMULA]  plan from here, for the file's goal or this one
@@ -36,26 +36,28 @@ quit            end the run`
 
 func (a *app) runCommand() *cobra.Command {
 	var resume string
+	var cyclic bool
 	command := &cobra.Command{
-		Use:   "run FILE",
+		Use:   "run FILE | DOMAIN PROBLEM",
 		Short: "Act step by step, at a prompt or on a pipe",
 		Long: "Act step by step, at a prompt or on a pipe. Each line of input is one of:\n\n" + runHelp + `
 
 With --json, each line gets one line of JSON in reply, and may itself be JSON.`,
 		Example: `  ken run admissions.ken
   ken run admissions.ken --resume monday.json
+  ken run domain.pddl problem.pddl
   echo '{"do": "ask(Ada)", "sensed": [true]}' | ken run admissions.ken --json`,
-		Args: takes(1, 1),
+		Args: takesModel,
 		RunE: a.action(func(ctx context.Context, args []string, limits ken.Limits) error {
-			theory, err := a.loadTheory(ctx, limits, args[0])
+			model, err := a.loadModel(ctx, limits, args)
 			if err != nil {
 				return err
 			}
-			run, err := await(ctx, waitForAnswer, func() (*ken.Run, error) { return begin(ctx, theory, resume, limits) })
+			run, err := await(ctx, waitForAnswer, func() (*ken.Run, error) { return begin(ctx, model, resume, limits) })
 			if err != nil {
 				return err
 			}
-			l := &loop{app: a, run: run, file: args[0]}
+			l := &loop{app: a, run: run, files: args, cyclic: cyclic}
 			if a.flags.json || !isTerminal(a.stdin) || !isTerminal(a.stdout) {
 				return l.serve(ctx, pipeLines(a.stdin))
 			}
@@ -63,6 +65,7 @@ With --json, each line gets one line of JSON in reply, and may itself be JSON.`,
 		}),
 	}
 	a.theoryFlags.define(command)
+	command.Flags().BoolVar(&cyclic, "cyclic", false, "allow every plan of the run to be a policy that retries")
 	command.Flags().StringVar(&resume, "resume", "", "go on with the run that was saved in this `file`")
 	return command
 }
@@ -71,7 +74,8 @@ With --json, each line gets one line of JSON in reply, and may itself be JSON.`,
 type loop struct {
 	*app
 	run     *ken.Run
-	file    string // of the theory
+	files   []string // of the model
+	cyclic  bool
 	waiting string // the action that waits for what it sensed
 	line    int    // that was given with it
 	isEvent bool   // whether it is one
@@ -118,6 +122,11 @@ func (l *loop) answer(ctx context.Context, line string) error {
 	}
 	actions, _, _ := l.run.Vocabulary()
 	r, err := parseRequest(line, actions)
+	if l.waiting != "" && strings.HasPrefix(line, "(") {
+		if _, _, noAction := l.run.Identify(line); noAction != nil {
+			r = parseSensed(line) // literals of PDDL
+		}
+	}
 	switch {
 	case err != nil:
 		return err
@@ -160,7 +169,7 @@ func (l *loop) carryOut(ctx context.Context, r request) (result.Result, error) {
 	case r.Tell != "":
 		return l.run.Tell(ctx, r.Tell)
 	case r.Plan.isAsked:
-		return l.run.Plan(ctx, ken.RunPlanOptions{Goal: r.Plan.goal, Optimal: r.Optimal})
+		return l.run.Plan(ctx, ken.RunPlanOptions{Goal: r.Plan.goal, Optimal: r.Optimal, Cyclic: r.Cyclic || l.cyclic})
 	case r.Next:
 		return l.run.Next(ctx)
 	case r.Save != "":

@@ -15,15 +15,15 @@ import (
 )
 
 // begin starts a run, or resumes one if there is a path.
-func begin(ctx context.Context, theory *ken.Theory, path string, limits ken.Limits) (*ken.Run, error) {
+func begin(ctx context.Context, model model, path string, limits ken.Limits) (*ken.Run, error) {
 	if path == "" {
-		return theory.Start(ctx, limits)
+		return model.Start(ctx, limits)
 	}
 	saved, err := source.ReadBytes(path)
 	if err != nil {
 		return nil, err
 	}
-	return theory.Resume(ctx, path, saved, limits)
+	return model.Resume(ctx, path, saved, limits)
 }
 
 // save reports a failure to write as a bad line, so that the run goes on.
@@ -63,7 +63,7 @@ func (l *loop) checkSave(path string) error {
 	case isSavedRun(path):
 		return writing(path, errProtected)
 	}
-	return checkOutputs([]*output{{path: path}}, []string{l.file})
+	return checkOutputs([]*output{{path: path}}, l.files)
 }
 
 var savedRunMark = regexp.MustCompile(`^\s*\{\s*"run":`)

@@ -77,10 +77,6 @@ func load[T any](ctx context.Context, limits ken.Limits, read func(context.Conte
 	return await(ctx, waitForLoad, func() (T, error) { return read(ctx) })
 }
 
-func (a *app) loadTheory(ctx context.Context, limits ken.Limits, path string) (*ken.Theory, error) {
-	return load(ctx, limits, func(ctx context.Context) (*ken.Theory, error) { return a.theoryFlags.load(ctx, path) })
-}
-
 // unsettled returns the result of a command that met a limit before it had anything to say. It is nil for a
 // command that has no one result.
 func unsettled(header result.Header, reason string) result.Result {

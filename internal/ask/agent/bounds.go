@@ -40,7 +40,7 @@ func (m *Model) Bounds(ctx context.Context, limits limit.Limits) (*result.Bounds
 		}
 	}
 	out.Warnings = met.warnings()
-	return out, nil
+	return inNotation(m, out), nil
 }
 
 // bound searches the slice of one fluent. That may also settle the bounds of other fluents in the slice.

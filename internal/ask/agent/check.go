@@ -34,7 +34,7 @@ func (m *Model) Select(names, formulas []string) ([]*theory.Property, error) {
 	for _, text := range formulas {
 		p, err := m.Property(text, text)
 		if err != nil {
-			return nil, err
+			return nil, m.explainNames(err)
 		}
 		chosen = append(chosen, p)
 	}
@@ -54,6 +54,9 @@ func (m *Model) usage(format string, args ...any) *source.Error {
 // Check settles properties, and reports each verdict to limits.Decided as it comes. Properties that need the same
 // fluents share one graph.
 func (m *Model) Check(ctx context.Context, properties []*theory.Property, limits limit.Limits) (*result.Check, error) {
+	if slices.Contains(properties, m.solvable) {
+		return m.checkWithSolvable(ctx, properties, limits)
+	}
 	type groupKey struct {
 		kept    string
 		offline bool
@@ -119,7 +122,7 @@ func (m *Model) Check(ctx context.Context, properties []*theory.Property, limits
 		out.Properties = append(out.Properties, c.result())
 	}
 	out.Warnings = warner.warnings(m.notation)
-	return out, nil
+	return inNotation(m, out), nil
 }
 
 // check is a property of `ken check`: a question whose verdict gets evidence.

@@ -54,7 +54,7 @@ func (m *Model) Graph(ctx context.Context, offline bool, drawn int, limits limit
 	}
 	met.note(system)
 	out.Warnings = met.warnings()
-	return out, nil
+	return inNotation(m, out), nil
 }
 
 // count is the Run of a rival that counts the graph.

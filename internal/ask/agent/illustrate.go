@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -19,6 +20,9 @@ const maxIllustrated = 1_000_000
 // illustrate adds the beliefs along a plan that was found without them, unless they are too large.
 func (m *Model) illustrate(ctx context.Context, out *result.Plan, goal theory.Formula, limits limit.Limits) {
 	v := &view{kept: m.Theory.Slice(goal)}
+	if slices.ContainsFunc(out.Policy, result.PolicyNode.HasWhen) {
+		v.kept = m.Theory.AllFluents() // a literal may be about any
+	}
 	if worlds, _, err := m.packing.List(ctx, v.kept, describe.MaxAlternatives+1); err != nil || len(worlds) > describe.MaxAlternatives {
 		return
 	}
@@ -93,11 +97,24 @@ func (il *illustrator) follow(ctx context.Context, node int) error {
 	}
 	outcomes, err := il.agent.Do(ctx, il.states[node], move, 1)
 	taken := result.Move{Action: step.Action}
-	for _, o := range outcomes {
+	literals := il.tellApart(il.agent, outcomes)
+	for i, o := range outcomes {
 		seen := describe.Observation(o.Sensed)
-		next, _ := step.On(seen) // the policy has been proved
+		next, _ := step.Follow(seen, func(literal string) bool { // the policy has been proved
+			f, unread := il.literal(literal)
+			if err = cmp.Or(err, unread); err != nil {
+				return false
+			}
+			var known result.Knowledge
+			known, err = knowledgeOf(ctx, il.agent, o.State, f)
+			return known == result.KnownTrue
+		})
 		outcome := result.Outcome{To: il.reach(next.To, o.State)}
-		outcome.Sensed, outcome.Values = seen.Fields()
+		if literals != nil {
+			outcome.When = literals[i]
+		} else if il.outcomes != result.OutcomesSeen || len(outcomes) > 1 {
+			outcome.Sensed, outcome.Values = seen.Fields()
+		}
 		taken.Outcomes = append(taken.Outcomes, outcome)
 	}
 	il.Nodes[node].Moves = []result.Move{taken}

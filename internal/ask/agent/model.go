@@ -15,6 +15,8 @@
 //
 // Any of this may be under a program (program.go, stuck.go).
 //
+// A PDDL task is such a theory, with a notation (notation.go, respell.go) and a property (solvable.go) of its own.
+//
 // The other questions have a file each: plan.go, bounds.go, graph.go, progress.go, run*.go and replay*.go.
 package agent
 
@@ -42,6 +44,11 @@ type Model struct {
 	notation planner.Notation // of plans
 	program  *theory.Program  // that the agent follows in every question, if any
 	start    *origin          // if a plan is to set out from there, and not from init
+
+	// These are set only for a PDDL task.
+	outcomes  result.Outcomes
+	solvable  *theory.Property
+	converted func() *source.File
 
 	wellDefined func() *theory.Property
 }
@@ -74,7 +81,7 @@ func newModel(module *resolve.Module, file *source.File, notation planner.Notati
 
 func (m *Model) header(command string) result.Header {
 	header := result.NewHeader(command, m.file.Name)
-	header.Program, header.Params = nameOf(m.program), maps.Clone(m.Theory.Params)
+	header.Program, header.Params, header.Outcomes = nameOf(m.program), maps.Clone(m.Theory.Params), m.outcomes
 	return header
 }
 

@@ -3,12 +3,14 @@ package agent
 import (
 	"context"
 	"sort"
+	"sync"
 
 	"ken.example/ken/internal/lang/pddl"
 	"ken.example/ken/internal/lang/resolve"
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/recheck/certify"
 	"ken.example/ken/internal/support/source"
+	"ken.example/ken/result"
 )
 
 // kenNotation writes move(R1, I1, Dock).
@@ -26,13 +28,34 @@ func (n pddlNotation) Move(text string) (theory.Move, []theory.Object, error) {
 	return move, nil, err
 }
 
-// LoadTask reads a PDDL task, for planning and replay. It also returns the task as it was read.
-func LoadTask(ctx context.Context, domain, problem *source.File) (*Model, *pddl.Task, error) {
-	t, err := pddl.Read(ctx, domain, problem, "")
+func (m *Model) isTask() bool { return m.solvable != nil }
+
+// text returns the theory in Ken's language.
+func (m *Model) text() *source.File {
+	if m.isTask() {
+		return m.converted()
+	}
+	return m.file
+}
+
+// explainNames tells the author of a faulty formula about a PDDL task how to write one.
+func (m *Model) explainNames(err error) error {
+	if !m.isTask() {
+		return err
+	}
+	return withHint(err, "a formula is in Ken's language, with the names that `ken convert` prints: (on-table a) is on_table(a), and the goal is "+m.GoalText())
+}
+
+// LoadTask reads a PDDL task, in its default reading if outcomes is empty. It also returns the task as it was read.
+func LoadTask(ctx context.Context, domain, problem *source.File, outcomes result.Outcomes) (*Model, *pddl.Task, error) {
+	t, err := pddl.Read(ctx, domain, problem, outcomes)
 	if err != nil {
 		return nil, nil, err
 	}
 	m := newModel(t.Module, problem, pddlNotation{t})
+	m.outcomes = t.Outcomes
+	m.converted = sync.OnceValue(func() *source.File { return &source.File{Name: problem.Name, Text: t.Text()} })
+	m.adoptSolvable()
 	if hasWorld, err := certify.Satisfiable(ctx, m.Theory); err == nil && !hasWorld {
 		return nil, nil, contradiction(ctx, t).Errorf("this :init contradicts itself, so there is no initial world").
 			WithHint("this item cannot hold together with the others").Alone()
@@ -51,4 +74,10 @@ func contradiction(ctx context.Context, t *pddl.Task) source.Pos {
 		return err == nil && !hasWorld
 	})
 	return all[first+culprit].Pos
+}
+
+// MayMeanSeen reports whether a PDDL task is read with unseen outcomes, although it has a known initial state and observes
+// nothing, as those that are written for seen ones do.
+func (m *Model) MayMeanSeen() bool {
+	return m.outcomes == result.OutcomesUnseen && !m.senses() && m.notation.(pddlNotation).HasOneState
 }

@@ -34,7 +34,7 @@ func newOrigin(ctx context.Context, m *Model, b theory.Belief, inGoal []theory.O
 	all := slices.Concat(b.Names, inGoal)
 	o.real.unify(own.apply(all, 1), all)
 	o.fixed = own.apply(inGoal, 1)
-	for strings.Contains(m.file.Text, o.stem) {
+	for strings.Contains(m.text().Text, o.stem) {
 		o.stem += "m"
 	}
 	if len(o.fixed) > 0 {
@@ -70,7 +70,12 @@ func (o *origin) plan(ctx context.Context, a aim, words lexicon, limits limit.Li
 		return nil, err
 	}
 	out := &result.Plan{Goal: a.Goal, Result: result.Unsettled}
-	return out, o.model.planOnGraph(ctx, out, goal, a.Optimal, limits, math.MaxInt64)
+	err = o.model.planOnGraph(ctx, out, goal, a.Optimal, limits, math.MaxInt64)
+	if a.Cyclic && out.Result == result.None && o.model.mayNeedRetries(goal) { // that search sets out only from an init
+		out.Result = result.Unsettled
+		out.Reason = "there is no plan without retries, and a run looks for one with them only over finite sorts, with no program or event"
+	}
+	return out, err
 }
 
 func (o *origin) goal(text string, words lexicon) (theory.Formula, error) {

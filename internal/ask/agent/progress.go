@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"ken.example/ken/internal/lang/syntax"
-	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/show/describe"
 	"ken.example/ken/internal/support/limit"
+	"ken.example/ken/internal/support/seq"
 	"ken.example/ken/internal/support/source"
 	"ken.example/ken/result"
 )
@@ -39,7 +39,7 @@ func (m *Model) progress(ctx context.Context, out *result.Progression, actions [
 		case err != nil:
 			return err
 		case step.Result == result.Undecided:
-			return undecided(i+1, s.Move, step.Observations())
+			return undecided(i+1, step)
 		case step.Result != result.Done:
 			if step.Situation, err = run.Situation(ctx); err == nil {
 				out.Failure = step
@@ -50,14 +50,14 @@ func (m *Model) progress(ctx context.Context, out *result.Progression, actions [
 		out.Actions = append(out.Actions, next.last)
 	}
 
-	written, err := describe.Sentences(ctx, m.Module, run.view.original(run.now.agent.Belief(run.now.state())), syntax.Words(m.file))
+	written, err := describe.Sentences(ctx, m.Module, run.view.original(run.now.agent.Belief(run.now.state())), syntax.Words(m.text()))
 	if err != nil {
 		return err
 	}
 	out.SetWorlds(run.now.state().Worlds())
 	out.Init, out.Constants = written.Text, written.Constants
 	if whole {
-		file := m.file
+		file := m.text()
 		for _, s := range m.settings {
 			file = syntax.ReplaceParam(file, s.Name, s.Value)
 		}
@@ -80,11 +80,7 @@ func (m *Model) readActions(actions []string) (steps []step, _ error) {
 	return steps, nil
 }
 
-func undecided(place int, move theory.Move, outcomes []result.Observation) error {
-	choices := make([]string, len(outcomes))
-	for i, sensed := range outcomes {
-		choices[i] = "`" + sensed.After(move.String()) + "`"
-	}
-	return badRequest("say what was sensed: "+strings.Join(choices, " or "),
-		"action %d, %s, has %d outcomes", place, move, len(outcomes))
+func undecided(place int, a *result.Attempt) error {
+	choices := seq.Map(a.Choices(), func(choice string) string { return "`" + choice + "`" })
+	return badRequest("say what was sensed: "+strings.Join(choices, " or "), "action %d, %s, has %d outcomes", place, a.Action, len(choices))
 }

@@ -3,7 +3,6 @@ package agent
 import (
 	"context"
 	"errors"
-	"maps"
 	"slices"
 
 	"ken.example/ken/internal/lang/theory"
@@ -46,14 +45,17 @@ func replayVerdict(ctx context.Context, plain *replay.Theory, p *theory.Property
 
 // Replay rechecks what was saved. A plan is for the goal with the given text, if that is not empty.
 func (m *Model) Replay(ctx context.Context, saved *replay.Saved, goalText string, limits limit.Limits) (*result.Replay, error) {
+	saved, err := m.forRecheck(saved)
+	if err != nil {
+		return nil, err
+	}
 	out := replay.NewReport(m.file.Name, saved)
 	if m.program == nil && saved.Program != "" {
-		var err error
 		if m, err = m.Under(saved.Program); err != nil {
 			return nil, err
 		}
 	}
-	out.Program, out.Params = nameOf(m.program), maps.Clone(m.Theory.Params)
+	out.Header = m.header("replay")
 	switch {
 	case saved.Check != nil && saved.Check.Cells == 0:
 		m.replayCheck(ctx, out, saved, limits)

@@ -27,7 +27,7 @@ const (
 // readQuestion reads a formula that may use names, and adds its outside ones to words.
 func (r *Run) readQuestion(text string, words lexicon) (resolve.Question, error) {
 	q, err := r.model.WithNames(words.index).Question(text, r.now.names())
-	return q, cmp.Or(err, words.check())
+	return q, cmp.Or(r.model.explainNames(err), words.check())
 }
 
 // readSentence is readQuestion for what can have no free variable.

@@ -20,6 +20,7 @@ import (
 type step struct {
 	theory.Move
 	sensed []theory.Object // nil if that is not said
+	when   condition       // may pick the outcome in place of sensed
 	line   int             // of the program; 0 for any
 }
 
@@ -31,6 +32,9 @@ func (s step) isEvent() bool { return s.Action.Kind != theory.Plain }
 // readStep reads a move or an event, with what it sensed if that is written. It adds its outside names to words,
 // and refuses them if that is nil.
 func (m *Model) readStep(text string, words lexicon) (step, error) {
+	if m.isTask() {
+		return m.readTaskStep(text)
+	}
 	word := strings.TrimSpace(text)
 	isAction := func(a *theory.Action) bool { return a.Name == word }
 	if m.program != nil && (word == result.End || word == "(end)" || word == "end" && !slices.ContainsFunc(m.Theory.Actions, isAction)) {
@@ -47,20 +51,21 @@ func (m *Model) readStep(text string, words lexicon) (step, error) {
 	return step{Move: move, sensed: sensed}, cmp.Or(err, words.check())
 }
 
-// readSensed reads values that are given apart from their action, and which must agree with any written in it.
-func (m *Model) readSensed(s step, given result.Observation, words lexicon) ([]theory.Object, error) {
+// withSensed adds to a step the values or the literals that are given apart from its action. Values must agree with any
+// written in it.
+func (m *Model) withSensed(s step, given result.Observation, words lexicon) (step, error) {
 	if len(given) == 0 {
-		return s.sensed, nil
-	} else if len(given) != len(s.Action.Senses) {
-		return nil, badRequest("give one value for each `senses` of the action",
-			"the number of values that `%s` senses is %d, not %d", s.Action.Name, len(s.Action.Senses), len(given))
+		return s, nil
+	} else if len(given) != len(s.Action.Senses) && (!m.isTask() || !areLiterals(given[0])) {
+		return s, badRequest("give one value for each `senses` of the action",
+			"the number of values that `%s` senses is %d, not %d", m.spellName(s.Action.Name), len(s.Action.Senses), len(given))
 	}
-	action := words.spell(s.String())
+	action := words.spell(m.spellMove(s.Move))
 	whole, err := m.readStep(given.After(action), words)
-	if err == nil && s.sensed != nil && !slices.Equal(s.sensed, whole.sensed) {
-		return nil, badRequest("give it once", "what %s sensed is given twice, and differently", action)
+	if err == nil && (s.sensed != nil || s.when.texts != nil) && (!slices.Equal(s.sensed, whole.sensed) || !slices.Equal(s.when.texts, whole.when.texts)) {
+		return s, badRequest("give it once", "what %s sensed is given twice, and differently", action)
 	}
-	return whole.sensed, err
+	return whole, err
 }
 
 // Identify spells an action as an attempt would, and says whether it is an event.
@@ -70,7 +75,7 @@ func (r *Run) Identify(action string) (spelling string, isEvent bool, _ error) {
 	if err != nil {
 		return "", false, err
 	}
-	return words.spell(s.String()), s.isEvent(), nil
+	return words.spell(r.model.spellMove(s.Move)), s.isEvent(), nil
 }
 
 // Do attempts an action. What it sensed may be in its text or given apart. Unless line is 0, the move must come from
@@ -81,7 +86,7 @@ func (r *Run) Do(ctx context.Context, action string, given result.Observation, l
 	if err != nil {
 		return nil, err
 	}
-	if s.sensed, err = r.model.readSensed(s, given, words); err != nil {
+	if s, err = r.model.withSensed(s, given, words); err != nil {
 		return nil, err
 	}
 	if s.line = line; line != 0 && !r.isControlled(s) {
@@ -114,7 +119,7 @@ func (r *Run) attempt(ctx context.Context, s step, words lexicon) (out *result.A
 
 // try is attempt in the present representation.
 func (r *Run) try(ctx context.Context, s step, words lexicon) (out *result.Attempt, next moment, err error) {
-	out = &result.Attempt{Result: result.Refused, Action: words.spell(s.String()), Event: s.isEvent(), Senses: senses(s.Action)}
+	out = &result.Attempt{Result: result.Refused, Action: words.spell(r.model.spellMove(s.Move)), Event: s.isEvent(), Senses: senses(s.Action), When: s.when.texts}
 	out.Sensed, out.Values = words.observation(s.sensed).Fields()
 	s.line = cmp.Or(s.line, r.plannedLine(s))
 	ways, err := r.ways(ctx, s)
@@ -125,7 +130,7 @@ func (r *Run) try(ctx context.Context, s step, words lexicon) (out *result.Attem
 		out.Reason = r.pickedOtherwise(s, words)
 		return out, next, err
 	}
-	first, others, err := r.outcome(ctx, ways[0], s.sensed)
+	first, others, err := r.outcome(ctx, ways[0], s.sensed, s.when)
 	if refusal, ok := errors.AsType[*online.Refusal](err); ok {
 		return out, next, r.explain(ctx, out, s, refusal, words)
 	} else if err != nil {
@@ -162,8 +167,9 @@ func senses(a *theory.Action) (texts []string) {
 	return texts
 }
 
-// outcome returns the one that has the sensed values or, if none are given, the only one. Failing that, it lists all.
-func (r *Run) outcome(ctx context.Context, way option, sensed []theory.Object) (online.Outcome, []online.Outcome, error) {
+// outcome returns the one that has the sensed values or, if none are given, the only one that fits a condition. Failing
+// that, it lists all.
+func (r *Run) outcome(ctx context.Context, way option, sensed []theory.Object, when condition) (online.Outcome, []online.Outcome, error) {
 	if sensed != nil {
 		if state, err := r.now.agent.Observe(ctx, way.from, way.Move, sensed); state != nil || err != nil {
 			return online.Outcome{Sensed: sensed, State: state}, nil, err
@@ -171,14 +177,18 @@ func (r *Run) outcome(ctx context.Context, way option, sensed []theory.Object) (
 	}
 	fresh := freshAfter(r.now.fresh, way.Args)
 	all, err := r.now.agent.Do(ctx, way.from, way.Move, fresh)
-	if sensed == nil && len(all) == 1 && freshAfter(fresh, all[0].Sensed) == fresh { // a new name stands for many
-		return all[0], nil, err
+	if err != nil {
+		return online.Outcome{}, nil, err
+	}
+	fit, err := r.fitting(ctx, all, when)
+	if sensed == nil && len(fit) == 1 && freshAfter(fresh, fit[0].Sensed) == fresh { // a new name stands for many
+		return fit[0], nil, err
 	}
 	return online.Outcome{}, all, err
 }
 
 // listOutcomes completes an attempt that has picked none of them.
-func (r *Run) listOutcomes(ctx context.Context, out *result.Attempt, s step, outcomes []online.Outcome, words lexicon) (err error) {
+func (r *Run) listOutcomes(ctx context.Context, out *result.Attempt, s step, outcomes []online.Outcome, words lexicon) error {
 	for _, o := range outcomes {
 		if truths, values := words.observation(o.Sensed).Fields(); values == nil {
 			out.Outcomes = append(out.Outcomes, truths)
@@ -186,9 +196,13 @@ func (r *Run) listOutcomes(ctx context.Context, out *result.Attempt, s step, out
 			out.ValueOutcomes = append(out.ValueOutcomes, values)
 		}
 	}
-	if out.Result = result.Undecided; s.sensed != nil {
+	out.Result, out.WhenOutcomes = result.Undecided, r.model.tellApart(r.now.agent, outcomes)
+	fit, err := r.fitting(ctx, outcomes, s.when)
+	if s.sensed != nil {
 		out.Result = result.Impossible
 		out.Clash, err = r.sensingClash(ctx, s, outcomes, words)
+	} else if len(fit) == 0 {
+		out.Result = result.Impossible
 	}
 	return err
 }
@@ -226,7 +240,7 @@ func (r *Run) moves(ctx context.Context) (*result.Moves, error) {
 	var args []theory.Object
 	for _, o := range options {
 		s := o.step()
-		allowed := result.Allowed{Action: r.now.outside.spell(s.String()), Line: s.line}
+		allowed := result.Allowed{Action: r.now.outside.spell(r.model.spellMove(s.Move)), Line: s.line}
 		if listed[allowed] {
 			continue
 		}
@@ -236,7 +250,7 @@ func (r *Run) moves(ctx context.Context) (*result.Moves, error) {
 			return nil, limit.Cause(ctx, err)
 		}
 		idle := len(outcomes) == 1 && r.same(ctx)(o.from, outcomes[0].State)
-		choice := result.Choice{Action: allowed.Action, Schema: s.Action.Name, Line: s.line, Outcomes: len(outcomes), Idle: idle}
+		choice := result.Choice{Action: allowed.Action, Schema: r.model.spellName(s.Action.Name), Line: s.line, Outcomes: len(outcomes), Idle: idle}
 		if s.isEvent() {
 			out.Events = append(out.Events, choice)
 		} else {

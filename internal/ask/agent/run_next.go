@@ -34,10 +34,13 @@ func (r *Run) Next(ctx context.Context) (out *result.Next, err error) {
 
 // advise puts a step into a reply.
 func (r *Run) advise(out *result.Next, s step) {
-	out.Advice, out.Action, out.Line = result.Act, r.now.outside.spell(s.String()), s.line
+	out.Advice, out.Action, out.Line = result.Act, r.now.outside.spell(r.model.spellMove(s.Move)), s.line
 	out.Senses, out.New = senses(s.Action), r.newNames(s.Args)
 	if !s.Action.Ends {
-		out.Call = &result.Call{Name: s.Action.Name, Args: r.now.outside.values(s.Args)}
+		out.Call = &result.Call{Name: r.model.spellName(s.Action.Name), Args: r.now.outside.values(s.Args)}
+		for i, arg := range out.Call.Args {
+			out.Call.Args[i].Word = r.model.spellName(arg.Word)
+		}
 	}
 }
 

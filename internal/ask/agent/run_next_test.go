@@ -48,7 +48,7 @@ func TestPoliciesOfRunsReachTheGoal(t *testing.T) {
 		}
 		for _, text := range []string{s.GoalText(), negated(s.GoalText())} {
 			run, b, goal := resumed(t, s.Model, run), b, must.Get(s.Sentence(text))(t)
-			plan, want := must.Get(run.Plan(t.Context(), text, false))(t), must.Get(graph.HasPlan(t.Context(), goal))(t)
+			plan, want := must.Get(run.Plan(t.Context(), PlanOptions{Goal: text}))(t), must.Get(graph.HasPlan(t.Context(), goal))(t)
 			if want != property.Unknown && (plan.Result == result.Planned) != (want == property.Yes) {
 				t.Fatalf("%s: got %+v, want %v", text, plan, want)
 			} else if plan.Result != result.Planned {
@@ -117,7 +117,7 @@ func TestPoliciesOfRunsEndTheProgram(t *testing.T) {
 				mustDo(t, run, outcomes[0].After(next.Action))
 			}
 		}
-		plan := must.Get(run.Plan(t.Context(), "true", false))(t)
+		plan := must.Get(run.Plan(t.Context(), PlanOptions{Goal: "true"}))(t)
 		if plan.Result == result.Planned && drive(t, run, random, func(string) {}) && !must.Get(run.Situation(t.Context()))(t).Belief.Done {
 			t.Errorf("%+v has not ended the program", plan)
 		}
@@ -160,7 +160,7 @@ init Job = {} & Ready = {}`
 	m := load(t, text)
 	run := must.Get(m.Start(t.Context(), upTo(0)))(t)
 	mustDo(t, run, `post("a")`, `post("b")`, `post("c")`)
-	must.Get(run.Plan(t.Context(), `!Job("b")`, false))(t)
+	must.Get(run.Plan(t.Context(), PlanOptions{Goal: `!Job("b")`}))(t)
 	expect := func(want string, isReplanned bool) {
 		t.Helper()
 		if got := must.Get(run.Next(t.Context()))(t); got.Action != want || got.Replanned != isReplanned {
@@ -182,7 +182,7 @@ func TestPlanFromManyWorlds(t *testing.T) {
 	const text = "sort Lamp = 1..10 fluent On(l: Lamp) action off(l) { del On(l) } init unknown On  goal On = {}"
 	run := must.Get(load(t, text).Start(t.Context(), upTo(0)))(t)
 	must.Get(run.Tell(t.Context(), "!On(4)"))(t)
-	plan := must.Get(run.Plan(t.Context(), "", true))(t)
+	plan := must.Get(run.Plan(t.Context(), PlanOptions{Optimal: true}))(t)
 	if plan.Steps != 9 || !drive(t, run, nil, func(string) {}) || must.Get(run.Goal(t.Context()))(t).Known != result.KnownTrue {
 		t.Errorf("got %+v", plan)
 	}

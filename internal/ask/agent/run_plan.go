@@ -21,15 +21,17 @@ import (
 type aim struct {
 	Goal    string `json:"goal,omitempty"` // empty for the file's
 	Optimal bool   `json:"optimal,omitempty"`
+	Cyclic  bool   `json:"cyclic,omitempty"`
 }
 
-// Plan finds a way from the present belief to know a goal, which is the file's if the text is empty. If there is one,
+// Plan finds a way from the present belief to know a goal, by default the file's. If there is one,
 // Next follows it from then on, and if there is proved to be none, Next has no policy.
-func (r *Run) Plan(ctx context.Context, goal string, optimal bool) (*result.Plan, error) {
-	if goal == "" && r.model.Theory.Goal == nil && r.model.program == nil {
+func (r *Run) Plan(ctx context.Context, options PlanOptions) (*result.Plan, error) {
+	if options.Goal == "" && r.model.Theory.Goal == nil && r.model.program == nil {
 		return nil, badRequest("declare one with `goal`, or say `plan FORMULA`", "the theory has no goal")
 	}
-	out, err := r.plan(ctx, aim{Goal: goal, Optimal: optimal})
+	options.Cyclic = options.Cyclic || r.model.outcomes == result.OutcomesSeen
+	out, err := r.plan(ctx, aim(options))
 	if err == nil && out.Result == result.None {
 		r.adopt(nil, nil, r.now.outside)
 	}
@@ -91,6 +93,7 @@ func (r *Run) planFrom(ctx context.Context, s online.State, a aim, words lexicon
 	if err != nil {
 		return nil, nil, err
 	}
+	r.model.asOwnPlan(out)
 	if out.Result == result.Planned {
 		if c, err = r.model.readPolicy(out, from); err != nil {
 			return nil, nil, err
@@ -107,14 +110,32 @@ func (r *Run) planFrom(ctx context.Context, s online.State, a aim, words lexicon
 // planAsInit plans in a theory whose init is a belief, since that is what the planners for finite sorts read.
 func (r *Run) planAsInit(ctx context.Context, b theory.Belief, a aim) (*result.Plan, error) {
 	m := r.model
-	written, err := describe.Sentences(ctx, m.Module, b, syntax.Words(m.file))
+	written, err := describe.Sentences(ctx, m.Module, b, syntax.Words(m.text()))
 	if err != nil {
 		return nil, err
 	}
-	if m, err = m.withText(ctx, syntax.ReplaceInits(m.file, strings.TrimSuffix(written.Text, "\n"))); err != nil {
+	if m, err = m.withText(ctx, syntax.ReplaceInits(m.text(), strings.TrimSuffix(written.Text, "\n"))); err != nil {
 		return nil, err
 	}
-	return m.Plan(ctx, PlanOptions{Goal: a.Goal, Optimal: a.Optimal}, r.limits)
+	return m.Plan(ctx, PlanOptions(a), r.limits)
+}
+
+// asOwnPlan gives a plan that was found in the theory of a PDDL task the notation and the units of cost of that task.
+func (m *Model) asOwnPlan(plan *result.Plan) {
+	task, isTask := m.notation.(pddlNotation)
+	if !isTask {
+		return
+	}
+	for _, node := range inNotation(m, plan).Policy {
+		for i, o := range node.Outcomes {
+			node.Outcomes[i].When = rewritten(o.When, m.literalToPDDL)
+		}
+	}
+	for _, cost := range []*float64{plan.Cost, plan.CostAtLeast} {
+		if cost != nil {
+			*cost /= float64(task.CostScale)
+		}
+	}
 }
 
 // withText returns the model of another text, with the same settings and program.

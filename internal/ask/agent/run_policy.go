@@ -29,7 +29,7 @@ type node struct {
 	picked []result.Picked
 }
 
-// branch is a step with one of its outcomes. If it does not say what was sensed, it is for any.
+// branch is a step with one of its outcomes. If it has neither values nor literals, it is for any.
 type branch struct {
 	step
 	to       int
@@ -84,6 +84,9 @@ func (m *Model) readBranches(move result.Move, from *origin) (branches []branch,
 	for _, o := range move.Outcomes {
 		s, err := m.readStep(from.unfix(o.Observation().After(move.Action)), nil)
 		if err != nil {
+			return nil, err
+		}
+		if s.when, err = m.readCondition(o.When); err != nil {
 			return nil, err
 		}
 		s.line = move.Line
@@ -151,7 +154,12 @@ func (r *Run) follow(ctx context.Context, s step, states []online.State) ([]onli
 	}
 	for _, b := range slices.Concat(c.node().move, c.node().events) {
 		names := maps.Clone(c.names)
-		if b.Action == s.Action && b.line == s.line && names.unify(b.Args, s.Args) && (b.sensed == nil || names.unify(b.sensed, s.sensed)) {
+		if b.Action != s.Action || b.line != s.line || !names.unify(b.Args, s.Args) || b.sensed != nil && !names.unify(b.sensed, s.sensed) {
+			continue
+		}
+		if known, err := knowledgeOf(ctx, r.now.agent, states[0], b.when.formulas...); err != nil {
+			return nil, nil, err
+		} else if known == result.KnownTrue {
 			meant, next := r.enter(b, names, states)
 			return meant, next, nil
 		}

@@ -51,6 +51,15 @@ func (m *Model) Resume(ctx context.Context, name string, text []byte, limits lim
 	return r, nil
 }
 
+// OutcomesOfRun returns how the PDDL task of a saved run was read. It is empty if the text does not say.
+func OutcomesOfRun(text []byte) result.Outcomes {
+	saved, err := readRun(new(source.File), text)
+	if err != nil { // which Resume reports
+		return ""
+	}
+	return saved.Outcomes
+}
+
 func readRun(file *source.File, text []byte) (*savedRun, error) {
 	saved := new(savedRun)
 	var version struct {
@@ -76,7 +85,9 @@ func readRun(file *source.File, text []byte) (*savedRun, error) {
 
 // asSaved returns the model with the params and the program of a saved run. Those that it has been given must agree.
 func (m *Model) asSaved(ctx context.Context, file *source.File, saved *savedRun) (*Model, error) {
-	if m.digest() != saved.Theory {
+	if m.outcomes != "" && saved.Outcomes != "" && m.outcomes != saved.Outcomes {
+		return nil, file.Errorf("was saved with outcomes %s, and not %s", saved.Outcomes, m.outcomes).WithHint("a run keeps its reading").Alone()
+	} else if m.digest() != saved.Theory {
 		return nil, file.Errorf("was saved from %s, and %s is not that theory: more has changed than layout and comments", saved.File, m.file.Name).
 			WithHint("resume it with the theory as it was, or start a new run").Alone()
 	} else if m.program != nil && saved.Program == "" {

@@ -29,6 +29,8 @@ type savedRun struct {
 	Theory  string         `json:"theory"`
 	Params  map[string]int `json:"params,omitempty"`
 	Program string         `json:"program,omitempty"`
+	// Outcomes is how a PDDL task was read.
+	Outcomes result.Outcomes `json:"outcomes,omitempty"`
 	// Lowering is a digest of what the values of the program's counters mean.
 	Lowering string         `json:"lowering,omitempty"`
 	Steps    int            `json:"steps"`
@@ -78,7 +80,7 @@ func (r *Run) Save() ([]byte, error) {
 	m, words := r.model, r.now.outside
 	saved := savedRun{
 		Format: listedFormat, File: m.file.Name, Theory: m.digest(), Params: m.Theory.Params, Program: nameOf(m.program),
-		Lowering: lowering(r.view.control), Steps: r.now.steps, Fresh: r.now.fresh, Plan: r.aim,
+		Outcomes: m.outcomes, Lowering: lowering(r.view.control), Steps: r.now.steps, Fresh: r.now.fresh, Plan: r.aim,
 	}
 	for _, s := range r.now.states {
 		state := r.saveState(s)
@@ -155,7 +157,7 @@ func (s savedRun) sum() (string, error) {
 func digest(text string) string { return fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(text))) }
 
 // digest identifies the theory whatever its layout and comments are.
-func (m *Model) digest() string { return digest(strings.Join(syntax.Tokens(m.file), " ")) }
+func (m *Model) digest() string { return digest(strings.Join(syntax.Tokens(m.text()), " ")) }
 
 // lowering identifies how the points of a program are numbered: by its counters, and where its actions set them.
 func lowering(c *theory.Controlled) string {

@@ -179,7 +179,7 @@ func TestRunGoesOnWhenItsBeliefGrowsLarge(t *testing.T) {
 func TestRunPlansFromALargeBelief(t *testing.T) {
 	run := must.Get(load(t, manyLamps).Start(t.Context(), upTo(5000)))(t)
 	mustDo(t, run, "shake")
-	if got := must.Get(run.Plan(t.Context(), `Held = "key"`, false))(t); got.Result != result.Planned {
+	if got := must.Get(run.Plan(t.Context(), PlanOptions{Goal: `Held = "key"`}))(t); got.Result != result.Planned {
 		t.Fatalf("got %+v", got)
 	}
 	for _, want := range []string{"off(1)", `grab("key")`} {

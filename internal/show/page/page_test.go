@@ -111,6 +111,23 @@ func TestInBrowser(t *testing.T) {
 		p.inspect()
 	})
 
+	t.Run("retries", func(t *testing.T) {
+		task := must.Get(ken.LoadTask(t.Context(), "../../../examples/shelf-domain.pddl", "../../../examples/shelf-problem.pddl"))(t)
+		p := open(browser, t, must.Get(task.Plan(t.Context(), ken.PlanOptions{Illustrate: true}))(t), task)
+		p.expect("header", "outcomes seen")
+		p.expect("main", "It may retry")
+		p.click(".branch", "(not (held")
+		p.expect(".loop", "as at the start")
+		p.inspect()
+	})
+
+	t.Run("costs", func(t *testing.T) {
+		task := must.Get(ken.LoadTask(t.Context(), "../../../examples/cables-domain.pddl", "../../../examples/cables-problem.pddl"))(t)
+		p := open(browser, t, must.Get(task.Plan(t.Context(), ken.PlanOptions{Optimal: true, Illustrate: true}))(t), task)
+		p.expect("main", "3 steps and cost 9, and none is cheaper")
+		p.inspect()
+	})
+
 	t.Run("graph", func(t *testing.T) {
 		game := theory(t, "shell-game")
 		p := open(browser, t, must.Get(game.Graph(t.Context(), ken.GraphOptions{Draw: ken.MaxPageStates}))(t), game)

@@ -2,7 +2,9 @@ const STEPS_IN_VIEW = 60;
 
 function spellStep(move, outcome) {
   const sensed = outcome.values ?? outcome.sensed;
-  return `${move.event ? "event " : move.chooses ? "let " : ""}${move.action}${sensed?.length ? `=${sensed.join(",")}` : ""}${move.line ? `, at line ${move.line}` : ""}`;
+  let which = sensed?.length ? `=${sensed.join(",")}` : "";
+  if (move.outcomes.length > 1 && move.outcomes.some(each => each.when)) which = outcome.when ? `, if then ${outcome.when.join(" and ")}` : ", otherwise";
+  return `${move.event ? "event " : move.chooses ? "let " : ""}${move.action}${which}${move.line ? `, at line ${move.line}` : ""}`;
 }
 
 // exhaustion says that the branches of a node cover all the steps that match a pattern.
@@ -55,7 +57,7 @@ function stepper(evidence, words, {ending = null, onStep = () => {}} = {}) {
     const renaming = Object.entries(step.renaming ?? {}).map(([from, to]) => `${from} in place of ${to}`).join(", ");
     const where = step.repeats === 0 ? "at the start" : `after step ${step.repeats}`;
     return [
-      step.repeats !== undefined && el("p.note.loop", `The same ${words.state} as ${where}${renaming && `, with ${renaming}`}${evidence.kind === "branching" ? "; go on from there" : ", and so on for ever"}.`),
+      step.repeats !== undefined && el("p.note.loop", `The same ${node.belief ? words.state : "point of the policy"} as ${where}${renaming && `, with ${renaming}`}${evidence.kind === "branching" ? "; go on from there" : ", and so on for ever"}.`),
       step.repeats === undefined && renaming && el("p.note", `From here on, read ${renaming}.`),
       evidence.kind === "branching" && node.shows && el("p", el("span.soft", "To show: "), el("code", node.shows)),
       chosen.length > 0 && el("p", el("span.soft", "With "), el("code", chosen.join(", "))),

@@ -71,14 +71,26 @@ function bareEvidence(plan) {
   return {kind: "branching", starts: [0], nodes: policy.map(node => steps(node).length > 0 ? {moves: steps(node)} : {})};
 }
 
+function planTitle(plan) {
+  if (plan.cyclic) return plan.strong_cyclic ? "It may retry, and can always still reach the goal" : "It has cycles, and every fair path reaches the goal";
+  const steps = `${plan.policy ? "At most " : ""}${counted(plan.steps, "step")}`;
+  if (plan.cost === undefined) return `${steps}, ${plan.optimal ? "and none is shorter" : "not proved shortest"}`;
+  const bound = plan.cost_at_least === undefined ? "" : `: any costs at least ${plan.cost_at_least}`;
+  return `${steps} and cost ${plan.cost}, ${plan.optimal ? "and none is cheaper" : `not proved cheapest${bound}`}`;
+}
+
 function planPage(plan, [drawing]) {
   const head = (verdict, label, text) => el("div.row", badge(verdict, label), el("h2", text));
-  const reason = [plan.goal && el("code.formula", plan.goal), el("p.soft", sentence(plan.reason))];
-  if (plan.result === "none") return card(head("false", "no plan", "No way of acting makes the goal known"), reason);
+  const reason = [plan.goal && el("code.formula", plan.goal), plan.reason ? el("p.soft", sentence(plan.reason)) : null];
+  if (plan.result === "none") {
+    const retries = plan.strong_cyclic ? ", not even by retrying" : plan.needs_retries ? " without retrying" : "";
+    return card(head("false", "no plan", `No way of acting makes the goal known${retries}`), reason,
+      plan.needs_retries && el("p.note", "A policy that retries exists."), (plan.warnings ?? []).map(w => warning(w.message)));
+  }
   if (plan.result === "unknown") return [card(head("unknown", "unknown", "A limit was reached"), reason), growthCards(plan.growth, BELIEF_WORDS)];
   const kind = plan.policy ? "policy" : "plan";
   return [
-    card(head("true", kind, plan.cyclic ? "It has cycles, and every fair path reaches the goal" : `${plan.policy ? "At most " : ""}${counted(plan.steps, "step")}, ${plan.optimal ? "and none is shorter" : "not proved shortest"}`),
+    card(head("true", kind, planTitle(plan)),
       reason, !plan.evidence && el("p.soft", "The beliefs on the way are too large to list.")),
     evidenceCards(`The ${kind}`, plan.evidence ?? bareEvidence(plan), drawing, BELIEF_WORDS, {ending: "the goal is known"}),
   ];
@@ -88,7 +100,7 @@ function main({result, drawings, rounded, sources}) {
   rounded?.forEach((counts, i) => Object.assign(result.properties?.[i] ?? result, counts));
   const page = {check: checkPage, graph: graphPage, plan: planPage, derive: derivationPage, tradeoff: tradeoffPage}[result.command];
   fill(document.body, [
-    el("header.stack.tight", el("p.label", `Ken · ${result.command}`), el("h1", sources.at(-1).name),
+    el("header.stack.tight", el("p.label", `Ken · ${result.command}`, result.outcomes && ` · outcomes ${result.outcomes}`), el("h1", sources.at(-1).name),
       result.command === "check" && el("div.row", checkSummary(result))),
     el("main.stack", page(result, drawings), sources.map(sourceView)),
   ]);

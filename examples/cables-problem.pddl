@@ -1,0 +1,12 @@
+; A problem for cables-domain: the cheapest plan goes by the mill, and is not the shortest.
+(define (problem valley)
+  (:domain cables)
+  (:objects dam mill farm village - place)
+  (:init (source dam) (= (total-cost) 0)
+         (route dam farm) (= (length dam farm) 7)
+         (route dam village) (= (length dam village) 9)
+         (route dam mill) (= (length dam mill) 4)
+         (route mill farm) (= (length mill farm) 2)
+         (route mill village) (= (length mill village) 3))
+  (:goal (and (live farm) (live village)))
+  (:metric minimize (total-cost)))

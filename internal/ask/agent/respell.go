@@ -1,0 +1,149 @@
+package agent
+
+import (
+	"slices"
+	"strings"
+
+	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/recheck/replay"
+	"ken.example/ken/internal/support/seq"
+	"ken.example/ken/result"
+)
+
+// The engines and the rechecks spell actions in Ken's notation. This file takes those of a PDDL task's results to the notation
+// of its plans, and back for a replay. Facts stay as formulas need them.
+
+// spellMove writes a ground action as plans do.
+func (m *Model) spellMove(move theory.Move) string {
+	if !m.isTask() {
+		return move.String()
+	}
+	return m.notation.Spell(move.Action.Name, move.Args)
+}
+
+// spellName writes the name of an action or a constant as plans do.
+func (m *Model) spellName(name string) string {
+	if !m.isTask() {
+		return name
+	}
+	return strings.Trim(m.notation.Spell(name, nil), "()")
+}
+
+// toPDDL respells an action, with any values that it sensed. It leaves alone what is no action, such as a quantifier's choice.
+func (m *Model) toPDDL(text string) string {
+	move, sensed, err := m.Step(text)
+	if err != nil {
+		return text
+	}
+	return result.Observation(seq.Map(sensed, theory.Object.String)).After(m.spellMove(move))
+}
+
+// fromPDDL is the inverse of toPDDL.
+func (m *Model) fromPDDL(text string) string {
+	if !strings.HasPrefix(text, "(") {
+		return text
+	}
+	move, _, err := m.notation.Move(text)
+	if err != nil {
+		return text
+	}
+	return move.String()
+}
+
+// literalToPDDL respells a fact or its negation.
+func (m *Model) literalToPDDL(text string) string {
+	f, _ := m.Sentence(strings.TrimPrefix(text, "!"))
+	atom, isAtom := f.(theory.Atom)
+	if !isAtom {
+		return text
+	}
+	args := seq.Map(atom.Args, func(t theory.Term) theory.Object {
+		o, _ := theory.Literal(t)
+		return o
+	})
+	return m.spellPDDLLiteral(theory.Fact{Fluent: atom.Fluent, Args: args}, !strings.HasPrefix(text, "!"))
+}
+
+func (m *Model) spellPDDLLiteral(f theory.Fact, holds bool) string {
+	atom := m.notation.Spell(f.Fluent.Name, f.Args)
+	if holds {
+		return atom
+	}
+	return "(not " + atom + ")"
+}
+
+// inNotation respells the actions of a new result, if that is of a PDDL task.
+func inNotation[R result.Result](m *Model, r R) R {
+	if m.isTask() {
+		spelt := map[string]string{} // a drawing repeats few actions many times
+		rewriteActions(r, func(text string) string {
+			if spelt[text] == "" {
+				spelt[text] = m.toPDDL(text)
+			}
+			return spelt[text]
+		})
+	}
+	return r
+}
+
+// forRecheck returns a copy of what was saved of a PDDL task, with the evidence in Ken's notation.
+func (m *Model) forRecheck(saved *replay.Saved) (*replay.Saved, error) {
+	if !m.isTask() || saved.Plan != nil {
+		return saved, nil
+	}
+	own, err := saved.Copy()
+	if err != nil {
+		return nil, err
+	} else if own.Check != nil {
+		rewriteActions(own.Check, m.fromPDDL)
+	} else if own.Bounds != nil {
+		rewriteActions(own.Bounds, m.fromPDDL)
+	}
+	return own, nil
+}
+
+func rewriteActions(r result.Result, rewrite func(string) string) {
+	var evidence []*result.Evidence
+	var drawings []*result.Drawing
+	switch r := r.(type) {
+	case *result.Check:
+		for _, p := range r.Properties {
+			if evidence = append(evidence, p.Evidence); p.Growth != nil {
+				evidence = append(evidence, p.Growth.Trace)
+			}
+		}
+	case *result.Bounds:
+		evidence = seq.Map(r.Fluents, func(b result.Bound) *result.Evidence { return b.Growth })
+	case *result.Graph:
+		drawings = append(drawings, r.Drawing)
+	case *result.Plan:
+		r.Plan, evidence = rewritten(r.Plan, rewrite), append(evidence, r.Evidence)
+		for i, node := range r.Policy {
+			r.Policy[i].Action = rewrite(node.Action)
+		}
+	}
+	for _, e := range slices.DeleteFunc(evidence, func(e *result.Evidence) bool { return e == nil }) {
+		drawings = append(drawings, e.Drawing)
+		for _, node := range e.Nodes {
+			for i, move := range node.Moves {
+				node.Moves[i].Action = rewrite(move.Action)
+			}
+		}
+	}
+	for _, d := range slices.DeleteFunc(drawings, func(d *result.Drawing) bool { return d == nil }) {
+		for _, state := range d.States {
+			for i, edge := range state.Edges {
+				state.Edges[i].Actions = rewritten(edge.Actions, rewrite)
+			}
+		}
+	}
+}
+
+// rewritten keeps a nil list nil, and an empty one empty, as their JSON differs.
+func rewritten(texts []string, rewrite func(string) string) []string {
+	texts = slices.Clone(texts)
+	for i, text := range texts {
+		texts[i] = rewrite(text)
+	}
+	return texts
+}
