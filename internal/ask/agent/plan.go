@@ -2,17 +2,16 @@ package agent
 
 import (
 	"context"
+	"errors"
 	"math"
 	"slices"
 	"time"
 
 	"ken.example/ken/internal/ask/planner"
 	"ken.example/ken/internal/finite/ground"
-	"ken.example/ken/internal/graph/temporal"
 	"ken.example/ken/internal/graph/verify"
 	"ken.example/ken/internal/lang/property"
 	"ken.example/ken/internal/lang/theory"
-	"ken.example/ken/internal/recheck/replay"
 	"ken.example/ken/internal/support/limit"
 	"ken.example/ken/result"
 )
@@ -37,52 +36,138 @@ type PlanOptions struct {
 	Cyclic  bool // allows a strong cyclic policy
 }
 
-// Plan finds a way to come to know a goal.
-//
-// The graph of beliefs serves any theory, and gives shortest plans with the beliefs on the way. But its
-// cost follows the number of worlds, so over finite sorts it gets only the small problems.
+// planRequest is one call of Plan.
+type planRequest struct {
+	*Model
+	PlanOptions
+	aim    theory.Formula
+	limits limit.Limits
+}
+
+// Plan finds a way to come to know a goal. A PDDL task whose outcomes are seen may always retry.
 func (m *Model) Plan(ctx context.Context, options PlanOptions, limits limit.Limits) (*result.Plan, error) {
-	goalText, optimal := options.Goal, options.Optimal
-	goal, err := m.goal(goalText)
+	goal, err := m.goal(options.Goal)
 	if err != nil {
 		return nil, err
 	}
-	out := &result.Plan{Header: m.header("plan"), Goal: goalText, Result: result.Unsettled}
-	if m.program != nil || !ground.Suits(m.Theory, goal) && !m.isForCatalogue(goal) {
-		return out, m.planOnGraph(ctx, out, goal, optimal, limits, math.MaxInt64)
+	options.Cyclic = options.Cyclic || m.outcomes == result.OutcomesSeen
+	r := &planRequest{Model: m, PlanOptions: options, aim: goal, limits: limits}
+	solve := r.withoutRetries
+	if r.Cyclic {
+		solve = r.withRetries
 	}
-	var onGraph result.Plan
-	if m.hasFewWorlds(ctx, goal) && (!m.senses() || !m.hasManyMoves(ctx, goal)) {
-		if err := m.planOnGraph(ctx, out, goal, true, limits, smallWork); err != nil || out.Result == result.None || out.Optimal {
-			return out, err
+	out, err := solve(ctx)
+	if err != nil {
+		return nil, err
+	}
+	switch out.StrongCyclic = r.Cyclic; {
+	case out.Result == result.None && !r.Cyclic:
+		out.NeedsRetries, err = r.retriesHelp(ctx)
+	case out.Result == result.Planned:
+		err = r.finish(ctx, out)
+	}
+	return out, err
+}
+
+func (r *planRequest) unsettled() *result.Plan {
+	return &result.Plan{Header: r.header("plan"), Goal: r.Goal, Result: result.Unsettled}
+}
+
+// finish adds what the search has left out of a plan.
+func (r *planRequest) finish(ctx context.Context, out *result.Plan) error {
+	if err := r.price(ctx, out); err != nil {
+		return err
+	} else if err := r.nameOutcomes(ctx, out); err != nil {
+		return err
+	}
+	if r.limits.Drawn > 0 && out.Evidence == nil {
+		r.illustrate(ctx, out, r.aim, r.limits)
+	}
+	return nil
+}
+
+// withoutRetries chooses among the searches for a plan or a policy that is sure to end.
+//
+// The graph of beliefs serves any theory, and gives shortest plans with the beliefs on the way. But its cost follows the
+// number of worlds, and it counts only steps. So where a planner suits, it gets only small problems without costs.
+func (r *planRequest) withoutRetries(ctx context.Context) (*result.Plan, error) {
+	if r.program == nil && (ground.Suits(r.Theory, r.aim) || r.isForCatalogue(r.aim)) {
+		return r.onFiniteSorts(ctx)
+	} else if r.program == nil && r.start == nil && r.hasConstantsToPlanWith() {
+		return r.onInfiniteSorts(ctx)
+	}
+	return r.onGraph(ctx, r.Optimal, math.MaxInt64)
+}
+
+func (r *planRequest) onGraph(ctx context.Context, optimal bool, maxWork int64) (*result.Plan, error) {
+	out := r.unsettled()
+	return out, r.planOnGraph(ctx, out, r.aim, optimal, r.limits, maxWork)
+}
+
+func (r *planRequest) onFiniteSorts(ctx context.Context) (_ *result.Plan, err error) {
+	onGraph, out := r.unsettled(), r.unsettled()
+	if r.hasFewWorlds(ctx, r.aim) && (!r.senses() || !r.hasManyMoves(ctx, r.aim)) {
+		onGraph, err = r.onGraph(ctx, true, smallWork)
+		if err != nil || onGraph.Result == result.None || onGraph.Optimal && !r.Theory.HasCosts() {
+			return onGraph, err
 		}
-		onGraph, *out = *out, result.Plan{Header: out.Header, Goal: goalText, Result: result.Unsettled, Warnings: out.Warnings}
+		out.Warnings = onGraph.Warnings
 	}
-	if err := m.problemToSolve(goal, optimal).Solve(ctx, out, optimal, limits); err != nil {
+	if err := r.problemToSolve(r.aim, r.Optimal).Solve(ctx, out, r.Optimal, r.limits); err != nil {
 		return nil, err
 	}
 	switch {
 	case out.Result == result.None:
-		out.Warnings, err = m.neverMoves(ctx, limits)
+		out.Warnings, err = r.neverMoves(ctx, r.limits)
 		return out, err
 	case out.Result == result.Unsettled && out.Reason == "": // the planner has declined
-		return out, m.planOnGraph(ctx, out, goal, optimal, limits, math.MaxInt64)
+		return r.onGraph(ctx, r.Optimal, math.MaxInt64)
 	case out.Result == result.Unsettled && onGraph.Result == result.Planned:
 		onGraph.Reason = out.Reason
-		return &onGraph, nil
-	case out.Result == result.Unsettled:
+		return onGraph, nil
+	case out.Result == result.Unsettled || !r.Optimal || out.Optimal || out.Cost != nil:
 		return out, nil
 	}
-	if optimal && !out.Optimal && out.AtLeast == 0 && m.senses() {
-		err = m.shortenPolicy(ctx, out, goal, limits)
+	if out.AtLeast == 0 && r.senses() {
+		err = r.shortenPolicy(ctx, out, r.aim, r.limits)
 	}
-	if optimal && !out.Optimal {
+	if !out.Optimal {
 		out.AtLeast = max(out.AtLeast, 1) // a bound also says that the search for the shortest was stopped
 	}
-	if limits.Drawn > 0 {
-		m.illustrate(ctx, out, goal, limits)
-	}
 	return out, err
+}
+
+// hasConstantsToPlanWith reports whether the theory would suit a planner, if its infinite sorts had only their constants.
+func (r *planRequest) hasConstantsToPlanWith() bool {
+	hasSome := slices.ContainsFunc(r.Theory.Sorts, func(s *theory.Sort) bool { return !s.Finite && len(s.Constants) > 0 })
+	return hasSome && ground.Suits(r.Theory.Closed(r.aim))
+}
+
+// onInfiniteSorts lets the graph take turns with a planner that uses only the constants. Each starts again with four times
+// the work, until the planner is done. Only the graph can show that there is no plan, or none shorter.
+func (r *planRequest) onInfiniteSorts(ctx context.Context) (*result.Plan, error) {
+	p, out := r.problem(r.aim), r.unsettled()
+	for work := int64(smallWork); ; work *= 4 {
+		if r.hasFewWorlds(ctx, r.aim) && !r.Theory.HasCosts() {
+			onGraph, err := r.onGraph(ctx, r.Optimal, work)
+			if err != nil || onGraph.Result == result.None || onGraph.Result == result.Planned && (onGraph.Optimal || !r.Optimal) {
+				return onGraph, err
+			}
+		}
+		p.Patience = int(work / smallWork * smallPatience)
+		if err := p.SolveOnConstants(ctx, out, r.Optimal, r.limits); err == nil || out.Result == result.Planned && errors.Is(err, planner.ErrImpatient) {
+			break
+		} else if !errors.Is(err, planner.ErrImpatient) {
+			return nil, err
+		}
+	}
+	if out.Result != result.Planned {
+		return r.onGraph(ctx, r.Optimal, math.MaxInt64)
+	} else if !r.Optimal || out.Optimal || out.Cost != nil {
+		return out, nil
+	}
+	out.AtLeast = 1
+	return out, r.shortenPolicy(ctx, out, r.aim, r.limits)
 }
 
 // neverMoves warns of the actions that are never moves, if a moment's search of the graph shows them.
@@ -102,6 +187,8 @@ const (
 	fewWorlds = 256
 	fewSteps  = 1 << 20 // of the instances of one action, in all the initial worlds
 	smallWork = 1 << 21 // in the units of space.Stats
+	// smallPatience is about as much, for a planner.Problem.
+	smallPatience = 1 << 6
 )
 
 func (m *Model) problem(goal theory.Formula) *planner.Problem {
@@ -147,118 +234,4 @@ func (m *Model) isForCatalogue(goal theory.Formula) bool {
 
 func (m *Model) senses() bool {
 	return slices.ContainsFunc(m.Theory.Actions, func(a *theory.Action) bool { return len(a.Senses) > 0 })
-}
-
-// shortenPolicy looks on the graph for a policy of the least depth.
-func (m *Model) shortenPolicy(ctx context.Context, out *result.Plan, goal theory.Formula, limits limit.Limits) error {
-	best := result.Plan{Result: result.Unsettled}
-	if err := m.planOnGraph(ctx, &best, goal, true, limits, math.MaxInt64); err != nil {
-		return err
-	}
-	out.Reason, out.AtLeast = best.Reason, max(out.AtLeast, best.AtLeast)
-	if best.Result != result.Planned || best.Steps > out.Steps {
-		return nil
-	}
-	respell := func(text *string) {
-		if move, _, err := m.Step(*text); err == nil {
-			*text = m.notation.Spell(move.Action.Name, move.Args)
-		}
-	}
-	for i := range best.Plan {
-		respell(&best.Plan[i])
-	}
-	for i := range best.Policy {
-		respell(&best.Policy[i].Action)
-	}
-	out.Plan, out.Policy, out.Steps, out.Optimal = best.Plan, best.Policy, best.Steps, best.Optimal
-	return nil
-}
-
-// canAchieve is the property `ensure holds(goal)` or, under a program, `ensure (done & holds(goal))`.
-func (m *Model) canAchieve(goal theory.Formula) *theory.Property {
-	p := &theory.Property{Name: "goal", Program: m.program, Atoms: []theory.Query{{Formula: goal}}}
-	aim := &property.Formula{Op: property.Atom, Text: "the goal"}
-	if m.program != nil {
-		p.Atoms, aim = append(p.Atoms, done), both(&property.Formula{Op: property.Atom, Index: 1, Text: "done"}, aim)
-	}
-	p.Formula = property.Apply(aim, property.Ensure)
-	return p
-}
-
-// planOnGraph checks that the agent canAchieve the goal. The evidence for that is a policy of the least depth in the
-// part explored, and one that does not branch is a plan. It gives up after maxWork.
-func (m *Model) planOnGraph(ctx context.Context, out *result.Plan, goal theory.Formula, optimal bool, limits limit.Limits, maxWork int64) error {
-	p := m.canAchieve(goal)
-	q := m.newGroup(m.slice(p), false, limits).ask(p)
-	var notes []string
-	q.goal.Settled = func(ctx context.Context, s *verify.Settlement) error {
-		if q.goal.Verdict == property.No {
-			out.Result, notes = result.None, q.passedOver(s.Graph)
-			return nil
-		}
-		q.search.Review = nil // warnings only explain why there is no plan
-		if err := q.extractPlan(ctx, s, goal, out); err != nil {
-			q.goal.Verdict = property.Unknown // so that a limit here is given as the reason
-			return err
-		}
-		unexplored := s.Explorer.Stats().Depth + 1 // the fewest steps of a plan that the graph may not have yet
-		if m.program != nil {
-			unexplored-- // the ending is a move, but no step
-		}
-		out.Optimal, out.AtLeast = out.Steps <= unexplored || s.Graph.Exact, 0
-		if q.env.Events { // a policy may then rest on fairness, and have no longest branch
-			out.Optimal = out.Steps == 0 && !out.Cyclic
-		} else if optimal && !out.Optimal {
-			out.AtLeast = unexplored
-			return verify.ErrGoOn
-		}
-		return nil
-	}
-	q.accepts = func(t property.Truth) bool { return t == property.No } // an abstraction has no plan to show
-	warner := &warner{onlyMoves: true}
-	searches := q.searches(warner)
-	q.goal.Moot = func() bool { return q.isLongProved() || q.work() > maxWork }
-	if err := verify.Run(ctx, searches, limits); err != nil {
-		return err
-	}
-	out.Reason = q.reason()
-	if q.isProved() {
-		out.Result = result.None
-	} else if out.Result == result.Unsettled {
-		out.Growth = q.growth
-	}
-	if out.Result == result.None {
-		out.Warnings = append(warner.warnings(m.notation), asWarnings(append(notes, m.uselessFairness()...))...)
-	} else {
-		out.Warnings = warner.misfires.warnings()
-	}
-	return nil
-}
-
-func (q *question) extractPlan(ctx context.Context, s *verify.Settlement, goal theory.Formula, out *result.Plan) error {
-	e, err := q.explainVerdict(ctx, s, temporal.Options{MaxNodes: math.MaxInt32})
-	if err != nil {
-		return err
-	}
-	policy := make([]result.PolicyNode, len(e.Nodes))
-	for i, node := range e.Nodes {
-		e.Nodes[i].Shows, e.Nodes[i].Atoms = "", nil
-		for _, step := range node.Moves {
-			if step.Event {
-				policy[i].Events = append(policy[i].Events, step)
-			} else {
-				policy[i].Action, policy[i].Line, policy[i].Outcomes = step.Action, step.Line, step.Outcomes
-			}
-		}
-	}
-	plain, err := q.plainSemantics(ctx)
-	if err == nil {
-		err = plain.RunUntilCancelled(ctx, func(plain *replay.Theory) error { return plain.Policy(ctx, policy, goal) })
-	}
-	if err != nil {
-		return replay.OwnFault("the plan", limit.Cause(ctx, err))
-	}
-	out.SetPolicy(policy)
-	out.Evidence = e
-	return nil
 }

@@ -5,11 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"ken.example/ken/internal/finite/ground"
 	"ken.example/ken/internal/lang/pddl"
 	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/recheck/certify"
 	"ken.example/ken/internal/recheck/replay"
 	"ken.example/ken/internal/support/limit"
 	"ken.example/ken/internal/support/source"
@@ -30,11 +32,12 @@ func (m *Model) replayPlan(ctx context.Context, out *replay.Report, saved *repla
 	out.Skip("warnings", len(plan.Warnings) > 0)
 	out.Skip("growth", plan.Growth != nil)
 	if plan.Result == result.None {
-		again, err := m.Plan(ctx, PlanOptions{Goal: out.Goal}, limits)
+		again, err := m.Plan(ctx, PlanOptions{Goal: out.Goal, Cyclic: plan.StrongCyclic}, limits)
 		if err != nil {
 			return err
 		}
 		out.Add("no plan", "searched again, and there is none", replay.Agree(result.False, again.Answer(), again.Reason))
+		out.Skip("that retries would help", plan.NeedsRetries && !again.NeedsRetries)
 		out.Skip("the steps beside it", len(plan.Plan)+len(plan.Policy) > 0 || plan.Steps != 0 || plan.Evidence != nil)
 		return nil
 	}
@@ -50,9 +53,13 @@ func (m *Model) replayPlan(ctx context.Context, out *replay.Report, saved *repla
 	}
 	out.Length(steps)
 	m.replayBeliefs(ctx, out, &plan)
-	if out.Goal != plan.Goal {
-		out.Skip("whether it is shortest for this goal", plan.Optimal || plan.AtLeast > 0)
-	} else {
+	isPriced := plan.Cost != nil && m.replayCost(ctx, out, &plan, goal)
+	switch {
+	case out.Goal != plan.Goal:
+		out.Skip("whether it is the best for this goal", plan.Optimal || plan.AtLeast > 0 || plan.CostAtLeast != nil)
+	case isPriced:
+		m.replayLeastCost(ctx, out, &plan, limits)
+	case plan.Cost == nil:
 		m.replayLength(ctx, out, &plan, steps, limits)
 	}
 	return nil
@@ -93,6 +100,9 @@ func (m *Model) replayActions(ctx context.Context, out *replay.Report, plan *res
 	fault := out.PlanDespiteLines(plan, func(plan *result.Plan) error { return m.checkPlan(ctx, plan, goal) })
 	if plan.Policy != nil {
 		out.Skip("the plan beside the policy", len(plan.Plan) > 0)
+		if m.retries(plan) {
+			return out.Add("policy", "every branch is executable, and from every world some run ends with the goal known", fault)
+		}
 		return out.Add("policy", "every branch is executable and ends with the goal known", fault)
 	}
 	for _, action := range plan.Plan {
@@ -141,6 +151,8 @@ func (m *Model) replayLength(ctx context.Context, out *replay.Report, plan *resu
 		again, err := m.Plan(ctx, PlanOptions{Goal: plan.Goal, Optimal: true}, limits)
 		if err != nil {
 			return err
+		} else if again.Cost != nil || again.Cyclic {
+			return limit.Reached("a new search does not go by steps")
 		}
 		found.Least, found.Stopped = int64(again.AtLeast), again.Reason
 		if again.Result == result.Planned {
@@ -157,11 +169,20 @@ func (m *Model) replayLength(ctx context.Context, out *replay.Report, plan *resu
 
 // checkPlan uses the plain semantics, or SAT where the worlds are too many for that.
 func (m *Model) checkPlan(ctx context.Context, plan *result.Plan, goal theory.Formula) error {
-	if m.program == nil && ground.Suits(m.Theory, goal) && (!m.hasFewWorlds(ctx, goal) || m.hasEither()) {
-		if plan.Policy != nil {
-			return m.problem(goal).CheckPolicy(ctx, plan.Policy)
+	isFinite := m.program == nil && ground.Suits(m.Theory, goal)
+	hasWhen := slices.ContainsFunc(plan.Policy, result.PolicyNode.HasWhen)
+	if hasWhen && isFinite {
+		if err := m.problem(goal).Check(ctx, plan); !errors.Is(err, certify.ErrUnseen) {
+			return err
 		}
-		return m.problem(goal).CheckPlan(ctx, plan.Plan)
+	}
+	switch {
+	case hasWhen || m.retries(plan):
+		return m.checkCyclic(ctx, plan.Policy, goal)
+	case isFinite && (!m.hasFewWorlds(ctx, goal) || m.hasEither()):
+		return m.problem(goal).Check(ctx, plan)
+	case !isFinite && m.program == nil && m.problem(goal).Check(ctx, plan) == nil: // it may need only constants
+		return nil
 	}
 	plain, err := m.newPlain(ctx, m.sliceUnder(m.program, goal))
 	if err != nil {
@@ -173,6 +194,13 @@ func (m *Model) checkPlan(ctx context.Context, plan *result.Plan, goal theory.Fo
 		}
 		return plain.Plan(ctx, plan.Plan, goal, plan.Lines...)
 	})
+}
+
+// retries reports whether a policy has a cycle, and is to be judged as a strong cyclic one.
+func (m *Model) retries(plan *result.Plan) bool {
+	mayRetry := plan.StrongCyclic || m.outcomes == result.OutcomesSeen || slices.ContainsFunc(plan.Policy, result.PolicyNode.HasWhen)
+	steps, err := replay.Depth(plan.Policy)
+	return mayRetry && err == nil && steps == 0 && len(plan.Policy[0].Branches()) > 0
 }
 
 // hasEither reports whether an action has an either, which can make many worlds of few.

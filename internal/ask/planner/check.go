@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"ken.example/ken/internal/finite/ground"
@@ -15,25 +16,66 @@ import (
 	"ken.example/ken/result"
 )
 
-// CheckPlan proves a plan for every world. If it is wrong, the error is a replay.Invalid.
-func (p *Problem) CheckPlan(ctx context.Context, actions []string) error {
+// Check proves a plan or a policy for every world. If it is wrong, the error is a replay.Invalid. A policy may have a cycle
+// only if it branches on literals, and is then proved strong cyclic.
+func (p *Problem) Check(ctx context.Context, plan *result.Plan) error {
+	if plan.Policy != nil {
+		return p.checkPolicy(ctx, plan.Policy)
+	}
+	steps, err := p.steps(plan.Plan)
+	if err != nil {
+		return err
+	}
+	failure, err := certify.Plan(ctx, p.Theory, p.Goal, steps)
+	if failure == nil || failure.At == len(steps) {
+		return p.explain(failure, err, "at the end", "")
+	}
+	return p.explain(failure, err, fmt.Sprintf("step %d:", failure.At+1), plan.Plan[failure.At])
+}
+
+func (p *Problem) checkPolicy(ctx context.Context, policy []result.PolicyNode) error {
+	nodes, err := p.nodes(policy)
+	if err != nil {
+		return err
+	}
+	prove := certify.Policy
+	if slices.ContainsFunc(policy, result.PolicyNode.HasWhen) {
+		prove = certify.Controller
+	}
+	failure, err := prove(ctx, p.Theory, p.Goal, nodes)
+	if failure == nil || len(policy) == 0 {
+		return p.explain(failure, err, "the policy", "")
+	}
+	return p.explain(failure, err, fmt.Sprintf("node %d:", failure.At), policy[failure.At].Action)
+}
+
+// Cost returns the most that a run of a valid plan or policy with no cycle can cost, in the theory's whole numbers.
+func (p *Problem) Cost(ctx context.Context, plan *result.Plan) (int, error) {
+	steps, err := p.steps(plan.Plan)
+	nodes := certify.Chain(steps)
+	if plan.Policy != nil {
+		nodes, err = p.nodes(plan.Policy)
+	}
+	if err != nil {
+		return 0, err
+	}
+	cost, err := certify.Cost(ctx, p.Theory, nodes)
+	return cost, p.explain(nil, err, "", "")
+}
+
+func (p *Problem) steps(actions []string) ([]certify.Step, error) {
 	steps := make([]certify.Step, len(actions))
 	for i, action := range actions {
 		move, sensed, err := p.Move(action)
 		if err != nil {
-			return replay.Invalid(fmt.Sprintf("step %d: %s is not an action here", i+1, action))
+			return nil, replay.Invalid(fmt.Sprintf("step %d: %s is not an action here", i+1, action))
 		}
 		steps[i] = certify.Step{Move: move, Sensed: sensed}
 	}
-	failure, err := certify.Plan(ctx, p.Theory, p.Goal, steps)
-	if failure == nil || failure.At == len(actions) {
-		return p.explain(failure, err, "at the end", "")
-	}
-	return p.explain(failure, err, fmt.Sprintf("step %d:", failure.At+1), actions[failure.At])
+	return steps, nil
 }
 
-// CheckPolicy is CheckPlan for a policy.
-func (p *Problem) CheckPolicy(ctx context.Context, policy []result.PolicyNode) error {
+func (p *Problem) nodes(policy []result.PolicyNode) ([]certify.Node, error) {
 	nodes := make([]certify.Node, len(policy))
 	for i, node := range policy {
 		if node.Action == "" {
@@ -41,22 +83,25 @@ func (p *Problem) CheckPolicy(ctx context.Context, policy []result.PolicyNode) e
 		}
 		move, picked, err := p.Move(node.Action)
 		if err != nil || picked != nil {
-			return replay.Invalid(fmt.Sprintf("node %d: %s is not an action here", i, node.Action))
+			return nil, replay.Invalid(fmt.Sprintf("node %d: %s is not an action here", i, node.Action))
 		}
 		nodes[i].Move = move
 		for _, o := range node.Outcomes {
-			sensed, err := p.sensed(node.Action, o)
-			if err != nil {
-				return replay.Invalid(fmt.Sprintf("node %d: %s is not an outcome here", i, o.Observation().After(node.Action)))
+			edge := certify.Edge{To: o.To}
+			if edge.Sensed, err = p.sensed(node.Action, o); err != nil {
+				return nil, replay.Invalid(fmt.Sprintf("node %d: %s is not an outcome here", i, o.Observation().After(node.Action)))
 			}
-			nodes[i].Next = append(nodes[i].Next, certify.Edge{Sensed: sensed, To: o.To})
+			for _, text := range o.When {
+				fact, holds, err := p.Literal(text)
+				if err != nil {
+					return nil, replay.Invalid(fmt.Sprintf("node %d: %s is not a literal here", i, text))
+				}
+				edge.When = append(edge.When, certify.Literal{Fact: fact, Holds: holds})
+			}
+			nodes[i].Next = append(nodes[i].Next, edge)
 		}
 	}
-	failure, err := certify.Policy(ctx, p.Theory, p.Goal, nodes)
-	if failure == nil || len(policy) == 0 {
-		return p.explain(failure, err, "the policy", "")
-	}
-	return p.explain(failure, err, fmt.Sprintf("node %d:", failure.At), policy[failure.At].Action)
+	return nodes, nil
 }
 
 // sensed reads the values on an outcome of an action. Only Ken's own notation has any but truth values.
@@ -84,6 +129,7 @@ func (p *Problem) explain(f *certify.Failure, err error, where, action string) e
 		certify.BadMove:      action + " has arguments that do not fit",
 		certify.BadIndex:     "has a branch that leads nowhere",
 		certify.Cycle:        "leads back into the policy",
+		certify.Trap:         "a run can come here in a world from which no run reaches the goal",
 	}[f.Kind]
 	var wrong []string
 	for _, l := range f.Wrong[:min(len(f.Wrong), 3)] {

@@ -1,6 +1,9 @@
-// Package planner plans on a theory over finite sorts. It grounds the theory, and searches for a conformant plan
-// (planner.go) or, if an action senses, for a policy (policy.go). Nothing becomes the result until package certify has
-// proved it; check.go asks for that proof, for these plans and for saved ones, and puts a failure into words.
+// Package planner plans on a theory over finite sorts. It grounds the theory, and searches for a classical or conformant plan
+// (plan.go), for a policy if an action senses (policy.go), or for a strong cyclic one if the agent always knows the world
+// (fond.go). With infinite sorts it can try the constants alone (constants.go).
+//
+// Nothing becomes the result until package certify has proved it; check.go asks for that proof, for these plans and for saved
+// ones, and puts a failure into words.
 package planner
 
 import (
@@ -10,33 +13,47 @@ import (
 	"ken.example/ken/internal/finite/ground"
 	"ken.example/ken/internal/finite/task"
 	"ken.example/ken/internal/lang/theory"
-	"ken.example/ken/internal/planning/conformant"
-	"ken.example/ken/internal/planning/shortest"
 	"ken.example/ken/internal/recheck/replay"
 	"ken.example/ken/internal/support/limit"
 	"ken.example/ken/result"
 )
 
-// Notation is how the user writes facts and ground actions.
+// Notation is how the user writes facts, ground actions and costs.
 type Notation interface {
 	Spell(name string, args []theory.Object) string
 	// Move also returns what the action is said to sense, if anything.
 	Move(text string) (theory.Move, []theory.Object, error)
+	// Deny negates a fact that has been spelt. Literal reads either back.
+	Deny(fact string) string
+	Literal(text string) (fact theory.Fact, holds bool, err error)
+	// Amount converts one of the theory's costs, which are whole numbers.
+	Amount(cost int) float64
 }
 
-// Problem is a theory for which ground.IsFinite is true, and a goal. Unless ground.Suits it, Solve tries only
-// the search on listed Worlds, and may leave the result as it is.
+// Problem is a theory and a goal.
 type Problem struct {
 	Theory *theory.Theory
 	Goal   theory.Formula
 	// Worlds, if set, allows a search on listed worlds.
 	Worlds ground.Lister
+	// Patience, if set, is how often a search may report its progress, which it does after about a millisecond's work.
+	// Then it ends with ErrImpatient.
+	Patience int
 	Notation
 }
 
-// Solve fills in the result. With wantShortest set it goes on to a shortest plan or, if the search on listed worlds
-// suits that, policy. If a limit stops that, it sets AtLeast.
-func (p *Problem) Solve(ctx context.Context, out *result.Plan, wantShortest bool, limits limit.Limits) (err error) {
+// ErrImpatient says that a search has used up its Patience.
+var ErrImpatient = errors.New("the planner needs more time")
+
+// Solve fills in the result, for a theory that ground.IsFinite. It leaves the result as it is if no planner suits. With
+// wantBest set it goes on to a cheapest plan or, if the search on listed worlds suits that, a policy of the least depth. If a
+// limit stops that, it gives a bound.
+func (p *Problem) Solve(ctx context.Context, out *result.Plan, wantBest bool, limits limit.Limits) error {
+	return p.within(ctx, out, limits, func(s *solving) error { return s.solve(wantBest) })
+}
+
+// within runs a search, and makes a limit that stops it the result's reason.
+func (p *Problem) within(ctx context.Context, out *result.Plan, limits limit.Limits, search func(*solving) error) (err error) {
 	// A plan found just before a limit is still worth proving, so the proof has looser limits than the search.
 	proofCtx, cancel := limit.WithGrace(ctx)
 	defer cancel()
@@ -44,24 +61,26 @@ func (p *Problem) Solve(ctx context.Context, out *result.Plan, wantShortest bool
 	defer stop()
 	ctx, stop = limits.Watch(ctx)
 	defer stop()
-	s := &solving{
-		Problem:   p,
-		searchCtx: ctx,
-		proofCtx:  proofCtx,
-		out:       out,
-		report:    func(states, queue int) error { return limits.Report(states, queue, 0) },
-	}
-	if err = s.solve(wantShortest); err != nil {
+	reports := 0
+	s := &solving{Problem: p, searched: p, searchCtx: ctx, proofCtx: proofCtx, out: out, report: func(states, queue int) error {
+		if reports++; p.Patience > 0 && reports > p.Patience {
+			return ErrImpatient
+		}
+		return limits.Report(states, queue, 0)
+	}}
+	if err = search(s); err != nil {
 		out.Reason, err = limit.Stop(ctx, limit.Cause(proofCtx, replay.OwnFault("the plan", err)))
 	}
 	return err
 }
 
-// solving is one call of Solve.
+// solving is one search.
 type solving struct {
 	*Problem
+	searched            *Problem // which is ground; proofs are always of the Problem itself
 	searchCtx, proofCtx context.Context
 	out                 *result.Plan
+	cost                int // of the result, which is its steps if the theory has no costs
 	report              func(states, queue int) error
 }
 
@@ -71,31 +90,31 @@ const (
 )
 
 // solve lets the search on listed worlds go first where it is the better one, and otherwise improve on the others.
-func (s *solving) solve(wantShortest bool) error {
+func (s *solving) solve(wantBest bool) error {
 	listed, err := s.list()
 	if err != nil {
 		return err
 	}
-	canGround := ground.Suits(s.Theory, s.Goal)
+	canGround := ground.Suits(s.searched.Theory, s.searched.Goal)
 	goesFirst := listed != nil && (listed.IsPuzzle() || !canGround)
 	if goesFirst {
 		err = s.askGreedily(listed, listed.Effort())
-	} else if listed != nil && wantShortest && !listed.HasSecrets() {
+	} else if listed != nil && wantBest && !listed.HasSecrets() {
 		listed = nil // with nothing to count, the graph of beliefs finds the least depth sooner
 	}
 	_, isLimit := limit.Reason(err) // the search on diagrams may need far fewer states
 	if (err == nil || isLimit) && canGround && s.out.Result != result.Planned && s.out.Result != result.None {
 		var t *task.Task
-		if t, err = ground.Task(s.searchCtx, s.Theory, s.Goal, s.Spell); err != nil {
+		if t, err = s.ground(); t == nil {
 			return err
-		} else if !t.Senses() {
-			return s.plan(t, wantShortest)
+		} else if isClassical(t) || !t.Senses() {
+			return s.plan(t, wantBest)
 		}
 		if err = s.policy(t); err == nil && listed != nil && !goesFirst && s.canImprove() {
 			err = s.askGreedily(listed, briefWork)
 		}
 	}
-	if listed == nil || !wantShortest || !s.canImprove() {
+	if listed == nil || !wantBest || !s.canImprove() {
 		return err
 	} else if err == nil {
 		err = s.deepen(listed)
@@ -106,38 +125,39 @@ func (s *solving) solve(wantShortest bool) error {
 	return err
 }
 
-func (s *solving) canImprove() bool { return s.out.Result == result.Planned && !s.out.Optimal }
-
-func (s *solving) plan(t *task.Task, wantShortest bool) error {
-	plan, found, err := conformant.Solve(s.searchCtx, t, s.report)
-	if err != nil {
-		return err
-	} else if !found {
-		s.out.Result, s.out.Reason = result.None, noPlan
-		return nil
+// ground returns a task that a planner can take, or else nil. Those on beliefs know no axioms.
+func (s *solving) ground() (*task.Task, error) {
+	t, err := ground.Task(s.searchCtx, s.searched.Theory, s.searched.Goal, s.Spell)
+	if err == nil && !isClassical(t) {
+		t, err = t.Unfolded(s.searchCtx)
 	}
-	if err := s.accept(t, plan); err != nil || !wantShortest || s.out.Optimal {
-		return err
+	if errors.Is(err, task.ErrTooDeep) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
 	}
-	better, atLeast, stop := shortest.Improve(s.searchCtx, t, plan, s.report)
-	if len(better) < len(plan) {
-		err = s.accept(t, better)
-	}
-	s.out.AtLeast, s.out.Optimal = atLeast, s.out.Steps <= atLeast
-	return errors.Join(err, stop)
+	return t, nil
 }
 
-// accept makes a plan the result, once it is proved.
-func (s *solving) accept(t *task.Task, plan task.Plan) error {
-	actions := make([]string, len(plan))
-	for i, a := range plan {
-		actions[i] = t.Actions[a].Name
+// canImprove reports whether a policy of less depth may be found, and would be better.
+func (s *solving) canImprove() bool {
+	return s.out.Result == result.Planned && !s.out.Optimal && s.out.Cost == nil
+}
+
+// accept makes a policy, which need not branch, the result once it is proved.
+func (s *solving) accept(policy []result.PolicyNode) error {
+	found := result.Plan{Header: s.out.Header}
+	found.SetPolicy(policy)
+	err := s.Check(s.proofCtx, &found)
+	cost := found.Steps
+	if err == nil && s.Theory.HasCosts() && !found.Cyclic {
+		cost, err = s.Cost(s.proofCtx, &found)
+		found.Cost = new(s.Amount(cost))
 	}
-	if err := s.CheckPlan(s.proofCtx, actions); err != nil {
+	if err != nil {
 		return err
 	}
-	s.out.Result, s.out.Reason = result.Planned, proved
-	s.out.Plan, s.out.Steps = actions, len(plan)
-	s.out.Optimal = len(plan) == 0
+	s.out.SetPolicy(policy)
+	s.cost, s.out.Cost, s.out.Optimal, s.out.Reason = cost, found.Cost, cost == 0 && !found.Cyclic, proved
 	return nil
 }

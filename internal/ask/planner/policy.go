@@ -12,6 +12,7 @@ import (
 	"ken.example/ken/internal/planning/minimax"
 	"ken.example/ken/internal/support/limit"
 	"ken.example/ken/internal/support/meter"
+	"ken.example/ken/internal/support/seq"
 	"ken.example/ken/result"
 )
 
@@ -66,12 +67,14 @@ func (s *solving) harvest(search *minimax.Search, mostNodes int) (err error) {
 	if search.HasPolicy() {
 		policy, actions := search.Policy(s.Spell)
 		var found result.Plan
-		nodes := spell(policy, actions)
+		nodes := s.spell(policy, &task.Task{Actions: actions})
 		if found.SetPolicy(nodes); s.out.Result != result.Planned || found.Steps < s.out.Steps && len(nodes) <= mostNodes {
-			err = s.acceptPolicy(nodes)
+			err = s.accept(nodes)
 		}
 	}
-	s.out.Optimal = s.out.Result == result.Planned && s.out.Steps <= search.AtLeast()
+	if s.canImprove() {
+		s.out.Optimal = s.out.Steps <= search.AtLeast()
+	}
 	return errors.Join(err, unlessUnsuited(search.Err()))
 }
 
@@ -84,30 +87,28 @@ func (s *solving) policy(t *task.Task) error {
 		s.out.Result, s.out.Reason = result.None, noPlan
 		return nil
 	}
-	return s.acceptPolicy(spell(policy, t.Actions))
+	return s.accept(s.spell(policy, t))
 }
 
-func spell(policy task.Policy, actions []task.Action) []result.PolicyNode {
+// spell needs only the Actions of a task, unless an edge has When.
+func (p *Problem) spell(policy task.Policy, t *task.Task) []result.PolicyNode {
+	literal := func(l task.Literal) string {
+		if l.Value() {
+			return t.Atoms[l.Atom()]
+		}
+		return p.Deny(t.Atoms[l.Atom()])
+	}
 	nodes := make([]result.PolicyNode, len(policy))
 	for i, node := range policy {
 		for _, edge := range node.Next {
-			nodes[i].Action = actions[node.Action].Name
-			outcome := result.Outcome{To: edge.To}
+			action, outcome := &t.Actions[node.Action], result.Outcome{To: edge.To}
 			if len(edge.Sensed) > 0 {
-				outcome.Sensed, outcome.Values = result.Observation(actions[node.Action].Observation(edge.Sensed)).Fields()
+				outcome.Sensed, outcome.Values = result.Observation(action.Observation(edge.Sensed)).Fields()
+			} else if len(edge.When) > 0 {
+				outcome.When = seq.Map(edge.When, literal)
 			}
-			nodes[i].Outcomes = append(nodes[i].Outcomes, outcome)
+			nodes[i].Action, nodes[i].Outcomes = action.Name, append(nodes[i].Outcomes, outcome)
 		}
 	}
 	return nodes
-}
-
-// acceptPolicy makes a policy the result, once it is proved.
-func (s *solving) acceptPolicy(nodes []result.PolicyNode) error {
-	if err := s.CheckPolicy(s.proofCtx, nodes); err != nil {
-		return err
-	}
-	s.out.SetPolicy(nodes)
-	s.out.Optimal, s.out.Reason = s.out.Steps == 0, proved
-	return nil
 }

@@ -43,7 +43,7 @@ func (t *Theory) Demote(classes []Class) *Demoted {
 	d.raising = translation{fluents: t.Fluents, actions: t.Actions, object: func(o Object, _ *Sort) Object {
 		return cmp.Or(raised[o], Object{Sort: cmp.Or(raisedSorts[o.Sort], o.Sort), Kind: o.Kind, Index: o.Index})
 	}}
-	d.define(t)
+	d.Theory.Fluents, d.Theory.Actions = d.lowering.dynamics(t)
 	d.Theory.Fluents = slices.Concat(d.Theory.Fluents, domains)
 	return d
 }
@@ -80,36 +80,6 @@ func (d *Demoted) declare(t *Theory, classes []Class) (domains []*Fluent) {
 	}
 	slices.SortFunc(d.domains, Fact.Compare)
 	return domains
-}
-
-// define translates the fluents and actions, which refer to each other.
-func (d *Demoted) define(t *Theory) {
-	tr := &d.lowering
-	tr.fluents = seq.Map(t.Fluents, func(f *Fluent) *Fluent { return new(*f) })
-	tr.actions = seq.Map(t.Actions, func(a *Action) *Action { return new(*a) })
-	for _, f := range tr.fluents {
-		f.Params = seq.Map(f.Params, tr.variable)
-	}
-	for _, a := range tr.actions {
-		a.Params, a.Pre = tr.bind(a.Params, a.Pre)
-		a.Of, a.Guard, a.Effects = tr.action(a.Of), tr.condition(a.Guard), tr.effects(a.Effects)
-		a.Senses = seq.Map(a.Senses, func(s Sense) Sense {
-			if s.Formula == nil {
-				s.Term = tr.term(s.Term, SortOf(s.Term))
-			} else {
-				s.Formula = tr.formula(s.Formula)
-			}
-			return s
-		})
-	}
-	for _, f := range tr.fluents {
-		if f.Next != nil {
-			f.Next = tr.confine(f.Params, tr.formula(f.Next))
-		} else if f.IsDerived() {
-			f.Definition = tr.confine(f.Params, tr.formula(f.Definition))
-		}
-	}
-	d.Theory.Fluents, d.Theory.Actions = tr.fluents, tr.actions
 }
 
 // has reports whether a member of an original sort is demoted. A nil Demoted has none.

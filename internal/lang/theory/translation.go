@@ -18,6 +18,35 @@ type translation struct {
 	domains   map[*Sort]*Fluent       // by new sort: the fluent to which its variables are confined
 }
 
+// dynamics translates the fluents and actions, which refer to each other.
+func (tr *translation) dynamics(t *Theory) ([]*Fluent, []*Action) {
+	tr.fluents = seq.Map(t.Fluents, func(f *Fluent) *Fluent { return new(*f) })
+	tr.actions = seq.Map(t.Actions, func(a *Action) *Action { return new(*a) })
+	for _, f := range tr.fluents {
+		f.Params = seq.Map(f.Params, tr.variable)
+	}
+	for _, a := range tr.actions {
+		a.Params, a.Pre = tr.bind(a.Params, a.Pre)
+		a.Of, a.Guard, a.Effects = tr.action(a.Of), tr.condition(a.Guard), tr.effects(a.Effects)
+		a.Senses = seq.Map(a.Senses, func(s Sense) Sense {
+			if s.Formula == nil {
+				s.Term = tr.term(s.Term, SortOf(s.Term))
+			} else {
+				s.Formula = tr.formula(s.Formula)
+			}
+			return s
+		})
+	}
+	for _, f := range tr.fluents {
+		if f.Next != nil {
+			f.Next = tr.confine(f.Params, tr.formula(f.Next))
+		} else if f.IsDerived() {
+			f.Definition = tr.confine(f.Params, tr.formula(f.Definition))
+		}
+	}
+	return tr.fluents, tr.actions
+}
+
 func (tr *translation) fluent(f *Fluent) *Fluent {
 	if tr.fluents == nil {
 		return f

@@ -19,8 +19,11 @@ import (
 // It visits each pair of a node and a world that can be reached. A small policy can reach a vast number of worlds, so it keeps
 // only the facts that are live at the node (liveness.go), which loses nothing.
 func Controller(ctx context.Context, t *theory.Theory, goal theory.Formula, nodes []Node) (*Failure, error) {
+	bySensing := func(n Node) bool { return slices.ContainsFunc(n.Next, func(e Edge) bool { return len(e.Sensed) > 0 }) }
 	if hasEnvironment(t) {
 		return nil, ErrEnvironment
+	} else if slices.ContainsFunc(nodes, bySensing) {
+		return nil, ErrUnseen
 	} else if failure := malformed(nodes); failure != nil {
 		return failure, nil
 	}
@@ -65,7 +68,7 @@ type point struct {
 	live  bitset.Set
 }
 
-// exit is an edge, with a constant or an input for each of its literals.
+// exit is an edge, with its literals as conditions on the world after the action.
 type exit struct {
 	when []cdcl.Lit
 	to   int
@@ -92,14 +95,11 @@ func newController(m *machine, goal theory.Formula, nodes []Node) (*controller, 
 		return nil, err
 	}
 	s.restore(nil)
-	input := func(l Literal) cdcl.Lit {
-		return s.value(s.find(theory.Atom{Fluent: l.Fact.Fluent, Args: seq.Map(l.Fact.Args, termOf)})).Is(l.Holds)
-	}
 	c := &controller{stepper: s, numbers: map[string]int{}}
 	for i, node := range nodes {
 		p := point{transition: transitions[distinct[i]], isEnd: node.Move.Action == nil, live: bitset.New(len(s.changed))}
 		if !p.isEnd {
-			p.exits = seq.Map(node.Next, func(e Edge) exit { return exit{when: seq.Map(e.When, input), to: e.To} })
+			p.exits = seq.Map(node.Next, func(e Edge) exit { return exit{when: seq.Map(e.When, s.literal), to: e.To} })
 		}
 		c.points = append(c.points, p)
 	}

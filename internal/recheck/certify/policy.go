@@ -6,6 +6,7 @@ import (
 
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/recheck/certify/cdcl"
+	"ken.example/ken/internal/support/seq"
 )
 
 // topologicalOrder lists the nodes that the first leads to, each before its successors.
@@ -73,7 +74,7 @@ type routes struct {
 func (m *machine) branch(at int, reached cdcl.Lit, node Node, arrivals []arrival) (taken routes) {
 	sensed, left := m.do(at, reached, node.Move), reached
 	for i, edge := range node.Next {
-		matches := m.matches(sensed, edge.Sensed)
+		matches := m.circuit.And(m.matches(sensed, edge.Sensed), m.circuit.And(seq.Map(edge.When, m.literal)...))
 		taken.byEdge = append(taken.byEdge, m.circuit.And(left, matches))
 		m.arrive(&arrivals[edge.To], taken.byEdge[i])
 		left = m.circuit.And(left, matches.Not())
@@ -82,6 +83,12 @@ func (m *machine) branch(at int, reached cdcl.Lit, node Node, arrivals []arrival
 		m.risks, taken.unmatched = append(m.risks, risk{kind: NoBranch, at: at, when: left, sensed: sensed}), left
 	}
 	return taken
+}
+
+// literal returns the present value of one.
+func (m *machine) literal(l Literal) cdcl.Lit {
+	m.derive()
+	return m.value(m.find(theory.Atom{Fluent: l.Fact.Fluent, Args: seq.Map(l.Fact.Args, termOf)})).Is(l.Holds)
 }
 
 // covers reports whether the edges list every combination of the values that may be sensed.

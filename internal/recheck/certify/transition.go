@@ -10,8 +10,8 @@ import (
 	"ken.example/ken/internal/support/seq"
 )
 
-// ErrUnseen says that the agent does not always know the world, so that a policy cannot branch on its facts.
-var ErrUnseen = errors.New("the agent does not always know the world")
+// ErrUnseen says that a policy is not one for Controller: the agent may not know the world, or is said to go by what it senses.
+var ErrUnseen = errors.New("the policy is not that of an agent who always knows the world")
 
 // stepper runs a few moves on one world at a time. Each fact that they can change is an input of the circuit, so a move is
 // encoded once for all worlds. A world is the set of the slots of those that are true.
@@ -100,9 +100,9 @@ func (s *stepper) encode(move theory.Move, goal theory.Formula) transition {
 	lits := seq.Map(s.risks, func(r risk) cdcl.Lit { return r.when })
 	var written []int
 	for slot, value := range s.state {
-		if r := s.changed[slot]; value != r.start {
+		if value != s.changed[slot].start {
 			lits, written = append(lits, value), append(written, slot)
-			if _, isChosen := s.choiceIn([]cdcl.Lit{value}); isChosen && !isSensed[value] && r.fluent.Definition == nil {
+			if _, isChosen := s.choiceIn([]cdcl.Lit{value}); isChosen && !isSensed[value] {
 				s.meter.Stop(ErrUnseen)
 			}
 		}
