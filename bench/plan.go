@@ -21,6 +21,7 @@ import (
 type planCase struct {
 	name, domain, problem string
 	peerLength            int // 0 if there is none to compare with
+	flags                 []string
 }
 
 // benchPlan runs the planner on one core, for 10 s and in 2 GiB, on each task of a folder or an index.
@@ -39,7 +40,8 @@ func benchPlan(ctx context.Context, args []string) error {
 	return withKen(ctx, func(ken, _ string) error {
 		settled, compared, logRatios := 0, 0, 0.0
 		for _, c := range cases {
-			m, err := run(ctx, "", []string{"GOMAXPROCS=1"}, ken, "plan", c.domain, c.problem, "--json", "--timeout=10s", "--memory=2GiB", "--workers=1")
+			m, err := run(ctx, "", []string{"GOMAXPROCS=1"}, ken,
+				append([]string{"plan", c.domain, c.problem, "--json", "--timeout=10s", "--memory=2GiB", "--workers=1"}, c.flags...)...)
 			if err != nil {
 				return err
 			}
@@ -62,7 +64,7 @@ func benchPlan(ctx context.Context, args []string) error {
 }
 
 // tasksOf reads a tab-separated index with the columns domain and problem, and perhaps set and
-// best_peer_length. It keeps the given sets, or all.
+// best_peer_length. It keeps the given sets, or all. Outcomes are seen in the set "fond", whatever its files declare.
 func tasksOf(index string, sets []string) (cases []planCase, err error) {
 	text, err := os.ReadFile(index)
 	if err != nil {
@@ -83,10 +85,14 @@ func tasksOf(index string, sets []string) (cases []planCase, err error) {
 		}
 		if folder := filepath.Dir(index); len(sets) == 0 || slices.Contains(sets, field("set")) {
 			length, _ := strconv.Atoi(field("best_peer_length"))
-			cases = append(cases, planCase{
+			c := planCase{
 				name: field("problem"), peerLength: length,
 				domain: filepath.Join(folder, field("domain")), problem: filepath.Join(folder, field("problem")),
-			})
+			}
+			if field("set") == "fond" {
+				c.flags = []string{"--outcomes=seen"}
+			}
+			cases = append(cases, c)
 		}
 	}
 	return cases, nil
