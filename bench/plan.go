@@ -40,8 +40,8 @@ func benchPlan(ctx context.Context, args []string) error {
 	return withKen(ctx, func(ken, _ string) error {
 		settled, compared, logRatios := 0, 0, 0.0
 		for _, c := range cases {
-			m, err := run(ctx, "", []string{"GOMAXPROCS=1"}, ken,
-				append([]string{"plan", c.domain, c.problem, "--json", "--timeout=10s", "--memory=2GiB", "--workers=1"}, c.flags...)...)
+			command := []string{ken, "plan", c.domain, c.problem, "--json", "--timeout=10s", "--memory=2GiB", "--workers=1"}
+			m, err := run(ctx, "", []string{"GOMAXPROCS=1"}, append(command, c.flags...)...)
 			if err != nil {
 				return err
 			}

@@ -213,6 +213,9 @@ func (m *Model) checkCyclic(ctx context.Context, policy []result.PolicyNode, goa
 			return replay.Invalid(node.Action + " is not an action of the task")
 		}
 		policy[i].Action = move.String()
+		if policy[i].Outcomes, err = m.inKenNotation(node.Outcomes); err != nil {
+			return err
+		}
 	}
 	plain, err := m.newPlain(ctx, kept)
 	if err != nil {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"ken.example/ken/internal/lang/pddl"
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/recheck/replay"
 	"ken.example/ken/internal/support/limit"
@@ -45,6 +46,28 @@ func (n kenNotation) Literal(text string) (_ theory.Fact, holds bool, _ error) {
 }
 
 func (pddlNotation) Deny(fact string) string { return "(not " + fact + ")" }
+
+// inKenNotation respells the literals of some outcomes for the plain semantics.
+func (m *Model) inKenNotation(outcomes []result.Outcome) ([]result.Outcome, error) {
+	outcomes = slices.Clone(outcomes)
+	for i, o := range outcomes {
+		outcomes[i].When = nil
+		for _, text := range o.When {
+			fact, holds, err := m.notation.Literal(text)
+			if err != nil {
+				return nil, replay.Invalid(text + " is not a literal here")
+			}
+			if text = fact.String(); fact.Fluent.Index == pddl.Absent {
+				text = "false"
+			}
+			if !holds {
+				text = kenNotation{}.Deny(text)
+			}
+			outcomes[i].When = append(outcomes[i].When, text)
+		}
+	}
+	return outcomes, nil
+}
 
 // instance returns the fact that an atom is in a move, if its arguments are the move's parameters or members of their sorts.
 func instance(atom theory.Atom, move theory.Move) (theory.Fact, bool) {

@@ -61,15 +61,7 @@ func (m *Model) literalToPDDL(text string) string {
 		o, _ := theory.Literal(t)
 		return o
 	})
-	return m.spellPDDLLiteral(theory.Fact{Fluent: atom.Fluent, Args: args}, !strings.HasPrefix(text, "!"))
-}
-
-func (m *Model) spellPDDLLiteral(f theory.Fact, holds bool) string {
-	atom := m.notation.Spell(f.Fluent.Name, f.Args)
-	if holds {
-		return atom
-	}
-	return "(not " + atom + ")"
+	return m.spellLiteral(theory.Fact{Fluent: atom.Fluent, Args: args}, !strings.HasPrefix(text, "!"))
 }
 
 // inNotation respells the actions of a new result, if that is of a PDDL task.

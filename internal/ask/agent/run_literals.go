@@ -145,7 +145,7 @@ func (m *Model) tellApart(agent online.Agent, outcomes []online.Outcome) (litera
 	for _, f := range slices.SortedFunc(maps.Values(facts), theory.Fact.Compare) {
 		for i := range outcomes {
 			_, holds := slices.BinarySearch(holders[f.String()], i)
-			literals[i] = append(literals[i], m.spellPDDLLiteral(f, holds))
+			literals[i] = append(literals[i], m.spellLiteral(f, holds))
 		}
 	}
 	return literals

@@ -85,8 +85,11 @@ func (m *machine) branch(at int, reached cdcl.Lit, node Node, arrivals []arrival
 	return taken
 }
 
-// literal returns the present value of one.
+// literal returns the present value of one. A fact whose fluent is not the theory's is false.
 func (m *machine) literal(l Literal) cdcl.Lit {
+	if l.Fact.Fluent.Index < 0 {
+		return cdcl.Const(!l.Holds)
+	}
 	m.derive()
 	return m.value(m.find(theory.Atom{Fluent: l.Fact.Fluent, Args: seq.Map(l.Fact.Args, termOf)})).Is(l.Holds)
 }
