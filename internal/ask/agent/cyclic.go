@@ -34,7 +34,7 @@ func (m *Model) planCyclic(ctx context.Context, out *result.Plan, goal theory.Fo
 
 	p := m.canAchieve(goal)
 	s := &cyclicSearch{group: m.newGroup(m.slice(p), false, limits), numbers: map[string]int{}}
-	s.queries, s.view.program = p.Atoms, m.program
+	s.queries, s.view.program = slices.Concat(subgoals(goal), p.Atoms[1:]), m.program
 	out.Result, out.StrongCyclic = result.Unsettled, true
 	nodes, err := s.solve(ctx, maxWork)
 	if err == nil && nodes != nil {
@@ -53,10 +53,35 @@ func (m *Model) planCyclic(ctx context.Context, out *result.Plan, goal theory.Fo
 	}
 	var seen misfires
 	seen.note(s.system)
-	if out.Warnings = seen.warnings(); err == nil && nodes == nil && s.isSettled {
+	if out.Warnings = append(seen.warnings(), asWarnings(s.notes)...); s.isSettled && nodes == nil {
 		out.Result, out.Warnings = result.None, append(out.Warnings, asWarnings(m.unfairActions())...)
 	}
 	return err
+}
+
+// maxSubgoals bounds the parts into which a goal is split.
+const maxSubgoals = 256
+
+// subgoals splits a goal at its conjunctions, and at each forall over finite sorts. The search is guided by how many of the
+// parts are not yet known.
+func subgoals(goal theory.Formula) (queries []theory.Query) {
+	for parts := []theory.Formula{theory.Normal(goal)}; len(parts) > 0; parts = parts[1:] {
+		room := maxSubgoals - len(queries) - len(parts)
+		if all, isForall := parts[0].(theory.Forall); isForall && all.Vars[0].Sort.Finite && all.Vars[0].Sort.Size() <= room {
+			x, body := all.Vars[0], all.Body
+			if len(all.Vars) > 1 {
+				body = theory.Forall{Vars: all.Vars[1:], Body: body}
+			}
+			for i := range x.Sort.Size() {
+				parts = append(parts, theory.Substitution{x: x.Sort.Member(i).Term()}.Formula(body))
+			}
+		} else if and, isAnd := parts[0].(theory.And); isAnd && len(and) <= room {
+			parts = append(parts, and...)
+		} else {
+			queries = append(queries, theory.Query{Formula: parts[0]})
+		}
+	}
+	return queries
 }
 
 // unfairActions says that a run cannot count on the environment, if the theory's author may think that it can.
@@ -81,6 +106,7 @@ type cyclicSearch struct {
 	numbers   map[string]int
 	open      int // how many beliefs are neither goals nor expanded
 	isSettled bool
+	notes     []string // on the policy
 }
 
 const (
@@ -119,8 +145,8 @@ func (s *cyclicSearch) number(o *belief.Outcome) int {
 	n, isKnown := s.numbers[string(o.Key)]
 	if !isKnown {
 		key := string(o.Key)
-		n, s.keys = s.graph.AddBelief(o.Worlds, o.KnowsAll), append(s.keys, key)
-		if s.numbers[key] = n; !o.KnowsAll {
+		n, s.keys = s.graph.AddBelief(o.Worlds, o.Unknown), append(s.keys, key)
+		if s.numbers[key] = n; o.Unknown > 0 {
 			s.open++
 		}
 	}
@@ -191,7 +217,9 @@ func (s *cyclicSearch) accept(ctx context.Context, out *result.Plan, nodes []alm
 			return err
 		}
 	}
-	out.SetPolicy(policy)
+	if out.SetPolicy(policy); out.Cyclic && w.guess != "" {
+		s.notes = append(s.notes, "each time that the policy comes to "+w.guess+", it needs names that have never been used")
+	}
 	if out.Optimal = out.Steps == 0 && !out.Cyclic; !isKen && s.limits.Drawn > 0 {
 		s.illustrate(ctx, out, goal, s.limits)
 	}

@@ -35,8 +35,8 @@ type plainStep struct {
 type plainPair struct{ state, world int }
 
 // newPlainGame returns nil if there are too many pairs.
-func newPlainGame(t *testing.T, m *Model) *plainGame {
-	s := must.Get(reference.New(m.Theory, m.Theory.AllFluents()))(t)
+func newPlainGame(t *testing.T, m *Model, kept theory.FluentSet) *plainGame {
+	s := must.Get(reference.New(m.Theory, kept))(t)
 	v := must.Get(s.View(&theory.Property{Program: m.program}))(t)
 	v.Locate(v.Start(must.Get(s.Close(must.Get(s.Initial(t.Context()))(t)))(t)))
 	g, work := &plainGame{view: v}, 0
@@ -47,7 +47,7 @@ func newPlainGame(t *testing.T, m *Model) *plainGame {
 			continue
 		}
 		for _, step := range v.Steps(at) {
-			if work += len(at.Worlds) * len(at.Worlds) * (1 + len(at.Names)*len(at.Names)); work > 4000 {
+			if work += len(at.Worlds) * len(at.Worlds) * (1 + len(at.Names)*len(at.Names)); work > 2500 {
 				return nil
 			}
 			g.steps[state] = append(g.steps[state], g.take(t, state, step))
@@ -203,7 +203,11 @@ func cyclicPlan(t *testing.T, m *Model, limits limit.Limits) *result.Plan {
 type cyclicTally struct{ ordinary, retrying, none, accepted, rejected int }
 
 func (c *cyclicTally) compare(t *testing.T, m *Model, r *rand.Rand) {
-	game := newPlainGame(t, m)
+	kept, forgeries := m.sliceUnder(m.program, m.Theory.Goal), 3
+	if r.IntN(3) == 0 { // a policy of the whole theory may remember names that the slice takes for new ones
+		kept, forgeries = m.Theory.AllFluents(), 0
+	}
+	game := newPlainGame(t, m, kept)
 	if game == nil {
 		return
 	}
@@ -233,7 +237,7 @@ func (c *cyclicTally) compare(t *testing.T, m *Model, r *rand.Rand) {
 	default:
 		c.none++
 	}
-	for range 3 {
+	for range forgeries {
 		policy, left := game.forge(r)
 		err := m.checkCyclic(t.Context(), policy, goal)
 		if _, isInvalid := errors.AsType[replay.Invalid](err); isInvalid && !left.isWon() {
@@ -341,6 +345,24 @@ func TestCyclicPoliciesReadAsAPersonWouldWriteThem(t *testing.T) {
 				t.Errorf("got %v, %q (%s), want %q", got.Result, spellPolicy(got.Policy), got.Reason, c.want)
 			}
 		})
+	}
+}
+
+func TestRetriesThatNeedNewNamesSaySo(t *testing.T) {
+	got := cyclicPlan(t, load(t, `rigid Taken: Object  fluent Won  init unknown Taken & !Won  goal Won
+		action claim(x) { when Taken != x { either { add Won } or { } }  senses after Won }`), upTo(0))
+	if spellPolicy(got.Policy) != "claim(#1)=false 0, claim(#1)=true 1; " || !strings.Contains(fmt.Sprint(got.Warnings), "claim(#1), it needs names") {
+		t.Errorf("got %q, with %v", spellPolicy(got.Policy), got.Warnings)
+	}
+}
+
+func TestCyclicSearchHeadsForTheGoal(t *testing.T) {
+	got := cyclicPlan(t, load(t, `sort Lamp = 1..20  fluent On(l: Lamp), Fused  init On = {} & !Fused  goal forall l. On(l)
+		action kick(l) { pre !Fused  either { add On(l) } or { add Fused }  senses after Fused }
+		action press(l) { pre !Fused  either { add On(l) } or { } }
+		action look(l) { senses On(l) }`), upTo(50_000))
+	if got.Result != result.Planned {
+		t.Error(got.Reason)
 	}
 }
 

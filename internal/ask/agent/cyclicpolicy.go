@@ -21,6 +21,7 @@ type cyclicWriter struct {
 	nodes  []almostsure.Node
 	names  []*realNames // by node
 	policy []result.PolicyNode
+	guess  string // the first move with a new name that might be an unknown individual
 }
 
 // realNames has the n of #n for each name of a belief. The names that a step brings in are numbered on from fresh.
@@ -78,6 +79,9 @@ func (w *cyclicWriter) addStep(node int, step *belief.Step, to []int) {
 	spelt := result.Move{Action: spell(move), Event: step.IsEvent}
 	if _, isKen := w.notation.(kenNotation); !isKen {
 		spelt.Action = w.notation.Spell(move.Action.Name, move.Args)
+	}
+	if w.guess == "" && step.IsGuess() {
+		w.guess = spelt.Action
 	}
 	for i, o := range step.Outcomes {
 		sensed := from.restate(step.Sensed(i))

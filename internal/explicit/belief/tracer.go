@@ -28,6 +28,7 @@ type Tracer struct {
 	pool     pool
 	probe    []name
 	matched  []int
+	fails    []bool            // by query
 	hidden   map[*shape][]step // what the hidden actions that a run may take do to a shape of the cache
 }
 
@@ -42,11 +43,11 @@ type Step struct {
 
 // Outcome is a belief that a step leads to.
 type Outcome struct {
-	Key      []byte
-	Worlds   int
-	KnowsAll bool  // every query is true of it
-	Origins  []int // by name: which of the step's it is
-	Links    []Link
+	Key     []byte
+	Worlds  int
+	Unknown int   // how many of the queries are not true of it
+	Origins []int // by name: which of the step's it is
+	Links   []Link
 
 	sensed uint64
 }
@@ -64,8 +65,8 @@ var errNoSuchWorld = errors.New("a world of a step is not among those of its out
 
 // The work of trying a ground action, and of each world before and after a step, in the units of space.Stats.
 const (
-	workPerAction = 8
-	workPerWorld  = 4
+	workPerAction = 16
+	workPerWorld  = 8
 )
 
 // NewTracer returns a Tracer, whose keys serve only itself.
@@ -81,17 +82,27 @@ func (t *Tracer) Root(ctx context.Context) (Outcome, error) {
 	}
 	key, _ := t.expander.canonical(&b)
 	root := Outcome{Key: slices.Clone(key), Worlds: len(b.members)}
-	root.KnowsAll, err = t.knowsAll(ctx, &b)
+	root.Unknown, err = t.countUnknown(ctx, &b)
 	return root, err
 }
 
-func (t *Tracer) knowsAll(ctx context.Context, b *belief) (bool, error) {
-	for _, m := range b.members {
-		if truths, err := t.expander.truthsOf(ctx, m.shape, t.expander.sentences); err != nil || slices.Contains(truths, property.No) {
-			return false, err
+func (t *Tracer) countUnknown(ctx context.Context, b *belief) (int, error) {
+	e := t.expander
+	t.fails = append(t.fails[:0], make([]bool, len(e.sentences))...)
+	unknown := 0
+	for i := 0; i < len(b.members) && unknown < len(t.fails); i++ {
+		truths, err := e.truthsOf(ctx, b.members[i].shape, e.sentences)
+		if err != nil {
+			return 0, err
+		}
+		for q, truth := range truths {
+			if truth == property.No && !t.fails[q] {
+				t.fails[q] = true
+				unknown++
+			}
 		}
 	}
-	return true, nil
+	return unknown, nil
 }
 
 // Belief returns the belief with a key in the terms of the theory, given the n of #n for each of its names.
@@ -166,7 +177,7 @@ func (t *Tracer) conclude(ctx context.Context) (err error) {
 			at.names[was], o.Origins[labelOf(labels, n)] = labelOf(labels, n), int(was)
 		}
 		e.encoder.decode(o.Key, &at.belief, &t.pool)
-		o.KnowsAll, err = t.knowsAll(ctx, &at.belief)
+		o.Unknown, err = t.countUnknown(ctx, &at.belief)
 	}
 	return err
 }
@@ -223,6 +234,12 @@ func (t *Tracer) appendLink(links []Link, from int, b *belief, to member) ([]Lin
 func (s *Step) Move() theory.Move {
 	p := s.tracer.expander.program
 	return theory.Move{Action: p.Theory.Actions[p.Moves.Index(s.move)], Args: p.Moves.Args(s.move, named)}
+}
+
+// IsGuess reports whether the step is a move with a new name, in a belief whose unknown individuals that might be.
+func (s *Step) IsGuess() bool {
+	e := s.tracer.expander
+	return !s.IsEvent && len(e.next.sorts) > len(e.current.sorts) && slices.ContainsFunc(e.current.members, member.hasUnknown)
 }
 
 // Sensed returns the values that lead to an outcome.

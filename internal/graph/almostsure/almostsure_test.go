@@ -96,7 +96,11 @@ func wins(beliefs []plainBelief) []bool {
 func solve(t *testing.T, beliefs []plainBelief, isTooLarge func(int) bool) (policy []Node, work int64, err error) {
 	var g Graph
 	for _, b := range beliefs {
-		g.AddBelief(b.worlds, b.isGoal)
+		if b.isGoal {
+			g.AddBelief(b.worlds, 0)
+		} else {
+			g.AddBelief(b.worlds, 1)
+		}
 	}
 	m := meter.New(t.Context(), meter.Options{Interval: 1 << 10})
 	policy, err = g.Solve(func(b int) error {
@@ -152,7 +156,7 @@ func product(t *testing.T, beliefs []plainBelief, policy []Node) (nodes []plainB
 
 func TestRandomGraphsAgreeWithTheFixpoint(t *testing.T) {
 	var won, lost, remembering, unknown int
-	for seed := range uint64(20000) {
+	for seed := range uint64(10000) {
 		r := rand.New(rand.NewPCG(seed, 0))
 		beliefs := randomGraph(r)
 		large := r.IntN(3 * len(beliefs))

@@ -5,7 +5,8 @@
 // The beliefs alone do not settle it, since the way from one to the goal may be open to only some of its worlds. So the
 // graph also links the pairs of a belief and one of its worlds (graph.go). The agent wins on the greatest set of beliefs in
 // which each pair has a route to a goal, by steps whose outcomes all stay in the set (region.go). The graph grows only until
-// that decides its root (search.go). Worlds may need different moves, so a policy may need memory (policy.go).
+// that decides its root, breadth first (search.go) and greedily (probe.go). Worlds may need different moves, so a policy may
+// need memory (policy.go).
 package almostsure
 
 import "iter"
@@ -54,6 +55,7 @@ const (
 
 type belief struct {
 	pairs, steps span
+	estimate     int32
 	status       status
 }
 
@@ -70,10 +72,11 @@ type outcome struct {
 
 type link struct{ from, to pair }
 
-// AddBelief adds a belief with so many worlds, and returns its number.
-func (g *Graph) AddBelief(worlds int, isGoal bool) int {
-	b := belief{pairs: span{first: g.pairs, end: g.pairs + pair(worlds)}}
-	if isGoal {
+// AddBelief adds a belief with so many worlds, and returns its number. The estimate of how far it is from a goal is 0 just
+// if it is one, and otherwise only guides the search.
+func (g *Graph) AddBelief(worlds, estimate int) int {
+	b := belief{pairs: span{first: g.pairs, end: g.pairs + pair(worlds)}, estimate: int32(estimate)}
+	if estimate == 0 {
 		b.status = goal
 	}
 	g.beliefs, g.pairs = append(g.beliefs, b), b.pairs.end

@@ -27,13 +27,17 @@ type Expand func(belief int) error
 
 // Solve returns a policy for the root, which the graph must have, or nil if there is none.
 //
-// Whenever the graph has doubled, it is solved twice. A policy that keeps to the explored part is one of the whole. If
-// there is none even with all the rest for a goal, there is none at all. Otherwise the graph grows, where such a hopeful
-// policy could lead.
+// Whenever the graph has grown by some factor, it is solved twice. A policy that keeps to the explored part is one of
+// the whole. If there is none even with all the rest for a goal, there is none at all. Otherwise the graph grows, where such
+// a hopeful policy could lead.
 func (g *Graph) Solve(expand Expand, work *meter.Meter) ([]Node, error) {
 	s := &search{Graph: g, expand: expand}
+	var lost bitset.Set
 	for frontier := []int32{0}; ; {
 		stop := s.grow(frontier)
+		if stop == nil {
+			stop = s.runProbe(lost)
+		}
 		if _, isLimit := limit.Reason(stop); stop != nil && (!isLimit || !work.Poll()) {
 			return nil, stop
 		} else if err := limit.Afford(work.Context(), bytesToSolve*int64(g.size())); err != nil {
@@ -47,7 +51,7 @@ func (g *Graph) Solve(expand Expand, work *meter.Meter) ([]Node, error) {
 		if work.Err() != nil || !hopeful.has(0) {
 			return nil, work.Err()
 		}
-		if frontier = hopeful.frontier(); stop != nil || frontier == nil {
+		if frontier, lost = hopeful.frontier(), hopeful.lost; stop != nil || frontier == nil {
 			return nil, cmp.Or(stop, s.skipped)
 		}
 	}
@@ -59,13 +63,13 @@ type search struct {
 	skipped error // why the first belief was too large
 }
 
-// grow expands beliefs breadth first from a frontier, until the graph has doubled.
+// grow expands beliefs breadth first from a frontier, until the graph is half as large again.
 func (s *search) grow(queue []int32) error {
 	queued := bitset.New(len(s.beliefs))
 	for _, b := range queue {
 		queued.Add(int(b))
 	}
-	for size := max(firstSize, 2*s.size()); len(queue) > 0 && s.size() < size; queue = queue[1:] {
+	for size := max(firstSize, s.size()+s.size()/2); len(queue) > 0 && s.size() < size; queue = queue[1:] {
 		if s.size() > maxSize {
 			return errFull
 		}
