@@ -81,6 +81,9 @@ func (r *reader) atom(n node, place string) (formula, bool) {
 	case (name.word == "at" || name.word == "over") && len(args) == 2 && args[1].isList():
 		r.refuse(name, "timed initial literals or durative actions")
 	case p != nil:
+		if !r.isQuery {
+			r.noteImplied(p, args)
+		}
 		terms, ok := r.terms(args)
 		atom := formula{span: n.span, op: atomic, predicate: p, terms: terms}
 		if !r.takes(name, len(p.params), len(args)) || !ok {
@@ -106,15 +109,17 @@ func (r *reader) terms(items []node) ([]*term, bool) {
 }
 
 func (r *reader) term(n node) *term {
-	switch {
-	case r.scope[n.word] != nil:
-		return r.scope[n.word]
-	case r.objects.byName[n.word] != nil:
-		o := r.objects.byName[n.word]
+	if v := r.scope[n.word]; v != nil {
+		return v
+	} else if o := r.objects.byName[n.word]; o != nil {
 		if r.inAction {
 			o.inAction = true
 		}
 		return o
+	}
+	switch {
+	case r.implied.byName[n.word] != nil:
+		return r.implied.byName[n.word]
 	case n.isList():
 		r.errorf(n, "expected an object or a variable, found %s", n)
 	case n.word[0] == '?':

@@ -208,6 +208,9 @@ func scale(places int) int { return decimal{digits: 1}.times(places) }
 func payable(effects []effect) formula {
 	var parts []formula
 	for _, e := range effects {
+		if e.kind == change {
+			continue
+		}
 		inner := payable(slices.Concat(e.branches...))
 		switch {
 		case e.kind == payment && e.formula.op == valued && !isAlwaysValued(e.formula):

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"ken.example/ken/internal/support/seq"
 	"ken.example/ken/internal/support/source"
 )
 
@@ -151,15 +152,23 @@ func (r *reader) extent(types []string) *extent {
 			queue = append(queue, r.subtypes[queue[0]]...)
 		}
 	}
-	e := &extent{types: types, has: map[string]bool{}}
+	e := &extent{types: types, within: within, has: map[string]bool{}}
 	for _, o := range r.objects.all {
-		if within[rootType] || slices.ContainsFunc(o.types, func(t string) bool { return within[t] }) {
+		if e.covers(o.types) {
 			e.members = append(e.members, o)
 			e.has[o.name] = true
 		}
 	}
 	r.extents[key] = e
 	return e
+}
+
+// rangeOf returns the objects of the type that a predicate declares for an argument.
+func (r *reader) rangeOf(p *predicate, i int) *extent {
+	if p.ranges == nil {
+		p.ranges = seq.Map(p.types, r.extent)
+	}
+	return p.ranges[i]
 }
 
 // bind brings a list of variables into scope, until leave is called.

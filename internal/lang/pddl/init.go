@@ -85,7 +85,7 @@ func (r *reader) literal(n node, place string) (literal, bool) {
 
 // key identifies a ground atom.
 func key(atom formula) string {
-	words := []string{atom.predicate.name}
+	words := append(make([]string, 0, 8), atom.predicate.name) // most fit, and then stay on the stack
 	for _, t := range atom.terms {
 		words = append(words, t.name)
 	}

@@ -42,6 +42,10 @@ func TestWorldCounts(t *testing.T) {
 	for init, want := range map[string]int{
 		"":                                                1,
 		"(oneof (p) (not (p)))":                           2,
+		"(invariant (p) (q))":                             3,
+		"(at-least-one (p) (not (p)))":                    2,
+		"(exactly-one (p) (q) (r a))":                     3,
+		"(at-most-one (p) (q) (r a) (p))":                 4,
 		"(oneof (p) (p) (q))":                             2,
 		"(oneof (p) (not (p)) (q))":                       2,
 		"(oneof (p) (q)) (oneof (q) (r a))":               2,

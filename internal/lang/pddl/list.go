@@ -49,47 +49,62 @@ func (n node) String() string {
 
 // lists parses a stretch of a file, and reports whether its parentheses are sound.
 func (r *reader) lists(file *source.File, start, end int) ([]node, bool) {
-	open := []node{{}}
+	// The items of the open lists share one stack, so that each list is allocated once, at its size.
+	var stack []node
+	var open []int // the place of each open list in the stack, before its items
+	closeLast := func(end int) {
+		at := open[len(open)-1]
+		stack[at].span.End, stack[at].items = end, slices.Clone(stack[at+1:])
+		stack, open = stack[:at+1], open[:len(open)-1]
+	}
 	for at := start; at < end; {
 		rest, pos := file.Text[at:end], source.Pos{File: file, Offset: at}
 		c, size := utf8.DecodeRuneInString(rest)
-		last := len(open) - 1
 		switch {
 		case unicode.IsSpace(c):
 		case c == ';':
 			comment, _, _ := strings.Cut(rest, "\n")
 			size = len(comment)
-		case c == '(' && last == maxNesting:
+		case c == '(' && len(open) == maxNesting:
 			r.errs.Errorf(pos, "parentheses nest more than %d deep", maxNesting)
 			return nil, false
 		case c == '(':
-			open = append(open, node{span: source.Span{Pos: pos}})
-		case c == ')' && last == 0:
+			open, stack = append(open, len(stack)), append(stack, node{span: source.Span{Pos: pos}})
+		case c == ')' && len(open) == 0:
 			r.errs.Errorf(pos, "this ) closes nothing").WithHint("it is one too many, or an earlier one is")
 			return nil, false
 		case c == ')':
-			open[last].span.End = at + size
-			open[last-1].items = append(open[last-1].items, open[last])
-			open = open[:last]
+			closeLast(at + size)
 		default:
-			if more := strings.IndexFunc(rest[size:], endsWord); more >= 0 {
-				size += more
-			} else {
-				size = len(rest)
-			}
-			word := strings.ToLower(strings.Map(source.Lookalike, rest[:size]))
-			open[last].items = append(open[last].items, node{span: source.Span{Pos: pos, End: at + size}, word: word})
+			var word string
+			word, size = firstWord(rest)
+			stack = append(stack, node{span: source.Span{Pos: pos, End: at + size}, word: word})
 		}
 		at += size
 	}
-	if len(open) > 1 {
-		r.errorf(unclosed(open[len(open)-1]), "this ( is never closed")
+	if len(open) > 0 {
+		closeLast(end)
+		r.errorf(unclosed(stack[len(stack)-1]), "this ( is never closed")
 		return nil, false
 	}
-	return open[0].items, true
+	return stack, true
 }
 
-func endsWord(c rune) bool { return c == '(' || c == ')' || c == ';' || c == '?' || unicode.IsSpace(c) }
+// firstWord returns the word that text starts with, in lower case, and its size as written.
+func firstWord(text string) (word string, size int) {
+	isASCII := true
+	for i, c := range text {
+		if i > 0 && (c == '(' || c == ')' || c == ';' || c == '?' || unicode.IsSpace(c)) {
+			text = text[:i]
+			break
+		}
+		isASCII = isASCII && c < utf8.RuneSelf
+	}
+	if isASCII {
+		return strings.ToLower(text), len(text)
+	}
+	return strings.ToLower(strings.Map(source.Lookalike, text)), len(text)
+}
 
 // unclosed finds the likely culprit in a list that the text ends in: the section that swallowed the next.
 func unclosed(list node) node {

@@ -54,9 +54,15 @@ type term struct {
 type extent struct {
 	span    source.Span // of the first variable with this range
 	types   []string
+	within  map[string]bool // those types, and their subtypes
 	members []*term
 	has     map[string]bool
 	class   class
+}
+
+// covers reports whether an object of some types belongs to e.
+func (e *extent) covers(types []string) bool {
+	return e.within[rootType] || slices.ContainsFunc(types, func(t string) bool { return e.within[t] })
 }
 
 func (e *extent) meets(other *extent) bool {
@@ -69,6 +75,7 @@ type predicate struct {
 	name    string
 	params  []string
 	types   [][]string // of each parameter, though arguments are not held to them
+	ranges  []*extent  // of those types, once they are needed
 	classes []class    // one for each parameter
 
 	used, changed, isDerived bool
@@ -118,7 +125,7 @@ var falsehood = formula{op: or}
 
 // join makes a flat conjunction or disjunction.
 func join(op connective, parts ...formula) formula {
-	joined := formula{op: op}
+	joined := formula{op: op, parts: make([]formula, 0, len(parts))}
 	for _, part := range parts {
 		if part.op == op {
 			joined.parts = append(joined.parts, part.parts...)

@@ -9,7 +9,7 @@ import (
 )
 
 // maxSeen limits the atoms that all actions together must sense for their outcomes to be seen.
-const maxSeen = 1_000_000
+const maxSeen = 200_000
 
 // reading says whether the agent sees outcomes. Unless that is chosen, it does in a FOND task: one that declares
 // :non-deterministic, has one initial state and observes nothing. The result is empty if no effect has a oneof.
@@ -37,10 +37,15 @@ func (m *model) seeOutcomes(ctx context.Context) error {
 		seen := map[string]bool{}
 		for _, atom := range chosenAtoms(a.effects, false) {
 			bound := slices.DeleteFunc(variablesOf(atom), func(v *term) bool { return v.isParameter })
+			instances := 1
+			for _, v := range bound {
+				instances = min(instances*len(v.over.members), maxSeen+1)
+			}
+			if room -= instances; room < 0 {
+				return tooManySeen(atom.span.Pos)
+			}
 			for instance := range atom.instances(bound) {
-				if room--; room < 0 {
-					return tooManySeen(atom.span.Pos)
-				} else if name := key(instance); !seen[name] {
+				if name := key(instance); !seen[name] {
 					seen[name], a.observed = true, append(a.observed, instance)
 				}
 			}

@@ -5,9 +5,9 @@
 // planning under uncertainty.
 //
 // A task is parsed into lists (list.go), checked into a model (reader.go, declare.go, action.go, body.go, cost.go,
-// derived.go, init.go, types.go), given the sensing that shows its outcomes (outcomes.go) and finite sorts (sorts.go), and
-// lowered to a syntax tree (lower*.go) whose spans are in the PDDL files. That one tree is both resolved and printed.
-// move.go, literal.go and schedule.go read the plans and policies that other planners write.
+// derived.go, init.go, types.go, implied.go), given the sensing that shows its outcomes (outcomes.go) and finite sorts
+// (sorts.go), and lowered to a syntax tree (lower*.go) whose spans are in the PDDL files. That one tree is both resolved
+// and printed. move.go, literal.go and schedule.go read the plans and policies that other planners write.
 package pddl
 
 import (

@@ -65,6 +65,34 @@ var lowerings = []struct{ name, domain, problem, want string }{
 		"(:goal (q))", "when p { either { add q } or { } or { del p } }"},
 	{"sensing", "(:predicates (p) (q)) (:action a :observe (p)) (:action b :observe ((p) (not (p)))) (:action c :observe ((p) (q)))",
 		"(:goal (q))", "action a { senses after p } action b { senses after p } action c { senses after p senses after q }"},
+	{"costs", "(:predicates (p ?x)) (:functions (total-cost) - number (p ?x) (unused) (fee) -number)" +
+		"(:action a :parameters (?x) :effect (and (increase (total-cost) (fee)) (oneof (increase total-cost 2) (when (p ?x) (increase (total-cost) (p ?x))))))",
+		"(:objects a b) (:init (= (total-cost) 0.0) (= (p a) 169009) (= (p b) 0) (= (unused) -0.5) (= (fee) 1)) (:goal ()) (:metric minimize (total-cost))",
+		"rigid p_2(x: object) rigid p(x: object): 0..169009? rigid fee: 0..1? action a(x: object) { cost fee either { cost 2 } or { when p_2(x) { cost p(x) } } } " +
+			"init p_2 = {} init p = {(a, 169009), (b, 0)} init fee = {1}"},
+	{"decimal costs", "(:functions (f)) (:action a :effect (and (increase (total-cost) 2) (increase (total-cost) (f)) (increase (total-cost) .50)))",
+		"(:init (= (f) 0.25)) (:goal ()) (:metric minimize (total-cost))",
+		"multiplied by 100, to make them whole. rigid f: 0..25? action a { cost 200 cost f cost 50 }"},
+	{"a cost with no value", "(:predicates (p ?x)) (:functions (cost ?x)) (:action a :effect (forall (?cost) (when (p ?cost) (increase (total-cost) (cost ?cost)))))",
+		"(:objects a none) (:init (= (cost a) 1)) (:goal ()) (:metric minimize (total-cost))",
+		"pre forall cost_2: object. p(cost_2) -> cost(cost_2) != none forall cost_2: object { when p(cost_2) { cost cost(cost_2) } }"},
+	{"no metric", "(:functions (f ?x)) (:action a :parameters (?x) :effect (increase (total-cost) (f ?x))) (:action b :effect (increase (total-cost) 1))",
+		"(:objects a b) (:init (= (f a) 1)) (:goal ())", "action a(x: object) { pre f(x) != none } action b { }"},
+	{"total time", "(:functions) (:action a :effect (increase (total-cost) 1))", "(:goal ()) (:metric minimize (total-time))", "action a { }"},
+	{"a metric and no increase", "(:action a) (:action b)", "(:goal ()) (:metric minimize (total-cost))", "action a { cost 0 } action b { }"},
+	{"rules", "(:types s t u) (:predicates (e ?x ?y) (r ?x) (never)) (:derived (r ?x - s) (and)) (:derived (never) (exists (?z - u) (r ?z)))" +
+		"(:derived (r ?y - t) (exists (?x) (and (r ?x) (e ?x ?y)))) (:derived (r ?z - u) (and)) (:derived (cut) (not (r b)))",
+		"(:objects a - s b - t) (:goal (r b))",
+		"derived r(x: object) := is_s(x) | (is_t(x) & (exists x_inner: object. r(x_inner) & e(x_inner, x))) derived never := false derived cut := !r(b)"},
+	{"one name for several actions", "(:types s t) (:action a) (:action a :parameters (?x - s)) (:action a :parameters (?x - t))",
+		"(:objects b - s c - t) (:goal ())", "action a { } action a_2(x: s) { } action a_3(x: t) { }"},
+	{"actions that are never both possible", "(:predicates (p ?x) (q ?x ?y)) (:action a :parameters (?x) :precondition (p ?x) :effect (not (p ?x)))" +
+		"(:action a :parameters (?y) :precondition (not (p ?y)) :effect (forall (?x) (q ?x ?y)))", "(:objects b) (:goal ())",
+		"action a(x: object) { pre p(x) | !p(x) when p(x) { del p(x) } when !p(x) { forall x_inner: object { add q(x_inner, x) } } }"},
+	{"sensors", "(:predicates (p ?x) (q)) (:sensor eye :parameters (?x) :condition (q) :sense (p ?x) (q))",
+		"(:objects a b) (:init (invariant (p a) (p b))) (:goal ())", "action eye(x: object) { pre q senses after p(x) senses after q }"},
+	{"implied objects", "(:types status) (:predicates (is ?s - status)) (:action a :effect (is well))",
+		"(:init (is hurt)) (:goal (is well))", "sort status = {well, hurt}"},
 	{"counts", "(:predicates (p ?x) (q ?x ?y))", "(:objects a b) (:init (oneof (p a) (p b)) (oneof (q a a) (q a b)) (q b b)) (:goal ())",
 		"init forall x, y. q(x, y) -> x = a & y = a | x = a & y = b | x = b & y = b init q(b, b) init count(p) = 1 init count(y. q(a, y)) = 1"},
 }
@@ -122,6 +150,7 @@ func TestCancel(t *testing.T) {
 
 func TestMove(t *testing.T) {
 	task := mustRead(t, "(:types van - vehicle) (:predicates (at ?v ?p)) (:action next) (:action tow :parameters (?v - vehicle))"+
+		"(:action next :parameters (?v - van)) (:action next :parameters (?p - place))"+
 		"(:action drive-to :parameters (?v - van ?p - place) :effect (at ?v ?p))", "(:objects V-1 - van bike - vehicle Dock - place) (:goal ())")
 	const drive = "(drive-to v-1 dock)"
 	for text, want := range map[string]string{
@@ -129,6 +158,9 @@ func TestMove(t *testing.T) {
 		"0.001: ( DRIVE-TO V-1 Dock ) [1.00]": drive,
 		"step  3: DRIVE-TO V-1 DOCK":          drive,
 		"(drive-to v-1 dock) (1) ; go (now":   drive,
+		"(next dock)":                         "(next dock)",
+		"(next v-1)":                          "(next v-1)",
+		"(next bike)":                         "action:1:7: bike is not of type van, which next needs for ?v",
 		"(next )":                             "(next)",
 		"1: (drive-too v-1 dock)":             "action:1:5: there is no action drive-too / did you mean `drive-to`?",
 		"(drive-to v-1 dok)":                  "action:1:15: there is no object dok / did you mean `dock`?",
@@ -144,6 +176,28 @@ func TestMove(t *testing.T) {
 			got = task.Spell(move.Action.Name, move.Args)
 		}
 		if got != want {
+			t.Errorf("%q: got %s, want %s", text, got, want)
+		}
+	}
+}
+
+func TestLiteral(t *testing.T) {
+	task := mustRead(t, "(:types s t) (:predicates (is-at ?x - s) (un-used ?x))", "(:objects a - s b - t) (:goal (is-at a))")
+	for text, want := range map[string]string{
+		"(IS-AT a)":             "(is-at a) true, absent false",
+		" (not (is-at a)) ":     "(is-at a) false, absent false",
+		"(is-at b)":             "(is-at b) true, absent true",
+		"(not (un-used a))":     "(un-used a) false, absent true",
+		"(is-at c)":             "literal:1:8: there is no object c",
+		"(is-at a) (is-at a)":   "literal:1:1: expected one literal",
+		"(not (not (is-at a)))": "literal:1:7: not cannot be used in a literal",
+	} {
+		fact, holds, err := task.Literal(text)
+		got := describe(err)
+		if err == nil {
+			got = fmt.Sprintf("%s %t, absent %t", task.Spell(fact.Fluent.Name, fact.Args), holds, fact.Fluent.Index == Absent)
+		}
+		if !strings.HasPrefix(got, want) {
 			t.Errorf("%q: got %s, want %s", text, got, want)
 		}
 	}

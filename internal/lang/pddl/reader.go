@@ -19,6 +19,7 @@ type reader struct {
 	subtypes map[string][]string
 	extents  map[string]*extent
 	scope    map[string]*term
+	implied  table[*term] // objects that are used but not declared
 	// borrowed has the names that variables in scope have taken from those of another action or rule.
 	borrowed            []string
 	inAction, hasMetric bool
@@ -79,6 +80,7 @@ func readModel(ctx context.Context, domainFile, problemFile *source.File) (*mode
 	} else if len(goals) > 1 {
 		r.errorf(goals[1], "there is already a :goal").WithHint("join the two with (and …)")
 	}
+	r.declareImplied()
 	r.scaleCosts()
 	if err := r.checkStrata(ctx); err != nil {
 		return nil, err

@@ -35,7 +35,8 @@ func inferSorts(m *model) []*extent {
 	}
 	for _, a := range m.possibleActions() {
 		s.bind(a.params)
-		s.formula(join(and, slices.Concat(a.observed, []formula{a.pre})...))
+		s.formula(formula{op: and, parts: a.observed})
+		s.formula(a.pre)
 		s.effects(a.effects)
 	}
 	for _, f := range m.init.facts.all {

@@ -95,13 +95,13 @@ func (r *reader) mismatch(at source.Pos, format string, args ...any) {
 // noteArguments notes the first argument of an atom that cannot have the type that its predicate declares.
 func (r *reader) noteArguments(at node, atom formula) {
 	for i, t := range atom.terms {
-		wanted := r.extent(atom.predicate.types[i])
+		wanted := r.rangeOf(atom.predicate, i)
 		fits := func(o *term) bool { return wanted.has[o.name] }
 		types, values := t.types, []*term{t}
 		if t.over != nil {
 			types, values = t.over.types, t.over.members
 		}
-		if len(values) > 0 && !slices.ContainsFunc(values, fits) {
+		if len(values) > 0 && r.implied.byName[t.name] == nil && !slices.ContainsFunc(values, fits) {
 			r.mismatch(at.span.Pos, "in (%s), %s has type %s, but argument %d of %s has type %s",
 				key(atom), t.name, either(types), i+1, atom.predicate.name, either(wanted.types))
 			return
