@@ -20,7 +20,7 @@ func (p *problem) cheapest(bound int) (plan task.Plan, atLeast int) {
 		if round%(leaderTurns+1) == 0 {
 			s = other
 		}
-		if p.takeTurn(s.step) {
+		if p.takeTurn(s) {
 			return s.plan, max(leader.atLeast, other.atLeast)
 		}
 	}
@@ -40,7 +40,6 @@ type aStar struct {
 	next    forward.State
 	actions []int32
 	atLeast int
-	plan    task.Plan
 }
 
 type estimate struct {

@@ -1,10 +1,10 @@
 // Package classical plans for a task with one initial world and no choices, with costs and derived atoms.
 //
 // It first finds the pairs of atoms that can hold together on the way to the goal (pairs.go), and drops the actions that
-// are in no plan (problem.go). For a first plan two complete searches take turns by work. One is LAMA's (greedy.go), with
-// relaxed plans and landmarks (landmarks.go), and the other is best-first width search (width.go). Both ignore costs, and
-// both use novelty (novelty.go). The plan then loses the actions that it can do without, and weighted A* looks briefly for
-// a cheaper one (polish.go).
+// are in no plan (problem.go). For a first plan three complete searches take turns by work. One is LAMA's (greedy.go), with
+// relaxed plans and landmarks (landmarks.go). The second is the same, but carries out its relaxed plans (lookahead.go), and
+// the third is best-first width search (width.go). All ignore costs, and all use novelty (novelty.go). The plan then loses
+// the actions that it can do without, and weighted A* looks briefly for a cheaper one (polish.go).
 //
 // For a cheapest plan two A* searches take turns (astar.go): one with LM-cut (lmcut.go), and one that is blind.
 package classical
@@ -65,20 +65,25 @@ func (p *problem) firstPlan() (plan task.Plan, found bool) {
 	if p.space.IsGoal(p.start) {
 		return task.Plan{}, true
 	}
-	greedy, width := newGreedy(p), newWidth(p)
-	for {
-		if p.takeTurn(greedy.step) {
-			return greedy.plan, greedy.plan != nil
-		} else if p.takeTurn(width.step) {
-			return width.plan, width.plan != nil
+	marks := newLandmarks(p)
+	searches := []search{newGreedy(p, marks, false), newGreedy(p, marks, true), newWidth(p)}
+	for i := 0; ; i++ {
+		if s := searches[i%len(searches)]; p.takeTurn(s) {
+			return s.result(), s.result() != nil
 		}
 	}
 }
 
-// takeTurn repeats a step until it says that its search is over, and reports whether it did, or the meter stopped.
-func (p *problem) takeTurn(step func() (isOver bool)) bool {
+// search goes a step at a time, so that it can take turns.
+type search interface {
+	step() (isOver bool)
+	result() task.Plan
+}
+
+// takeTurn reports whether the search is over, or the meter has stopped.
+func (p *problem) takeTurn(s search) bool {
 	for end := p.meter.Spent() + turn; p.meter.Spent() < end; {
-		if !p.meter.Spend(16) || step() {
+		if !p.meter.Spend(16) || s.step() {
 			return true
 		}
 	}

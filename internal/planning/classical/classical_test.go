@@ -81,27 +81,29 @@ func TestEachSearchIsRightAlone(t *testing.T) {
 		p, err := newProblem(problem, new(meter.New(t.Context(), meter.Options{Interval: 64})), int(seed%3/2*longPairing+seed%50*500))
 		if err != nil {
 			t.Fatal(err)
-		} else if exists && least == 0 && p.space.IsGoal(p.start) {
+		} else if p.space.IsGoal(p.start) {
 			continue
 		}
-		costOf := func(name string, step func() bool, plan *task.Plan) int {
-			for !step() {
+		run := func(s search) (cost int) {
+			for !s.step() {
 			}
-			if (*plan != nil) != exists || exists && !testtask.IsValid(problem, p.original(*plan)) {
-				t.Fatalf("seed %d: %s found %v; a plan exists: %v", seed, name, *plan, exists)
+			plan := p.original(s.result())
+			if (s.result() != nil) != exists || exists && !testtask.IsValid(problem, plan) {
+				t.Fatalf("seed %d: %T found %v; a plan exists: %v", seed, s, plan, exists)
 			}
-			return testtask.Cost(problem, p.original(*plan))
+			return testtask.Cost(problem, plan)
 		}
-		greedy, width := newGreedy(p), newWidth(p)
-		costOf("width", width.step, &width.plan)
-		if first := costOf("greedy", greedy.step, &greedy.plan); exists {
-			if plan := p.original(p.polish(greedy.plan)); !testtask.IsValid(problem, plan) || testtask.Cost(problem, plan) > first {
-				t.Fatalf("seed %d: polishing made %v of %v", seed, plan, greedy.plan)
+		marks := newLandmarks(p)
+		for _, s := range []search{newGreedy(p, marks, false), newGreedy(p, marks, true), newWidth(p)} {
+			if first := run(s); exists {
+				if plan := p.original(p.polish(s.result())); !testtask.IsValid(problem, plan) || testtask.Cost(problem, plan) > first {
+					t.Fatalf("seed %d: polishing made %v of %v", seed, plan, s.result())
+				}
 			}
 		}
 		for _, heuristic := range []*lmCut{nil, newLMCut(p)} {
 			s := newAStar(p, heuristic, least+1+int(seed%7/3*100))
-			if cost := costOf("A*", s.step, &s.plan); exists && (cost != least || s.atLeast != least) {
+			if cost := run(s); exists && (cost != least || s.atLeast != least) {
 				t.Fatalf("seed %d: A* found a cost of %d, at least %d; want %d", seed, cost, s.atLeast, least)
 			}
 		}

@@ -1,9 +1,9 @@
 package classical
 
 import (
+	"math/rand/v2"
 	"slices"
 
-	"ken.example/ken/internal/finite/task"
 	"ken.example/ken/internal/planning/forward"
 )
 
@@ -15,14 +15,18 @@ type greedy struct {
 	marks      *landmarks
 	relaxation *forward.Relaxation
 	novelties  *novelties
-	reached    sets // by state, the landmarks on the path to it
+	reached    sets   // by state, the landmarks on the path to it
+	isExpanded []bool // by state; a lookahead passes states without expanding them
+
+	// A search that is hasty has both of these. It looks ahead from each state, and tries actions in a random order.
+	lookahead *lookahead
+	random    *rand.Rand
 
 	queues                [queueKinds]buckets[fan]
 	turns                 [queueKinds]int
 	leastSteps, leastLeft int // the best estimates so far
 	next                  forward.State
 	actions               []int32
-	plan                  task.Plan
 }
 
 // fan is the actions that a queue has yet to try in a state.
@@ -32,7 +36,8 @@ type fan struct {
 }
 
 const (
-	preferredByRelaxedPlan = iota
+	lookaheads = iota
+	preferredByRelaxedPlan
 	preferredByLandmarks
 	allByRelaxedPlan
 	allByLandmarks
@@ -43,14 +48,17 @@ const (
 // boost is how many turns the queues of preferred actions gain when an estimate reaches a new low.
 const boost = 1000
 
-func newGreedy(p *problem) *greedy {
-	marks := newLandmarks(p)
+func newGreedy(p *problem, marks *landmarks, isHasty bool) *greedy {
 	s := &greedy{
 		problem: p, marks: marks, relaxation: forward.NewRelaxation(p.task, p.graph, p.meter), novelties: newNovelties(p),
-		reached: sets{size: len(marks.all)}, leastSteps: forward.DeadEnd, leastLeft: forward.DeadEnd, next: p.space.NewState(),
+		reached: sets{size: len(marks.all)}, isExpanded: []bool{true},
+		leastSteps: forward.DeadEnd, leastLeft: forward.DeadEnd, next: p.space.NewState(),
+	}
+	if isHasty {
+		s.lookahead, s.random = newLookahead(p), rand.New(rand.NewPCG(0, 0))
 	}
 	s.add(p.start, edge{}, p.meter)
-	s.expand(s.reached.add(nil), s.next)
+	s.expand(s.reached.add(nil), p.space.NewState())
 	return s
 }
 
@@ -60,20 +68,53 @@ func (s *greedy) step() (isOver bool) {
 		return true
 	}
 	by := s.pop()
-	before := s.State(by.from)
-	if _, isViable := s.apply(s.next, before, by.action); !isViable {
-		return false
-	}
-	id, isNew := s.add(s.next, by, s.meter)
-	if !isNew {
+	id, isViable := s.follow(by)
+	if !isViable || s.isExpanded[id] {
 		return false
 	} else if s.space.IsGoal(s.next) {
 		s.plan = s.planTo(id)
 		return true
 	}
-	s.reached.add(s.reached.at(by.from))
-	s.expand(id, before)
+	s.isExpanded[id] = true
+	s.expand(id, s.State(by.from))
 	return false
+}
+
+// follow numbers the state that an edge leads to.
+func (s *greedy) follow(by edge) (id int32, isViable bool) {
+	if _, isViable = s.apply(s.next, s.State(by.from), by.action); !isViable {
+		return 0, false
+	}
+	id, isNew := s.add(s.next, by, s.meter)
+	if isNew {
+		s.reached.add(s.reached.at(by.from))
+		s.isExpanded = append(s.isExpanded, false)
+	}
+	return id, true
+}
+
+// lookAhead follows the last relaxed plan from its state, and queues the last step, so that its end is expanded.
+func (s *greedy) lookAhead(id int32, steps int) {
+	s.lookahead.begin(s.relaxation.Plan())
+	var last edge
+	taken := 0
+	for ; s.meter.Spend(16) && !s.space.IsGoal(s.State(id)); taken++ {
+		action, found := s.lookahead.next(s.State(id))
+		if !found {
+			break
+		}
+		by := edge{from: id, action: action}
+		to, isViable := s.follow(by)
+		if !isViable {
+			break
+		}
+		id, last = to, by
+		s.marks.advance(s.reached.at(id), s.State(id))
+		s.meter.Add(6 * len(s.marks.all))
+	}
+	if taken > 1 {
+		s.queues[lookaheads].push(steps, fan{from: last.from, actions: []int32{last.action}})
+	}
 }
 
 func (s *greedy) pop() edge {
@@ -106,9 +147,13 @@ func (s *greedy) expand(id int32, before forward.State) {
 		s.leastSteps, s.leastLeft = min(s.leastSteps, steps), min(s.leastLeft, left)
 		s.turns[preferredByRelaxedPlan] -= boost
 		s.turns[preferredByLandmarks] -= boost
+		s.turns[lookaheads] -= boost
 	}
 	s.actions = s.space.Applicable(s.actions, state)
 	all := slices.Clone(s.actions)
+	if s.random != nil {
+		s.random.Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
+	}
 	var preferred []int32
 	for _, action := range s.relaxation.Plan() {
 		if state.Satisfies(&s.task.Actions[action].Pre) {
@@ -125,4 +170,7 @@ func (s *greedy) expand(id int32, before forward.State) {
 	push(allByRelaxedPlan, steps, all)
 	push(allByLandmarks, left, all)
 	push(allByNovelty, s.novelties.record(uint32(left), state, before)*(len(s.marks.all)+1)+left, all)
+	if s.lookahead != nil {
+		s.lookAhead(id, steps)
+	}
 }

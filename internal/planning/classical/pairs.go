@@ -160,6 +160,7 @@ func newPairing(t *task.Task, m *meter.Meter) *pairing {
 	h.outlines = make([]outline, len(t.Actions))
 	for i := 0; i < len(t.Actions) && m.Spend(256+32*len(t.Actions[i].Effects)); i++ {
 		h.outlines[i] = newOutline(&t.Actions[i], h.derived)
+		m.Add(len(h.outlines[i].before) * len(h.outlines[i].dels) / 2)
 	}
 	return h
 }

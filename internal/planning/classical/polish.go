@@ -16,9 +16,9 @@ const (
 )
 
 // polish returns the cheapest plan that it finds before its budget ends or it is stopped. It restarts weighted A* with ever
-// lower weights (Richter, Thayer and Ruml, ICAPS 2010), for about as long as the first plan took.
+// lower weights (Richter, Thayer and Ruml, ICAPS 2010), for about as long as the first plan took, and a few estimates for each step.
 func (p *problem) polish(plan task.Plan) task.Plan {
-	budget := min(mostSearchBudget, leastSearchBudget+int(p.meter.Spent()))
+	budget := min(mostSearchBudget, leastSearchBudget+int(p.meter.Spent())+16*len(plan)*p.graph.Needs.Size())
 	p.meter.Attempt(eliminationBudget, func() { plan = p.eliminate(plan) })
 	p.meter.Attempt(budget, func() {
 		r := forward.NewRelaxation(p.task, p.graph, p.meter)

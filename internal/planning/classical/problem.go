@@ -70,6 +70,7 @@ type edge struct{ from, action int32 }
 type tree struct {
 	forward.Registry
 	edges []edge
+	plan  task.Plan // nil until the search has found one
 }
 
 const root = 0
@@ -83,6 +84,8 @@ func (t *tree) add(state forward.State, by edge, m *meter.Meter) (id int32, isNe
 	}
 	return id, isNew
 }
+
+func (t *tree) result() task.Plan { return t.plan }
 
 func (t *tree) planTo(id int32) task.Plan {
 	plan := task.Plan{}

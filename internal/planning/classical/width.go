@@ -3,7 +3,6 @@ package classical
 import (
 	"math/bits"
 
-	"ken.example/ken/internal/finite/task"
 	"ken.example/ken/internal/planning/forward"
 	"ken.example/ken/internal/support/bitset"
 )
@@ -14,7 +13,6 @@ import (
 type width struct {
 	*problem
 	tree
-	goals      []task.Literal
 	relaxation *forward.Relaxation
 	novelties  *novelties
 	queue      buckets[edge]
@@ -23,7 +21,6 @@ type width struct {
 
 	next    forward.State
 	actions []int32
-	plan    task.Plan
 }
 
 type progress struct {
@@ -33,7 +30,7 @@ type progress struct {
 
 func newWidth(p *problem) *width {
 	s := &width{
-		problem: p, goals: forward.Required(&p.task.Goal), relaxation: forward.NewRelaxation(p.task, p.graph, p.meter),
+		problem: p, relaxation: forward.NewRelaxation(p.task, p.graph, p.meter),
 		novelties: newNovelties(p), ahead: sets{size: len(p.task.Atoms)}, next: p.space.NewState(),
 	}
 	s.add(p.start, edge{}, p.meter)
@@ -95,14 +92,14 @@ func (s *width) expand(id int32) {
 			continue
 		}
 		now := s.measure(id, s.next)
-		if now.unmet == 0 && s.space.IsGoal(s.next) {
+		if now.unmet == 0 {
 			s.plan = append(s.planTo(id), int(action))
 			return
 		} else if now.unmet < s.progress[id].unmet {
 			now.passed = 0
 		}
 		novelty := s.novelties.record(uint32(now.unmet)<<16^uint32(now.passed), s.next, state)
-		s.queue.push(novelty*(len(s.goals)+1)+int(now.unmet), edge{from: id, action: action})
+		s.queue.push(novelty*(s.task.Goal.Need+1)+int(now.unmet), edge{from: id, action: action})
 	}
 }
 
@@ -114,12 +111,19 @@ func (s *width) measure(parent int32, state forward.State) progress {
 	return now
 }
 
-func (s *width) unmet(state forward.State) (count int32) {
-	for _, l := range s.goals {
-		if !state.Holds(l) {
-			count++
+// unmet returns how many more of the goal's operands must hold.
+func (s *width) unmet(state forward.State) int32 {
+	goal, missing := &s.task.Goal, s.task.Goal.Need
+	for _, l := range goal.Literals {
+		if state.Holds(l) {
+			missing--
 		}
 	}
-	s.meter.Add(len(s.goals))
-	return count
+	for i := range goal.Parts {
+		if s.meter.Add(4 * goal.Parts[i].Operands()); state.Satisfies(&goal.Parts[i]) {
+			missing--
+		}
+	}
+	s.meter.Add(len(goal.Literals))
+	return int32(max(0, missing))
 }
