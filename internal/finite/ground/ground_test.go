@@ -11,7 +11,9 @@ import (
 	"ken.example/ken/internal/finite/ground"
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/support/limit"
+	"ken.example/ken/internal/support/meter"
 	"ken.example/ken/internal/testkit/must"
+	"ken.example/ken/internal/testkit/testtask"
 	"ken.example/ken/internal/testkit/testtheory"
 )
 
@@ -42,6 +44,23 @@ func TestPruning(t *testing.T) {
 			action knock { add Tired }
 			init !Key & !Open & !Tired
 			goal Open & Tired`, "", ""},
+		{"what a useful action's cost reads is kept, but no action that only costs", `
+			fluent Home, Rain, Wind
+			action walk { add Home  when Rain { cost 5 } }
+			action wait { del Rain }
+			action loiter { when Wind { cost 1 } }
+			action blow { add Wind }
+			init !Home & Rain & !Wind
+			goal Home`, "Home Rain", "wait walk"},
+		{"a derived fact is kept only if it matters and may change", `
+			sort Place = {A, B, C, D}
+			rigid Road(x: Place, y: Place)
+			fluent Open(x: Place)
+			derived Linked(x: Place) := x = A | exists y. Linked(y) & Road(y, x)
+			derived Free(x: Place) := x = A | Open(x) & exists y. Free(y) & Road(y, x)
+			action open(x: Place) { pre !Linked(x) | x = B  add Open(x) }
+			init Road = {(A, B), (B, C), (D, D)} & Open = {}
+			goal Free(B) | Free(C) | Free(D)`, "Free(B) Open(B)", "open(B)"},
 	} {
 		th := testtheory.Parse(t, test.text)
 		problem := must.Get(ground.Task(t.Context(), th, th.Goal, theory.Call))(t)
@@ -52,6 +71,37 @@ func TestPruning(t *testing.T) {
 		if atoms, actions := sorted(problem.Atoms), sorted(actions); atoms != test.atoms || actions != test.actions {
 			t.Errorf("%s: atoms %q and actions %q, want %q and %q", test.name, atoms, actions, test.atoms, test.actions)
 		}
+	}
+}
+
+func TestLargeCostsNeedNoAtoms(t *testing.T) {
+	th := testtheory.Parse(t, `
+		sort Place = {A, B, C}
+		rigid Toll(x: Place): 0..9000000?
+		fluent At: Place
+		action go(x: Place) { At := x  cost Toll(x) + 1  cost Toll(At) }
+		init At = A & Toll = {(A, 7000000), (B, 20)}
+		goal At = B`)
+	problem := must.Get(ground.Task(t.Context(), th, th.Goal, theory.Call))(t)
+	if cost, _ := testtask.Cheapest(problem); !ground.Suits(th, th.Goal) || len(problem.Atoms) > 3 || cost != 7000021 {
+		t.Errorf("the least cost is %d, with the atoms %v", cost, problem.Atoms)
+	}
+}
+
+func TestOnlyATaskTakesDerivedFluents(t *testing.T) {
+	th := testtheory.Parse(t, "fluent On derived Off := !On action press { add On } init !On goal !Off")
+	_, ofOpening := ground.Open(t.Context(), th, th.AllFluents(), nil)
+	problem := &ground.Problem{Theory: th, Kept: th.AllFluents(), Actions: th.Actions}
+	_, ofSystem := ground.NewSupply(problem).System(new(meter.New(t.Context(), meter.Options{})))
+	frame := ground.NewFrame(th, make(theory.FluentSet, len(th.Fluents)), nil)
+	frame.Formula(th.Goal, nil)
+	for _, err := range []error{ofOpening, ofSystem, frame.Err()} {
+		if !errors.Is(err, ground.ErrDerived) {
+			t.Errorf("got error %v", err)
+		}
+	}
+	if !ground.Suits(th, th.Goal) || ground.SuitsCatalogue(th, th.Goal) {
+		t.Error("the theory should suit a task, and no catalogue")
 	}
 }
 
