@@ -33,61 +33,91 @@ func (o *operator) useful() theory.Formula {
 
 // instantiate adds the instances of an operator to the task.
 func (g *grounder) instantiate(o *operator, spell Spelling) {
-	precondition, effects := g.formula(o.pre, o.Params), g.rule(&o.rule, o.Params)
+	precondition, effects := g.formula(g.unchecked(o.pre), o.Params), g.rule(&o.rule, o.Params)
 	senses := seq.Map(o.senses, func(s theory.Sense) func(*task.Action) { return g.sense(s, o.Params) })
 	slots, args := seq.Map(theory.Terms(o.Params), g.slot), make([]theory.Object, len(o.Params))
 	var action task.Action
+	var buffer []task.Effect
 	for _, number := range g.inOrder(o) {
 		if !g.running() {
 			return
 		}
-		for i, value := range o.instances.At(number) {
+		for i, value := range o.instances.At(int(number)) {
 			*slots[i], args[i] = value, g.object(o.Params[i].Sort, value)
 		}
-		if action = (task.Action{Pre: precondition()}); action.Pre.IsFalse() {
+		if action = (task.Action{Pre: precondition(), Effects: buffer[:0]}); action.Pre.IsFalse() {
 			continue
 		}
 		effects(&action, task.Effect{})
 		for _, sense := range senses {
 			sense(&action)
 		}
-		action.Name = spell(o.Name, args)
+		buffer = action.Effects
+		action.Name, action.Effects = spell(o.Name, args), g.effectLists.clone(buffer)
 		g.task.Actions = append(g.task.Actions, action)
 		g.size++
 	}
 }
 
+// unchecked returns the conjuncts of a precondition but for those that are true of every instance which reach has found:
+// the literals that read only what is known and static.
+func (g *grounder) unchecked(pre theory.Formula) theory.Formula {
+	return theory.Conjoin(slices.DeleteFunc(slices.Clone(theory.Conjuncts(pre)), func(f theory.Formula) bool {
+		if not, ok := f.(theory.Not); ok {
+			f = not.Body
+		}
+		for fluent := range theory.FluentsOf(f) {
+			if t := g.tables[fluent.Index]; !t.static || !t.isKnown {
+				return false
+			}
+		}
+		return len(theory.Operands(f)) == 0
+	})...)
+}
+
 // inOrder sorts the instances of an operator as a join on the static fluents would meet them. So actions come in the
 // order in which the theory is written, whatever the order in which they were reached.
-func (g *grounder) inOrder(o *operator) []int {
-	var ranks []func() int
+func (g *grounder) inOrder(o *operator) []int32 {
+	var levels []func() int
 	for vars, conjuncts := o.Params, theory.Conjuncts(o.useful()); len(vars) > 0 && o.instances.Len() > 1; {
 		source, rest := g.source(vars, conjuncts, func(t *table) bool { return t.closed && t.static })
 		if source != nil {
 			row := g.row(*source)
-			ranks = append(ranks, func() int { return row().rank })
+			levels = append(levels, func() int { return row().rank })
 		} else {
-			slot := g.slot(vars[0])
-			ranks = append(ranks, func() int { return *slot })
+			slot, low := g.slot(vars[0]), vars[0].Sort.Range.Low
+			levels = append(levels, func() int { return *slot - low })
 		}
 		vars = rest
 	}
-	slots, keys := seq.Map(theory.Terms(o.Params), g.slot), make([]int, 0, len(ranks)*o.instances.Len())
-	numbers := seq.Range(0, o.instances.Len())
-	for _, number := range numbers {
-		if !g.running() {
-			return nil
+	slots := seq.Map(theory.Terms(o.Params), g.slot)
+	order, ranks := seq.Range(0, int32(o.instances.Len())), make([]int, o.instances.Len())
+	for _, rank := range slices.Backward(levels) { // a radix sort
+		for number := 0; number < len(ranks) && g.running(); number++ {
+			for i, value := range o.instances.At(number) {
+				*slots[i] = value
+			}
+			ranks[number] = rank()
 		}
-		for i, value := range o.instances.At(number) {
-			*slots[i] = value
-		}
-		for _, rank := range ranks {
-			keys = append(keys, rank())
-		}
+		order = sortedBy(order, ranks)
 	}
-	key := func(number int) []int { return keys[number*len(ranks):][:len(ranks)] }
-	slices.SortFunc(numbers, func(a, b int) int { return slices.Compare(key(a), key(b)) })
-	return numbers
+	return order
+}
+
+// sortedBy is a stable counting sort of numbers, each of which has a small rank.
+func sortedBy(numbers []int32, ranks []int) []int32 {
+	starts, sorted := make([]int32, slices.Max(ranks)+2), make([]int32, len(numbers))
+	for _, rank := range ranks {
+		starts[rank+1]++
+	}
+	for rank := range starts[1:] {
+		starts[rank+1] += starts[rank]
+	}
+	for _, n := range numbers {
+		sorted[starts[ranks[n]]] = n
+		starts[ranks[n]]++
+	}
+	return sorted
 }
 
 // move returns the instance of an action for the present values of its parameters.

@@ -87,7 +87,7 @@ func (g *grounder) formula(f theory.Formula, bound []*theory.Variable) func() ta
 	case theory.Less:
 		return g.orInfinite(g.less(f, bound), f.Left, f.Right, bound, true, f.OrEqual)
 	case theory.Not:
-		return negated(g.formula(f.Body, bound))
+		return g.negated(g.formula(f.Body, bound))
 	case theory.And:
 		return g.junction(f, bound, true)
 	case theory.Or:
@@ -106,7 +106,7 @@ func (g *grounder) formula(f theory.Formula, bound []*theory.Variable) func() ta
 	case theory.Exists:
 		return g.count(1, f.Vars, f.Body, bound)
 	case theory.Forall:
-		return negated(g.count(1, f.Vars, theory.Negation(f.Body), bound))
+		return g.negated(g.count(1, f.Vars, theory.Negation(f.Body), bound))
 	case theory.AtLeast:
 		return g.count(f.N, f.Vars, f.Body, bound)
 	case theory.Extension:
@@ -119,24 +119,42 @@ func (g *grounder) formula(f theory.Formula, bound []*theory.Variable) func() ta
 	return func() task.Formula { return task.Const(false) }
 }
 
-func negated(ground func() task.Formula) func() task.Formula {
-	return func() task.Formula { return new(ground()).Not() }
+func (g *grounder) negated(ground func() task.Formula) func() task.Formula {
+	return func() task.Formula {
+		f := ground()
+		if len(f.Literals) == 1 && len(f.Parts) == 0 {
+			return task.Formula{Need: 1, Literals: g.literals.clone([]task.Literal{f.Literals[0].Not()})}
+		}
+		return f.Not()
+	}
 }
 
 // junction compiles a conjunction if all is set, and otherwise a disjunction.
 func (g *grounder) junction(fs []theory.Formula, bound []*theory.Variable, all bool) func() task.Formula {
 	grounds := seq.Map(fs, func(f theory.Formula) func() task.Formula { return g.formula(f, bound) })
+	var literals []task.Literal // the first operands, while they are no more than that
 	var operands []task.Formula
+	joined := func(literals []task.Literal) task.Formula {
+		if all {
+			return task.Formula{Need: len(literals), Literals: literals}
+		}
+		return task.Formula{Need: 1, Literals: literals}
+	}
 	return func() task.Formula {
-		operands = operands[:0]
+		literals, operands = literals[:0], append(operands[:0], task.Formula{})
 		for _, ground := range grounds {
-			if f := ground(); f.Operands() > 0 {
+			switch f := ground(); {
+			case len(operands) == 1 && len(f.Literals) == 1 && len(f.Parts) == 0:
+				literals = append(literals, f.Literals[0])
+			case f.Operands() > 0:
 				operands = append(operands, f)
-			} else if f.IsTrue() != all {
+			case f.IsTrue() != all:
 				return f
 			}
 		}
-		if all {
+		if operands[0] = joined(g.literals.clone(literals)); len(operands) == 1 {
+			return operands[0]
+		} else if all {
 			return task.All(operands...)
 		}
 		return task.AtLeast(1, operands...)

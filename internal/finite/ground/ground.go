@@ -53,7 +53,7 @@ func (s Spelling) Fact(f theory.Fact) string {
 	return s(f.Fluent.Name, f.Args)
 }
 
-// Task grounds a theory that IsFinite. A fluent outside the slice of the goal and the costs is never read or changed, and
+// Task grounds a theory that Suits. A fluent outside the slice of the goal and the costs is never read or changed, and
 // has atoms only where the initial constraints need them. Derived atoms come last.
 func Task(ctx context.Context, t *theory.Theory, goal theory.Formula, spell Spelling) (*task.Task, error) {
 	return groundTask(ctx, t, goal, spell, func(a *theory.Action) []theory.Sense { return a.Senses })
@@ -69,6 +69,7 @@ func groundTask(ctx context.Context, t *theory.Theory, goal theory.Formula, spel
 	g := newGrounder(new(meter.New(ctx, meter.Options{Interval: 1 << 12})), t, errTooLarge)
 	kept := t.CostedSlice(goal)
 	g.init(conjuncts(t), kept)
+	g.closeTables()
 	derived := slices.Concat(t.Strata(kept)...)
 	for _, f := range derived {
 		g.tables[f.Index].closed, g.tables[f.Index].static = true, false
@@ -108,12 +109,14 @@ type grounder struct {
 	size     int   // see maxSize
 	tooLarge error // what to say past it
 
-	tables []*table                  // by fluent
-	rows   []*row                    // by atom
-	slots  map[*theory.Variable]*int // the present value of each variable
-	task   task.Task
-	atoms  slab[task.Atom] // for the lists of effects
-	buffer []task.Atom
+	tables      []*table                  // by fluent
+	rows        []*row                    // by atom
+	slots       map[*theory.Variable]*int // the present value of each variable
+	task        task.Task
+	atoms       slab[task.Atom]    // for the lists of effects
+	literals    slab[task.Literal] // for those of formulas
+	effectLists slab[task.Effect]  // for those of actions
+	buffer      []task.Atom
 
 	readsDerived bool // something that has been compiled does
 

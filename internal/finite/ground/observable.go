@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"ken.example/ken/internal/lang/property"
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/support/meter"
 )
@@ -14,16 +13,14 @@ import (
 func IsFullyObservable(ctx context.Context, t *theory.Theory) bool {
 	g, all := newGrounder(new(meter.New(ctx, meter.Options{Interval: 1 << 12})), t, errTooLarge), t.AllFluents()
 	g.init(conjuncts(t), all)
+	g.closeTables()
 	rules := make([]theory.Rule, len(t.Actions))
 	for i, a := range t.Actions {
 		rules[i] = t.Rule(a, all)
 		g.markChanged(&rules[i])
 	}
-	isUnknown := func(r *row) bool { return r.start == property.Unknown }
-	for _, table := range g.tables {
-		if !table.fluent.IsDerived() && (!g.closeIfSpeltOut(table) || slices.ContainsFunc(table.possible, isUnknown)) {
-			return false
-		}
+	if slices.ContainsFunc(g.tables, func(t *table) bool { return !t.isKnown && !t.fluent.IsDerived() }) {
+		return false
 	}
 	for i, a := range t.Actions {
 		if !g.sensesChoices(a, &rules[i], nil, nil, false) {

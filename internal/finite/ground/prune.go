@@ -26,10 +26,9 @@ func (g *grounder) prune(spell Spelling) (*task.Task, error) {
 
 	relevant := g.relevant(t)
 	numbers := g.number(t, relevant, spell)
-	var literals slab[task.Literal]
 	var renumber func(f *task.Formula)
 	renumber = func(f *task.Formula) { // formulas share their lists, so it copies them
-		f.Literals, f.Parts = literals.clone(f.Literals), slices.Clone(f.Parts)
+		f.Literals, f.Parts = g.literals.clone(f.Literals), slices.Clone(f.Parts)
 		for i, l := range f.Literals {
 			f.Literals[i] = numbers[l.Atom()].Is(l.Value())
 		}
@@ -198,24 +197,4 @@ func filter[T any](list []T, keep func(*T) bool) []T {
 	}
 	clear(list[kept:])
 	return list[:kept]
-}
-
-// slab cuts many short lists out of few allocations.
-type slab[T any] struct {
-	free []T
-	size int // of the last allocation
-}
-
-const maxSlab = 1 << 12
-
-func (s *slab[T]) clone(list []T) []T {
-	if len(list) == 0 {
-		return nil
-	} else if len(list) > len(s.free) {
-		s.size = min(2*s.size+8, maxSlab)
-		s.free = make([]T, max(len(list), s.size))
-	}
-	cut := s.free[:len(list):len(list)]
-	s.free = s.free[copy(cut, list):]
-	return cut
 }

@@ -5,7 +5,9 @@ import (
 	"slices"
 
 	"ken.example/ken/internal/finite/seminaive"
+	"ken.example/ken/internal/lang/property"
 	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/support/limit"
 	"ken.example/ken/internal/support/seq"
 )
 
@@ -24,13 +26,19 @@ type relaxation struct {
 // scope has the Datalog variable for each of the theory's.
 type scope map[*theory.Variable]*seminaive.Variable
 
-// maxBodies bounds the rules that one condition is split into, unless a single disjunction has more cases.
-const maxBodies = 16
+const (
+	// maxBodies bounds the rules that one condition is split into, unless a single disjunction has more cases.
+	maxBodies  = 16
+	maxProduct = 1 << 20
+
+	maxReached        = 40_000_000
+	errReachesTooMuch = limit.Reached("the facts and actions that may be reachable have more than 40,000,000 names and arguments")
+)
 
 // reach finds the instances of the operators, and completes the tables of the fluents that change or are derived.
 func (g *grounder) reach(operators []operator, derived []*theory.Fluent) {
 	x := &relaxation{grounder: g, relations: make([]*seminaive.Relation, len(g.tables)), identities: map[*theory.Sort]*seminaive.Relation{}}
-	x.isBounded = seq.Map(g.tables, g.closeIfSpeltOut)
+	x.isBounded = seq.Map(g.tables, func(t *table) bool { return t.closed })
 	for _, o := range operators {
 		o.rule.Walk(func(r *theory.Rule) {
 			for _, add := range r.Adds {
@@ -38,17 +46,14 @@ func (g *grounder) reach(operators []operator, derived []*theory.Fluent) {
 			}
 		})
 	}
+	x.defineAll(derived)
 	for i := 0; i < len(operators) && g.running(); i++ {
 		o, s := &operators[i], scope{}.with(operators[i].Params)
 		instance := seminaive.Atom{Relation: &o.instances, Args: s.args(theory.Terms(o.Params))}
 		x.conclude(instance, x.require([]seminaive.Rule{{}}, o.useful(), s))
 		x.effects(&o.rule, []seminaive.Rule{{Body: []seminaive.Atom{instance}}}, s)
 	}
-	for _, f := range derived {
-		s := scope{}.with(f.Params)
-		x.conclude(x.atom(theory.Atom{Fluent: f, Args: theory.Terms(f.Params)}, s), x.require([]seminaive.Rule{{}}, theory.Normal(f.Definition), s))
-	}
-	seminaive.Solve(g.meter, x.rules, 2*maxSize, g.tooLarge)
+	seminaive.Solve(g.meter, x.rules, maxReached, errReachesTooMuch)
 	for i, t := range g.tables {
 		if t.complete = x.isBounded[i] && !t.static; t.complete && x.relations[i] != nil {
 			x.fill(t, x.relations[i])
@@ -56,17 +61,50 @@ func (g *grounder) reach(operators []operator, derived []*theory.Fluent) {
 	}
 }
 
-// closeIfSpeltOut closes a table if init has given each tuple a row, and reports whether it is closed.
-func (g *grounder) closeIfSpeltOut(t *table) bool {
-	tuples := 1.0
-	for _, p := range t.fluent.Params {
-		tuples *= float64(p.Sort.Size())
+// closeTables closes those of which init has given each tuple a row, and marks those that it leaves in no doubt.
+func (g *grounder) closeTables() {
+	for _, t := range g.tables {
+		if !t.closed && float64(len(t.rows)) == tupleCount(t.fluent.Params) {
+			g.listPossible(t, t.rows)
+			t.closed = true
+		}
+		t.isKnown = t.closed && !slices.ContainsFunc(t.possible, func(r *row) bool { return r.start == property.Unknown })
 	}
-	if !t.closed && float64(len(t.rows)) == tuples {
-		g.listPossible(t, t.rows)
-		t.closed = true
+}
+
+func tupleCount(params []*theory.Variable) float64 {
+	count := 1.0
+	for _, p := range params {
+		count *= float64(p.Sort.Size())
 	}
-	return t.closed
+	return count
+}
+
+// define adds the rules of a derived fluent, unless one of them would list more than maxProduct tuples for a single match.
+// The fluent is then taken to hold of anything, and costs only the atoms that are read.
+func (x *relaxation) define(f *theory.Fluent) {
+	s := scope{}.with(f.Params)
+	bodies := x.require([]seminaive.Rule{{}}, theory.Normal(f.Definition), s)
+	if slices.ContainsFunc(bodies, func(body seminaive.Rule) bool {
+		return maxProduct < tupleCount(slices.DeleteFunc(slices.Clone(f.Params), func(p *theory.Variable) bool {
+			return slices.ContainsFunc(body.Body, func(a seminaive.Atom) bool { return slices.Contains(a.Args, s[p]) })
+		}))
+	}) {
+		x.isBounded[f.Index] = false
+		return
+	}
+	x.conclude(x.atom(theory.Atom{Fluent: f, Args: theory.Terms(f.Params)}, s), bodies)
+}
+
+// defineAll starts again whenever a fluent turns out to be unbounded, since earlier rules may have read it.
+func (x *relaxation) defineAll(derived []*theory.Fluent) {
+	for i := 0; i < len(derived); i++ {
+		if f := derived[i]; x.isBounded.Has(f) {
+			if x.define(f); !x.isBounded.Has(f) {
+				x.rules, i = nil, -1
+			}
+		}
+	}
 }
 
 // fill lists the tuples of a relation in a table, in the order of their arguments.

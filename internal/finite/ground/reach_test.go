@@ -40,6 +40,20 @@ func TestOnlyReachableInstancesAreMade(t *testing.T) {
 	}
 }
 
+func TestADefinitionThatBoundsNothingCostsOnlyWhatIsRead(t *testing.T) {
+	th := testtheory.Parse(t, `
+		sort N = 1..1000
+		fluent Lit(n: N)
+		derived Dark(a: N, b: N, c: N) := !Lit(a) & !Lit(b) & !Lit(c)
+		derived Late(a: N) := Dark(a, a, 3)
+		action blow(n: N) { pre Lit(n) del Lit(n) }
+		init Lit = {1, 2, 3}
+		goal Late(1)`)
+	if problem := must.Get(ground.Task(t.Context(), th, th.Goal, theory.Call))(t); sorted(problem.Atoms) != "Dark(1, 1, 3) Late(1) Lit(1) Lit(3)" {
+		t.Errorf("got the atoms %v", problem.Atoms)
+	}
+}
+
 func TestActionsComeInTheOrderOfTheText(t *testing.T) {
 	th := testtheory.Parse(t, `
 		sort Place = {A, B, C}

@@ -16,6 +16,7 @@ type table struct {
 	static   bool // no action changes the fluent
 	closed   bool // possible lists every tuple that may hold at the start
 	complete bool // and every tuple that may ever hold, though it is not static or has roles
+	isKnown  bool // it is closed, and just those hold; only a task asks
 	isNow    bool // the start is the present, as in a Frame
 	possible []*row
 	tuples   seminaive.Tuples
