@@ -4,7 +4,7 @@
 // (table.go). A Datalog program finds the facts and the instances of actions that may be reachable (reach.go), and only
 // those are ever made. Actions (action.go, effect.go, choice.go), formulas (formula.go) and definitions (axiom.go) are
 // compiled to closures, which ground them for the present values of their variables. Quantified variables are bound by
-// joins on the tables that list all that may hold (join.go). Last the task is pruned (prune.go): by relaxed reachability
+// joins on the tables that list all that may hold (join.go, cover.go). Last the task is pruned (prune.go): by relaxed reachability
 // once more, now with negation (reachable.go), and then by relevance to the goal. observable.go tells whether the agent
 // always knows the world.
 //

@@ -10,7 +10,7 @@ import (
 )
 
 // join compiles a loop that calls then once for each binding of vars under which cond may hold, and perhaps for
-// others. It is an index nested-loop join: each level tests the conjuncts that are bound by then, and runs over a source.
+// others. It is an index nested-loop join: each level tests the conjuncts that are bound by then, and runs over a source or a cover.
 func (g *grounder) join(vars []*theory.Variable, cond theory.Formula, bound []*theory.Variable, reach reach, then func()) func() {
 	if len(vars) == 0 {
 		return then
@@ -25,13 +25,19 @@ func (g *grounder) join(vars []*theory.Variable, cond theory.Formula, bound []*t
 		}
 	}
 	source, rest := g.source(vars, waiting, (*table).isListed)
+	cover := g.narrowCover(vars, theory.And(waiting), source)
+	if cover != nil {
+		rest = slices.DeleteFunc(slices.Clone(vars), func(v *theory.Variable) bool { return v == cover.variable })
+	}
 	taken := slices.DeleteFunc(slices.Clone(vars), func(v *theory.Variable) bool { return slices.Contains(rest, v) })
 	next := g.join(rest, theory.Conjoin(waiting...), slices.Concat(bound, taken), reach, then)
 	for _, v := range infinite(taken) {
 		next = g.using(v, reach, next)
 	}
 	loop := g.forEachValue(vars[0], reach, next)
-	if source != nil {
+	if cover != nil {
+		loop = g.forEachCovered(cover, next)
+	} else if source != nil {
 		loop = g.forEachMatch(source, vars, next)
 	}
 	return func() {

@@ -2,6 +2,7 @@ package ground_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -51,6 +52,32 @@ func TestADefinitionThatBoundsNothingCostsOnlyWhatIsRead(t *testing.T) {
 		goal Late(1)`)
 	if problem := must.Get(ground.Task(t.Context(), th, th.Goal, theory.Call))(t); sorted(problem.Atoms) != "Dark(1, 1, 3) Late(1) Lit(1) Lit(3)" {
 		t.Errorf("got the atoms %v", problem.Atoms)
+	}
+}
+
+// Over 30 numbers the joins go through covers, which they do not in the small sorts of random theories.
+func TestJoinsIntoDisjunctionsAgreeWithTheReference(t *testing.T) {
+	const frame = `
+		sort N = 1..30
+		rigid Left(a: N, b: N), Right(a: N, b: N), Via(a: N, b: N, c: N)
+		fluent On(n: N)
+		init Left = {(1, 2), (2, 3), (5, 30)} & Right = {(3, 1), (3, 2), (5, 2), (7, 7)} & Via = {(1, 4, 5), (5, 7, 7), (2, 3, 6)} & On = {1, 2}
+		goal forall n. !On(n)
+		action clear(n: N) { pre On(n) del On(n) }
+		action spread(x: N) `
+	for _, action := range []string{
+		"{ pre exists y. On(y) & (Left(y, x) | Right(x, y))  add On(x) }",
+		"{ pre exists y. !On(y) & (Left(x, y) | Right(y, x) & On(x))  add On(x) }",
+		"{ pre On(x)  forall y where Left(x, y) | (exists z. Via(x, y, z) & !On(z)) { add On(y) } }",
+		"{ pre On(x)  forall y, z where !On(y) & (Via(x, y, z) | Right(z, x) & y = 9) { add On(z) } }",
+		"{ pre count(y. Left(y, x) | Right(x, y)) = 2  add On(x) }",
+		"{ pre On(x)  either y where Left(x, y) | Right(y, x) { add On(y) } }",
+	} {
+		for seed := range uint64(2) {
+			if c := walkAtRandom(t, rand.New(rand.NewPCG(seed, 4)), frame+action); c.kept == 0 {
+				t.Errorf("%s: no move was compared", action)
+			}
+		}
 	}
 }
 
