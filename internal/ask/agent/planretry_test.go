@@ -114,7 +114,7 @@ func TestPlannersUseTheConstantsOfAnInfiniteSort(t *testing.T) {
 	}
 	all := strings.Join(lamps, ", ")
 	const dynamics = "sort Lamp\nconst %s: Lamp\nfluent On(l: Lamp)\naction off(l) { del On(l) }\naction on(l) { add On(l) }\ninit On = {%[1]s}\ngoal "
-	m := load(t, fmt.Sprintf(dynamics, all)+"On = {}")
+	m := load(t, fmt.Sprintf(dynamics, all)+"!On("+strings.Join(lamps, ") & !On(")+")") // which leaves no symmetry
 	if got := must.Get(m.Plan(t.Context(), PlanOptions{}, upTo(100_000)))(t); got.Steps != 30 || got.Optimal {
 		t.Errorf("%s of %d steps, optimal %t: %s", got.Result, got.Steps, got.Optimal, got.Reason)
 	}
