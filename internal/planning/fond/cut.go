@@ -10,9 +10,9 @@ import (
 
 // estimate returns the length of a relaxed plan to the goal, or else a dead end that covers the state.
 func (p *planner) estimate(s forward.State) (length int, dead *partial) {
-	p.relaxation.AimAtGoal()
-	if length = p.relaxation.Estimate(s); length == forward.DeadEnd {
+	if length = p.guide.toGoal(s); length == forward.DeadEnd {
 		dead = p.learnDeadEnd(s, p.cut())
+		p.anticipate(dead)
 	}
 	return length, dead
 }
@@ -20,7 +20,7 @@ func (p *planner) estimate(s forward.State) (length int, dead *partial) {
 // cut explains why the relaxation has just missed the goal. It returns literals that are false, and must stay so while
 // all of them are: each operator that gives one needs another. That takes one pass, where PRP tries to drop each atom.
 func (p *planner) cut() (literals []task.Literal) {
-	g := p.graph
+	g := p.guide.graph
 	isIn, facts := bitset.New(g.Facts), []int32{}
 	has := func(fact int32) bool { return isIn.Has(int(fact)) }
 	include := func(fact int32) {
@@ -54,9 +54,9 @@ func (p *planner) cut() (literals []task.Literal) {
 
 // unmetNeed returns the fact, of those that were not reached, that stops the most operators.
 func (p *planner) unmetNeed(needs []int32) (best int32, exists bool) {
-	readers := &p.graph.Readers
+	readers := &p.guide.graph.Readers
 	for _, fact := range needs {
-		if !p.relaxation.Reached(task.Literal(fact)) && (!exists || len(readers.At(fact)) > len(readers.At(best))) {
+		if !p.guide.Reached(task.Literal(fact)) && (!exists || len(readers.At(fact)) > len(readers.At(best))) {
 			best, exists = fact, true
 		}
 	}
@@ -66,12 +66,12 @@ func (p *planner) unmetNeed(needs []int32) (best int32, exists bool) {
 // unmetGuard returns the guard, of those with no literal reached, that has the fewest literals outside the cut, and how
 // many. If there is none, that is more than any has.
 func (p *planner) unmetGuard(action int32, isInCut func(int32) bool) (best clause, fewest int) {
-	fewest = p.graph.Facts
+	fewest = p.guide.graph.Facts
 	if action == forward.NoAction {
 		return nil, fewest
 	}
 	for _, guard := range p.guards[action] {
-		if p.meter.Add(16); slices.ContainsFunc(guard, p.relaxation.Reached) {
+		if p.meter.Add(16); slices.ContainsFunc(guard, p.guide.Reached) {
 			continue
 		}
 		news := 0

@@ -1,10 +1,11 @@
 // Package fond finds strong cyclic policies for fully observable nondeterministic tasks. It follows PRP (Muise,
 // McIlraith and Beck, ICAPS 2012; with Belle, for conditional effects, ICAPS 2014) and PR2 (AAAI 2024).
 //
-// A weak plan reaches the goal if each action has the outcome that suits it (outcome.go, weak.go). Its steps become
-// nodes of a controller (controller.go), and every other outcome is an open edge, which needs a node in its turn.
-// A node serves all the states of a partial state (partial.go, index.go), found by regression (regress.go, justify.go),
-// so a small controller can cover exponentially many states.
+// A weak plan reaches the goal if each action has the outcome that suits it (outcome.go). Several searches look
+// for one (weak.go, search.go), led by relaxed plans (guide.go, lookahead.go) and novelty (novelty.go). The steps that it
+// cannot do without (shorten.go) become nodes of a controller (controller.go), and every other outcome is an open edge,
+// which needs a node in its turn. A node serves all the states of a partial state (partial.go, index.go), found by
+// regression (regress.go, justify.go), so a small controller can cover exponentially many states.
 //
 // A state from which no policy exists is a dead end. It is generalised to a partial state, by a cut of the delete
 // relaxation (cut.go) or by a trap (trap.go), and an action is forbidden wherever it may lead there (deadend.go,
@@ -17,19 +18,31 @@ import (
 	"context"
 
 	"ken.example/ken/internal/finite/task"
-	"ken.example/ken/internal/planning/forward"
 	"ken.example/ken/internal/support/meter"
 )
 
 // Solve finds a strong cyclic policy for a task with no Open atoms, whose Choices the agent sees. If there is no
 // error and none is found, none exists. It ignores Senses and costs. An error from report stops it.
 func Solve(ctx context.Context, t *task.Task, report func(states, queue int) error) (policy task.Policy, found bool, err error) {
+	return usual.solve(ctx, t, report)
+}
+
+// tuning says when the means for hard tasks set in. Any values give the same verdict.
+type tuning struct {
+	largeTask int // in actions, or in their preconditions
+	patience  int // work
+	maxListed int // outcomes of one action at a time
+}
+
+var usual = tuning{largeTask: 1 << 12, patience: 1 << 24, maxListed: 32}
+
+func (u tuning) solve(ctx context.Context, t *task.Task, report func(states, queue int) error) (policy task.Policy, found bool, err error) {
 	m := new(meter.New(ctx, meter.Options{Interval: 1 << 20, PollFirst: true, Report: report}))
-	p, err := newPlanner(t, m)
+	p, err := newPlanner(t, u, m)
 	if err != nil {
 		return nil, false, err
 	}
-	if found = p.solve(); found {
+	if found = p.closeAll(); found {
 		policy = merged(p.policy(), m)
 	}
 	if m.Err() != nil {
@@ -40,46 +53,30 @@ func Solve(ctx context.Context, t *task.Task, report func(states, queue int) err
 
 type planner struct {
 	*dynamics
-	graph      *forward.Graph
-	relaxation *forward.Relaxation
+	tuning
+	guide *guide
 	controller
 	deadEnds
+	localStates int // how many a local search may see; fewer as they fail
 }
 
-func newPlanner(t *task.Task, m *meter.Meter) (*planner, error) {
+func newPlanner(t *task.Task, u tuning, m *meter.Meter) (*planner, error) {
 	d, err := newDynamics(t, m)
 	if err != nil {
 		return nil, err
 	}
-	graph, err := forward.NewGraph(t, m, twoSided(t)...)
+	g, err := newGuide(t, d.space.Start(), u.largeTask, m)
 	if err != nil {
 		return nil, err
 	}
-	return &planner{
-		dynamics: d, graph: graph, relaxation: forward.NewRelaxation(t, graph, m),
-		controller: newController(d), deadEnds: newDeadEnds(d),
-	}, nil
+	return &planner{dynamics: d, tuning: u, guide: g, controller: newController(d), deadEnds: newDeadEnds(d), localStates: mostLocalStates}, nil
 }
 
-// twoSided lists the literals that regression may require, though no condition does: an effect or an axiom can
-// matter by not applying.
-func twoSided(t *task.Task) (literals []task.Literal) {
-	for i := range t.Actions {
-		for j := range t.Actions[i].Effects {
-			t.Actions[i].Effects[j].Cond.Each(func(l task.Literal) { literals = append(literals, l.Not()) })
-		}
-	}
-	for _, x := range t.Axioms {
-		literals = append(literals, x.Head.Is(true), x.Head.Is(false))
-	}
-	return literals
-}
-
-// solve closes the open edges that the start leads to, and reports whether that could be done.
+// closeAll closes the open edges that the start leads to, and reports whether that could be done.
 //
 // It ends, because only so many actions can be forbidden and states made particular. Between those events no node is
 // removed, partial states only grow, and a state is the witness of a second node only at a lower rank.
-func (p *planner) solve() bool {
+func (p *planner) closeAll() bool {
 	if plan, found := p.surePlan(p.entry.state); found {
 		p.connect(p.entry, p.adopt(plan))
 	}

@@ -24,6 +24,9 @@ func solve(t *testing.T, problem *task.Task) (task.Policy, bool) {
 	return policy, found
 }
 
+// tunings bring the means for hard tasks to bear on small ones.
+var tunings = []tuning{usual, {largeTask: 1, maxListed: 1}, {largeTask: 1, patience: 1 << 10, maxListed: 3}}
+
 func TestRandomTasksAgreeWithThePlainFixpoint(t *testing.T) {
 	for name, generate := range map[string]func(*rand.Rand) *task.Task{
 		"strips": func(r *rand.Rand) *task.Task {
@@ -39,8 +42,10 @@ func TestRandomTasksAgreeWithThePlainFixpoint(t *testing.T) {
 			var solved, branching uint64
 			for seed := range *seeds {
 				problem := generate(rand.New(rand.NewPCG(seed, 0)))
-				policy, found := solve(t, problem)
-				if found != testtask.HasStrongCyclicPolicy(problem) {
+				policy, found, err := tunings[seed%uint64(len(tunings))].solve(t.Context(), problem, nil)
+				if err != nil {
+					t.Fatal(err)
+				} else if found != testtask.HasStrongCyclicPolicy(problem) {
 					t.Fatalf("seed %d: found is %v", seed, found)
 				} else if !found {
 					continue

@@ -6,6 +6,7 @@ import (
 	"ken.example/ken/internal/finite/task"
 	"ken.example/ken/internal/planning/forward"
 	"ken.example/ken/internal/support/meter"
+	"ken.example/ken/internal/support/seq"
 )
 
 // outcome has the branch that each choice of an action takes.
@@ -39,6 +40,7 @@ type dynamics struct {
 	meter     *meter.Meter
 	space     *forward.Space
 	justifier *justifier
+	risks     []int32 // the actions that are not sure
 }
 
 func newDynamics(t *task.Task, m *meter.Meter) (*dynamics, error) {
@@ -46,7 +48,9 @@ func newDynamics(t *task.Task, m *meter.Meter) (*dynamics, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &dynamics{task: t, meter: m, space: space, justifier: newJustifier(t, m)}, nil
+	d := &dynamics{task: t, meter: m, space: space, justifier: newJustifier(t, m)}
+	d.risks = slices.DeleteFunc(seq.Range(0, int32(len(t.Actions))), d.isSure)
+	return d, nil
 }
 
 func (d *dynamics) effects(action int32) []task.Effect { return d.task.Actions[action].Effects }

@@ -37,6 +37,15 @@ func (p *partial) has(l task.Literal) bool { return p.fixed.Has(int(l.Atom())) &
 // add fixes a literal, which must hold in the witness.
 func (p *partial) add(l task.Literal) { p.fixed.Add(int(l.Atom())) }
 
+// changes yields the literals that hold in a state and did not in an earlier one.
+func changes(before, after forward.State) iter.Seq[task.Literal] {
+	changed := partial{witness: after, fixed: make(bitset.Set, len(after))}
+	for i := range after {
+		changed.fixed[i] = before[i] ^ after[i]
+	}
+	return changed.literals()
+}
+
 func (p *partial) literals() iter.Seq[task.Literal] {
 	return func(yield func(task.Literal) bool) {
 		for a := range p.fixed.All() {

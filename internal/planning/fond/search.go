@@ -9,20 +9,22 @@ import (
 )
 
 // search is greedy best-first search for any state that a node serves, with deferred evaluation and a boosted queue of
-// preferred actions (Richter and Helmert, ICAPS 2009). It looks at an action's outcomes together, so it forbids one
-// that risks a plain dead end before it builds on it.
+// preferred actions (Richter and Helmert, ICAPS 2009). Novel states go first. It looks at an action's outcomes together,
+// so it forbids one that risks a plain dead end before it builds on it.
 type search struct {
 	*planner
 	manner manner
 	aim    []task.Literal
 
-	states   forward.Registry
-	arrivals []arrival // by state
-	queues   [2]queue
-	turns    [2]int // that each queue has had, less its boosts
-	pushes   int
-	least    int       // of the estimates
-	unlisted []listing // the actions with outcomes yet to be tried
+	states    forward.Registry
+	arrivals  []arrival // by state
+	queues    [2]queue
+	turns     [2]int // that each queue has had, less its boosts
+	novelties novelties
+	pushes    int
+	least     int       // of the estimates
+	outlooks  []outlook // the states to look ahead from
+	unlisted  []listing // the actions with outcomes yet to be tried
 
 	end   *node // once a state has reached one
 	last  int32 // that state
@@ -34,6 +36,7 @@ type manner int
 const (
 	globally manner = iota // to the goal; only then does the lack of a relaxed plan prove a dead end
 	locally                // to the aim
+	blindly                // breadth first
 	surely                 // to the goal, by actions that make no choice
 )
 
@@ -45,7 +48,8 @@ type arrival struct {
 
 type move struct{ from, action int32 }
 
-type queue = heap.Binary[int, [2]int, move]
+// queue is in order of novelty, estimate and age.
+type queue = heap.Binary[int, [3]int, move]
 
 // The queues.
 const (
@@ -64,21 +68,27 @@ type sighting struct {
 	outcome   outcome
 	estimate  int
 	additive  int
+	plan      []int32 // the relaxed plan, if it is to be followed
 	preferred []int32
 	end       *node
 }
 
-const (
-	boost     = 1000
-	maxListed = 32 // outcomes of one action at a time
-)
+// boost is how many turns the preferred queue gains when the estimate falls.
+const boost = 1000
 
 func (p *planner) newSearch(start forward.State, how manner, aim []task.Literal) *search {
-	s := &search{planner: p, manner: how, aim: aim, least: forward.DeadEnd}
+	s := &search{planner: p, manner: how, aim: aim, least: forward.DeadEnd, novelties: novelties{}}
 	if first, dead := s.sight(start); dead == nil {
 		s.admit(move{from: -1}, first)
 	}
 	return s
+}
+
+// within searches for about so much work.
+func (s *search) within(work int) (plan weakPlan, found bool) {
+	for end := s.meter.Spent() + int64(work); s.meter.Spent() < end && s.advance(); {
+	}
+	return s.plan()
 }
 
 // plan returns what the search has found, unless it has since forbidden or removed a part of that.
@@ -114,6 +124,10 @@ func (s *search) advance() bool {
 		turn = preferred
 	}
 	switch {
+	case len(s.outlooks) > 0:
+		last := s.outlooks[len(s.outlooks)-1]
+		s.outlooks = s.outlooks[:len(s.outlooks)-1]
+		s.lookAhead(last)
 	case len(s.queues[turn]) > 0:
 		s.turns[turn]++
 		_, m := s.queues[turn].Pop()
@@ -135,49 +149,58 @@ func (s *search) try(from int32, first step, isFirstTry bool) {
 	}
 	var steps []step
 	next, hasMore := first, true
-	for ; hasMore && len(steps) < maxListed; next, hasMore = s.nextStep(next) {
+	for ; hasMore && len(steps) < s.maxListed; next, hasMore = s.nextStep(next) {
 		steps = append(steps, next)
 	}
-	var sightings []sighting
-	isSafe := true
-	look := func(taken step) int {
-		seen, dead := s.sight(s.after(taken))
-		if dead != nil {
-			s.backtrack(from, taken, dead)
-			isSafe = false
-		}
-		seen.outcome = taken.outcome
-		sightings = append(sightings, seen)
-		return seen.additive
-	}
+	t := &trial{search: s, from: from}
 	if hasMore && isFirstTry {
+		t.climb(first)
 		next = first
-		s.climb(first, look, &isSafe)
 	} else {
-		for i := 0; i < len(steps) && isSafe; i++ {
-			look(steps[i])
+		for i := 0; i < len(steps) && !t.isFatal; i++ {
+			t.look(steps[i])
 		}
 	}
-	if !isSafe {
+	if t.isFatal {
 		return
 	} else if hasMore {
 		s.unlisted = append(s.unlisted, listing{from: from, next: next})
 	}
-	for _, seen := range sightings {
+	for _, seen := range t.sightings {
 		s.admit(move{from: from, action: first.action}, seen)
 	}
 }
 
+// trial gathers the outcomes of one action in one state.
+type trial struct {
+	*search
+	from      int32
+	sightings []sighting
+	isFatal   bool // one is a dead end
+}
+
+// look returns the additive estimate after a step.
+func (t *trial) look(taken step) int {
+	seen, dead := t.sight(t.after(taken))
+	if dead != nil {
+		t.backtrack(t.from, taken, dead)
+		t.isFatal = true
+	}
+	seen.outcome = taken.outcome
+	t.sightings = append(t.sightings, seen)
+	return seen.additive
+}
+
 // climb looks for the best outcome one choice at a time, which takes the sum of their branches and not the product.
-func (s *search) climb(best step, look func(step) (estimate int), isSafe *bool) {
-	least := look(best)
-	for i, made := 0, s.choicesMade(best); i < len(made); i, made = i+1, s.choicesMade(best) {
-		for branch := 1; branch < s.task.Actions[best.action].Choices[made[i]]; branch++ {
-			if !*isSafe || !s.meter.Spend(1) {
+func (t *trial) climb(best step) {
+	least, sizes := t.look(best), t.task.Actions[best.action].Choices
+	for i, made := 0, t.choicesMade(best); i < len(made); i, made = i+1, t.choicesMade(best) {
+		for branch := 1; branch < sizes[made[i]]; branch++ {
+			if t.isFatal || !t.meter.Spend(1) {
 				return
 			}
 			other := step{state: best.state, action: best.action, outcome: best.outcome.with(made[i], branch)}
-			if estimate := look(other); estimate < least {
+			if estimate := t.look(other); estimate < least {
 				best, least = other, estimate
 			}
 		}
@@ -200,13 +223,18 @@ func (s *search) sight(state forward.State) (seen sighting, dead *partial) {
 	case globally:
 		seen.estimate, dead = s.estimate(state)
 	case locally:
-		s.relaxation.AimAt(s.aim)
-		seen.estimate = s.relaxation.Estimate(state)
+		seen.estimate = s.guide.to(s.aim, state)
+	case blindly:
+		seen.estimate = 1
+		return seen, nil
 	case surely:
-		seen.estimate = s.relaxation.Estimate(state)
+		seen.estimate = s.guide.toGoal(state)
 	}
 	if seen.estimate != forward.DeadEnd {
-		seen.additive, seen.preferred = s.relaxation.Additive(), slices.Clone(s.relaxation.Preferred())
+		seen.additive, seen.preferred = s.guide.Additive(), slices.Clone(s.guide.Preferred())
+		if s.isHurried() {
+			seen.plan = slices.Clone(s.guide.Plan())
+		}
 	}
 	return seen, dead
 }
@@ -229,27 +257,34 @@ func (s *search) admit(by move, seen sighting) {
 	if seen.estimate < s.least {
 		s.least, s.turns[preferred] = seen.estimate, s.turns[preferred]-boost
 	}
+	grade := newLiteral
+	if id > 0 && s.manner != blindly {
+		grade = s.novelties.grade(s.states.State(by.from), seen.state, seen.estimate)
+	}
 	s.moves = s.space.Applicable(s.moves, seen.state)
 	for _, action := range s.moves {
 		if s.manner != surely || s.isSure(action) {
-			s.push(regular, seen.estimate, move{from: id, action: action})
+			s.push(regular, grade, seen.estimate, move{from: id, action: action})
 		}
 	}
-	s.prefer(id, seen.estimate, seen.preferred)
+	s.prefer(id, grade, seen.estimate, seen.preferred)
+	if len(seen.plan) > 1 && s.end == nil {
+		s.outlooks = append(s.outlooks, outlook{id: id, estimate: seen.estimate, plan: seen.plan})
+	}
 }
 
-func (s *search) prefer(id int32, estimate int, actions []int32) {
+func (s *search) prefer(id int32, grade, estimate int, actions []int32) {
 	for _, action := range actions {
 		if s.states.State(id).Satisfies(&s.task.Actions[action].Pre) {
-			s.push(preferred, estimate, move{from: id, action: action})
+			s.push(preferred, max(grade, newPair), estimate, move{from: id, action: action})
 		}
 	}
 }
 
-func (s *search) push(which, estimate int, m move) {
+func (s *search) push(which, grade, estimate int, m move) {
 	s.pushes++
 	s.meter.Add(32)
-	s.queues[which].Push([2]int{estimate, s.pushes}, m)
+	s.queues[which].Push([3]int{grade, estimate, s.pushes}, m)
 }
 
 // backtrack forbids a step into a dead end. That may leave the state before it with no relaxed plan, and so on back.
@@ -257,7 +292,7 @@ func (s *search) backtrack(from int32, taken step, dead *partial) {
 	for s.forbid(taken, dead); s.manner == globally && s.meter.Spend(1); s.forbid(taken, dead) {
 		var estimate int
 		if estimate, dead = s.estimate(taken.state); dead == nil {
-			s.prefer(from, estimate, s.relaxation.Preferred())
+			s.prefer(from, newPair, estimate, s.guide.Preferred())
 			return
 		}
 		if s.arrivals[from].isDead = true; from == 0 {

@@ -13,52 +13,56 @@ type weakPlan struct {
 }
 
 const (
-	maxSureWork    = 1 << 27
-	maxLocalStates = 200
-	firstTrapWork  = 1 << 20
+	nearbyWork       = 32 // for each precondition of the task
+	leastLocalStates = 32
+	mostLocalStates  = 256
 )
 
 // surePlan spends a little work on a plan whose actions make no choice, as no policy is easier to read.
 func (p *planner) surePlan(start forward.State) (plan weakPlan, found bool) {
-	weigh := func(weight int) {
-		for action := range p.task.Actions {
-			if !p.isSure(int32(action)) {
-				p.relaxation.SetWeight(action, weight)
-			}
-		}
-	}
-	weigh(forward.Excluded)
-	defer weigh(1)
-	s := p.newSearch(start, surely, nil)
-	for end := p.meter.Spent() + maxSureWork; p.meter.Spent() < end && s.advance(); {
-	}
-	return s.plan()
+	p.guide.weigh(p.risks, forward.Excluded)
+	defer p.guide.weigh(p.risks, 1)
+	plan, found = p.newSearch(start, surely, nil).within(8 * p.patience)
+	return p.shortened(plan), found
 }
 
 // weakPlan leads from the state of an edge to any node. Unless the meter stops, it fails only once the state is known
 // to be a dead end.
 func (p *planner) weakPlan(e *edge) (plan weakPlan, found bool) {
 	if e.from != nil {
+		if plan, found = p.nearbyPlan(e.state); found {
+			return plan, true
+		}
 		plan, found = p.localPlan(e.state, e.from.next)
 	}
 	// A search can learn that the way by which it came is forbidden, and then the next one avoids it.
 	for !found && p.knownDeadEnd(e.state) == nil && p.meter.Err() == nil {
 		plan, found = p.globalPlan(e.state)
 	}
-	return plan, found
+	return p.shortened(plan), found
+}
+
+// nearbyPlan looks for the nearest node, for the price of a few estimates.
+func (p *planner) nearbyPlan(start forward.State) (plan weakPlan, found bool) {
+	return p.newSearch(start, blindly, nil).within(nearbyWork * p.guide.graph.Needs.Size())
 }
 
 // localPlan heads for the node that the lead outcome would have reached. That is often near, and keeps the policy small.
 func (p *planner) localPlan(start forward.State, expected *node) (plan weakPlan, found bool) {
 	s := p.newSearch(start, locally, slices.Collect(expected.literals()))
-	for s.states.Len() < maxLocalStates && s.advance() {
+	for s.states.Len() < p.localStates && s.advance() {
+	}
+	if s.end != nil {
+		p.localStates = min(2*p.localStates, mostLocalStates)
+	} else if s.states.Len() >= p.localStates {
+		p.localStates = max(p.localStates/2, leastLocalStates)
 	}
 	return s.plan()
 }
 
 // globalPlan heads for the goal. Now and then it looks for a trap, which can be far smaller than what it would search.
 func (p *planner) globalPlan(start forward.State) (plan weakPlan, found bool) {
-	began, allowance, mayBeTrapped := p.meter.Spent(), firstTrapWork, true
+	began, allowance, mayBeTrapped := p.meter.Spent(), 1+p.patience/16, true
 	s := p.newSearch(start, globally, nil)
 	for s.advance() {
 		if mayBeTrapped && p.meter.Spent()-began > 4*int64(allowance) {
