@@ -29,13 +29,22 @@ func Solve(ctx context.Context, t *task.Task, report func(states, queue int) err
 	if err != nil {
 		return nil, false, err
 	}
-	if plan, found = p.firstPlan(); !found {
+	if p.space.IsGoal(p.start) {
+		return task.Plan{}, true, nil
+	}
+	marks := newLandmarks(p)
+	careful, hasty, wide := newGreedy(p, marks, false), newGreedy(p, marks, true), newWidth(p)
+	if plan = p.race(careful, hasty, wide); plan == nil {
 		return nil, false, p.meter.Err()
+	}
+	var rivals []search
+	if hasty.plan != nil { // its plans can be twice as long as theirs
+		rivals = []search{careful, wide}
 	}
 	ctx, cancel := limit.BeforeRecheck(ctx)
 	defer cancel()
 	p.meter.Resume(ctx)
-	return p.original(p.polish(plan)), true, nil
+	return p.original(p.polish(plan, rivals)), true, nil
 }
 
 // Improve returns a cheapest plan, given a valid one, with atLeast equal to its cost. Without HasCosts that is its length.
@@ -60,16 +69,11 @@ func newMeter(ctx context.Context, report func(states, queue int) error) *meter.
 	return new(meter.New(ctx, meter.Options{Interval: 1 << 20, PollFirst: true, Report: report}))
 }
 
-// firstPlan finds none only if there is none, or the meter has stopped.
-func (p *problem) firstPlan() (plan task.Plan, found bool) {
-	if p.space.IsGoal(p.start) {
-		return task.Plan{}, true
-	}
-	marks := newLandmarks(p)
-	searches := []search{newGreedy(p, marks, false), newGreedy(p, marks, true), newWidth(p)}
+// race lets searches take turns until one is over. It returns nil only if there is no plan, or the meter has stopped.
+func (p *problem) race(searches ...search) task.Plan {
 	for i := 0; ; i++ {
 		if s := searches[i%len(searches)]; p.takeTurn(s) {
-			return s.result(), s.result() != nil
+			return s.result()
 		}
 	}
 }

@@ -96,7 +96,7 @@ func TestEachSearchIsRightAlone(t *testing.T) {
 		marks := newLandmarks(p)
 		for _, s := range []search{newGreedy(p, marks, false), newGreedy(p, marks, true), newWidth(p)} {
 			if first := run(s); exists {
-				if plan := p.original(p.polish(s.result())); !testtask.IsValid(problem, plan) || testtask.Cost(problem, plan) > first {
+				if plan := p.original(p.polish(s.result(), []search{newWidth(p)})); !testtask.IsValid(problem, plan) || testtask.Cost(problem, plan) > first {
 					t.Fatalf("seed %d: polishing made %v of %v", seed, plan, s.result())
 				}
 			}

@@ -15,12 +15,21 @@ const (
 	mostSearchBudget  = 1 << 29
 )
 
-// polish returns the cheapest plan that it finds before its budget ends or it is stopped. It restarts weighted A* with ever
-// lower weights (Richter, Thayer and Ruml, ICAPS 2010), for about as long as the first plan took, and a few estimates for each step.
-func (p *problem) polish(plan task.Plan) task.Plan {
+// polish returns the cheapest plan that it finds before it is stopped or its budget ends. That is the work so far, and a
+// few estimates for each step. It lets any rival searches finish, and then restarts weighted A* with ever lower weights
+// (Richter, Thayer and Ruml, ICAPS 2010).
+func (p *problem) polish(plan task.Plan, rivals []search) task.Plan {
 	budget := min(mostSearchBudget, leastSearchBudget+int(p.meter.Spent())+16*len(plan)*p.graph.Needs.Size())
 	p.meter.Attempt(eliminationBudget, func() { plan = p.eliminate(plan) })
 	p.meter.Attempt(budget, func() {
+		if len(rivals) > 0 {
+			other := p.race(rivals...)
+			if other == nil {
+				return
+			} else if other = p.eliminate(other); p.space.Cost(other) < p.space.Cost(plan) {
+				plan = other
+			}
+		}
 		r := forward.NewRelaxation(p.task, p.graph, p.meter)
 		for action := range p.task.Actions {
 			r.SetWeight(action, p.weight(forward.LeastCost(p.task, action)))
