@@ -86,7 +86,13 @@ func (p *planner) newSearch(start forward.State, how manner, aim []task.Literal)
 
 // within searches for about so much work.
 func (s *search) within(work int) (plan weakPlan, found bool) {
-	for end := s.meter.Spent() + int64(work); s.meter.Spent() < end && s.advance(); {
+	end := s.meter.Spent() + int64(work)
+	return s.while(func() bool { return s.meter.Spent() < end })
+}
+
+func (s *search) while(isWorthwhile func() bool) (plan weakPlan, found bool) {
+	for goesOn := true; goesOn; {
+		goesOn = isWorthwhile() && s.advance()
 	}
 	return s.plan()
 }

@@ -50,14 +50,12 @@ func (p *planner) nearbyPlan(start forward.State) (plan weakPlan, found bool) {
 // localPlan heads for the node that the lead outcome would have reached. That is often near, and keeps the policy small.
 func (p *planner) localPlan(start forward.State, expected *node) (plan weakPlan, found bool) {
 	s := p.newSearch(start, locally, slices.Collect(expected.literals()))
-	for s.states.Len() < p.localStates && s.advance() {
-	}
-	if s.end != nil {
+	if plan, found = s.while(func() bool { return s.states.Len() < p.localStates }); found {
 		p.localStates = min(2*p.localStates, mostLocalStates)
 	} else if s.states.Len() >= p.localStates {
 		p.localStates = max(p.localStates/2, leastLocalStates)
 	}
-	return s.plan()
+	return plan, found
 }
 
 // globalPlan heads for the goal. Now and then it looks for a trap, which can be far smaller than what it would search.
