@@ -86,12 +86,13 @@ func subgoals(goal theory.Formula) (queries []theory.Query) {
 
 // unfairActions says that a run cannot count on the environment, if the theory's author may think that it can.
 func (m *Model) unfairActions() (notes []string) {
-	for _, kind := range []theory.ActionKind{theory.Exogenous, theory.Hidden} {
+	note := func(kind theory.ActionKind, noun string) {
 		if m.Theory.Has(kind) && !slices.ContainsFunc(m.Theory.Fairness, func(f theory.Fairness) bool { return f.Pattern.Action.Kind == kind }) {
-			noun := map[theory.ActionKind]string{theory.Exogenous: "event", theory.Hidden: "hidden action"}[kind]
 			notes = append(notes, fmt.Sprintf("no %s is declared `fair`, so none need ever happen", noun))
 		}
 	}
+	note(theory.Exogenous, "event")
+	note(theory.Hidden, "hidden action")
 	return notes
 }
 

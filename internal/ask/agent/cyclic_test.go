@@ -62,7 +62,7 @@ func (g *plainGame) take(t *testing.T, state int, step reference.Step) plainStep
 	v, at := g.view, g.view.Points[state]
 	taken := plainStep{Move: result.Move{Action: result.End}}
 	if step.Action != reference.End {
-		taken.Move = result.Move{Action: step.Move.String(), Event: v.IsEvent(step.Action), Line: step.Line}
+		taken.Move = result.Move{Action: step.String(), Event: v.IsEvent(step.Action), Line: step.Line}
 	}
 	arrivals, _, err := v.Take(at, step)
 	for _, a := range must.Get(arrivals, err)(t) {

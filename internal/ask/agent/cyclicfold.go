@@ -26,7 +26,7 @@ type merger struct {
 	outcomes []result.Outcome // that the earlier one had
 }
 
-// A policy that has had so much work, with as much again for each so many nodes, is left as it is by then.
+// Folding stops after this much work, and so much more for each node.
 const (
 	foldWork        = 1 << 18
 	foldWorkPerNode = 1 << 6

@@ -39,7 +39,10 @@ func emptySpan(at int) span { return span{first: int32(at), end: int32(at)} }
 
 func (s span) all() iter.Seq[int32] {
 	return func(yield func(int32) bool) {
-		for i := s.first; i < s.end && yield(i); i++ {
+		for i := s.first; i < s.end; i++ {
+			if !yield(i) {
+				return
+			}
 		}
 	}
 }

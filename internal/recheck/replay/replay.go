@@ -7,7 +7,8 @@
 // is a State: a theory, run by package reference (theory.go, belief.go, naming.go), or a memory-bounded
 // reasoner, whose rules are applied here (reasoner.go). A theory's beliefs are listed or bundled (form.go), and either
 // way compared with what is shown of them (described.go, facts.go). Plans and policies are run on beliefs (plan.go, policy.go),
-// after a look at their branches alone (outline.go), and derivations on a table of the formulas held (derivation.go).
+// after a look at their branches alone (outline.go), and world by world if they retry (cyclic.go). Derivations are run
+// on a table of the formulas held (derivation.go).
 // Under a program a step may fit several remainders (program.go), and each is tried (guess.go).
 // Evidence that has passed can be given notes on what its steps do not show (explain.go, lasso.go).
 //
