@@ -85,9 +85,7 @@ func TestEachSearchIsRightAlone(t *testing.T) {
 			continue
 		}
 		run := func(s search) (cost int) {
-			for !s.step() {
-			}
-			plan := p.original(s.result())
+			plan := p.original(p.race(s))
 			if (s.result() != nil) != exists || exists && !testtask.IsValid(problem, plan) {
 				t.Fatalf("seed %d: %T found %v; a plan exists: %v", seed, s, plan, exists)
 			}
