@@ -2,6 +2,7 @@ package ken_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"strings"
 	"testing"
@@ -48,5 +49,48 @@ func TestThePuzzlesHaveShortestPolicies(t *testing.T) {
 		if plan.Steps != steps || !plan.Optimal {
 			t.Errorf("%s: got %d steps, optimal %v; want %d", name, plan.Steps, plan.Optimal, steps)
 		}
+	}
+}
+
+func TestAnUnknownReadingIsRefused(t *testing.T) {
+	_, err := ken.LoadTask(t.Context(), "examples/shelf-domain.pddl", "examples/shelf-problem.pddl", ken.WithOutcomes("heard"))
+	if err == nil || !strings.Contains(err.Error(), "seen or unseen") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestARunFollowsAPolicyThroughAnyOutcomes(t *testing.T) {
+	task := must.Get(ken.LoadTask(t.Context(), "examples/shelf-domain.pddl", "examples/shelf-problem.pddl"))(t)
+	longest := 0
+	for seed := range uint64(10) {
+		random, run := rand.New(rand.NewPCG(seed, 0)), must.Get(task.Start(t.Context(), ken.Limits{}))(t)
+		if plan := must.Get(run.Plan(t.Context(), ken.RunPlanOptions{}))(t); !plan.Cyclic || plan.Outcomes != result.OutcomesSeen {
+			t.Fatalf("got %+v", plan)
+		}
+		for next := must.Get(run.Next(t.Context()))(t); next.Advice != result.Finished; next = must.Get(run.Next(t.Context()))(t) {
+			choices := must.Get(run.Do(t.Context(), next.Action))(t).Choices()
+			step := must.Get(run.Do(t.Context(), choices[random.IntN(len(choices))]))(t)
+			if longest = max(longest, step.Steps); next.Replanned || step.Result != result.Done || step.Steps > 1000 {
+				t.Fatalf("seed %d: %+v came to %+v", seed, next, step)
+			}
+		}
+		if goal := must.Get(run.Goal(t.Context()))(t); goal.Known != result.KnownTrue {
+			t.Errorf("seed %d: at the end the goal is %s", seed, goal.Known)
+		}
+	}
+	if longest <= 4 {
+		t.Error("no run had to retry")
+	}
+}
+
+func TestThePlanOfARunCostsWhatTheTaskSays(t *testing.T) {
+	const domain = `(define (domain d) (:predicates (p) (q)) (:functions (total-cost))
+  (:action go-on :effect (and (p) (increase (total-cost) 0.25)))
+  (:action stop :precondition (p) :effect (and (q) (increase (total-cost) 1.5))))`
+	const problem = `(define (problem p) (:init) (:goal (q)) (:metric minimize (total-cost)))`
+	task := must.Get(ken.ParseTask(t.Context(), "domain", []byte(domain), "problem", []byte(problem)))(t)
+	plan := must.Get(must.Get(task.Start(t.Context(), ken.Limits{}))(t).Plan(t.Context(), ken.RunPlanOptions{Optimal: true}))(t)
+	if fmt.Sprint(plan.Plan) != "[(go-on) (stop)]" || plan.Cost == nil || *plan.Cost != 1.75 {
+		t.Errorf("got %+v", plan)
 	}
 }

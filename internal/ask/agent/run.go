@@ -25,10 +25,9 @@ const MaxUndo = 1000
 //
 // It takes steps (run_do.go), which a program may limit (run_program.go) and whose outcomes literals may pick
 // (run_literals.go), and is told formulas (run_tell.go); what contradicts the belief is explained (run_clash.go,
-// run_refute.go). It answers questions (run_ask.go), plans (run_plan.go,
-// origin.go), follows the policy (run_policy.go) or the program (run_next.go), and can be saved (run_save.go,
-// run_resume.go). Objects may have the outside world's names (run_names.go). Beliefs are listed until one is large, and
-// then factored (run_track.go).
+// run_refute.go). It answers questions (run_ask.go), plans (run_plan.go, origin.go), follows the policy (run_policy.go) or the
+// program (run_next.go), and can be saved (run_save.go, run_resume.go). Objects may have the outside world's names
+// (run_names.go). Beliefs are listed until one is large, and then factored (run_track.go).
 type Run struct {
 	model  *Model
 	view   view

@@ -95,13 +95,14 @@ func PlanDOT(w io.Writer, plan *result.Plan) error {
 	return out.Flush()
 }
 
-// outcomeLines says when one outcome of a node's action is followed. That is the first whose literals hold, so if several have
-// literals, they are numbered.
+// outcomeLines says when one outcome of a node's action is followed. That is the first whose literals hold, so they are
+// numbered where the order can matter.
 func outcomeLines(node result.PolicyNode, place int) []string {
+	rest := result.PolicyNode{Outcomes: node.Outcomes[1:]}
 	switch o := node.Outcomes[place]; {
 	case !branches(node):
 		return nil
-	case len(o.When) > 0 && (place > 0 || result.PolicyNode{Outcomes: node.Outcomes[1:]}.HasWhen()):
+	case len(o.When) > 0 && rest.HasWhen():
 		return append([]string{fmt.Sprintf("%d. %s", place+1, o.When[0])}, o.When[1:]...)
 	case len(o.When) > 0:
 		return o.When
