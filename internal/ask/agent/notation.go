@@ -28,6 +28,28 @@ func (n pddlNotation) Move(text string) (theory.Move, []theory.Object, error) {
 	return move, nil, err
 }
 
+// restatedNotation is that of a task, for its theory with another init. It reads by way of Ken's names, which the two share.
+type restatedNotation struct {
+	pddlNotation
+	own kenNotation
+}
+
+func (n restatedNotation) Move(text string) (theory.Move, []theory.Object, error) {
+	move, _, err := n.pddlNotation.Move(text)
+	if err != nil {
+		return move, nil, err
+	}
+	return n.own.Move(move.String())
+}
+
+func (n restatedNotation) Literal(text string) (theory.Fact, bool, error) {
+	fact, holds, err := n.pddlNotation.Literal(text)
+	if err == nil && fact.Fluent.Index != pddl.Absent {
+		fact, _, err = n.own.Literal(fact.String())
+	}
+	return fact, holds, err
+}
+
 func (m *Model) isTask() bool { return m.solvable != nil }
 
 // text returns the theory in Ken's language.

@@ -75,7 +75,7 @@ func (o *origin) plan(ctx context.Context, a aim, words lexicon, limits limit.Li
 		out.Result = result.Unsettled
 		out.Reason = "there is no plan without retries, and a run looks for one with them only over finite sorts, with no program or event"
 	}
-	return out, err
+	return inNotation(o.model, out), err
 }
 
 func (o *origin) goal(text string, words lexicon) (theory.Formula, error) {

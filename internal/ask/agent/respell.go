@@ -50,20 +50,6 @@ func (m *Model) fromPDDL(text string) string {
 	return move.String()
 }
 
-// literalToPDDL respells a fact or its negation.
-func (m *Model) literalToPDDL(text string) string {
-	f, _ := m.Sentence(strings.TrimPrefix(text, "!"))
-	atom, isAtom := f.(theory.Atom)
-	if !isAtom {
-		return text
-	}
-	args := seq.Map(atom.Args, func(t theory.Term) theory.Object {
-		o, _ := theory.Literal(t)
-		return o
-	})
-	return m.spellLiteral(theory.Fact{Fluent: atom.Fluent, Args: args}, !strings.HasPrefix(text, "!"))
-}
-
 // inNotation respells the actions of a new result, if that is of a PDDL task.
 func inNotation[R result.Result](m *Model, r R) R {
 	if m.isTask() {

@@ -24,11 +24,10 @@ type condition struct {
 
 // literal reads one in the notation of plans.
 func (m *Model) literal(text string) (theory.Formula, error) {
-	task, isTask := m.notation.(pddlNotation)
-	if !isTask {
+	if !m.isTask() {
 		return m.Sentence(text)
 	}
-	fact, holds, err := task.Task.Literal(text)
+	fact, holds, err := m.notation.Literal(text)
 	if err != nil {
 		return nil, err
 	} else if fact.Fluent.Index == pddl.Absent {

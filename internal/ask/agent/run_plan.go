@@ -93,7 +93,6 @@ func (r *Run) planFrom(ctx context.Context, s online.State, a aim, words lexicon
 	if err != nil {
 		return nil, nil, err
 	}
-	r.model.asOwnPlan(out)
 	if out.Result == result.Planned {
 		if c, err = r.model.readPolicy(out, from); err != nil {
 			return nil, nil, err
@@ -117,25 +116,10 @@ func (r *Run) planAsInit(ctx context.Context, b theory.Belief, a aim) (*result.P
 	if m, err = m.withText(ctx, syntax.ReplaceInits(m.text(), strings.TrimSuffix(written.Text, "\n"))); err != nil {
 		return nil, err
 	}
+	if task, isTask := r.model.notation.(pddlNotation); isTask {
+		m.notation, m.outcomes = restatedNotation{pddlNotation: task, own: kenNotation{Module: m.Module}}, r.model.outcomes
+	}
 	return m.Plan(ctx, PlanOptions(a), r.limits)
-}
-
-// asOwnPlan gives a plan that was found in the theory of a PDDL task the notation and the units of cost of that task.
-func (m *Model) asOwnPlan(plan *result.Plan) {
-	task, isTask := m.notation.(pddlNotation)
-	if !isTask {
-		return
-	}
-	for _, node := range inNotation(m, plan).Policy {
-		for i, o := range node.Outcomes {
-			node.Outcomes[i].When = rewritten(o.When, m.literalToPDDL)
-		}
-	}
-	for _, cost := range []*float64{plan.Cost, plan.CostAtLeast} {
-		if cost != nil {
-			*cost /= float64(task.CostScale)
-		}
-	}
 }
 
 // withText returns the model of another text, with the same settings and program.
