@@ -30,10 +30,13 @@ func (p *planner) surePlan(start forward.State) (plan weakPlan, found bool) {
 // to be a dead end.
 func (p *planner) weakPlan(e *edge) (plan weakPlan, found bool) {
 	if e.from != nil {
-		if plan, found = p.nearbyPlan(e.state); found {
-			return plan, true
+		// The nearest node is best if it resumes the plan. Any other may draw in outcomes that need never arise.
+		plan, found = p.nearbyPlan(e.state)
+		if isNear := found; !isNear || plan.end != e.from && plan.end != e.from.next {
+			if plan, found = p.localPlan(e.state, e.from.next); isNear && !found {
+				plan, found = p.nearbyPlan(e.state)
+			}
 		}
-		plan, found = p.localPlan(e.state, e.from.next)
 	}
 	// A search can learn that the way by which it came is forbidden, and then the next one avoids it.
 	for !found && p.knownDeadEnd(e.state) == nil && p.meter.Err() == nil {
