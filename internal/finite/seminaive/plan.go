@@ -94,7 +94,7 @@ sample:
 // puts off Cartesian products (Selinger and others, "Access path selection in a relational database management system", 1979).
 func (s *solver) plan(r *rule, first int) plan {
 	p := planner{rule: r, isBound: seq.Map(r.domains, domain.isConstant), waiting: slices.Clone(r.tests)}
-	p.plan.tests = p.ready()
+	p.tests = p.ready()
 	for atoms := seq.Range(0, len(r.body)); len(atoms) > 0 && s.meter.Spend(len(atoms)); {
 		next := first
 		if len(p.steps) > 0 || first == anyAtom {
