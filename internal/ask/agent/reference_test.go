@@ -23,6 +23,8 @@ import (
 var (
 	firstSeed = flag.Int("seed", 0, "the first seed of the random theories")
 	seeds     = flag.Int("seeds", 96, "how many random theories to try")
+
+	allDerived = flag.Bool("derived", false, "give every random theory derived fluents, so that only the explicit engine settles much")
 )
 
 // sample is a random theory, under both semantics.
@@ -50,6 +52,7 @@ func eachSampleOf(t *testing.T, finiteSorts bool, test func(*testing.T, *sample)
 			options := randomtheory.Options{Unknowns: seed&1 != 0, Either: seed&2 != 0, Senses: seed&4 != 0, FiniteSorts: finiteSorts || seed%11 == 0}
 			options.Numbers, options.Environment = seed&8 != 0, seed&16 != 0 && !finiteSorts
 			options.Programs = seed&32 != 0 && !finiteSorts
+			options.Derived, options.Costs = *allDerived || seed%5 == 3, seed%7 == 3
 			generated := randomtheory.Generate(random, options)
 			t.Cleanup(func() {
 				if t.Failed() {
@@ -91,7 +94,7 @@ func eachEngine(t *testing.T, floor int, test func(t *testing.T, engine limit.En
 		t.Run([]string{"factored", "symbolic"}[i], func(t *testing.T) {
 			var settled atomic.Int64
 			t.Cleanup(func() {
-				if t.Logf("it settles %d cases", settled.Load()); *seeds >= 96 && int(settled.Load()) < floor**seeds/100 {
+				if t.Logf("it settles %d cases", settled.Load()); *seeds >= 96 && !*allDerived && int(settled.Load()) < floor**seeds/100 {
 					t.Errorf("that is under %d for each hundred seeds", floor)
 				}
 			})
@@ -123,9 +126,9 @@ const maxFactoredObjects = 4
 // mayDecline reports whether an engine has a right to give this reason for no answer, on a graph that is small.
 func mayDecline(engine limit.Engine, reason string) bool {
 	if engine == limit.Factored {
-		return strings.HasPrefix(reason, limit.ErrObjects(maxFactoredObjects).Error())
+		return strings.HasPrefix(reason, limit.ErrObjects(maxFactoredObjects).Error()) || strings.HasPrefix(reason, errDerivedFactors.Error())
 	}
-	return engine == limit.SymbolicOnly && slices.Contains([]limit.Reached{errUncertain, errFragment, errFollows, errByPool}, limit.Reached(reason))
+	return engine == limit.SymbolicOnly && slices.Contains([]limit.Reached{errUncertain, errDerived, errFragment, errFollows, errByPool}, limit.Reached(reason))
 }
 
 func TestGraphsAgreeWithReference(t *testing.T) {

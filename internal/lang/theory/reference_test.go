@@ -106,7 +106,7 @@ func forRandomTheories(t *testing.T, test func(*testing.T, *rand.Rand, *theory.T
 	t.Helper()
 	for seed := range uint64(150) {
 		r := rand.New(rand.NewPCG(seed, 3))
-		text := randomtheory.Generate(r, randomtheory.Options{FiniteSorts: true, Unknowns: true, Either: true, Senses: true}).Text
+		text := randomtheory.Generate(r, randomtheory.Options{FiniteSorts: true, Unknowns: true, Either: true, Senses: true, Derived: seed%3 == 0, Costs: seed%2 == 0}).Text
 		th := testtheory.Parse(t, text)
 		whole := must.Get(reference.New(th, th.AllFluents()))(t)
 		test(t, r, th, whole, must.Get(whole.Initial(t.Context()))(t))
@@ -163,8 +163,11 @@ func TestASliceEvolvesByItself(t *testing.T) {
 
 type binding = map[*theory.Variable]theory.Term
 
-// changes are what one outcome of a rule adds and deletes.
-type changes struct{ adds, dels theory.World }
+// changes are what one outcome of a rule adds, deletes and pays.
+type changes struct {
+	adds, dels theory.World
+	costs      []theory.Term
+}
 
 // run extends each outcome by what a rule does in w, as the comment on Rule says.
 func run(r theory.Rule, w theory.World, values binding, outcomes []changes) []changes {
@@ -186,7 +189,7 @@ func run(r theory.Rule, w theory.World, values binding, outcomes []changes) []ch
 		return theory.Fact{Fluent: a.Fluent, Args: seq.Map(args, func(t theory.Term) theory.Object { return t.(*theory.Constant).Object() })}
 	}
 	outcomes = seq.Map(outcomes, func(c changes) changes {
-		return changes{adds: slices.Concat(c.adds, seq.Map(r.Adds, ground)), dels: slices.Concat(c.dels, seq.Map(r.Dels, ground))}
+		return changes{adds: slices.Concat(c.adds, seq.Map(r.Adds, ground)), dels: slices.Concat(c.dels, seq.Map(r.Dels, ground)), costs: slices.Concat(c.costs, r.Costs)}
 	})
 	for _, inner := range r.Nested {
 		outcomes = run(inner, w, values, outcomes)
@@ -200,6 +203,30 @@ func run(r theory.Rule, w theory.World, values binding, outcomes []changes) []ch
 func (c changes) apply(w theory.World) theory.World {
 	isDeleted := func(f theory.Fact) bool { return slices.ContainsFunc(c.dels, f.Equal) }
 	return tidy(append(slices.DeleteFunc(slices.Clone(w), isDeleted), c.adds...))
+}
+
+func TestACostedRuleCountsEveryTurn(t *testing.T) {
+	th := testtheory.Parse(t, `sort S = {A, B, C}  fluent P(s: S), Q, Idle  rigid Toll: 0..9  init P = {A, B} & !Q & Idle & Toll = 4
+		action go { forall s: S where P(s) { cost 2 }  forall s: S { cost 10 }  when Q { cost 100 } else { cost Toll } }`)
+	if kept := th.Slice(); !th.HasCosts() || slices.Contains(kept, true) || len(th.Rule(th.Actions[0], kept).Nested) > 0 {
+		t.Errorf("a check has to keep %v", kept)
+	}
+	kept := th.CostedSlice()
+	if want := (theory.FluentSet{true, true, false, true}); !slices.Equal(kept, want) {
+		t.Errorf("got the slice %v, want %v", kept, want)
+	}
+	var paid []string
+	w := must.Get(reference.NewInit(th).Belief(t.Context(), kept))(t).Worlds[0]
+	for _, c := range run(th.CostedRule(th.Actions[0], kept), w, binding{}, []changes{{}})[0].costs {
+		if apply, ok := c.(*theory.Apply); ok {
+			paid = append(paid, apply.Function.Name)
+		} else {
+			paid = append(paid, fmt.Sprint(c))
+		}
+	}
+	if got := fmt.Sprint(paid); got != "[2 2 10 10 10 Toll]" {
+		t.Errorf("it pays %s", got)
+	}
 }
 
 func TestRulesDoWhatEffectsAndAxiomsSay(t *testing.T) {

@@ -25,6 +25,7 @@ func TestBundlesAgreeWithListedWorlds(t *testing.T) {
 		r := rand.New(rand.NewPCG(seed, 18))
 		sample := randomtheory.Generate(r, randomtheory.Options{
 			Senses: true, Either: seed%5 > 0, FiniteSorts: seed%2 == 0, Unknowns: seed%4 == 1, Numbers: seed%3 > 0, Environment: seed%7 > 1, Programs: seed%11 > 6,
+			Derived: seed%13 > 7,
 		})
 		th := testtheory.Parse(t, sample.Text)
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {

@@ -24,8 +24,25 @@ type subject struct {
 	initial theory.Belief
 }
 
-// numeric has theories with the constructs of terms.
-var numeric = []string{
+// written has theories with the constructs of terms, and with recursions that are deep and unsure.
+var written = []string{
+	`sort Node = 0..4
+	fluent Wire(n: Node), Root: Node
+	derived Live(n: Node) := n = Root | Live((n + 1) % 5) & Wire((n + 1) % 5)
+	derived Dark(n: Node) := !Live(n) & (n = 0 | forall m: Node. m < n -> Dark(m) | Wire(m))
+	init unknown Wire & Root >= 3
+	action mend(n: Node) { pre !Dark(n) | n = 0  add Wire(n)  senses after Live(0) }
+	action cut(n: Node) { when Live(n) { either { del Wire(n) } or { Root := n } }  senses count(Dark) }
+	goal Live(0) | Dark(2)`,
+	`sort Node = {A, B, C}
+	fluent Edge(a: Node, b: Node)
+	def Leaves(a: Node) := exists c: Node. Edge(a, c)
+	derived Odd(a: Node, b: Node) := Edge(a, b) | Leaves(a) & exists c: Node. Even(c, b) & Edge(a, c)
+	derived Even(a: Node, b: Node) := exists c: Node. Odd(a, c) & Odd(c, b)
+	init count(Edge) = 3 & forall a: Node. !Edge(a, a)
+	action turn(a: Node, b: Node) { when Edge(a, b) & !Even(a, b) { del Edge(a, b)  add Edge(b, a) }  senses after Odd(a, a) }
+	action link(a: Node) { pre Leaves(a) | !Odd(A, a)  add Edge(a, A) }
+	goal Even(A, A) | Odd(B, C)`,
 	`fluent X: -1..2, F(i: 0..1): 0..2?, P(i: 0..2)
 	init X <= 1 & F(0) = X + 1 & F(1) != 2 & P = {X + 1}
 	action up { X := X + 1  senses after X / 2 }
@@ -50,9 +67,11 @@ func eachSubject(t *testing.T, check func(s subject) error) {
 	t.Helper()
 	for seed := range uint64(600) {
 		s := subject{Rand: rand.New(rand.NewPCG(seed, 0))}
-		text := randomtheory.Generate(s.Rand, randomtheory.Options{FiniteSorts: true, Unknowns: seed%3 > 0, Either: seed%2 == 0, Senses: seed%5 > 0}).Text
+		text := randomtheory.Generate(s.Rand, randomtheory.Options{
+			FiniteSorts: true, Unknowns: seed%3 > 0, Either: seed%2 == 0, Senses: seed%5 > 0, Derived: seed%7 > 3, Costs: seed%11 > 5,
+		}).Text
 		if seed >= 400 {
-			text = numeric[int(seed)%len(numeric)]
+			text = written[int(seed)%len(written)]
 		}
 		s.theory = testtheory.Parse(t, text)
 		var err error
@@ -178,7 +197,7 @@ func TestPlansAgreeWithReference(t *testing.T) {
 		}
 		again, b := s.judge(s.world(got), goal, steps)
 		if !alike(got, again) || !slices.ContainsFunc(b.Worlds, func(w theory.World) bool {
-			return !slices.ContainsFunc(got.Wrong, func(l certify.Literal) bool { return w.Has(l.Fact) != l.Holds })
+			return !slices.ContainsFunc(got.Wrong, func(l certify.Literal) bool { return s.WithDerived(w).Has(l.Fact) != l.Holds })
 		}) {
 			return fmt.Errorf("%v: the world does not show %v", steps, got)
 		}
@@ -211,16 +230,22 @@ func (s subject) faults(b theory.Belief, goal theory.Formula, nodes []certify.No
 	return all
 }
 
+// policy has no cycle, and is often not valid.
+func (s subject) policy() []certify.Node {
+	nodes := make([]certify.Node, 2+s.IntN(5))
+	for i := range len(nodes) - 1 {
+		nodes[i].Move = s.move(s.initial)
+		for range 1 + s.IntN(4) {
+			nodes[i].Next = append(nodes[i].Next, certify.Edge{Sensed: s.sensed(nodes[i].Move), To: min(i+1+s.IntN(2), len(nodes)-1)})
+		}
+	}
+	return nodes
+}
+
 func TestPoliciesAgreeWithReference(t *testing.T) {
 	kinds, valid := map[certify.Kind]int{}, 0
 	eachSubject(t, func(s subject) error {
-		nodes, goal := make([]certify.Node, 2+s.IntN(5)), s.goal()
-		for i := range len(nodes) - 1 {
-			nodes[i].Move = s.move(s.initial)
-			for range 1 + s.IntN(4) {
-				nodes[i].Next = append(nodes[i].Next, certify.Edge{Sensed: s.sensed(nodes[i].Move), To: min(i+1+s.IntN(2), len(nodes)-1)})
-			}
-		}
+		nodes, goal := s.policy(), s.goal()
 		want := s.faults(s.initial, goal, nodes, 0)
 		got, err := certify.Policy(t.Context(), s.theory, goal, nodes)
 		if err == nil && got == nil && want == nil {

@@ -117,6 +117,8 @@ func (inv *Invariant) covers(f theory.Formula) error {
 	for fluent := range theory.FluentsOf(f) {
 		if !inv.kept.Has(fluent) {
 			return fmt.Errorf("fluent %s is read but not kept", fluent.Name)
+		} else if fluent.IsDerived() {
+			return fmt.Errorf("fluent %s is derived, and a certificate has no such facts", fluent.Name)
 		}
 	}
 	return nil

@@ -46,6 +46,9 @@ func (g *generator) declareActions() {
 		for range pick(g, 0, 1, 1, 2, 2, 3) {
 			body = append(body, g.effect(position{scope: params, depth: pick(g, 1, 2, 2, 3)})...)
 		}
+		if g.opts.Costs && !g.oneIn(3) {
+			body = append(body, g.cost(params))
+		}
 		if g.opts.Senses && action.kind != theory.Hidden {
 			for range pick(g, 0, 0, 1, 1, 2) {
 				senses := &syntax.Senses{After: pick(g, false, true), Body: g.formula(params, pick(g, 0, 0, 1))}
@@ -74,6 +77,9 @@ func (g *generator) effect(at position) []syntax.Statement {
 		if s := g.compound(at); s != nil {
 			return []syntax.Statement{s}
 		}
+	}
+	if g.opts.Costs && g.oneIn(4) {
+		return []syntax.Statement{g.cost(at.scope)}
 	}
 	if g.opts.Numbers && g.oneIn(3) {
 		return g.assign(at)

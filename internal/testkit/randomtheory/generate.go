@@ -3,7 +3,7 @@
 // sorted, bounded and consistent by construction, so none has to be thrown away.
 //
 // This file declares the vocabulary; formula.go, action.go, program.go, init.go and property.go each generate one part
-// of the language, number.go and environment.go add to all of them, and build.go has shorthands that draw no random
+// of the language, number.go, derived.go and environment.go add to all of them, and build.go has shorthands that draw no random
 // numbers. A new construct is a case in the switch of its part, such as literal, compound or temporal. Put it behind a
 // field of Options, and draw no number while that is unset:
 // then every seed of an existing test still gives the same theory.
@@ -29,6 +29,8 @@ type Options struct {
 	Environment bool // events, fairness, and what properties say of steps and objects; with Either, hidden actions
 	Programs    bool // main and perhaps another, and properties of them
 	Symmetry    bool // members of the main sort, which may be a range, that only init mentions
+	Derived     bool // derived fluents, which are recursive and in several strata
+	Costs       bool
 }
 
 // Sample is a valid, bounded theory whose init has a world. It has a goal, and online and offline
@@ -50,6 +52,9 @@ func Generate(r *rand.Rand, opts Options) Sample {
 	g.declareFluents()
 	if opts.Numbers {
 		g.declareFunctions()
+	}
+	if opts.Derived {
+		g.declareDerived()
 	}
 	g.declareDefs()
 	g.declareActions()
@@ -108,6 +113,7 @@ type generator struct {
 	mayEnd                 bool       // whether that property is of a program
 	chosen                 []variable // bound across states around the part being generated
 	inAxiom                bool       // so `does` may be used
+	derived                int        // how many of the fluents are, at the end
 	variables              int        // how many have been named
 	unknowns               int        // see Sample.Unknowns
 }
@@ -164,7 +170,7 @@ func (g *generator) declareSorts() {
 	if !finite && g.oneIn(3) {
 		g.declareSort("Key", false, pick(g, 0, 1))
 	}
-	if g.oneIn(2) {
+	if g.oneIn(2) || g.opts.Derived && !finite {
 		g.declareSort("Loc", true, pick(g, 1, 2, 2, 3))
 	}
 }
@@ -172,6 +178,9 @@ func (g *generator) declareSorts() {
 func (g *generator) declareFluents() {
 	for i := range pick(g, 2, 3, 3, 4) {
 		params := g.newVariables(pick(g, 0, 0, 1, 1, 1, 1, 1, 1, 2, 2, 2, 3))
+		for j := 0; g.opts.Derived && i == 1 && j < len(params); j++ { // so that a definition has something to read
+			params[j].sort = pick(g, g.finitePart().sorts...)
+		}
 		f := symbol{name: fmt.Sprint("P", i), index: i, params: sortsOf(params)}
 		rigid := false
 		switch kind := g.r.IntN(10); {

@@ -20,7 +20,7 @@ var samples = flag.Uint64("samples", 160, "how many theories to try")
 func optionsOf(seed uint64) randomtheory.Options {
 	return randomtheory.Options{
 		Unknowns: seed&1 != 0, Either: seed&2 != 0, Senses: seed&4 != 0, FiniteSorts: seed&24 == 0, Numbers: seed&32 != 0, Environment: seed&64 != 0,
-		Programs: seed%3 == 0,
+		Programs: seed%3 == 0, Derived: seed%5 == 0, Costs: seed%7 == 0,
 	}
 }
 
@@ -40,6 +40,7 @@ func TestSamplesUseEveryConstruct(t *testing.T) {
 		`property.* does `, `enabled `, ` W `, `AG forall v\d+: (Item|Object)`, `(AG|EF) (forall|exists) v\d+: Num`,
 		`do part\(\w`, `do a\d\(_`, `test `, `else if `, `while `, `choose `, `pick v\d+: (Item|Object) where`, `pick v\d+: (Loc|Num)`, `repeat `, `loop `,
 		`parallel \{\s+(parallel|priority)`, `parallel v`, `priority `, `(if|while) !?possible`, `offline property \w+ of main`, `of part:`, `of main:.* done`,
+		`derived R\d\(.*exists .*R\d\(`, `derived R\d.*!R\d`, `pre .*R\d`, `cost \d`, `cost abs\(`,
 	} {
 		if !regexp.MustCompile(pattern).MatchString(all.String()) {
 			t.Errorf("no sample matches %s", pattern)

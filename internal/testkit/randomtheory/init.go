@@ -11,7 +11,10 @@ import (
 // ones hold. Few are left uncertain, since their worlds multiply.
 func (g *generator) declareInit() {
 	g.plainTerms = true
-	defer func() { g.plainTerms = false }()
+	defer func(fluents, defs []symbol) { g.plainTerms, g.fluents, g.defs = false, fluents, defs }(g.fluents, g.defs)
+	if g.derived > 0 { // of which init may say nothing, not even through a def
+		g.fluents, g.defs = g.fluents[:len(g.fluents)-g.derived], nil
+	}
 	for _, f := range g.functions {
 		g.declare(&syntax.Init{Body: g.initialValues(f)})
 	}
