@@ -24,8 +24,8 @@ type subject struct {
 	initial theory.Belief
 }
 
-// written has theories with the constructs of terms, and with recursions that are deep and unsure.
-var written = []string{
+// recursive has theories whose derivations are deep, and differ from world to world.
+var recursive = []string{
 	`sort Node = 0..4
 	fluent Wire(n: Node), Root: Node
 	derived Live(n: Node) := n = Root | Live((n + 1) % 5) & Wire((n + 1) % 5)
@@ -43,6 +43,10 @@ var written = []string{
 	action turn(a: Node, b: Node) { when Edge(a, b) & !Even(a, b) { del Edge(a, b)  add Edge(b, a) }  senses after Odd(a, a) }
 	action link(a: Node) { pre Leaves(a) | !Odd(A, a)  add Edge(a, A) }
 	goal Even(A, A) | Odd(B, C)`,
+}
+
+// numeric has theories with the constructs of terms.
+var numeric = []string{
 	`fluent X: -1..2, F(i: 0..1): 0..2?, P(i: 0..2)
 	init X <= 1 & F(0) = X + 1 & F(1) != 2 & P = {X + 1}
 	action up { X := X + 1  senses after X / 2 }
@@ -65,13 +69,15 @@ var written = []string{
 
 func eachSubject(t *testing.T, check func(s subject) error) {
 	t.Helper()
-	for seed := range uint64(600) {
+	for seed := range uint64(612) {
 		s := subject{Rand: rand.New(rand.NewPCG(seed, 0))}
 		text := randomtheory.Generate(s.Rand, randomtheory.Options{
 			FiniteSorts: true, Unknowns: seed%3 > 0, Either: seed%2 == 0, Senses: seed%5 > 0, Derived: seed%7 > 3, Costs: seed%11 > 5,
 		}).Text
-		if seed >= 400 {
-			text = written[int(seed)%len(written)]
+		if seed >= 600 {
+			text = recursive[int(seed)%len(recursive)]
+		} else if seed >= 400 {
+			text = numeric[int(seed)%len(numeric)]
 		}
 		s.theory = testtheory.Parse(t, text)
 		var err error

@@ -46,7 +46,7 @@ func (g *generator) declareActions() {
 		for range pick(g, 0, 1, 1, 2, 2, 3) {
 			body = append(body, g.effect(position{scope: params, depth: pick(g, 1, 2, 2, 3)})...)
 		}
-		if g.opts.Costs && !g.oneIn(3) {
+		if g.mayCost() && !g.oneIn(3) {
 			body = append(body, g.cost(params))
 		}
 		if g.opts.Senses && action.kind != theory.Hidden {
@@ -78,7 +78,7 @@ func (g *generator) effect(at position) []syntax.Statement {
 			return []syntax.Statement{s}
 		}
 	}
-	if g.opts.Costs && g.oneIn(4) {
+	if g.mayCost() && g.oneIn(4) {
 		return []syntax.Statement{g.cost(at.scope)}
 	}
 	if g.opts.Numbers && g.oneIn(3) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"ken.example/ken/internal/lang/syntax"
+	"ken.example/ken/internal/lang/theory"
 )
 
 func (s symbol) isFinite() bool { return !slices.ContainsFunc(s.params, isInfinite) }
@@ -69,6 +70,11 @@ func (g *generator) recursion(stratum []symbol, scope []variable, depth int) syn
 		return pick(g, forall(vars, or(link, premise)), not(exists(vars, and(link, not(premise)))))
 	}
 	return exists(vars, and(premise, link))
+}
+
+// mayCost reports whether the action being generated may have a cost, which one of the environment may not.
+func (g *generator) mayCost() bool {
+	return g.opts.Costs && g.actions[len(g.actions)-1].kind == theory.Plain
 }
 
 // cost has an amount that is plainly not negative, and may be none.
