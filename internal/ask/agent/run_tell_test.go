@@ -24,7 +24,7 @@ func TestTellAgreesWithReference(t *testing.T) {
 				text, holds = fmt.Sprintf("%s & !(%s)", p, q), func(w theory.World) bool { return w.Has(p) && !w.Has(q) }
 			}
 			want := reference.Split(b, slices.Concat(p.Args, q.Args))
-			want.Worlds = slices.DeleteFunc(slices.Clone(want.Worlds), func(w theory.World) bool { return !holds(w) })
+			want.Worlds = slices.DeleteFunc(slices.Clone(want.Worlds), func(w theory.World) bool { return !holds(s.semantics.WithDerived(w)) })
 			got := must.Get(run.Tell(t.Context(), text))(t)
 			if (got.Result == result.Done) != (len(want.Worlds) > 0) {
 				t.Fatalf("%s is %s, and holds in %d worlds", text, got.Result, len(want.Worlds))
@@ -133,7 +133,7 @@ func TestAnswersAgreeWithReference(t *testing.T) {
 					tried := theory.Fact{Fluent: f, Args: slices.Clone(fact.Args)}
 					tried.Args[place] = o
 					worlds := reference.Split(b, tried.Args).Worlds
-					holding := slices.DeleteFunc(slices.Clone(worlds), func(w theory.World) bool { return w.Has(tried) == isNegated })
+					holding := slices.DeleteFunc(slices.Clone(worlds), func(w theory.World) bool { return s.semantics.WithDerived(w).Has(tried) == isNegated })
 					for _, w := range holding {
 						value := o.String()
 						isPresent := slices.ContainsFunc(w, func(f theory.Fact) bool { return slices.Contains(f.Args, o) })

@@ -114,7 +114,11 @@ func anyRepresentation(random *rand.Rand, states int) limit.Limits {
 // underway returns a run after a few random steps, and its belief by the plain semantics.
 func (s *sample) underway(t *testing.T) (*Run, theory.Belief) {
 	actions, want := s.wander(t)
-	run := must.Get(s.Start(t.Context(), anyRepresentation(s.random, 2000)))(t)
+	limits := anyRepresentation(s.random, 2000)
+	if s.Theory.HasDerived() {
+		limits.Engine = limit.BothEngines
+	}
+	run := must.Get(s.Start(t.Context(), limits))(t)
 	mustDo(t, run, actions...)
 	t.Log("after", actions)
 	return run, want

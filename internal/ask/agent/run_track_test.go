@@ -92,6 +92,9 @@ func (t twins) step(random *rand.Rand) {
 }
 
 func compareRepresentations(t *testing.T, m *Model, random *rand.Rand) {
+	if m.Theory.HasDerived() {
+		t.Skip("its beliefs are always listed")
+	}
 	all, s := twins{T: t}, &sample{Model: m, random: random}
 	for _, engine := range []limit.Engine{limit.ExplicitOnly, limit.Factored, limit.ExplicitOnly} {
 		all.runs = append(all.runs, must.Get(m.Start(t.Context(), runLimits(engine, 300)))(t))

@@ -43,7 +43,7 @@ func (g *generator) definition(stratum []symbol, params []variable) syntax.Expr 
 	for _, v := range params {
 		if _, atom, ok := g.atomAbout(v, g.fluents, params); ok && g.oneIn(2) {
 			base = and(atom, base)
-		} else if g.oneIn(2) { // which leaves the other tuples to the step
+		} else if len(v.sort.constants) > 0 && g.oneIn(2) { // which leaves the other tuples to the step
 			base = and(syntax.Equal{Left: v.name, Right: pick(g, v.sort.constants...)}, base)
 		}
 	}
