@@ -99,13 +99,14 @@ func TestPlansAreShortestAndBoundsTight(t *testing.T) {
 			}
 		} else if graph.Complete {
 			plan, want := must.Get(s.Plan(t.Context(), PlanOptions{Optimal: true}, upTo(0)))(t), leastDepth(graph, s.Theory.Goal)
-			if want < 0 && plan.Result != result.None || want >= 0 && (plan.Result != result.Planned || plan.Steps != want || !plan.Optimal) {
+			if want < 0 && plan.Result != result.None || want >= 0 && plan.Result != result.Planned ||
+				want >= 0 && !s.Theory.HasCosts() && (plan.Steps != want || !plan.Optimal) {
 				t.Errorf("got %+v, want %d steps", plan, want)
 			}
 			if want >= 0 && s.replayed(t, plan) != result.True {
 				t.Errorf("%+v does not replay", plan)
 			}
-			if len(plan.Plan) > 0 {
+			if len(plan.Plan) > 0 && !s.Theory.HasCosts() { // the cheapest plan may have steps that are free, and needless
 				if plan.Plan = plan.Plan[1:]; s.replayed(t, plan) != result.False {
 					t.Errorf("%v replays without its first step", plan.Plan)
 				}
@@ -163,7 +164,7 @@ func TestPlannerAgreesWithReference(t *testing.T) {
 			t.Fatal(err)
 		}
 		if want < 0 && plan.Result != result.None || want >= 0 && (plan.Result != result.Planned || plan.Steps < want) ||
-			plan.Optimal && plan.Steps != want || want >= 0 && !s.senses() && !plan.Optimal {
+			plan.Optimal && plan.Steps != want && !s.Theory.HasCosts() || want >= 0 && !s.senses() && !plan.Optimal {
 			t.Errorf("got %+v, want %d steps", plan, want)
 		}
 	})

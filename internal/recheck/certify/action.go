@@ -50,13 +50,11 @@ func (m *machine) enter(move theory.Move) {
 
 // run changes the state by some statements of the move that has been entered, and by the axioms.
 func (m *machine) run(effects []theory.Effect) (sensed []options, misfires cdcl.Lit) {
-	m.derive()
 	action, u := m.move.Action, update{changes: m.axioms()}
 	sensed = make([]options, len(action.Senses))
 	sense := func(after bool) {
 		for i, s := range action.Senses {
 			if s.After == after {
-				m.derive()
 				sensed[i] = m.sense(s)
 			}
 		}

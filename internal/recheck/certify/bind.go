@@ -110,16 +110,28 @@ func (m *machine) candidates(v *theory.Variable, f theory.Formula, value bool) (
 	return nil, false
 }
 
+// fewEnough is how many candidates are quicker to try than to narrow further.
+const fewEnough = 2
+
+// fewest asks last the atoms that have no bound argument, since each costs a pass over its whole table.
 func (m *machine) fewest(v *theory.Variable, parts []theory.Formula, value bool) (objects []int, narrowed bool) {
-	for _, part := range parts {
-		if some, ok := m.candidates(v, part, value); ok && (!narrowed || len(some) < len(objects)) {
-			objects, narrowed = some, true
-			if len(objects) == 0 {
-				break
+	for _, isWide := range [...]bool{false, true} {
+		for _, part := range parts {
+			if m.isUnboundAtom(part) != isWide {
+				continue
+			} else if some, ok := m.candidates(v, part, value); ok && (!narrowed || len(some) < len(objects)) {
+				if objects, narrowed = some, true; len(objects) <= fewEnough {
+					return objects, true
+				}
 			}
 		}
 	}
 	return objects, narrowed
+}
+
+func (m *machine) isUnboundAtom(f theory.Formula) bool {
+	atom, ok := f.(theory.Atom)
+	return ok && len(atom.Args) > 0 && !slices.ContainsFunc(atom.Args, func(t theory.Term) bool { return m.object(t) != unbound })
 }
 
 func (m *machine) union(v *theory.Variable, parts []theory.Formula, value bool) (objects []int, narrowed bool) {
@@ -168,7 +180,7 @@ func (m *machine) equalsComputed(v *theory.Variable, t, other theory.Term, value
 
 // column lists what v is in the rows that may hold and that agree with the atom's bound arguments.
 func (m *machine) column(v *theory.Variable, a theory.Atom) (objects []int, narrowed bool) {
-	t := &m.tables[a.Fluent.Index]
+	t := m.table(a.Fluent)
 	rows, pattern := t.rows, make([]int, 0, 8)
 	for place, term := range a.Args {
 		object := m.object(term)

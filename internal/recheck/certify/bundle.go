@@ -92,7 +92,8 @@ func (b *Bundler) rowOf(f theory.Fact) *row {
 // unload makes every fact false.
 func (b *Bundler) unload() {
 	for _, r := range b.possible {
-		r.start, b.tables[r.fluent.Index].hasChanged = cdcl.False, true
+		r.start = cdcl.False
+		b.touch(r)
 	}
 	b.loaded, b.possible = nil, b.possible[:0]
 }
@@ -126,7 +127,6 @@ func (b *Bundler) load(w theory.World, m theory.Move, names []theory.Object) {
 	b.include(m.Args...)
 	b.include(names...)
 	b.enter(m)
-	b.derive()
 }
 
 // Part is that of reference.Bundler.

@@ -5,7 +5,7 @@
 // the choices. The machine holds those literals in a table for each fluent (machine.go), evaluates formulas
 // on them (formula.go), binding variables from the tables where it can (bind.go), and applies actions
 // (action.go). A function has a fact for each value that it may have (function.go), and a term is the list
-// of its possible values, each with a literal (term.go). Derived fluents are closed anew in each state
+// of its possible values, each with a literal (term.go). Derived fluents are closed where they are read
 // (derived.go). The branches of a policy are merged where they
 // meet (policy.go). Each way in which a precondition or the goal might fail, or a step misfire, is noted as
 // a risk, and a SAT solver looks for inputs that bring one about (risk.go), unless it is

@@ -7,13 +7,12 @@ import (
 	"ken.example/ken/internal/recheck/certify/cdcl"
 )
 
-// stratum is some derived fluents that are closed together. Their rows are in no state: each has its present value as
-// its start.
+// stratum is some derived fluents that are closed together, whenever one is read after a change. Their rows are in no
+// state: each has its present value as its start.
 type stratum struct {
 	fluents  []*theory.Fluent
-	reads    []*theory.Fluent
 	uses     map[*theory.Fluent][]use // of its own fluents
-	isClosed bool                     // at least once
+	isClosed bool                     // in the present state
 }
 
 // use is a place where a definition reads a fluent of its own stratum.
@@ -23,13 +22,17 @@ type use struct {
 	context theory.And    // without which it makes no difference
 }
 
-func newStratum(fluents []*theory.Fluent) *stratum {
+func (m *machine) addStratum(fluents []*theory.Fluent) {
 	s := &stratum{fluents: fluents, uses: map[*theory.Fluent][]use{}}
 	for _, f := range fluents {
-		s.reads = slices.AppendSeq(s.reads, theory.FluentsOf(f.Definition))
+		m.tables[f.Index].stratum = s
 		s.findUses(f, f.Definition, true, nil)
 	}
-	return s
+	for i, isSource := range m.theory.WithSources(fluents...) {
+		if isSource {
+			m.tables[i].dependents = append(m.tables[i].dependents, s)
+		}
+	}
 }
 
 // findUses looks in a part of a definition that helps by having a value.
@@ -85,22 +88,16 @@ func without(context theory.And, vars []*theory.Variable) theory.And {
 	})
 }
 
-// derive brings the derived fluents up to date with the state.
-func (m *machine) derive() {
-	if len(m.strata) == 0 {
-		return
+// table returns that of a fluent, to be read in the present state.
+func (m *machine) table(f *theory.Fluent) *table {
+	t := &m.tables[f.Index]
+	if s := t.stratum; s != nil && !s.isClosed {
+		outer := m.bindings
+		m.bindings, s.isClosed = nil, true // while it is being closed, it is read as it is
+		m.close(s)
+		m.bindings = outer
 	}
-	outer := m.bindings
-	m.bindings = nil
-	for _, s := range m.strata {
-		if !s.isClosed || slices.ContainsFunc(s.reads, func(f *theory.Fluent) bool { return m.tables[f.Index].hasChanged }) {
-			m.close(s)
-		}
-	}
-	for i := range m.tables {
-		m.tables[i].hasChanged = false
-	}
-	m.bindings = outer
+	return t
 }
 
 // close finds the least fixpoint of a stratum in all worlds at once. As in semi-naive evaluation (Bancilhon, "Naive
@@ -131,7 +128,6 @@ func (m *machine) close(s *stratum) {
 		}
 	}
 	for _, f := range s.fluents {
-		m.tables[f.Index].hasChanged = true
 		for _, r := range m.tables[f.Index].rows {
 			r.start = cdcl.False
 		}
@@ -153,7 +149,6 @@ func (m *machine) close(s *stratum) {
 			rounds++
 		}
 	}
-	s.isClosed = true
 }
 
 // eachConsequence visits the tuples that a row may help to derive by one use, with just their parameters bound.

@@ -123,7 +123,7 @@ func (m *machine) extension(f theory.Extension) cdcl.Lit {
 		})
 	}
 	lits := []cdcl.Lit{listed[nil].Not()}
-	for _, r := range m.tables[f.Fluent.Index].rows {
+	for _, r := range m.table(f.Fluent).rows {
 		lits = append(lits, m.circuit.If(listed[r], m.value(r), m.value(r).Not()))
 	}
 	return m.circuit.And(lits...)

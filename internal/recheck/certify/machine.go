@@ -8,7 +8,6 @@ import (
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/recheck/certify/cdcl"
 	"ken.example/ken/internal/support/meter"
-	"ken.example/ken/internal/support/seq"
 )
 
 const (
@@ -33,7 +32,6 @@ type machine struct {
 	bindings []binding
 	move     theory.Move
 	risks    []risk
-	strata   []*stratum
 	paid     *[]options // gets the amount of each cost statement that may be run; nil unless those are wanted
 
 	kept         theory.FluentSet // those whose axioms are applied
@@ -47,7 +45,8 @@ type table struct {
 	byArg  map[argument][]*row
 	cells  map[string]*cell // of a function, by its arguments
 
-	hasChanged bool // since the derived fluents were last brought up to date
+	stratum    *stratum   // if the fluent is derived
+	dependents []*stratum // those that a change may affect
 }
 
 type argument struct{ place, object int }
@@ -68,10 +67,14 @@ type binding struct {
 }
 
 func newMachine(ctx context.Context, t *theory.Theory, kept theory.FluentSet) *machine {
-	return &machine{
+	m := &machine{
 		meter:  meter.New(ctx, meter.Options{Interval: 256, PollFirst: true}),
-		theory: t, kept: kept, circuit: cdcl.New(), tables: make([]table, len(t.Fluents)), strata: seq.Map(t.Strata(kept), newStratum),
+		theory: t, kept: kept, circuit: cdcl.New(), tables: make([]table, len(t.Fluents)),
 	}
+	for _, fluents := range t.Strata(kept) {
+		m.addStratum(fluents)
+	}
+	return m
 }
 
 // object is what a simple term is. Any other counts as unbound.
@@ -92,7 +95,8 @@ func (m *machine) object(t theory.Term) int {
 
 // find returns the row of an atom whose terms are simple and bound, or nil. With none among them it is nil.
 func (m *machine) find(a theory.Atom) *row {
-	return m.tables[a.Fluent.Index].byArgs[string(m.keyOf(a.Args))]
+	t := m.table(a.Fluent) // which may overwrite the key
+	return t.byArgs[string(m.keyOf(a.Args))]
 }
 
 func (m *machine) keyOf(args []theory.Term) []byte {
@@ -157,7 +161,9 @@ func (m *machine) restore(state []cdcl.Lit) {
 
 // touch notes that a row may have another value.
 func (m *machine) touch(r *row) {
-	m.tables[r.fluent.Index].hasChanged = true
+	for _, s := range m.tables[r.fluent.Index].dependents {
+		s.isClosed = false
+	}
 	r.wake()
 }
 

@@ -90,7 +90,6 @@ func (m *machine) literal(l Literal) cdcl.Lit {
 	if l.Fact.Fluent.Index < 0 {
 		return cdcl.Const(!l.Holds)
 	}
-	m.derive()
 	return m.value(m.find(theory.Atom{Fluent: l.Fact.Fluent, Args: seq.Map(l.Fact.Args, termOf)})).Is(l.Holds)
 }
 

@@ -26,7 +26,6 @@ func (m *machine) require(kind Kind, at int, reached cdcl.Lit, f theory.Formula)
 	if f == nil {
 		return
 	}
-	m.derive()
 	var known []change
 	m.split(f, true, func(conjunct theory.Formula, value bool) bool {
 		when := m.circuit.And(reached, m.eval(conjunct).Is(!value))
