@@ -24,7 +24,7 @@ var (
 	firstSeed = flag.Int("seed", 0, "the first seed of the random theories")
 	seeds     = flag.Int("seeds", 96, "how many random theories to try")
 
-	allDerived = flag.Bool("derived", false, "give every random theory derived fluents, so that only the explicit engine settles much")
+	allDerived = flag.Bool("derived", false, "try only theories with derived fluents, some of which have costs")
 )
 
 // sample is a random theory, under both semantics.
@@ -45,14 +45,14 @@ func load(t *testing.T, text string) *Model {
 func eachSample(t *testing.T, test func(*testing.T, *sample)) { eachSampleOf(t, false, test) }
 
 func eachSampleOf(t *testing.T, finiteSorts bool, test func(*testing.T, *sample)) {
-	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
-		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+	try := func(name string, seed int, isDerived bool) {
+		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			random := rand.New(rand.NewPCG(uint64(seed), 0))
 			options := randomtheory.Options{Unknowns: seed&1 != 0, Either: seed&2 != 0, Senses: seed&4 != 0, FiniteSorts: finiteSorts || seed%11 == 0}
 			options.Numbers, options.Environment = seed&8 != 0, seed&16 != 0 && !finiteSorts
 			options.Programs = seed&32 != 0 && !finiteSorts
-			options.Derived, options.Costs = *allDerived || seed%5 == 3, seed%7 == 3
+			options.Derived, options.Costs = isDerived, isDerived && seed%3 == 0
 			generated := randomtheory.Generate(random, options)
 			t.Cleanup(func() {
 				if t.Failed() {
@@ -64,6 +64,14 @@ func eachSampleOf(t *testing.T, finiteSorts bool, test func(*testing.T, *sample)
 			s.initial = must.Get(s.semantics.Initial(t.Context()))(t)
 			test(t, s)
 		})
+	}
+	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
+		if !*allDerived {
+			try(fmt.Sprint(seed), seed, false)
+		}
+		if *allDerived || seed%5 == 3 { // besides the others, since only the explicit engine takes these
+			try(fmt.Sprint("derived", seed), seed, true)
+		}
 	}
 }
 

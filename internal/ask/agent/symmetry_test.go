@@ -30,7 +30,7 @@ func eachSymmetricSample(t *testing.T, floor int, test func(t *testing.T, s *sam
 				text := randomtheory.Generate(random, randomtheory.Options{
 					Symmetry: true, FiniteSorts: seed%5 != 0, Unknowns: seed%10 == 0,
 					Either: seed&1 != 0, Senses: seed&2 != 0, Numbers: seed&4 != 0, Environment: seed&24 != 0, Programs: seed&48 == 16,
-					Derived: seed%3 < 2 && (*allDerived || seed%7 < 2), // factors take no derived fluents
+					Derived: seed%3 < 2 && (*allDerived || seed%13 == 1), // factors take no derived fluents
 				}).Text
 				t.Cleanup(func() {
 					if t.Failed() {
