@@ -67,7 +67,7 @@ func (s *sample) askAtom(t *testing.T, run *Run, b theory.Belief, f *theory.Flue
 	fact := s.randomFact(b, f)
 	worlds, holds := reference.Split(b, fact.Args).Worlds, 0
 	for _, w := range worlds {
-		if slices.ContainsFunc(w, func(g theory.Fact) bool { return g.Compare(fact) == 0 }) {
+		if s.semantics.WithDerived(w).Has(fact) {
 			holds++
 		}
 	}
