@@ -41,9 +41,11 @@ func Cost(ctx context.Context, t *theory.Theory, nodes []Node) (int, error) {
 	if err := m.meter.Err(); err != nil {
 		return 0, err
 	}
-	// The dearest path is usually some run's, so that is the first question.
+	// Some run usually comes close to the dearest path, and questions about those are the smallest. So this gallops down
+	// from there, and then bisects.
 	low, high := max(first.least, 0), first.most
-	for amount := high; low < high; amount = (low + high + 1) / 2 {
+	for gap := 0; low < high; gap = min(2*gap+1, maxCost) {
+		amount := max(high-gap, (low+high+1)/2)
 		costsAsMuch := m.costsAtLeast(first, amount)
 		if err := m.meter.Err(); err != nil {
 			return 0, err
