@@ -62,7 +62,8 @@ func (m *Machine) derive() {
 		for _, rule := range s.rules {
 			*rule.table = (*rule.table)[:0]
 		}
-		for m.extend(s) && s.isRecursive {
+		for isOpen := true; isOpen; {
+			isOpen = m.extend(s) && s.isRecursive
 		}
 		s.closedFor, s.isClosed = s.closedFor[:0], m.Err() == nil
 		for _, source := range s.sources {
