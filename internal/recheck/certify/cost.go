@@ -33,6 +33,8 @@ func Cost(ctx context.Context, t *theory.Theory, nodes []Node) (int, error) {
 	order, failure := topologicalOrder(nodes)
 	if hasEnvironment(t) {
 		return 0, ErrEnvironment
+	} else if slices.ContainsFunc(nodes, hasName) {
+		return 0, ErrInfinite
 	} else if failure != nil {
 		return 0, errMalformed
 	}
@@ -59,6 +61,10 @@ func Cost(ctx context.Context, t *theory.Theory, nodes []Node) (int, error) {
 		}
 	}
 	return low, nil
+}
+
+func hasName(node Node) bool {
+	return slices.ContainsFunc(node.Move.Args, func(o theory.Object) bool { return o.Kind != theory.Declared })
 }
 
 // stage is a point of a run at which it pays, or branches. A run that comes to it takes exactly one of its arcs, or ends if

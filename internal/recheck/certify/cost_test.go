@@ -1,6 +1,7 @@
 package certify_test
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -139,6 +140,14 @@ action press(l: Lamp) { add On(l)  cost 5 }`)
 	}
 	if got, err := certify.Cost(t.Context(), th, append(nodes, certify.Node{})); got != 5*(n-1) || err != nil {
 		t.Errorf("got %d, %v; want %d", got, err, 5*(n-1))
+	}
+}
+
+func TestAPlanWithANameHasNoCost(t *testing.T) {
+	th := testtheory.Parse(t, "fluent P  init !P  action take(x) { add P  cost 2 }")
+	take := theory.Move{Action: th.Actions[0], Args: []theory.Object{{Sort: th.Sorts[0], Kind: theory.Named, Index: 1}}}
+	if got, err := certify.Cost(t.Context(), th, certify.Chain([]certify.Step{{Move: take}})); !errors.Is(err, certify.ErrInfinite) {
+		t.Errorf("got %d, %v", got, err)
 	}
 }
 
