@@ -148,13 +148,13 @@ func (r *planRequest) hasConstantsToPlanWith() bool {
 func (r *planRequest) onInfiniteSorts(ctx context.Context) (*result.Plan, error) {
 	p, out := r.problem(r.aim), r.unsettled()
 	for work := int64(smallWork); ; work *= 4 {
-		if r.hasFewWorlds(ctx, r.aim) && !r.Theory.HasCosts() {
+		if work > smallWork || r.hasFewWorlds(ctx, r.aim) && !r.Theory.HasCosts() { // else the planner has the better chance
 			onGraph, err := r.onGraph(ctx, r.Optimal, work)
 			if err != nil || onGraph.Result == result.None || onGraph.Result == result.Planned && (onGraph.Optimal || !r.Optimal) {
 				return onGraph, err
 			}
 		}
-		p.Patience = int(work / smallWork * smallPatience)
+		p.Patience = patience(work)
 		if err := p.SolveOnConstants(ctx, out, r.Optimal, r.limits); err == nil || out.Result == result.Planned && errors.Is(err, planner.ErrImpatient) {
 			break
 		} else if !errors.Is(err, planner.ErrImpatient) {
@@ -187,9 +187,10 @@ const (
 	fewWorlds = 256
 	fewSteps  = 1 << 20 // of the instances of one action, in all the initial worlds
 	smallWork = 1 << 21 // in the units of space.Stats
-	// smallPatience is about as much, for a planner.Problem.
-	smallPatience = 1 << 6
 )
+
+// patience converts work on the graph to about as much of a planner.Problem's.
+func patience(work int64) int { return int(work >> 15) }
 
 func (m *Model) problem(goal theory.Formula) *planner.Problem {
 	return &planner.Problem{Theory: m.Theory, Goal: goal, Notation: m.notation}

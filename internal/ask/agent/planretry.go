@@ -17,24 +17,38 @@ func (r *planRequest) withRetries(ctx context.Context) (*result.Plan, error) {
 		return r.withoutRetries(ctx)
 	}
 	if r.hasFewWorlds(ctx, r.aim) && !r.Theory.HasCosts() {
-		if out, err := r.onGraph(ctx, true, smallWork); err != nil || out.Result == result.Planned && (out.Optimal || !r.Optimal) {
+		if out, err := r.onGraph(ctx, r.Optimal, smallWork); err != nil || out.Result == result.Planned && (out.Optimal || !r.Optimal) {
 			return out, err
 		}
 	}
-	if r.program == nil && ground.Suits(r.Theory, r.aim) && !r.isFullyObservable(ctx) {
-		if out, err := r.retrying(ctx, smallWork); err != nil || out.Result == result.None || out.Result == result.Planned && !r.Optimal {
-			return out, err
-		}
-		// The planners reach far beyond the beliefs that can be listed, and they end.
-		if sure, err := r.withoutRetries(ctx); err != nil || sure.Result == result.Planned {
-			return sure, err
-		}
-	}
-	out, err := r.retrying(ctx, math.MaxInt64)
+	out, err := r.retryingInTurns(ctx)
 	if err != nil || out.Result != result.Planned || !r.Optimal || out.Optimal || r.Theory.HasCosts() {
 		return out, err
 	}
 	return r.shortestOr(ctx, out)
+}
+
+// retryingInTurns lets the search for retries, which lists the worlds of beliefs, take turns with the planners, which reach far
+// beyond that. Each starts again with four times the work, until the planners are done.
+func (r *planRequest) retryingInTurns(ctx context.Context) (*result.Plan, error) {
+	if r.program != nil || !ground.Suits(r.Theory, r.aim) || r.isFullyObservable(ctx) {
+		return r.retrying(ctx, math.MaxInt64)
+	}
+	for work := int64(smallWork); ; work *= 4 {
+		if out, err := r.retrying(ctx, work); err != nil || out.Result != result.Unsettled {
+			return out, err
+		}
+		p, out := r.problemToSolve(r.aim, false), r.unsettled()
+		p.Patience = patience(work)
+		switch err := p.Solve(ctx, out, false, r.limits); {
+		case err != nil && !errors.Is(err, planner.ErrImpatient):
+			return nil, err
+		case out.Result == result.Planned:
+			return out, nil
+		case err == nil:
+			return r.retrying(ctx, math.MaxInt64)
+		}
+	}
 }
 
 // shortestOr returns a policy with no retries and the least depth or, failing that, the given one.
@@ -66,7 +80,7 @@ func (r *planRequest) retrying(ctx context.Context, maxWork int64) (*result.Plan
 	}
 	p := r.problem(r.aim)
 	if maxWork < math.MaxInt64 {
-		p.Patience = int(maxWork / smallWork * smallPatience)
+		p.Patience = patience(maxWork)
 	}
 	if err := p.SolveFullyObservable(ctx, out, r.Optimal && r.Cyclic, r.limits); !errors.Is(err, planner.ErrImpatient) {
 		return out, err
