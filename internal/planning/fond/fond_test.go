@@ -225,6 +225,24 @@ func TestADeadEndIsProvedWhateverHasNoBearingOnIt(t *testing.T) {
 	}
 }
 
+// A walk is fatal while water can reach the road. In the relaxation a recursive atom is false for free, so no operator
+// needs the gate to be shut, and yet only that lifts the guard on the walk.
+func TestAGuardMayNeedWhatARecursiveAxiomReads(t *testing.T) {
+	b := &builder{}
+	open, arrived, drowned := b.atoms("open", 1)[0], b.atoms("arrived", 1)[0], b.atoms("drowned", 1)[0]
+	rain, wet := b.atoms("rain", 1)[0], b.atoms("wet", 2)
+	b.True, b.Goal = []task.Atom{open, rain}, task.All(yes(arrived).Formula(), no(drowned).Formula())
+	b.Axioms = []task.Axiom{
+		{Head: wet[0], Body: task.AtLeast(1, yes(rain).Formula(), yes(wet[1]).Formula())},
+		{Head: wet[1], Body: task.All(yes(wet[0]).Formula(), yes(open).Formula())},
+	}
+	b.act(nil, setting(yes(arrived)), task.Effect{Cond: yes(wet[1]).Formula(), Adds: []task.Atom{drowned}})
+	b.act(nil, perhaps(0, 1, no(open)))
+	if policy, found := solve(t, &b.Task); !found || !testtask.IsStrongCyclic(&b.Task, policy) {
+		t.Errorf("found is %v, with %v", found, policy)
+	}
+}
+
 func TestASureSequenceIsPreferredToRetries(t *testing.T) {
 	b := &builder{}
 	at := b.atoms("at", 4)

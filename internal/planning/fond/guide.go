@@ -42,15 +42,17 @@ func newGuide(t *task.Task, start forward.State, largeTask int, m *meter.Meter) 
 }
 
 // twoSided lists the literals that regression may require, though no condition does: an effect or an axiom can
-// matter by not applying.
+// matter by not applying. The graph must track them all, or a guard with one would seem never to hold.
 func twoSided(t *task.Task) (literals []task.Literal) {
+	add := func(l task.Literal) { literals = append(literals, l, l.Not()) }
 	for i := range t.Actions {
 		for j := range t.Actions[i].Effects {
-			t.Actions[i].Effects[j].Cond.Each(func(l task.Literal) { literals = append(literals, l.Not()) })
+			t.Actions[i].Effects[j].Cond.Each(add)
 		}
 	}
 	for _, x := range t.Axioms {
-		literals = append(literals, x.Head.Is(true), x.Head.Is(false))
+		add(x.Head.Is(true))
+		x.Body.Each(add)
 	}
 	return literals
 }
