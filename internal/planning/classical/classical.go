@@ -3,7 +3,7 @@
 // It first finds the pairs of atoms that can hold together on the way to the goal (pairs.go), and drops the actions that
 // are in no plan (problem.go). For a first plan three complete searches take turns by work. One is LAMA's (greedy.go), with
 // relaxed plans and landmarks (landmarks.go). The second is the same, but carries out its relaxed plans (lookahead.go), and
-// the third is best-first width search (width.go). All ignore costs, and all use novelty (novelty.go). The plan then loses
+// the third is best-first width search (width.go). All ignore costs, and all use novelty. The plan then loses
 // the actions that it can do without, and weighted A* looks briefly for a cheaper one (polish.go).
 //
 // For a cheapest plan two A* searches take turns (astar.go): one with LM-cut (lmcut.go), and one that is blind.

@@ -14,9 +14,9 @@ type greedy struct {
 	tree
 	marks      *landmarks
 	relaxation *forward.Relaxation
-	novelties  *novelties
-	reached    sets   // by state, the landmarks on the path to it
-	isExpanded []bool // by state; a lookahead passes states without expanding them
+	novelties  *forward.Novelties
+	reached    forward.Sets // by state, the landmarks on the path to it
+	isExpanded []bool       // by state; a lookahead passes states without expanding them
 
 	// A search that is hasty has both of these. It looks ahead from each state, and tries actions in a random order.
 	lookahead *lookahead
@@ -50,15 +50,15 @@ const boost = 1000
 
 func newGreedy(p *problem, marks *landmarks, isHasty bool) *greedy {
 	s := &greedy{
-		problem: p, marks: marks, relaxation: forward.NewRelaxation(p.task, p.graph, p.meter), novelties: newNovelties(p),
-		reached: sets{size: len(marks.all)}, isExpanded: []bool{true},
+		problem: p, marks: marks, relaxation: forward.NewRelaxation(p.task, p.graph, p.meter), novelties: p.newNovelties(),
+		reached: forward.Sets{Size: len(marks.all)}, isExpanded: []bool{true},
 		leastSteps: forward.DeadEnd, leastLeft: forward.DeadEnd, next: p.space.NewState(),
 	}
 	if isHasty {
 		s.lookahead, s.random = newLookahead(p), rand.New(rand.NewPCG(0, 0))
 	}
 	s.add(p.start, edge{}, p.meter)
-	s.expand(s.reached.add(nil), p.space.NewState())
+	s.expand(s.reached.Add(nil), p.space.NewState())
 	return s
 }
 
@@ -87,7 +87,7 @@ func (s *greedy) follow(by edge) (id int32, isViable bool) {
 	}
 	id, isNew := s.add(s.next, by, s.meter)
 	if isNew {
-		s.reached.add(s.reached.at(by.from))
+		s.reached.Add(s.reached.At(by.from))
 		s.isExpanded = append(s.isExpanded, false)
 	}
 	return id, true
@@ -109,7 +109,7 @@ func (s *greedy) lookAhead(id int32, steps int) {
 			break
 		}
 		id, last = to, by
-		s.marks.advance(s.reached.at(id), s.State(id))
+		s.marks.advance(s.reached.At(id), s.State(id))
 		s.meter.Add(6 * len(s.marks.all))
 	}
 	if taken > 1 {
@@ -141,7 +141,7 @@ func (s *greedy) expand(id int32, before forward.State) {
 	if steps == forward.DeadEnd {
 		return
 	}
-	left := s.marks.advance(s.reached.at(id), state)
+	left := s.marks.advance(s.reached.At(id), state)
 	s.meter.Add(128 + 6*len(s.marks.all))
 	if steps < s.leastSteps || left < s.leastLeft {
 		s.leastSteps, s.leastLeft = min(s.leastSteps, steps), min(s.leastLeft, left)
@@ -169,7 +169,7 @@ func (s *greedy) expand(id int32, before forward.State) {
 	push(preferredByLandmarks, left, preferred)
 	push(allByRelaxedPlan, steps, all)
 	push(allByLandmarks, left, all)
-	push(allByNovelty, s.novelties.record(uint32(left), state, before)*(len(s.marks.all)+1)+left, all)
+	push(allByNovelty, s.novelties.Record(uint32(left), state, before)*(len(s.marks.all)+1)+left, all)
 	if s.lookahead != nil {
 		s.lookAhead(id, steps)
 	}

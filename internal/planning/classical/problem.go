@@ -5,6 +5,7 @@ import (
 
 	"ken.example/ken/internal/finite/task"
 	"ken.example/ken/internal/planning/forward"
+	"ken.example/ken/internal/support/bitset"
 	"ken.example/ken/internal/support/meter"
 )
 
@@ -61,6 +62,17 @@ func (p *problem) apply(next, state forward.State, action int32) (cost int, isVi
 	cost = p.space.Apply(next, state, int(action))
 	p.meter.Add(2 * len(next))
 	return cost, p.pairs == nil || p.pairs.admit(next, state)
+}
+
+// newNovelties ignores an atom's becoming false, unless some condition needs that.
+func (p *problem) newNovelties() *forward.Novelties {
+	negated := bitset.New(len(p.task.Atoms))
+	for _, l := range p.graph.Literals {
+		if !l.Value() {
+			negated.Add(int(l.Atom()))
+		}
+	}
+	return forward.NewNovelties(negated, p.meter)
 }
 
 // edge is an action in a numbered state.

@@ -14,10 +14,10 @@ type width struct {
 	*problem
 	tree
 	relaxation *forward.Relaxation
-	novelties  *novelties
+	novelties  *forward.Novelties
 	queue      buckets[edge]
-	progress   []progress // by state
-	ahead      sets       // by state, the atoms of the last relaxed plan that the path has yet to make true
+	progress   []progress   // by state
+	ahead      forward.Sets // by state, the atoms of the last relaxed plan that the path has yet to make true
 
 	next    forward.State
 	actions []int32
@@ -31,11 +31,11 @@ type progress struct {
 func newWidth(p *problem) *width {
 	s := &width{
 		problem: p, relaxation: forward.NewRelaxation(p.task, p.graph, p.meter),
-		novelties: newNovelties(p), ahead: sets{size: len(p.task.Atoms)}, next: p.space.NewState(),
+		novelties: p.newNovelties(), ahead: forward.Sets{Size: len(p.task.Atoms)}, next: p.space.NewState(),
 	}
 	s.add(p.start, edge{}, p.meter)
 	s.progress = append(s.progress, progress{unmet: s.unmet(p.start)})
-	if s.ahead.add(nil); s.aim(root) {
+	if s.ahead.Add(nil); s.aim(root) {
 		s.expand(root)
 	}
 	return s
@@ -53,7 +53,7 @@ func (s *width) step() (isOver bool) {
 		return false
 	}
 	s.progress = append(s.progress, s.measure(by.from, s.next))
-	s.ahead.at(s.ahead.add(s.ahead.at(by.from))).RemoveAll(bitset.Set(s.next))
+	s.ahead.At(s.ahead.Add(s.ahead.At(by.from))).RemoveAll(bitset.Set(s.next))
 	if s.progress[id].unmet >= s.progress[by.from].unmet || s.aim(id) {
 		s.expand(id)
 	}
@@ -62,7 +62,7 @@ func (s *width) step() (isOver bool) {
 
 // aim makes a new relaxed plan from a state, and reports whether there is one.
 func (s *width) aim(id int32) bool {
-	state, ahead := s.State(id), s.ahead.at(id)
+	state, ahead := s.State(id), s.ahead.At(id)
 	if s.relaxation.Estimate(state) == forward.DeadEnd {
 		return false
 	}
@@ -98,14 +98,14 @@ func (s *width) expand(id int32) {
 		} else if now.unmet < s.progress[id].unmet {
 			now.passed = 0
 		}
-		novelty := s.novelties.record(uint32(now.unmet)<<16^uint32(now.passed), s.next, state)
+		novelty := s.novelties.Record(uint32(now.unmet)<<16^uint32(now.passed), s.next, state)
 		s.queue.push(novelty*(s.task.Goal.Need+1)+int(now.unmet), edge{from: id, action: action})
 	}
 }
 
 func (s *width) measure(parent int32, state forward.State) progress {
 	now := progress{unmet: s.unmet(state), passed: s.progress[parent].passed}
-	for i, word := range s.ahead.at(parent) {
+	for i, word := range s.ahead.At(parent) {
 		now.passed += int32(bits.OnesCount64(word & state[i]))
 	}
 	return now

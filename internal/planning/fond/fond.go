@@ -2,7 +2,7 @@
 // McIlraith and Beck, ICAPS 2012; with Belle, for conditional effects, ICAPS 2014) and PR2 (AAAI 2024).
 //
 // A weak plan reaches the goal if each action has the outcome that suits it (outcome.go). Several searches look
-// for one (weak.go, search.go), led by relaxed plans (guide.go, lookahead.go) and novelty (novelty.go). The steps that it
+// for one (weak.go, search.go), led by relaxed plans (guide.go, lookahead.go) and novelty. The steps that it
 // cannot do without (shorten.go) become nodes of a controller (controller.go), and every other outcome is an open edge,
 // which needs a node in its turn. A node serves all the states of a partial state (partial.go, index.go), found by
 // regression (regress.go, justify.go), so a small controller can cover exponentially many states.

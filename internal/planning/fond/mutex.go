@@ -9,7 +9,8 @@ import (
 )
 
 // mutexes knows pairs of atoms that no reachable state has, by h² (Haslum and Geffner, AIPS 2000). Many tasks have
-// no dead end and never ask, so it finds them on demand.
+// no dead end and never ask, so it finds them on demand. It pairs effect by effect, where package classical takes
+// whole actions, because the branches of a choice never add together.
 type mutexes struct {
 	isTried bool
 	with    []bitset.Set // by atom, those that may be true with it; nil if that was too much work

@@ -5,6 +5,7 @@ import (
 
 	"ken.example/ken/internal/finite/task"
 	"ken.example/ken/internal/planning/forward"
+	"ken.example/ken/internal/support/bitset"
 	"ken.example/ken/internal/support/heap"
 )
 
@@ -19,8 +20,8 @@ type search struct {
 	states    forward.Registry
 	arrivals  []arrival // by state
 	queues    [2]queue
-	turns     [2]int // that each queue has had, less its boosts
-	novelties novelties
+	turns     [2]int             // that each queue has had, less its boosts
+	novelties *forward.Novelties // among the states with one estimate
 	pushes    int
 	least     int       // of the estimates
 	outlooks  []outlook // the states to look ahead from
@@ -77,7 +78,8 @@ type sighting struct {
 const boost = 1000
 
 func (p *planner) newSearch(start forward.State, how manner, aim []task.Literal) *search {
-	s := &search{planner: p, manner: how, aim: aim, least: forward.DeadEnd, novelties: novelties{}}
+	s := &search{planner: p, manner: how, aim: aim, least: forward.DeadEnd}
+	s.novelties = forward.NewNovelties(bitset.Full(len(p.task.Atoms)), p.meter)
 	if first, dead := s.sight(start); dead == nil {
 		s.admit(move{from: -1}, first)
 	}
@@ -263,9 +265,9 @@ func (s *search) admit(by move, seen sighting) {
 	if seen.estimate < s.least {
 		s.least, s.turns[preferred] = seen.estimate, s.turns[preferred]-boost
 	}
-	grade := newLiteral
+	grade := forward.NewLiteral
 	if id > 0 && s.manner != blindly {
-		grade = s.novelties.grade(s.states.State(by.from), seen.state, seen.estimate)
+		grade = s.novelties.Record(uint32(seen.estimate), seen.state, s.states.State(by.from))
 	}
 	s.moves = s.space.Applicable(s.moves, seen.state)
 	for _, action := range s.moves {
@@ -282,7 +284,7 @@ func (s *search) admit(by move, seen sighting) {
 func (s *search) prefer(id int32, grade, estimate int, actions []int32) {
 	for _, action := range actions {
 		if s.states.State(id).Satisfies(&s.task.Actions[action].Pre) {
-			s.push(preferred, max(grade, newPair), estimate, move{from: id, action: action})
+			s.push(preferred, max(grade, forward.NewPair), estimate, move{from: id, action: action})
 		}
 	}
 }
@@ -298,7 +300,7 @@ func (s *search) backtrack(from int32, taken step, dead *partial) {
 	for s.forbid(taken, dead); s.manner == globally && s.meter.Spend(1); s.forbid(taken, dead) {
 		var estimate int
 		if estimate, dead = s.estimate(taken.state); dead == nil {
-			s.prefer(from, newPair, estimate, s.guide.Preferred())
+			s.prefer(from, forward.NewPair, estimate, s.guide.Preferred())
 			return
 		}
 		if s.arrivals[from].isDead = true; from == 0 {

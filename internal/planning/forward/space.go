@@ -3,6 +3,7 @@
 // A Space (space.go) runs the task on packed states, which a Registry numbers (state.go). It finds the applicable
 // actions in a trie of their preconditions (successors.go), and the derived atoms by counting (axioms.go). A Graph
 // (graph.go) is the task's delete relaxation over literals, on which a Relaxation finds relaxed plans (relaxation.go).
+// Novelties (novelty.go) lead a search off the plateaus of those.
 //
 // Each of these serves one goroutine. They add their work to a meter, in units of a nanosecond or two, and only their
 // constructors stop when it does.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"ken.example/ken/internal/finite/task"
+	"ken.example/ken/internal/support/bitset"
 )
 
 // State has a bit for each atom, the derived ones included.
@@ -49,10 +50,8 @@ func (s State) hash() uint32 {
 
 // Registry numbers states from 0, in the order in which they come. The zero value is empty.
 type Registry struct {
-	blocks [][]uint64 // they never move, so growing copies no state
-	slots  []slot     // open addressing
-	words  int
-	count  int32
+	states Sets
+	slots  []slot // open addressing
 }
 
 type slot struct {
@@ -60,20 +59,15 @@ type slot struct {
 	next int32 // the state's number plus one, or 0 if the slot is free
 }
 
-const blockStates = 1 << 8
-
 // Len returns the number of states.
-func (r *Registry) Len() int { return int(r.count) }
+func (r *Registry) Len() int { return int(r.states.count) }
 
 // State returns a state, which stays valid and must not be changed.
-func (r *Registry) State(id int32) State {
-	at := int(id%blockStates) * r.words
-	return r.blocks[id/blockStates][at : at+r.words : at+r.words]
-}
+func (r *Registry) State(id int32) State { return State(r.states.At(id)) }
 
 // Find returns the number of a state, if it has one.
 func (r *Registry) Find(s State) (id int32, found bool) {
-	if r.count == 0 {
+	if r.Len() == 0 {
 		return -1, false
 	}
 	id = r.slotOf(s, s.hash()).next - 1
@@ -82,7 +76,7 @@ func (r *Registry) Find(s State) (id int32, found bool) {
 
 // Intern returns the number of a state, and copies it if it is new.
 func (r *Registry) Intern(s State) (id int32, isNew bool) {
-	if 4*int(r.count) >= 3*len(r.slots) {
+	if 4*r.Len() >= 3*len(r.slots) {
 		r.grow()
 	}
 	hash := s.hash()
@@ -90,12 +84,9 @@ func (r *Registry) Intern(s State) (id int32, isNew bool) {
 	if place.next != 0 {
 		return place.next - 1, false
 	}
-	if r.words = len(s); r.count%blockStates == 0 {
-		r.blocks = append(r.blocks, make([]uint64, blockStates*r.words))
-	}
-	id, r.count = r.count, r.count+1
-	*place = slot{hash: hash, next: r.count}
-	copy(r.State(id), s)
+	r.states.Size = 64 * len(s)
+	id = r.states.Add(bitset.Set(s))
+	*place = slot{hash: hash, next: id + 1}
 	return id, true
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"ken.example/ken/internal/finite/task"
+	"ken.example/ken/internal/planning/forward"
 )
 
 // Budgets of work for pattern databases, in about the time that it takes to move one world of a belief.
@@ -123,20 +124,20 @@ func stateEquation(t *task.Task, s *space) (constraints []constraint) {
 	terms, consumed := make([][]term, 2*len(t.Atoms)), make([]bool, 2*len(t.Atoms))
 	for i := range t.Actions {
 		may, must := makes(&t.Actions[i])
-		for _, l := range required(&t.Actions[i].Pre) {
+		for _, l := range forward.Required(&t.Actions[i].Pre) {
 			if must[l.Not()] && !may[l] {
 				terms[l], consumed[l] = append(terms[l], term{action: i, coefficient: -1}), true
 				delete(must, l.Not())
 			}
 		}
 		for l := range may {
-			if !slices.Contains(required(&t.Actions[i].Pre), l) {
+			if !slices.Contains(forward.Required(&t.Actions[i].Pre), l) {
 				terms[l] = append(terms[l], term{action: i, coefficient: 1})
 			}
 		}
 	}
 	wanted := make([]int, len(consumed))
-	for _, l := range required(&t.Goal) {
+	for _, l := range forward.Required(&t.Goal) {
 		wanted[l] = 1
 	}
 	for l := range task.Literal(len(consumed)) {
@@ -150,13 +151,6 @@ func stateEquation(t *task.Task, s *space) (constraints []constraint) {
 		}
 	}
 	return constraints
-}
-
-func required(f *task.Formula) []task.Literal {
-	if f.IsConjunction() {
-		return f.Literals
-	}
-	return nil
 }
 
 // makes returns the literals that an action has an effect for, and those of them that it has one for
