@@ -36,7 +36,8 @@ func TestRandomTasksAgreeWithThePlainFixpoint(t *testing.T) {
 		"axioms": func(r *rand.Rand) *task.Task {
 			return testtask.Random(r, testtask.Options{Choices: true, Axioms: true})
 		},
-		"mazes": randomMaze,
+		"mazes":  randomMaze,
+		"floods": randomFlood,
 	} {
 		t.Run(name, func(t *testing.T) {
 			var solved, branching uint64
@@ -98,6 +99,29 @@ func randomMaze(r *rand.Rand) *task.Task {
 		}
 		b.Actions = append(b.Actions, a)
 	}
+	return &b.Task
+}
+
+// randomFlood is a maze in which water spreads round a ring, through the switches, and some moves are fatal where it is.
+func randomFlood(r *rand.Rand) *task.Task {
+	b := &builder{Task: *randomMaze(r)}
+	on := []task.Atom{task.Atom(len(b.Atoms) - 1), task.Atom(len(b.Atoms) - 2)}
+	gates, drowned, wet := append(b.atoms("gate", 1), on...), b.atoms("drowned", 1), b.atoms("wet", 3)
+	gate := func() task.Literal { return gates[r.IntN(len(gates))].Is(r.IntN(2) == 0) }
+	for i, here := range wet {
+		body := task.All(yes(wet[(i+1)%len(wet)]).Formula(), gate().Formula())
+		if i == 0 {
+			body = task.AtLeast(1, body, no(drowned[0]).Formula())
+		}
+		b.Axioms = append(b.Axioms, task.Axiom{Head: here, Body: body})
+	}
+	for i := range b.Actions {
+		if a := &b.Actions[i]; r.IntN(2) == 0 {
+			a.Effects = append(a.Effects, task.Effect{Cond: yes(wet[1+r.IntN(2)]).Formula(), Adds: drowned})
+		}
+	}
+	b.act(nil, setting(gates[0].Is(r.IntN(2) == 0)))
+	b.Goal = task.All(b.Goal, no(drowned[0]).Formula())
 	return &b.Task
 }
 
