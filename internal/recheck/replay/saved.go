@@ -27,7 +27,7 @@ type Saved struct {
 	Params map[string]int
 	// Program names the one that the result was found under, if it says.
 	Program string
-	// Outcomes is how a PDDL task was read for the result. It is empty for a text that does not say.
+	// Outcomes is how a PDDL task was read for the result. It is empty for a text that leaves it to the task.
 	Outcomes result.Outcomes
 	// IsText says that the file is not JSON.
 	IsText bool

@@ -31,8 +31,12 @@ func lineOf(step source.Excerpt) (line int) {
 // readText reads what `ken plan` prints, or a plan with one action a line.
 func (s *Saved) readText() error {
 	s.IsText, s.Plan = true, &result.Plan{Result: result.Planned}
+	err := s.readAnswer(s.readLines())
 	s.readOutcomes()
-	lines := s.readLines()
+	return err
+}
+
+func (s *Saved) readAnswer(lines []source.Excerpt) error {
 	switch {
 	case len(lines) > 0 && strings.HasPrefix(lines[0].Text, "unknown:"):
 		return s.errUnsettled()
@@ -48,6 +52,8 @@ func (s *Saved) readText() error {
 	case len(lines) > 0 && strings.HasPrefix(lines[0].Text, "a strong cyclic policy"):
 		s.Plan.Cyclic, s.Plan.StrongCyclic = true, true
 		return s.readPolicy(lines[1:])
+	case len(lines) > 0 && blockLabel.MatchString(lines[0].Text) && slices.ContainsFunc(lines, isJump): // else the labels are times
+		return s.readPolicy(lines)
 	}
 	s.Plan.Plan = []string{}
 	for _, line := range lines {
@@ -61,19 +67,24 @@ func (s *Saved) readText() error {
 	return nil
 }
 
+func isJump(line source.Excerpt) bool { return jump.MatchString(bare(line).Text) }
+
 var (
 	emptyComment = regexp.MustCompile(`^; the (goal is known|program can end) at the start, so the plan is empty`)
 	heading      = regexp.MustCompile(`^(?:;\s*a plan of|a policy of( at most)?) (\d[\d,]*) steps?\b(?: and cost (\d+(?:\.\d+)?))?`)
 	shortest     = regexp.MustCompile(`and none is shorter|any takes at least`)
 	cheapest     = regexp.MustCompile(`and none is cheaper|any costs at least`)
-	reading      = regexp.MustCompile(`; outcomes are (seen|unseen)\s*$`)
+	reading      = regexp.MustCompile(`(?m); outcomes are (seen|unseen)\s*$`)
 )
 
-// readOutcomes notes the reading of a PDDL task that the first line ends with.
+// readOutcomes notes the reading of a PDDL task that the heading ends with. A heading of Ken's that names none is from when
+// outcomes were always unseen, unless the text has retries or literals, which came later.
 func (s *Saved) readOutcomes() {
-	first, _, _ := strings.Cut(strings.TrimSpace(s.file.Text), "\n")
-	if match := reading.FindStringSubmatch(first); match != nil {
+	hasHeading := s.Plan.Result == result.None || len(s.lengths) > 0
+	if match := reading.FindStringSubmatch(s.file.Text); match != nil {
 		s.Outcomes, s.Plan.Outcomes = result.Outcomes(match[1]), result.Outcomes(match[1])
+	} else if hasHeading && !s.Plan.StrongCyclic && !slices.ContainsFunc(s.Plan.Policy, result.PolicyNode.HasWhen) {
+		s.Outcomes = result.OutcomesUnseen
 	}
 }
 
