@@ -106,6 +106,7 @@ type Outcome struct {
 	Values []string `json:"values,omitempty"`
 	// When takes the place of both in a policy for an agent that always knows the world. It lists literals, such as
 	// "(not (held a))" or "!Held(A)". The first outcome whose literals all hold after the action is followed.
+	// In the evidence of a PDDL task with seen outcomes, it stands beside Sensed, and says the same in literals.
 	When []string `json:"when,omitempty"`
 	To   int      `json:"to"`
 	// Renaming maps names of the belief reached to those that the node uses, where they differ.

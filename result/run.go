@@ -1,9 +1,6 @@
 package result
 
-import (
-	"math/big"
-	"strings"
-)
+import "math/big"
 
 // Status says what came of an action. The belief changes only if it is Done.
 type Status string
@@ -72,10 +69,7 @@ func (s *Attempt) Observations() (all []Observation) {
 
 // Step spells the action with the literals that were reported of it, or else with what it sensed.
 func (s *Attempt) Step() string {
-	if len(s.When) > 0 {
-		return s.Action + "=" + strings.Join(s.When, " ")
-	}
-	return s.Observation().After(s.Action)
+	return Outcome{Sensed: s.Sensed, Values: s.Values, When: s.When}.After(s.Action)
 }
 
 // Choices spells the action with each of its outcomes, as a request would pick that one.

@@ -39,5 +39,13 @@ func (o Observation) After(action string) string {
 // Observation returns what was sensed, from whichever field has it.
 func (o Outcome) Observation() Observation { return Observed(o.Sensed, o.Values) }
 
+// After spells an action with the literals of the outcome, as in (toss jam)=(broken jam), or else with what it sensed.
+func (o Outcome) After(action string) string {
+	if len(o.When) > 0 {
+		return action + "=" + strings.Join(o.When, " ")
+	}
+	return o.Observation().After(action)
+}
+
 // Step spells an action with the truth values that it sensed, as in ask(Ada)=true.
 func Step(action string, sensed []bool) string { return Observed(sensed, nil).After(action) }

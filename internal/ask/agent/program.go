@@ -99,7 +99,7 @@ func (c *stuckCheck) warnings(ctx context.Context, r *review) ([]result.Warning,
 		return warn(somewhere(formula)), err
 	}
 	obstacle := trace.Nodes[end].Stuck[0]
-	return warn(fmt.Sprintf("at line %d, %s: %s", obstacle.Line, whereItLeads(trace, formula), obstacle.Reason)), nil
+	return warn(fmt.Sprintf("at line %d, %s: %s", obstacle.Line, r.whereItLeads(trace, formula), obstacle.Reason)), nil
 }
 
 // Obstacles implements evidence.Obstructed.

@@ -59,6 +59,9 @@ func (m *Model) Replay(ctx context.Context, saved *replay.Saved, goalText string
 	switch {
 	case saved.Check != nil && saved.Check.Cells == 0:
 		m.replayCheck(ctx, out, saved, limits)
+		if fault := m.checkSeenLiterals(saved.Check); fault != nil {
+			out.Add("literals", "", fault)
+		}
 	case saved.Plan != nil:
 		if err := m.replayPlan(ctx, out, saved, goalText, limits); err != nil {
 			return nil, err

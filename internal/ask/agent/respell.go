@@ -6,6 +6,7 @@ import (
 
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/recheck/replay"
+	"ken.example/ken/internal/show/describe"
 	"ken.example/ken/internal/support/seq"
 	"ken.example/ken/result"
 )
@@ -35,7 +36,65 @@ func (m *Model) toPDDL(text string) string {
 	if err != nil {
 		return text
 	}
-	return result.Observation(seq.Map(sensed, theory.Object.String)).After(m.spellMove(move))
+	var o result.Outcome
+	o.Sensed, o.Values = describe.Observation(sensed).Fields()
+	o.When = m.seenLiterals(move, o.Sensed)
+	return o.After(m.spellMove(move))
+}
+
+// fewLiterals is how many of them a step can have and still be read at a glance.
+const fewLiterals = 6
+
+// seenLiterals restates what a move has sensed, if it has seen an outcome: the author of the task did not write those senses,
+// and would not know their order. All the true facts come first, and then false ones while there is room.
+func (m *Model) seenLiterals(move theory.Move, sensed []bool) []string {
+	if m.outcomes != result.OutcomesSeen || len(sensed) != len(move.Action.Senses) {
+		return nil
+	}
+	var affirmed, denied []string
+	for i, sense := range move.Action.Senses {
+		atom, isAtom := sense.Formula.(theory.Atom)
+		fact, isGround := instance(atom, move)
+		if !isAtom || !isGround || !sense.After {
+			return nil
+		}
+		literals := &denied
+		if sensed[i] {
+			literals = &affirmed
+		}
+		if literal := m.spellLiteral(fact, sensed[i]); !slices.Contains(*literals, literal) {
+			*literals = append(*literals, literal)
+		}
+	}
+	return append(affirmed, denied[:min(len(denied), max(fewLiterals-len(affirmed), 0))]...)
+}
+
+// eachSeenOutcome visits the outcomes in the evidence of a check, whose actions are in Ken's notation, with their seenLiterals.
+func (m *Model) eachSeenOutcome(check *result.Check, visit func(move theory.Move, o *result.Outcome, literals []string)) {
+	for _, p := range check.Properties {
+		if p.Evidence == nil {
+			continue
+		}
+		for _, node := range p.Evidence.Nodes {
+			for _, taken := range node.Moves {
+				if move, _, err := m.Step(taken.Action); err == nil {
+					for i, o := range taken.Outcomes {
+						visit(move, &taken.Outcomes[i], m.seenLiterals(move, o.Sensed))
+					}
+				}
+			}
+		}
+	}
+}
+
+// checkSeenLiterals finds literals in a saved check that are not those of the values beside them, which the replay goes by.
+func (m *Model) checkSeenLiterals(check *result.Check) (fault error) {
+	m.eachSeenOutcome(check, func(move theory.Move, o *result.Outcome, literals []string) {
+		if fault == nil && o.When != nil && !slices.Equal(o.When, literals) {
+			fault = replay.Invalid(o.After(m.spellMove(move)) + " does not say what was sensed there")
+		}
+	})
+	return fault
 }
 
 // fromPDDL is the inverse of toPDDL.
@@ -52,6 +111,9 @@ func (m *Model) fromPDDL(text string) string {
 
 // inNotation respells the actions of a new result, if that is of a PDDL task.
 func inNotation[R result.Result](m *Model, r R) R {
+	if check, ok := result.Result(r).(*result.Check); ok && m.outcomes == result.OutcomesSeen {
+		m.eachSeenOutcome(check, func(_ theory.Move, o *result.Outcome, literals []string) { o.When = literals })
+	}
 	if m.isTask() {
 		spelt := map[string]string{} // a drawing repeats few actions many times
 		rewriteActions(r, func(text string) string {

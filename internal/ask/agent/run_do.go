@@ -150,7 +150,7 @@ func (r *Run) try(ctx context.Context, s step, words lexicon) (out *result.Attem
 		return nil, next, err
 	}
 	next = r.now.after(states, cursor, words, slices.Concat(s.Args, s.sensed)...)
-	next.last = out.Observation().After(out.Action)
+	next.last = out.Step()
 	for _, served := range r.requirements(s.Move) {
 		delete(next.waiting, served)
 	}

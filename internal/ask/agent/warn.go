@@ -15,6 +15,7 @@ import (
 	"ken.example/ken/internal/recheck/replay"
 	"ken.example/ken/internal/show/describe"
 	"ken.example/ken/internal/support/limit"
+	"ken.example/ken/internal/support/seq"
 	"ken.example/ken/result"
 )
 
@@ -199,7 +200,7 @@ func (f *findings) findDeadEnd(ctx context.Context, r *review) error {
 		})
 	}
 	if f.deadEnd = somewhere("AG <-> true"); err == nil {
-		f.deadEnd = whereItLeads(trace, "AG <-> true")
+		f.deadEnd = r.whereItLeads(trace, "AG <-> true")
 	}
 	return err
 }
@@ -216,10 +217,12 @@ func (r *review) recheckWarning(ctx context.Context, what string, recheck func(c
 }
 
 // whereItLeads lists the steps of a short trace. For a long one it gives the formula that has it as a counterexample.
-func whereItLeads(trace *result.Evidence, formula string) string {
+func (m *Model) whereItLeads(trace *result.Evidence, formula string) string {
 	switch steps := describe.Trace(trace); {
 	case len(steps) > 8:
 		return fmt.Sprintf("after %d steps (check '%s' to see them)", len(steps), formula)
+	case len(steps) > 0 && m.isTask():
+		return "after " + strings.Join(seq.Map(steps, m.toPDDL), "; ")
 	case len(steps) > 0:
 		return "after " + strings.Join(steps, "; ")
 	}

@@ -145,7 +145,8 @@ func layOut(t *theory.Theory) (layouts, error) {
 	}
 	for _, a := range t.Actions {
 		if len(a.Senses) > maxSenses {
-			return l, source.Errors{a.Pos.Errorf("%s senses more than %d formulas", a.Name, maxSenses)}
+			return l, source.Errors{a.Pos.Errorf("%s senses more than %d formulas", a.Name, maxSenses).
+				WithHint("in a PDDL task with seen outcomes, each atom in a oneof is one; such a task can still be planned, and its policy replayed")}
 		}
 		if err := l.Moves.add(a.Name, a.Pos, a.Params); err != nil {
 			return l, err

@@ -17,7 +17,7 @@ func Step(move theory.Move, sensed []theory.Object) string {
 func Trace(e *result.Evidence) (steps []string) {
 	for _, node := range e.Nodes {
 		for _, move := range node.Moves {
-			steps = append(steps, move.Outcomes[0].Observation().After(move.Action))
+			steps = append(steps, move.Outcomes[0].After(move.Action))
 		}
 	}
 	return steps

@@ -144,7 +144,7 @@ func (s *story) branch(at int) {
 
 // step writes one outcome of a move, and reports whether the node that it reaches has yet to be told.
 func (s *story) step(from *result.Node, move result.Move, o result.Outcome) (next int, isNew bool) {
-	text := s.stepText(move.Event, o.Observation().After(move.Action))
+	text := s.stepText(move.Event, o.After(move.Action))
 	if move.Chooses != nil {
 		text = s.paint(dim, "let") + " " + s.paint(bold, move.Action)
 	} else if move.Line > 0 {

@@ -144,7 +144,7 @@ func decimal(x float64) string { return strconv.FormatFloat(x, 'f', -1, 64) }
 // policy shows the beliefs on the way if the policy is small and has no cycle, literals, events or program, and otherwise
 // only the actions.
 func (p *page) policy(plan *result.Plan) {
-	needsBlocks := slices.ContainsFunc(plan.Policy, func(n result.PolicyNode) bool { return len(n.Events) > 0 || n.HasWhen() })
+	needsBlocks := plan.Outcomes == result.OutcomesSeen || slices.ContainsFunc(plan.Policy, func(n result.PolicyNode) bool { return len(n.Events) > 0 || n.HasWhen() })
 	if plan.Evidence != nil && !needsBlocks && !plan.Cyclic && plan.Program == "" && len(plan.Policy) <= maxSteps/2 && isToldInFull(plan.Evidence) {
 		p.story(plan.Evidence, true, "the goal is known")
 	} else {

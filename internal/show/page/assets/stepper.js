@@ -3,7 +3,7 @@ const STEPS_IN_VIEW = 60;
 function spellStep(move, outcome) {
   const sensed = outcome.values ?? outcome.sensed;
   let which = sensed?.length ? `=${sensed.join(",")}` : "";
-  if (move.outcomes.length > 1 && move.outcomes.some(each => each.when)) which = outcome.when ? `, then ${outcome.when.join(" and ")}` : ", otherwise";
+  if (move.outcomes.some(each => each.when)) which = outcome.when ? `, then ${outcome.when.join(" and ")}` : ", otherwise";
   return `${move.event ? "event " : move.chooses ? "let " : ""}${move.action}${which}${move.line ? `, at line ${move.line}` : ""}`;
 }
 
