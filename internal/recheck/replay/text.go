@@ -50,7 +50,7 @@ func (s *Saved) readAnswer(lines []source.Excerpt) error {
 		s.Plan.Cyclic = true
 		return s.readPolicy(lines[1:])
 	case len(lines) > 0 && strings.HasPrefix(lines[0].Text, "a strong cyclic policy"):
-		s.Plan.Cyclic, s.Plan.StrongCyclic = true, true
+		s.Plan.Cyclic, s.Plan.StrongCyclic = !heading.MatchString(lines[0].Text), true
 		return s.readPolicy(lines[1:])
 	case len(lines) > 0 && blockLabel.MatchString(lines[0].Text) && slices.ContainsFunc(lines, isJump): // else the labels are times
 		return s.readPolicy(lines)
@@ -71,7 +71,7 @@ func isJump(line source.Excerpt) bool { return jump.MatchString(bare(line).Text)
 
 var (
 	emptyComment = regexp.MustCompile(`^; the (goal is known|program can end) at the start, so the plan is empty`)
-	heading      = regexp.MustCompile(`^(?:;\s*a plan of|a policy of( at most)?) (\d[\d,]*) steps?\b(?: and cost (\d+(?:\.\d+)?))?`)
+	heading      = regexp.MustCompile(`^(?:;\s*a plan of|a (?:strong cyclic )?policy of( at most)?) (\d[\d,]*) steps?\b(?: and cost (\d+(?:\.\d+)?))?`)
 	shortest     = regexp.MustCompile(`and none is shorter|any takes at least`)
 	cheapest     = regexp.MustCompile(`and none is cheaper|any costs at least`)
 	reading      = regexp.MustCompile(`(?m); outcomes are (seen|unseen)\s*$`)

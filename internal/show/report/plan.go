@@ -54,6 +54,8 @@ func planHeading(plan *result.Plan) (heading string) {
 		heading = "a strong cyclic policy, which may retry and can always still reach the goal"
 	case plan.Cyclic:
 		heading = "a policy with cycles, which no fair path stays in for ever"
+	case plan.StrongCyclic && hasEvents(plan.Policy): // it may count on them as an ordinary policy may not
+		heading = "a strong cyclic policy of at most " + measures(plan)
 	case plan.Policy != nil:
 		heading = "a policy of at most " + measures(plan)
 	case plan.Steps == 0 && plan.Program != "":
@@ -67,6 +69,10 @@ func planHeading(plan *result.Plan) (heading string) {
 		heading += "; outcomes are " + string(plan.Outcomes)
 	}
 	return heading
+}
+
+func hasEvents(policy []result.PolicyNode) bool {
+	return slices.ContainsFunc(policy, func(n result.PolicyNode) bool { return len(n.Events) > 0 })
 }
 
 func whatFails(plan *result.Plan) string {
@@ -144,7 +150,7 @@ func decimal(x float64) string { return strconv.FormatFloat(x, 'f', -1, 64) }
 // policy shows the beliefs on the way if the policy is small and has no cycle, literals, events or program, and otherwise
 // only the actions.
 func (p *page) policy(plan *result.Plan) {
-	needsBlocks := plan.Outcomes == result.OutcomesSeen || slices.ContainsFunc(plan.Policy, func(n result.PolicyNode) bool { return len(n.Events) > 0 || n.HasWhen() })
+	needsBlocks := plan.Outcomes == result.OutcomesSeen || hasEvents(plan.Policy) || slices.ContainsFunc(plan.Policy, result.PolicyNode.HasWhen)
 	if plan.Evidence != nil && !needsBlocks && !plan.Cyclic && plan.Program == "" && len(plan.Policy) <= maxSteps/2 && isToldInFull(plan.Evidence) {
 		p.story(plan.Evidence, true, "the goal is known")
 	} else {

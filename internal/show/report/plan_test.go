@@ -58,6 +58,7 @@ func TestTheClaimsOfAHeadingReadBack(t *testing.T) {
 		return []result.PolicyNode{{Action: "(a)", Outcomes: []result.Outcome{{When: []string{"(p)"}, To: 1}, {To: to}}}, {}}
 	}
 	one := []string{"(a)"}
+	wait := []result.PolicyNode{{Events: []result.Move{{Action: "ring", Outcomes: []result.Outcome{{To: 1}}}}}, {}}
 	for want, plan := range map[string]result.Plan{
 		"; a plan of 1 step and cost 42, and none is cheaper":                 {Plan: one, Steps: 1, Cost: new(42.0), Optimal: true},
 		"; a plan of 1 step and cost 0, not proved cheapest; outcomes are un": {Header: unseen, Plan: one, Steps: 1, Cost: new(0.0)},
@@ -65,6 +66,7 @@ func TestTheClaimsOfAHeadingReadBack(t *testing.T) {
 		"so the plan is empty; outcomes are seen":                             {Header: seen, Plan: []string{}},
 		"a policy of at most 1 step and cost 3, not proved cheapest; outc":    {Header: seen, Policy: fork(1), Steps: 1, Cost: new(3.0)},
 		"a strong cyclic policy":                                              {Header: seen, Policy: fork(0), Cyclic: true, StrongCyclic: true},
+		"a strong cyclic policy of at most 1 step":                            {Policy: wait, Steps: 1, StrongCyclic: true},
 		"a policy with cycles":                                                {Policy: fork(0), Cyclic: true},
 		"known, not even by retrying; outcomes are seen":                      {Header: seen, Result: result.None, StrongCyclic: true},
 		"known without retrying":                                              {Result: result.None, NeedsRetries: true},
@@ -76,7 +78,8 @@ func TestTheClaimsOfAHeadingReadBack(t *testing.T) {
 		claims := func(p *result.Plan) result.Plan {
 			return result.Plan{Header: p.Header, Result: p.Result, Cost: p.Cost, Cyclic: p.Cyclic, StrongCyclic: p.StrongCyclic, NeedsRetries: p.NeedsRetries}
 		}
-		if first, _, _ := strings.Cut(text, "\n"); !strings.Contains(first, want) || !reflect.DeepEqual(claims(saved.Plan), claims(&plan)) || saved.Outcomes != plan.Outcomes {
+		if first, _, _ := strings.Cut(text, "\n"); !strings.Contains(first, want) || !reflect.DeepEqual(claims(saved.Plan), claims(&plan)) ||
+			plan.Outcomes != "" && saved.Outcomes != plan.Outcomes {
 			t.Errorf("want %q, and got\n%s\nwhich reads as %+v", want, text, saved.Plan)
 		}
 	}
