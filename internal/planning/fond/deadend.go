@@ -105,12 +105,15 @@ func (p *planner) anticipate(dead *partial) {
 		return
 	}
 	for _, action := range p.risks {
+		if !p.meter.Spend(64) {
+			break
+		}
 		pre, state := &p.task.Actions[action].Pre, slices.Clone(dead.witness)
 		for _, l := range forward.Required(pre) {
 			state.Set(l.Atom(), l.Value())
 		}
 		p.space.Derive(state)
-		s, exists := p.firstStep(state, action), p.meter.Spend(64) && state.Satisfies(pre) && !p.isForbidden(state, action)
+		s, exists := p.firstStep(state, action), state.Satisfies(pre) && !p.isForbidden(state, action)
 		for listed := 0; exists && listed < p.maxListed; listed++ {
 			if dead.covers(p.after(s)) && !dead.covers(state) {
 				if guard := p.guardAgainst(s, dead); len(guard) <= maxAnticipatedGuard {

@@ -165,7 +165,7 @@ func (s *search) try(from int32, first step, isFirstTry bool) {
 		t.climb(first)
 		next = first
 	} else {
-		for i := 0; i < len(steps) && !t.isFatal; i++ {
+		for i := 0; i < len(steps) && !t.isFatal && s.meter.Spend(1); i++ {
 			t.look(steps[i])
 		}
 	}
