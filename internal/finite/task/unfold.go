@@ -2,9 +2,9 @@ package task
 
 import (
 	"context"
-	"math"
 	"slices"
 
+	"ken.example/ken/internal/support/components"
 	"ken.example/ken/internal/support/limit"
 	"ken.example/ken/internal/support/meter"
 )
@@ -22,10 +22,10 @@ func (t *Task) Unfolded(ctx context.Context) (*Task, error) {
 	if len(t.Axioms) == 0 {
 		return t, nil
 	}
-	u := unfolder{definitions: make([]*definition, len(t.Atoms))}
+	u := unfolder{definitions: make([]*definition, len(t.Atoms)), known: map[situation]unfolding{}}
 	u.meter = meter.New(ctx, meter.Options{Interval: 1 << 12, Limit: maxUnfolded, OverLimit: func() error { return ErrTooDeep }})
-	for i := range t.Axioms {
-		u.definitions[t.Axioms[i].Head] = &definition{body: &t.Axioms[i].Body}
+	if err := u.define(t.Axioms); err != nil {
+		return nil, err
 	}
 	plain := *t
 	plain.Axioms, plain.Goal, plain.Actions = nil, u.formula(&t.Goal), slices.Clone(t.Actions)
@@ -53,14 +53,59 @@ type unfolder struct {
 	meter       meter.Meter
 	definitions []*definition // by atom
 	depth       int           // how many definitions are being unfolded
-	outermost   int           // the least depth of one that the present one has met again
+	known       map[situation]unfolding
 }
 
 type definition struct {
-	body     *Formula
-	depth    int      // from 1, while it is being unfolded
-	unfolded *Formula // once it is known in any context
-	size     int
+	body      *Formula
+	recursion *recursion
+	bit       uint64     // 0 after the first 64 of its recursion
+	isOpen    bool       // it is being unfolded
+	whole     *unfolding // what it comes to outside its recursion
+}
+
+// recursion is a strongly connected component of the definitions.
+type recursion struct {
+	size int
+	open int    // how many are open
+	bits uint64 // of those
+}
+
+// situation is all that an unfolding depends on, if each definition of its recursion has a bit. A dense recursion comes to
+// one in many orders, so remembering it shows that the result is too large without the work of making it.
+type situation struct {
+	of   *definition
+	open uint64
+}
+
+type unfolding struct {
+	formula Formula
+	price   int // of each use, in literals
+}
+
+// worthKeeping is the least price for which a situation is remembered.
+const worthKeeping = 64
+
+func (u *unfolder) define(axioms []Axiom) error {
+	reads := make([][]Atom, len(u.definitions))
+	for i, axiom := range axioms {
+		u.definitions[axiom.Head] = &definition{body: &axioms[i].Body}
+		axiom.Body.Each(func(l Literal) { reads[axiom.Head] = append(reads[axiom.Head], l.Atom()) })
+	}
+	edges := func(atom, i int) (int, bool) {
+		if i == len(reads[atom]) {
+			return 0, false
+		}
+		return int(reads[atom][i]), true
+	}
+	return components.Walk(u.meter.Context(), len(reads), edges, func(members []int32, _ bool) {
+		if u.definitions[members[0]] != nil {
+			r := &recursion{size: len(members)}
+			for i, atom := range members {
+				u.definitions[atom].recursion, u.definitions[atom].bit = r, 1<<i
+			}
+		}
+	})
 }
 
 func (u *unfolder) formula(f *Formula) Formula {
@@ -78,25 +123,36 @@ func (u *unfolder) formula(f *Formula) Formula {
 
 // unfold takes an atom to be false inside its own definition, since no shortest proof of it uses it.
 func (u *unfolder) unfold(d *definition) Formula {
-	switch {
-	case !u.meter.Spend(1 + d.size):
+	r := d.recursion
+	if !u.meter.Spend(1) || d.isOpen {
 		return Const(false)
-	case d.unfolded != nil:
-		return *d.unfolded
-	case d.depth > 0:
-		u.outermost = min(u.outermost, d.depth)
-		return Const(false)
+	} else if r.open == 0 {
+		if d.whole == nil {
+			d.whole = &unfolding{formula: u.expand(d)}
+			d.whole.formula.Each(func(Literal) { d.whole.price++ })
+		}
+		u.meter.Add(d.whole.price)
+		return d.whole.formula
 	}
-	before := u.outermost
+	here, spent := situation{of: d, open: r.bits}, u.meter.Spent()
+	if known, ok := u.known[here]; ok {
+		u.meter.Add(known.price)
+		return known.formula
+	}
+	f := u.expand(d)
+	if price := int(u.meter.Spent() - spent); price >= worthKeeping && r.size <= 64 {
+		u.known[here] = unfolding{formula: f, price: price}
+	}
+	return f
+}
+
+// expand unfolds the body of a definition, which is open meanwhile.
+func (u *unfolder) expand(d *definition) Formula {
+	r, before := d.recursion, *d.recursion
+	d.isOpen, r.open, r.bits = true, r.open+1, r.bits|d.bit
 	u.depth++
-	d.depth, u.outermost = u.depth, math.MaxInt
 	f := u.formula(d.body)
-	if u.outermost >= d.depth {
-		d.unfolded = &f
-		f.Each(func(Literal) { d.size++ })
-		u.meter.Add(d.size)
-	}
 	u.depth--
-	d.depth, u.outermost = 0, min(before, u.outermost)
+	d.isOpen, *r = false, before
 	return f
 }

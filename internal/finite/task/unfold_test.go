@@ -36,17 +36,37 @@ func TestAnUnfoldedTaskHasTheSameStepsInEveryWorld(t *testing.T) {
 	}
 }
 
-func TestReachabilityInADenseGraphIsNotUnfolded(t *testing.T) {
-	const nodes = 20
+// reachability has an atom for each edge between some nodes, and then a derived one for each node that the first leads to.
+func reachability(nodes int) *task.Task {
 	reached := func(node int) task.Atom { return task.Atom(nodes*nodes + node) }
-	problem := &task.Task{Atoms: make([]string, nodes*nodes+nodes), Goal: reached(nodes - 1).Is(true).Formula(), Axioms: []task.Axiom{{Head: reached(0)}}}
+	problem := &task.Task{Atoms: make([]string, nodes*nodes+nodes), Axioms: []task.Axiom{{Head: reached(0)}}}
 	for to := 1; to < nodes; to++ {
 		ways := seq.Map(seq.Range(0, nodes), func(from int) task.Formula {
 			return task.All(reached(from).Is(true).Formula(), task.Atom(from*nodes+to).Is(true).Formula())
 		})
 		problem.Axioms = append(problem.Axioms, task.Axiom{Head: reached(to), Body: task.AtLeast(1, ways...)})
+		problem.Actions = append(problem.Actions, task.Action{Pre: reached(to).Is(true).Formula()})
 	}
-	if _, err := problem.Unfolded(t.Context()); !errors.Is(err, task.ErrTooDeep) {
+	return problem
+}
+
+func TestReachabilityInASmallGraphIsUnfolded(t *testing.T) {
+	const nodes = 7
+	given := reachability(nodes)
+	plain := must.Get(given.Unfolded(t.Context()))(t)
+	r := rand.New(rand.NewPCG(1, 0))
+	for range 300 {
+		w := testtask.World(r.Uint64() & r.Uint64() % (1 << (nodes * nodes)))
+		for i, a := range given.Actions {
+			if want := testtask.Derive(given, w).Satisfies(a.Pre); w.Satisfies(plain.Actions[i].Pre) != want {
+				t.Fatalf("in %b, whether node %d is reached should be %v", w, i+1, want)
+			}
+		}
+	}
+}
+
+func TestReachabilityInADenseGraphIsNotUnfolded(t *testing.T) {
+	if _, err := reachability(20).Unfolded(t.Context()); !errors.Is(err, task.ErrTooDeep) {
 		t.Errorf("got error %v", err)
 	}
 }
