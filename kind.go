@@ -39,7 +39,7 @@ var languages = []language{
 		mark: regexp.MustCompile(`^\s*\{\s*"`),
 	},
 	{
-		kind: PDDLKind, extension: ".pddl", use: "give a domain and then a problem, to plan, check, run or convert",
+		kind: PDDLKind, extension: ".pddl", use: "give a domain and then a problem, each in a file of its own, to plan, check, run or convert",
 		mark: regexp.MustCompile(`(?im)^\s*\(\s*define\s*\(`),
 	},
 	{

@@ -14,7 +14,7 @@ const rootType = "object"
 
 var sections = []string{
 	":requirements", ":domain", ":types", ":constants", ":objects", ":predicates", ":functions", ":derived", ":action", ":sensor",
-	":init", ":goal", ":metric", ":hidden",
+	":init", ":goal", ":metric", ":hidden", ":length",
 }
 
 // declare records the names that a section declares.

@@ -107,6 +107,13 @@ func TestLowering(t *testing.T) {
 	}
 }
 
+func TestFilesOf1998(t *testing.T) {
+	const header = "(in-package \"PDDL\")\n"
+	if _, err := readTexts(t.Context(), header+goodDomain, header+problemOf("(:goal (p)) (:length (:serial 3))")); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestExamples(t *testing.T) {
 	domains, _ := filepath.Glob("../../../examples/*-domain.pddl")
 	if len(domains) == 0 {

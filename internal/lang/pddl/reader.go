@@ -108,6 +108,9 @@ func (r *reader) definition(file *source.File, role string) *definition {
 	if !ok {
 		return nil
 	}
+	if len(top) > 1 && top[0].head() == "in-package" { // for Lisp, in the files of 1998
+		top = top[1:]
+	}
 	define := top[0]
 	if define.head() != "define" || len(define.items) < 2 {
 		r.errorf(define, "expected %s, found %s", example, define)
@@ -118,15 +121,16 @@ func (r *reader) definition(file *source.File, role string) *definition {
 		r.errorf(title, "expected (%s NAME) after define", role)
 		return nil
 	}
-	if len(top) > 1 {
-		hint := "a ) before this point may be one too many"
-		if top[1].head() == "define" {
-			hint = "the domain and the problem each need a file of their own"
-		}
-		r.errorf(top[1], "%s comes after the end of the %s", top[1], title.head()).WithHint(hint)
-		return nil
+	switch {
+	case len(top) == 1:
+		return &definition{at: title, kind: title.head(), name: title.items[1].word, sections: define.items[2:]}
+	case top[1].head() == "define":
+		r.errorf(top[1], "this file holds a second definition, after the %s", title.head()).
+			WithHint("the domain and the problem each need a file of their own")
+	default:
+		r.errorf(top[1], "%s comes after the end of the %s", top[1], title.head()).WithHint("a ) before this point may be one too many")
 	}
-	return &definition{at: title, kind: title.head(), name: title.items[1].word, sections: define.items[2:]}
+	return nil
 }
 
 // uncommented skips the blanks and comments that text starts with.
