@@ -4,8 +4,10 @@ import (
 	"context"
 	"slices"
 
+	"ken.example/ken/internal/finite/seminaive"
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/support/meter"
+	"ken.example/ken/internal/support/seq"
 )
 
 // IsFullyObservable reports whether every belief of a theory that Suits is plainly a single world: init gives each fact a
@@ -23,7 +25,7 @@ func IsFullyObservable(ctx context.Context, t *theory.Theory) bool {
 		return false
 	}
 	for i, a := range t.Actions {
-		if !g.sensesChoices(a, &rules[i], nil, nil, false) {
+		if !g.sensesChoices(revealedBy(a), &rules[i], nil, nil, false) {
 			return false
 		}
 	}
@@ -32,10 +34,10 @@ func IsFullyObservable(ctx context.Context, t *theory.Theory) bool {
 
 // sensesChoices reports whether an action senses all that the choices in one of its rules change. The rule is inside
 // some variables and conditions, and perhaps inside a choice.
-func (g *grounder) sensesChoices(a *theory.Action, r *theory.Rule, vars []*theory.Variable, given []theory.Formula, isChosen bool) bool {
+func (g *grounder) sensesChoices(sensed *revealed, r *theory.Rule, vars []*theory.Variable, given []theory.Formula, isChosen bool) bool {
 	vars, given = slices.Concat(vars, r.Vars), slices.Concat(given, theory.Conjuncts(r.Cond))
 	allSensed := func(rules []theory.Rule, isChosen bool) bool {
-		return !slices.ContainsFunc(rules, func(inner theory.Rule) bool { return !g.sensesChoices(a, &inner, vars, given, isChosen) })
+		return !slices.ContainsFunc(rules, func(inner theory.Rule) bool { return !g.sensesChoices(sensed, &inner, vars, given, isChosen) })
 	}
 	for _, branches := range r.Choices {
 		if !allSensed(branches, isChosen || len(branches) > 1) {
@@ -43,7 +45,7 @@ func (g *grounder) sensesChoices(a *theory.Action, r *theory.Rule, vars []*theor
 		}
 	}
 	for _, change := range slices.Concat(r.Adds, r.Dels) {
-		if isChosen && !g.sensesEach(a, change, vars, given) {
+		if isChosen && !g.sensesEach(sensed, change, vars, given) {
 			return false
 		}
 	}
@@ -51,7 +53,7 @@ func (g *grounder) sensesChoices(a *theory.Action, r *theory.Rule, vars []*theor
 }
 
 // sensesEach reports whether an action senses a changed atom for all values of some variables that the conditions allow.
-func (g *grounder) sensesEach(a *theory.Action, change theory.Atom, vars []*theory.Variable, given []theory.Formula) bool {
+func (g *grounder) sensesEach(sensed *revealed, change theory.Atom, vars []*theory.Variable, given []theory.Formula) bool {
 	if change.Fluent.IsFunction {
 		change.Args = change.Args[:len(change.Args)-1] // the place
 	}
@@ -73,20 +75,56 @@ func (g *grounder) sensesEach(a *theory.Action, change theory.Atom, vars []*theo
 				args[i] = g.object(v.Sort, *g.slot(v)).Term()
 			}
 		}
-		allSensed = slices.ContainsFunc(a.Senses, func(s theory.Sense) bool { return reveals(s, change.Fluent, args) })
+		allSensed = sensed.has(change.Fluent, args)
 	})()
 	return allSensed
 }
 
-// reveals reports whether a sense tells, after its action, the value of a relation or a function at some simple terms.
-func reveals(s theory.Sense, f *theory.Fluent, args []theory.Term) bool {
+// revealed has the relations and functions, at simple terms, whose values an action senses afterwards.
+type revealed struct {
+	places  map[*theory.Fluent]*seminaive.Tuples
+	numbers map[theory.Term]int // of their arguments, from 1
+}
+
+func revealedBy(a *theory.Action) *revealed {
+	r := &revealed{places: map[*theory.Fluent]*seminaive.Tuples{}, numbers: map[theory.Term]int{}}
+	for _, s := range a.Senses {
+		if f, args := placeOf(s); f != nil && s.After && allSimple(args) {
+			r.add(f, args)
+		}
+	}
+	return r
+}
+
+// placeOf returns the fluent whose value a sense tells, or nil, and its arguments.
+func placeOf(s theory.Sense) (*theory.Fluent, []theory.Term) {
 	if apply, ok := s.Term.(*theory.Apply); ok {
-		return s.After && apply.Function == f && slices.Equal(apply.Args, args)
+		return apply.Function, apply.Args
 	}
 	sensed := s.Formula
 	if not, ok := sensed.(theory.Not); ok {
 		sensed = not.Body
 	}
 	atom, _ := sensed.(theory.Atom)
-	return s.After && atom.Fluent == f && slices.Equal(atom.Args, args)
+	return atom.Fluent, atom.Args
+}
+
+func (r *revealed) add(f *theory.Fluent, args []theory.Term) {
+	for _, arg := range args {
+		if r.numbers[arg] == 0 {
+			r.numbers[arg] = len(r.numbers) + 1
+		}
+	}
+	if r.places[f] == nil {
+		r.places[f] = new(seminaive.Tuples)
+	}
+	r.places[f].Add(r.tuple(args))
+}
+
+func (r *revealed) has(f *theory.Fluent, args []theory.Term) bool {
+	return r.places[f] != nil && r.places[f].Find(r.tuple(args)) >= 0
+}
+
+func (r *revealed) tuple(args []theory.Term) []int {
+	return seq.Map(args, func(arg theory.Term) int { return r.numbers[arg] })
 }
