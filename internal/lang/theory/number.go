@@ -111,7 +111,7 @@ func mostTuples(vars []*Variable, objects int) int {
 		if !v.Sort.Finite {
 			size += objects
 		}
-		if size > maxTuples/tuples {
+		if tuples > 0 && size > maxTuples/tuples { // a sort of a Closed theory may be empty
 			return maxTuples
 		}
 		tuples *= size

@@ -11,7 +11,11 @@
 // a risk, and a SAT solver looks for inputs that bring one about (risk.go), unless it is
 // quicker to try each initial world (simulate.go). The same solver finds the most that a run can cost (cost.go).
 //
-// It shares no encoding, circuit builder or solver with the engines, so it is a second opinion on their
+// A strong cyclic policy of an agent who always knows the world has runs of any length. So each of its moves is encoded
+// once (transition.go), and the pairs of a node and a world are explored (controller.go), on just the facts that can still
+// matter there (liveness.go).
+//
+// The package shares no encoding, circuit builder or solver with the engines, so it is a second opinion on their
 // plans, and judges anyone else's. Sorts must be finite, and all actions plain.
 //
 // The same machine lets package reference work on beliefs that are too large to list. A Bundler (bundle.go) starts it
