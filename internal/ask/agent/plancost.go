@@ -24,7 +24,8 @@ func (r *planRequest) price(ctx context.Context, out *result.Plan) error {
 		defer cancel()
 		cost, err := r.costOf(ctx, out, r.aim)
 		if reason, isLimit := limit.Reason(err); isLimit {
-			out.Warnings = append(out.Warnings, result.Warning{Message: "only steps are counted, not costs: " + reason})
+			out.Optimal, out.AtLeast = false, 0 // they are of steps
+			out.Warnings = append(out.Warnings, result.Warning{Message: "the cost is not given: " + reason})
 			return nil
 		} else if err != nil {
 			return err
@@ -32,12 +33,12 @@ func (r *planRequest) price(ctx context.Context, out *result.Plan) error {
 		out.Cost, out.Optimal, out.AtLeast = &cost, cost == 0, 0
 	}
 	if r.Optimal && !out.Optimal && out.CostAtLeast == nil {
-		out.CostAtLeast, out.Reason = new(0.0), "the least cost is sought only for a plan that senses nothing, over finite sorts"
+		out.Warnings = append(out.Warnings, result.Warning{Message: "the least cost is sought only for a plan that senses nothing, over finite sorts"})
 	}
 	return nil
 }
 
-const errUnpriced = limit.Reached("they cannot be added up with events, a program or objects that are no constants")
+const errUnpriced = limit.Reached("costs cannot be added up with events, a program or objects that are no constants")
 
 // costOf returns the most that a run of a valid plan can cost.
 func (m *Model) costOf(ctx context.Context, plan *result.Plan, goal theory.Formula) (float64, error) {
@@ -53,7 +54,7 @@ func (m *Model) costOf(ctx context.Context, plan *result.Plan, goal theory.Formu
 
 // replayCost reports whether a valid plan has the cost that it says.
 func (m *Model) replayCost(ctx context.Context, out *replay.Report, plan *result.Plan, goal theory.Formula) bool {
-	if m.retries(plan) {
+	if replay.HasCycle(plan.Policy) {
 		return out.Add("cost", "", replay.Invalid("it gives a cost, and has a cycle"))
 	}
 	cost, err := m.costOf(ctx, plan, goal)

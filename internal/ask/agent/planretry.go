@@ -57,7 +57,7 @@ func (r *planRequest) shortestOr(ctx context.Context, known *result.Plan) (*resu
 	switch {
 	case err != nil || sure.Result == result.Planned && (known.Cyclic || sure.Steps <= known.Steps):
 		return sure, err
-	case !known.Cyclic:
+	case !known.Cyclic && sure.Result != result.None:
 		known.AtLeast, known.Reason = max(sure.AtLeast, 1), sure.Reason
 	}
 	return known, nil

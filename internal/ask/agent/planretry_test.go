@@ -127,3 +127,42 @@ func TestPlannersUseTheConstantsOfAnInfiniteSort(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyAPolicyThatSaysSoIsJudgedAsStrongCyclic(t *testing.T) {
+	for _, text := range []string{`
+fluent Holding
+action grasp { either { add Holding } or { }  senses after Holding }
+init !Holding
+goal Holding`, `
+rigid Left
+fluent Got
+exogenous action a { pre Left & !Got  add Got }
+exogenous action b { pre !Left & !Got  add Got }
+fair a
+fair b
+init !Got & unknown Left
+goal Got`} {
+		m := load(t, text)
+		plan := must.Get(m.Plan(t.Context(), PlanOptions{Cyclic: true, Optimal: true}, upTo(0)))(t)
+		if err := m.checkPlan(t.Context(), plan, m.Theory.Goal); plan.Result != result.Planned || plan.AtLeast > 0 || err != nil {
+			t.Errorf("%s, at least %d, %v:%s", plan.Result, plan.AtLeast, err, text)
+		}
+		plan.StrongCyclic = false
+		if _, isInvalid := errors.AsType[replay.Invalid](m.checkPlan(t.Context(), plan, m.Theory.Goal)); !isInvalid {
+			t.Errorf("it passes as an ordinary policy:%s", text)
+		}
+	}
+}
+
+func TestFewestStepsAreNotCalledOptimalWhereThereAreCosts(t *testing.T) {
+	m := load(t, `
+fluent There, Rain
+exogenous action shower { pre !Rain  add Rain }
+action fly { add There  cost 9 }
+action walk { add There  cost 1 }
+init !There & Rain
+goal There`)
+	if got := must.Get(m.Plan(t.Context(), PlanOptions{Optimal: true}, upTo(0)))(t); got.Result != result.Planned || got.Optimal || len(got.Warnings) == 0 {
+		t.Errorf("%+v", got)
+	}
+}

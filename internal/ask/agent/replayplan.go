@@ -171,20 +171,26 @@ func (m *Model) replayLength(ctx context.Context, out *replay.Report, plan *resu
 func (m *Model) checkPlan(ctx context.Context, plan *result.Plan, goal theory.Formula) error {
 	isFinite := m.program == nil && ground.Suits(m.Theory, goal)
 	hasWhen := slices.ContainsFunc(plan.Policy, result.PolicyNode.HasWhen)
-	if hasWhen && isFinite {
+	if hasWhen && !m.retries(plan) && replay.HasCycle(plan.Policy) && !m.Theory.Has(theory.Exogenous) {
+		return replay.Invalid("it has a cycle, and does not say that it is strong cyclic")
+	} else if hasWhen && isFinite {
 		if err := m.problem(goal).Check(ctx, plan); !errors.Is(err, certify.ErrUnseen) {
 			return err
 		}
 	}
 	switch {
-	case hasWhen || m.retries(plan):
+	case m.retries(plan) || hasWhen && !m.Theory.Has(theory.Exogenous):
 		return m.checkCyclic(ctx, plan.Policy, goal)
 	case isFinite && (!m.hasFewWorlds(ctx, goal) || m.hasEither()):
 		return m.problem(goal).Check(ctx, plan)
-	case !isFinite && m.program == nil && m.problem(goal).Check(ctx, plan) == nil: // it may need only constants
+	case !isFinite && !hasWhen && m.program == nil && m.problem(goal).Check(ctx, plan) == nil: // it may need only constants
 		return nil
 	}
-	plain, err := m.newPlain(ctx, m.sliceUnder(m.program, goal))
+	kept := m.sliceUnder(m.program, goal)
+	if hasWhen {
+		kept = m.Theory.AllFluents()
+	}
+	plain, err := m.newPlain(ctx, kept)
 	if err != nil {
 		return err
 	}
@@ -196,11 +202,11 @@ func (m *Model) checkPlan(ctx context.Context, plan *result.Plan, goal theory.Fo
 	})
 }
 
-// retries reports whether a policy has a cycle, and is to be judged as a strong cyclic one.
+// retries reports whether a policy is to be judged as a strong cyclic one. Without a cycle that makes a difference only where
+// it may wait for an event.
 func (m *Model) retries(plan *result.Plan) bool {
-	mayRetry := plan.StrongCyclic || m.outcomes == result.OutcomesSeen || slices.ContainsFunc(plan.Policy, result.PolicyNode.HasWhen)
-	steps, err := replay.Depth(plan.Policy)
-	return mayRetry && err == nil && steps == 0 && len(plan.Policy[0].Branches()) > 0
+	mayRetry := plan.StrongCyclic || m.outcomes == result.OutcomesSeen
+	return mayRetry && plan.Policy != nil && (replay.HasCycle(plan.Policy) || m.Theory.Has(theory.Exogenous))
 }
 
 // hasEither reports whether an action has an either, which can make many worlds of few.

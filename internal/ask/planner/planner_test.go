@@ -15,7 +15,11 @@ import (
 	"ken.example/ken/result"
 )
 
-type notation struct{ module *resolve.Module }
+// notation has no literals or costs, which these tests do not need.
+type notation struct {
+	planner.Notation
+	module *resolve.Module
+}
 
 func (notation) Spell(name string, args []theory.Object) string { return theory.Call(name, args) }
 
@@ -24,7 +28,7 @@ func (n notation) Move(text string) (theory.Move, []theory.Object, error) { retu
 func problem(t *testing.T, text string) *planner.Problem {
 	t.Helper()
 	module := must.Get(resolve.Theory(&source.File{Name: "test.ken", Text: text}))(t)
-	return &planner.Problem{Theory: module.Theory, Goal: module.Theory.Goal, Notation: notation{module}}
+	return &planner.Problem{Theory: module.Theory, Goal: module.Theory.Goal, Notation: notation{module: module}}
 }
 
 // listed is problem with the initial worlds at hand.
@@ -109,7 +113,7 @@ func TestAPolicyBranchesOnASensedTerm(t *testing.T) {
 	}
 	for value, want := range map[string]string{"0": "no branch follows read=-1", "Nobody": "read=Nobody is not an outcome here"} {
 		policy[0].Outcomes[0] = result.Outcome{Values: []string{value}, To: policy[0].Outcomes[1].To}
-		if err := p.CheckPolicy(t.Context(), policy); err == nil || !strings.Contains(err.Error(), want) {
+		if err := p.Check(t.Context(), &result.Plan{Policy: policy}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got error %v, want %q", err, want)
 		}
 	}
@@ -128,7 +132,7 @@ func TestALargeDecisionTreeIsProvedOrRefuted(t *testing.T) {
 		t.Fatalf("got %d steps, optimal %v; want 8 questions and the answer", plan.Steps, plan.Optimal)
 	}
 	plan.Policy[slices.IndexFunc(plan.Policy, func(n result.PolicyNode) bool { return n.Action == "say(137)" })].Action = "say(138)"
-	if err := p.CheckPolicy(t.Context(), plan.Policy); err == nil || !strings.Contains(err.Error(), "Secret = 137") {
+	if err := p.Check(t.Context(), plan); err == nil || !strings.Contains(err.Error(), "Secret = 137") {
 		t.Errorf("got error %v, want the world in which the policy fails", err)
 	}
 }

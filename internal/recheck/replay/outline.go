@@ -12,6 +12,12 @@ func Depth(policy []result.PolicyNode) (int, error) {
 	return steps, err
 }
 
+// HasCycle reports whether a branch leads back into a policy.
+func HasCycle(policy []result.PolicyNode) bool {
+	_, isCyclic, _ := longestBranch(policy)
+	return isCyclic
+}
+
 // longestBranch searches depth first, on a stack of its own, since a file decides how deep that gets.
 func longestBranch(policy []result.PolicyNode) (steps int, isCyclic bool, err error) {
 	if len(policy) == 0 {
