@@ -46,7 +46,8 @@ func (m *Model) costOf(ctx context.Context, plan *result.Plan, goal theory.Formu
 		return 0, errUnpriced
 	}
 	cost, err := m.problem(goal).Cost(ctx, plan)
-	if _, hasName := errors.AsType[replay.Invalid](err); hasName || errors.Is(err, certify.ErrEnvironment) || errors.Is(err, certify.ErrInfinite) {
+	_, hasName := errors.AsType[replay.Invalid](err)
+	if hasName || errors.Is(err, certify.ErrEnvironment) || errors.Is(err, certify.ErrInfinite) || errors.Is(err, certify.ErrUnseen) {
 		return 0, errUnpriced
 	}
 	return m.notation.Amount(cost), err

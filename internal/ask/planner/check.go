@@ -94,7 +94,7 @@ func (p *Problem) nodes(policy []result.PolicyNode) ([]certify.Node, error) {
 			for _, text := range o.When {
 				fact, holds, err := p.Literal(text)
 				if err != nil {
-					return nil, replay.Invalid(fmt.Sprintf("node %d: %s is not a literal here", i, text))
+					return nil, fmt.Errorf("%w: %s is no literal", certify.ErrUnseen, text) // the plain semantics reads any sentence
 				}
 				edge.When = append(edge.When, certify.Literal{Fact: fact, Holds: holds})
 			}
