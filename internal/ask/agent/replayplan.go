@@ -53,12 +53,16 @@ func (m *Model) replayPlan(ctx context.Context, out *replay.Report, saved *repla
 	}
 	out.Length(steps)
 	m.replayBeliefs(ctx, out, &plan)
+	out.Skip("needs_retries", plan.NeedsRetries)
+	out.Skip("cost_at_least", plan.CostAtLeast != nil && plan.Cost == nil)
 	isPriced := plan.Cost != nil && m.replayCost(ctx, out, &plan, goal)
 	switch {
 	case out.Goal != plan.Goal:
-		out.Skip("whether it is the best for this goal", plan.Optimal || plan.AtLeast > 0 || plan.CostAtLeast != nil)
+		out.Skip("whether it is the best for this goal", plan.Optimal || plan.AtLeast > 0 || isPriced && plan.CostAtLeast != nil)
 	case isPriced:
 		m.replayLeastCost(ctx, out, &plan, limits)
+	case replay.HasCycle(plan.Policy):
+		out.Skip("at_least", plan.AtLeast > 0)
 	case plan.Cost == nil:
 		m.replayLength(ctx, out, &plan, steps, limits)
 	}
