@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -37,8 +38,8 @@ func eachCase(t *testing.T, test func(*testing.T, *ken.Theory, answers)) {
 	for folder, index := range map[string]string{"examples": "testdata/examples.json", "testdata/random": "testdata/random/expected.json"} {
 		for name, want := range readAnswers(t, index) {
 			t.Run(name, func(t *testing.T) {
-				if testing.Short() && name == "factory-unsorted.ken" {
-					t.Skip("the same graph as factory.ken")
+				if testing.Short() && slices.Contains([]string{"factory.ken", "factory-unsorted.ken", "r19.ken"}, name) {
+					t.Skip("it is slow under the race detector")
 				}
 				t.Parallel()
 				test(t, must.Get(ken.Load(t.Context(), filepath.Join(folder, name)))(t), want)

@@ -88,8 +88,9 @@ func instance(atom theory.Atom, move theory.Move) (theory.Fact, bool) {
 // nameOutcomes puts literals in place of the values that a policy senses, if it is of a PDDL task with seen outcomes. Its
 // author did not write those senses, and would not know their order.
 func (r *planRequest) nameOutcomes(ctx context.Context, out *result.Plan) error {
-	if r.outcomes != result.OutcomesSeen || out.Policy == nil || slices.ContainsFunc(out.Policy, result.PolicyNode.HasWhen) ||
-		!r.hasFewWorldsOn(ctx, r.Theory.AllFluents()) {
+	const mostOutcomes = 32 // since the recheck tries each outcome on every branch
+	isLeftAlone := func(n result.PolicyNode) bool { return n.HasWhen() || len(n.Outcomes) > mostOutcomes }
+	if r.outcomes != result.OutcomesSeen || out.Policy == nil || slices.ContainsFunc(out.Policy, isLeftAlone) || !r.hasFewWorldsOn(ctx, r.Theory.AllFluents()) {
 		return nil
 	}
 	named := &result.Plan{Policy: slices.Clone(out.Policy), StrongCyclic: true}

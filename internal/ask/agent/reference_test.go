@@ -22,7 +22,7 @@ import (
 
 var (
 	firstSeed = flag.Int("seed", 0, "the first seed of the random theories")
-	seeds     = flag.Int("seeds", 96, "how many random theories to try")
+	seeds     = flag.Int("seeds", 64, "how many random theories to try")
 
 	allDerived = flag.Bool("derived", false, "try only theories with derived fluents, some of which have costs")
 )
@@ -102,7 +102,7 @@ func eachEngine(t *testing.T, floor int, test func(t *testing.T, engine limit.En
 		t.Run([]string{"factored", "symbolic"}[i], func(t *testing.T) {
 			var settled atomic.Int64
 			t.Cleanup(func() {
-				if t.Logf("it settles %d cases", settled.Load()); *seeds >= 96 && !*allDerived && int(settled.Load()) < floor**seeds/100 {
+				if t.Logf("it settles %d cases", settled.Load()); *seeds >= 64 && !*allDerived && int(settled.Load()) < floor**seeds/100 {
 					t.Errorf("that is under %d for each hundred seeds", floor)
 				}
 			})

@@ -87,6 +87,9 @@ func lower(ctx context.Context, m *model) *lowering {
 	if m.costScale() > 1 {
 		heading = append(heading, syntax.Comment{Text: fmt.Sprintf("// Its costs are multiplied by %d, to make them whole.", m.costScale()), StartsLine: true})
 	}
+	if m.seesOutcomes {
+		heading = append(heading, syntax.Comment{Text: "// The task allows retries. Here `ken plan` needs --cyclic for that, and `solvable` allows none.", StartsLine: true})
+	}
 	l.tree.Declarations[0].Common().Leading = heading
 	return l
 }

@@ -20,6 +20,7 @@ type model struct {
 	mismatches      source.Errors
 
 	isNondeterministic bool // by its :requirements
+	seesOutcomes       bool
 	hasCosts           bool // the metric is the total cost
 	places             int  // the most decimal places of any cost
 }

@@ -32,6 +32,7 @@ func (m *model) reading(chosen result.Outcomes) result.Outcomes {
 
 // seeOutcomes has each action observe every atom that one of its oneofs adds or deletes.
 func (m *model) seeOutcomes(ctx context.Context) error {
+	m.seesOutcomes = true
 	room := maxSeen
 	for _, a := range m.possibleActions() {
 		seen := map[string]bool{}
