@@ -263,7 +263,7 @@ func TestCyclicPoliciesAgreeWithReference(t *testing.T) {
 		}
 		tally.compare(t, m, r)
 	}
-	if t.Logf("%+v", tally); *seeds >= 96 && min(tally.ordinary, tally.retrying, tally.none, tally.accepted, tally.rejected) < *seeds/8 {
+	if t.Logf("%+v", tally); *seeds >= 64 && min(tally.ordinary, tally.retrying, tally.none, tally.accepted, tally.rejected) < *seeds/8 {
 		t.Error("the theories are too much alike")
 	}
 }

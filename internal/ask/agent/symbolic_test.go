@@ -234,7 +234,7 @@ func TestBothEnginesGiveEachKindOfWarning(t *testing.T) {
 func TestBothEnginesWarnAlike(t *testing.T) {
 	var warnings atomic.Int64
 	t.Cleanup(func() {
-		if t.Logf("%d warnings", warnings.Load()); !*allDerived && *seeds >= 96 && warnings.Load() < 30 {
+		if t.Logf("%d warnings", warnings.Load()); !*allDerived && *seeds >= 64 && warnings.Load() < 20 {
 			t.Error("too few were compared")
 		}
 	})

@@ -44,7 +44,7 @@ func eachSymmetricSample(t *testing.T, floor int, test func(t *testing.T, s *sam
 			})
 		}
 	})
-	if t.Logf("symmetry settles %d cases", reduced.Load()); ran && *seeds >= 96 && int(reduced.Load()) < floor**seeds/100 {
+	if t.Logf("symmetry settles %d cases", reduced.Load()); ran && *seeds >= 64 && int(reduced.Load()) < floor**seeds/100 {
 		t.Errorf("that is under %d for each hundred seeds", floor)
 	}
 }

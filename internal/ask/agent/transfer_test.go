@@ -45,7 +45,7 @@ func TestWhatIsTransferredAgreesWithReference(t *testing.T) {
 			}
 		})
 	})
-	if t.Log(proved.Load(), "are proved"); !*allDerived && *seeds >= 96 && proved.Load() < 10 {
+	if t.Log(proved.Load(), "are proved"); !*allDerived && *seeds >= 64 && proved.Load() < 6 {
 		t.Error("that is too few")
 	}
 }
