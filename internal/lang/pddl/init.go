@@ -36,12 +36,14 @@ func (r *reader) initial(items []node) {
 	}
 }
 
-// invariant reads a constraint of K-replanner, for which a plain invariant is a clause.
+// invariant reads a constraint of K-replanner, for which a plain invariant is a clause. An atom that clauses only deny is
+// false there, and its benchmarks rely on that.
 func (r *reader) invariant(n node) {
 	var literals []literal
+	isClause := n.head() == "invariant" || n.head() == "at-least-one"
 	for _, item := range n.items[1:] {
 		if l, ok := r.literal(item, n.head()); ok {
-			l.uncertain, literals = true, append(literals, l)
+			l.uncertain, literals = l.uncertain || !l.negated || !isClause, append(literals, l)
 		}
 	}
 	literals = distinct(literals)

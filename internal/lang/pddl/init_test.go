@@ -40,9 +40,11 @@ func worlds(t *testing.T, init string) []uint {
 
 func TestWorldCounts(t *testing.T) {
 	for init, want := range map[string]int{
-		"":                                                1,
-		"(oneof (p) (not (p)))":                           2,
-		"(invariant (p) (q))":                             3,
+		"":                          1,
+		"(oneof (p) (not (p)))":     2,
+		"(invariant (p) (q))":       3,
+		"(invariant (not (p)) (q))": 2,
+		"(invariant (not (p)) (q)) (unknown (p))":         3,
 		"(at-least-one (p) (not (p)))":                    2,
 		"(exactly-one (p) (q) (r a))":                     3,
 		"(at-most-one (p) (q) (r a) (p))":                 4,
