@@ -25,11 +25,7 @@ func (m *Model) mayNeedRetries(goal theory.Formula) bool {
 // planCyclic looks for a strong cyclic policy on the graph of listed beliefs, and has the plain semantics recheck it. It
 // gives up after maxWork, in the units of space.Stats.
 func (m *Model) planCyclic(ctx context.Context, out *result.Plan, goal theory.Formula, limits limit.Limits, maxWork int64) (err error) {
-	proofCtx, cancel := limit.WithGrace(ctx) // a policy found just before a limit is still worth proving
-	defer cancel()
-	proofCtx, stop := limits.WatchWithSlack(proofCtx)
-	defer stop()
-	ctx, stop = limits.Watch(ctx)
+	ctx, proofCtx, stop := limits.WatchSearch(ctx)
 	defer stop()
 
 	p := m.canAchieve(goal)

@@ -142,8 +142,9 @@ func (m *Model) tellApart(agent online.Agent, outcomes []online.Outcome) (litera
 	maps.DeleteFunc(facts, func(text string, _ theory.Fact) bool { return len(holders[text]) == len(outcomes) })
 	literals = make([][]string, len(outcomes))
 	for _, f := range slices.SortedFunc(maps.Values(facts), theory.Fact.Compare) {
+		holding := holders[f.String()]
 		for i := range outcomes {
-			_, holds := slices.BinarySearch(holders[f.String()], i)
+			_, holds := slices.BinarySearch(holding, i)
 			literals[i] = append(literals[i], m.spellLiteral(f, holds))
 		}
 	}

@@ -54,12 +54,7 @@ func (p *Problem) Solve(ctx context.Context, out *result.Plan, wantBest bool, li
 
 // within runs a search, and makes a limit that stops it the result's reason.
 func (p *Problem) within(ctx context.Context, out *result.Plan, limits limit.Limits, search func(*solving) error) (err error) {
-	// A plan found just before a limit is still worth proving, so the proof has looser limits than the search.
-	proofCtx, cancel := limit.WithGrace(ctx)
-	defer cancel()
-	proofCtx, stop := limits.WatchWithSlack(proofCtx)
-	defer stop()
-	ctx, stop = limits.Watch(ctx)
+	ctx, proofCtx, stop := limits.WatchSearch(ctx)
 	defer stop()
 	reports := 0
 	s := &solving{Problem: p, searched: p, searchCtx: ctx, proofCtx: proofCtx, out: out, report: func(states, queue int) error {

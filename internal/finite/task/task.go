@@ -74,6 +74,11 @@ type Effect struct {
 // Changed lists the atoms that e adds, and then those that it deletes.
 func (e *Effect) Changed() []Atom { return slices.Concat(e.Adds, e.Dels) }
 
+// IsTaken reports whether e lies in the branches taken, which are given by choice.
+func (e *Effect) IsTaken(taken []int) bool {
+	return !slices.ContainsFunc(e.Branches, func(b Branch) bool { return taken[b.Choice] != b.Number })
+}
+
 // Branch is one alternative of one of an action's Choices.
 type Branch struct{ Choice, Number int }
 

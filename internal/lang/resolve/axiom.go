@@ -59,7 +59,7 @@ func (r *resolver) changeable(name syntax.Name, isAssigned bool) *theory.Fluent 
 	}
 	switch f := r.fluent(name, false); {
 	case f == nil:
-	case f.Definition != nil:
+	case f.IsDerived():
 		r.errorf(name.Pos, "`%s` is derived, so only its definition decides it", f.Name).WithHint("change the fluents that it reads, or declare it with `fluent`")
 	case f.Rigid:
 		r.errorf(name.Pos, "`%s` is rigid, so nothing may change it", f.Name).WithHint("declare it with `fluent`")

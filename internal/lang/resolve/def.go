@@ -213,7 +213,7 @@ func (r *resolver) inherit(u *uses, call syntax.Name) {
 	maps.Copy(r.uses.fluents, u.fluents)
 	r.uses.partial = r.uses.partial || u.partial
 	if r.place == inInit {
-		if i := slices.IndexFunc(r.Theory.Fluents, func(f *theory.Fluent) bool { return f.Definition != nil && u.fluents[f] }); i >= 0 {
+		if i := slices.IndexFunc(r.Theory.Fluents, func(f *theory.Fluent) bool { return f.IsDerived() && u.fluents[f] }); i >= 0 {
 			r.refuseInInit(r.Theory.Fluents[i], call)
 		}
 	}

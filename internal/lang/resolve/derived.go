@@ -89,7 +89,7 @@ type dependency struct {
 func appendDependencies(found []dependency, f theory.Formula, isNegated bool) []dependency {
 	all := func(g theory.Formula, through string) []dependency {
 		for read := range theory.FluentsOf(g) {
-			if read.Definition != nil {
+			if read.IsDerived() {
 				found = append(found, dependency{on: read, through: through})
 			}
 		}
@@ -131,7 +131,7 @@ func (r *resolver) stratify() {
 	}
 	stratum := 0
 	_ = components.Walk(context.Background(), len(fluents), edges, func(members []int32, _ bool) { // only a context can fail it
-		if fluents[members[0]].Definition == nil {
+		if !fluents[members[0]].IsDerived() {
 			return
 		}
 		for _, v := range members {

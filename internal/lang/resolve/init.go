@@ -17,7 +17,7 @@ func (r *resolver) inits(tree *syntax.File) {
 		return
 	}
 	for _, f := range r.Theory.Fluents {
-		if r.uses.fluents[f] || f.Definition != nil {
+		if r.uses.fluents[f] || f.IsDerived() {
 			continue
 		}
 		hint := "nothing is false by default: write `init %[1]s`, `init !%[1]s` or `init unknown %[1]s`"

@@ -171,7 +171,7 @@ func (r *resolver) action(name syntax.Name) *theory.Action {
 func (r *resolver) fluent(name syntax.Name, defsToo bool) *theory.Fluent {
 	if f := r.fluents[name.Text]; f != nil {
 		r.RecordUse(name.Span, r.declared.relations[name.Text])
-		if f.Definition != nil && r.place == inInit {
+		if f.IsDerived() && r.place == inInit {
 			r.refuseInInit(f, name)
 		}
 		r.uses.fluents[f] = true

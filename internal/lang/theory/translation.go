@@ -215,9 +215,6 @@ func (tr *translation) fact(f Fact) Fact {
 }
 
 func (tr *translation) belief(b Belief) Belief {
-	return Belief{
-		Names:   seq.Map(b.Names, func(o Object) Object { return tr.object(o, o.Sort) }),
-		Worlds:  seq.Map(b.Worlds, func(w World) World { return slices.SortedFunc(slices.Values(seq.Map(w, tr.fact)), Fact.Compare) }),
-		Factors: seq.Map(b.Factors, func(f *Factor) *Factor { return &Factor{Facts: seq.Map(f.Facts, tr.fact), Decisions: f.Decisions} }),
-	}
+	b.Names = seq.Map(b.Names, func(o Object) Object { return tr.object(o, o.Sort) })
+	return b.Map(tr.fact)
 }

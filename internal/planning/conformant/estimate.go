@@ -61,7 +61,7 @@ func (e *estimator) support(f *task.Formula, wanted lanes, layer int32) {
 	wanted = e.scratch.clone(wanted)
 	wanted.RemoveAll(e.where(e.from, f))
 	atLayer := func(l task.Literal) lanes { return e.reachedAt(l, layer) }
-	for i := 0; i < f.Operands() && !isEmpty(wanted); i++ {
+	for i := 0; i < f.Operands() && !wanted.IsEmpty(); i++ {
 		var served lanes
 		if i < len(f.Literals) {
 			served = atLayer(f.Literals[i])
@@ -102,7 +102,7 @@ func (e *estimator) supportLiteral(l task.Literal, wanted lanes) {
 	defer e.scratch.release(e.scratch.used)
 	e.meter.Add(6 + e.words)
 	wanted = e.scratch.clone(wanted)
-	if wanted.RemoveAll(e.supported[l]); isEmpty(wanted) {
+	if wanted.RemoveAll(e.supported[l]); wanted.IsEmpty() {
 		return
 	}
 	e.supported[l].AddAll(wanted)
@@ -110,7 +110,7 @@ func (e *estimator) supportLiteral(l task.Literal, wanted lanes) {
 	for _, g := range e.gains[l] {
 		e.meter.Add(3 + e.words/2)
 		copy(served, g.lanes)
-		if served.KeepOnly(wanted); isEmpty(served) {
+		if served.KeepOnly(wanted); served.IsEmpty() {
 			continue
 		}
 		rule := &e.index.rules[g.rule]

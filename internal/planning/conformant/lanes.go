@@ -19,15 +19,6 @@ func fill(s lanes) {
 	}
 }
 
-func isEmpty(s lanes) bool {
-	for _, w := range s {
-		if w != 0 {
-			return false
-		}
-	}
-	return true
-}
-
 // firstMissing returns the lowest lane that is not in s or, if s is full, the number of lanes.
 func firstMissing(s lanes) int {
 	for i, w := range s {

@@ -168,7 +168,7 @@ func (s *sample) fire(b belief, a *task.Action) {
 		for _, branch := range e.Branches {
 			where.KeepOnly(s.branchLanes(choicePoint{turn: b.turn, choice: branch.Choice, branches: a.Choices[branch.Choice]})[branch.Number])
 		}
-		if !isEmpty(where) {
+		if !where.IsEmpty() {
 			s.fired = append(s.fired, firing{effect: e, where: where})
 		}
 	}

@@ -12,11 +12,6 @@ import (
 // outcome has the branch that each choice of an action takes.
 type outcome []int
 
-// takes reports whether an effect lies in the branches taken.
-func (o outcome) takes(e *task.Effect) bool {
-	return !slices.ContainsFunc(e.Branches, func(b task.Branch) bool { return o[b.Choice] != b.Number })
-}
-
 // with returns a copy in which one choice goes another way.
 func (o outcome) with(choice, branch int) outcome {
 	other := slices.Clone(o)
@@ -32,7 +27,7 @@ type step struct {
 	outcome outcome
 }
 
-func (s step) fires(e *task.Effect) bool { return s.outcome.takes(e) && s.state.Satisfies(&e.Cond) }
+func (s step) fires(e *task.Effect) bool { return e.IsTaken(s.outcome) && s.state.Satisfies(&e.Cond) }
 
 // dynamics runs a task forwards, and explains what it did.
 type dynamics struct {

@@ -89,7 +89,7 @@ func TestWhatARunReachesIsNoDeadEnd(t *testing.T) {
 		}
 		for w := range testtask.Distances(&without) {
 			r.AimAt(slices.DeleteFunc(slices.Clone(literals), func(l task.Literal) bool { return !State{uint64(w)}.Holds(l) }))
-			if steps := r.EstimateFrom(start.Holds); steps != len(r.Plan()) || slices.Contains(r.Plan(), 0) {
+			if steps := r.Estimate(start); steps != len(r.Plan()) || slices.Contains(r.Plan(), 0) {
 				t.Fatalf("seed %d: the estimate for %b is %d, by %v", seed, w, steps, r.Plan())
 			}
 		}

@@ -102,19 +102,11 @@ func (r *Relaxation) AimAt(goal []task.Literal) {
 // Estimate returns the weight of a relaxed plan from a state, or DeadEnd. It can be 0 where the goal is false.
 func (r *Relaxation) Estimate(s State) int {
 	r.facts = r.graph.Holding(r.facts, s)
-	return r.estimate()
-}
-
-// EstimateFrom is Estimate from the literals that count as true, which may include an atom and its negation. So DeadEnd
-// holds for every state that has only such literals.
-func (r *Relaxation) EstimateFrom(counts func(task.Literal) bool) int {
-	r.facts = append(r.facts[:0], r.graph.Truth)
-	for _, l := range r.graph.Literals {
-		if counts(l) {
-			r.facts = append(r.facts, int32(l))
-		}
+	r.plan, r.preferred = r.plan[:0], r.preferred[:0]
+	if !r.explore() {
+		return DeadEnd
 	}
-	return r.estimate()
+	return r.extract()
 }
 
 // Plan lists the actions of the last relaxed plan, until the next estimate.
@@ -135,14 +127,6 @@ func (r *Relaxation) Additive() (sum int) {
 
 // Reached reports whether the last estimate reached a tracked literal. After DeadEnd, no other can ever become true.
 func (r *Relaxation) Reached(l task.Literal) bool { return r.labels[l].distance != DeadEnd }
-
-func (r *Relaxation) estimate() int {
-	r.plan, r.preferred = r.plan[:0], r.preferred[:0]
-	if !r.explore() {
-		return DeadEnd
-	}
-	return r.extract()
-}
 
 // explore is Dijkstra's algorithm, generalised to operators. It reports whether it reached the aim.
 func (r *Relaxation) explore() bool {

@@ -115,7 +115,7 @@ func (w *worlds) mayWin(a *task.Action, wanted map[task.Literal]bool) bitset.Set
 			}
 		}
 	}
-	if !isEmpty(helps) {
+	if !helps.IsEmpty() {
 		helps.KeepOnly(w.where(&w.catalogue.Goal, func(l task.Literal) bitset.Set {
 			if must[l.Not()] == nil {
 				return w.all

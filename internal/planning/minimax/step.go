@@ -80,7 +80,7 @@ func (s *Search) tabulate(state int32, move int) *step {
 	}
 	t := &tabulation{Search: s, from: state, move: s.moves[move], ground: a, senses: map[int32][]bitset.Set{}, ways: make([]int, len(a.Choices))}
 	for i := range a.Effects {
-		if cond := s.in(state, &a.Effects[i].Cond); !isEmpty(cond) {
+		if cond := s.in(state, &a.Effects[i].Cond); !cond.IsEmpty() {
 			t.effects, t.conds = append(t.effects, &a.Effects[i]), append(t.conds, cond)
 			for _, branch := range a.Effects[i].Branches {
 				t.ways[branch.Choice] = a.Choices[branch.Choice]
@@ -145,7 +145,7 @@ func (t *tabulation) apply(secret int, taken []int) int32 {
 	var adds []task.Atom
 	atoms := slices.Clone(t.states.atoms[t.from])
 	for i, e := range t.effects {
-		if t.conds[i].Has(secret) && !slices.ContainsFunc(e.Branches, func(b task.Branch) bool { return taken[b.Choice] != b.Number }) {
+		if t.conds[i].Has(secret) && e.IsTaken(taken) {
 			adds, atoms = append(adds, e.Adds...), slices.DeleteFunc(atoms, func(a task.Atom) bool { return slices.Contains(e.Dels, a) })
 		}
 	}

@@ -22,7 +22,7 @@ func (s *Search) menu(worlds []world) []int {
 }
 
 func (s *Search) draw(twins [][]ground.Peer) (moves []int, instances float64) {
-	mayHold := func(f *task.Formula) bool { return !isEmpty(s.possibly(f)) }
+	mayHold := func(f *task.Formula) bool { return !s.possibly(f).IsEmpty() }
 	return s.catalogue.Moves(ground.Draw{Twins: twins, MayHold: mayHold, GoOn: s.running})
 }
 

@@ -140,13 +140,9 @@ func (w *worlds) where(f *task.Formula, changing func(task.Literal) bitset.Set) 
 	return rows[(f.Need-1)*words:]
 }
 
-func isEmpty(set bitset.Set) bool {
-	return !slices.ContainsFunc(set, func(word uint64) bool { return word != 0 })
-}
-
 // partition splits a set into the parts on which each of some others is constant.
 func (w *worlds) partition(whole bitset.Set, by ...bitset.Set) []bitset.Set {
-	if isEmpty(whole) {
+	if whole.IsEmpty() {
 		return nil
 	}
 	parts := []bitset.Set{slices.Clone(whole)}

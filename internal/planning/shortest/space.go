@@ -154,7 +154,7 @@ func apply(before atoms, enabled []*task.Effect, taken []int) (after atoms, cost
 	after = slices.Clone(before)
 	var adds []task.Atom
 	for _, e := range enabled {
-		if !slices.ContainsFunc(e.Branches, func(b task.Branch) bool { return taken[b.Choice] != b.Number }) {
+		if e.IsTaken(taken) {
 			for _, a := range e.Dels {
 				after.set(a, false)
 			}

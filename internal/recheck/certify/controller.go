@@ -168,14 +168,11 @@ func (c *controller) failureOf(risks []risk, o outcome) (failure *Failure) {
 
 // tested lists the facts that can change and that some exits ask about, as they are in the present world.
 func (c *controller) tested(exits []exit) (literals []Literal) {
-	var slots []int
+	slots := bitset.New(len(c.changed))
 	for _, e := range exits {
-		for _, l := range e.when {
-			slots = append(slots, c.support(l)...)
-		}
+		c.addSupport(slots, e.when)
 	}
-	slices.Sort(slots)
-	for _, slot := range slices.Compact(slots) {
+	for slot := range slots.All() {
 		literals = append(literals, Literal{Fact: c.changed[slot].fact(), Holds: c.world.Has(slot)})
 	}
 	return literals

@@ -42,7 +42,7 @@ func (c *converter) support(l cdcl.Lit) (inputs []bdd.Var) {
 	seen := map[cdcl.Lit]bool{cdcl.False: true}
 	var visit func(cdcl.Lit)
 	visit = func(l cdcl.Lit) {
-		if l &^= 1; seen[l] {
+		if l = l.Positive(); seen[l] {
 			return
 		}
 		seen[l] = true
@@ -90,7 +90,7 @@ func (c *converter) diagram(l cdcl.Lit) bdd.Ref {
 }
 
 func (c *converter) convert(l cdcl.Lit) bdd.Ref {
-	gate := l &^ 1
+	gate := l.Positive()
 	f, isConverted := c.converted[gate]
 	switch inputs := c.circuit.Inputs(gate); {
 	case isConverted || gate == cdcl.False:

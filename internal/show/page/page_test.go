@@ -30,6 +30,12 @@ func openCheck(browser context.Context, t *testing.T, theory *ken.Theory) tab {
 	return open(browser, t, must.Get(theory.Check(t.Context(), ken.CheckOptions{Illustrate: true, Limits: ken.Limits{MaxObjects: 12}}))(t), theory)
 }
 
+func openTask(browser context.Context, t *testing.T, example string, options ken.PlanOptions) tab {
+	stem := "../../../examples/" + example
+	task := must.Get(ken.LoadTask(t.Context(), stem+"-domain.pddl", stem+"-problem.pddl"))(t)
+	return open(browser, t, must.Get(task.Plan(t.Context(), options))(t), task)
+}
+
 func openDerivation(browser context.Context, t *testing.T, base *ken.Base) tab {
 	return open(browser, t, must.Get(base.Derive(t.Context(), ken.DeriveOptions{}))(t), base)
 }
@@ -103,8 +109,7 @@ func TestInBrowser(t *testing.T) {
 	})
 
 	t.Run("pddl", func(t *testing.T) {
-		task := must.Get(ken.LoadTask(t.Context(), "../../../examples/dark-domain.pddl", "../../../examples/dark-problem.pddl"))(t)
-		p := open(browser, t, must.Get(task.Plan(t.Context(), ken.PlanOptions{Illustrate: true}))(t), task)
+		p := openTask(browser, t, "dark", ken.PlanOptions{Illustrate: true})
 		p.click(".forward", "")
 		p.expect(".worlds", "(")
 		p.expect(".source .keyword", ":action")
@@ -112,8 +117,7 @@ func TestInBrowser(t *testing.T) {
 	})
 
 	t.Run("retries", func(t *testing.T) {
-		task := must.Get(ken.LoadTask(t.Context(), "../../../examples/shelf-domain.pddl", "../../../examples/shelf-problem.pddl"))(t)
-		p := open(browser, t, must.Get(task.Plan(t.Context(), ken.PlanOptions{Illustrate: true}))(t), task)
+		p := openTask(browser, t, "shelf", ken.PlanOptions{Illustrate: true})
 		p.expect("header", "outcomes seen")
 		p.expect("main", "It may retry")
 		p.click(".branch", "(not (held")
@@ -122,8 +126,7 @@ func TestInBrowser(t *testing.T) {
 	})
 
 	t.Run("costs", func(t *testing.T) {
-		task := must.Get(ken.LoadTask(t.Context(), "../../../examples/cables-domain.pddl", "../../../examples/cables-problem.pddl"))(t)
-		p := open(browser, t, must.Get(task.Plan(t.Context(), ken.PlanOptions{Optimal: true, Illustrate: true}))(t), task)
+		p := openTask(browser, t, "cables", ken.PlanOptions{Optimal: true, Illustrate: true})
 		p.expect("main", "3 steps and cost 9, and none is cheaper")
 		p.inspect()
 	})

@@ -82,3 +82,13 @@ func (s Set) All() iter.Seq[int] {
 		}
 	}
 }
+
+// IsEmpty reports whether s has no member.
+func (s Set) IsEmpty() bool {
+	for _, word := range s {
+		if word != 0 {
+			return false
+		}
+	}
+	return true
+}

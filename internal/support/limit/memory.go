@@ -121,3 +121,16 @@ func Afford(ctx context.Context, bytes int64) error {
 	}
 	return nil
 }
+
+// WatchSearch returns a context for a search, and one with looser limits for the proof of what it finds. An answer found
+// just before a limit is still worth proving.
+func (l Limits) WatchSearch(ctx context.Context) (search, proof context.Context, stop context.CancelFunc) {
+	late, cancel := WithGrace(ctx)
+	proof, stopProof := l.WatchWithSlack(late)
+	search, stopSearch := l.Watch(ctx)
+	return search, proof, func() {
+		stopSearch()
+		stopProof()
+		cancel()
+	}
+}
