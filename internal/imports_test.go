@@ -23,9 +23,9 @@ var mayImport = map[string][]string{
 	"planning": {"logic", "finite"},
 	"symbolic": {"lang", "logic", "finite", "graph/space", "online"},
 	"show":     {"lang", "rules/kb"},
-	"recheck":  {"lang", "rules/kb", "show/describe"},
+	"recheck":  {"lang", "rules/kb", "rules/ruleset", "show/describe"},
 	"ask":      {"lang", "graph", "rules", "online", "explicit", "finite", "symbolic", "planning", "show", "recheck"},
-	"testkit":  {"lang", "finite/task"},
+	"testkit":  {"lang", "finite/task", "rules/ruleset"},
 }
 
 // imports returns, for each package of the module, a field of `go list` that lists packages. Tests are left out.
@@ -72,7 +72,7 @@ func TestRecheckSharesNoEngineAndNoSolver(t *testing.T) {
 	checked := 0
 	for path, dependencies := range imports(t, "Deps") {
 		isEngine := func(path string) bool {
-			return isIn(path, "explicit", "finite", "symbolic", "planning", "graph", "logic") || isIn(path, "rules") && !isIn(path, "rules/kb")
+			return isIn(path, "explicit", "finite", "symbolic", "planning", "graph", "logic") || isIn(path, "rules") && !isIn(path, "rules/kb", "rules/ruleset")
 		}
 		isSolverOfRecheck := func(path string) bool { return strings.Contains(path, "go-air/gini") }
 		if isIn(path, "recheck") {

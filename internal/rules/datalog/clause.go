@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"ken.example/ken/internal/rules/horn"
+	"ken.example/ken/internal/rules/ruleset"
 	"ken.example/ken/internal/support/source"
 )
 
@@ -130,8 +130,8 @@ func (p *parser) conjunction() []conjunction {
 		for _, a := range disjuncts {
 			for _, b := range next {
 				both := conjunction{atoms: slices.Concat(a.atoms, b.atoms), comparisons: slices.Concat(a.comparisons, b.comparisons)}
-				if max(len(both.atoms), len(both.comparisons)) > horn.MaxBody {
-					p.refuse(pos, fmt.Sprintf("a body of more than %d atoms or comparisons", horn.MaxBody))
+				if max(len(both.atoms), len(both.comparisons)) > ruleset.MaxBody {
+					p.refuse(pos, fmt.Sprintf("a body of more than %d atoms or comparisons", ruleset.MaxBody))
 				}
 				product = append(product, both)
 			}

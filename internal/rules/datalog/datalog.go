@@ -12,6 +12,7 @@ import (
 
 	"ken.example/ken/internal/rules/horn"
 	"ken.example/ken/internal/rules/kb"
+	"ken.example/ken/internal/rules/ruleset"
 	"ken.example/ken/internal/support/source"
 )
 
@@ -43,7 +44,7 @@ func Base(ctx context.Context, file *source.File, goal string, facts FactReader)
 	if err != nil {
 		return nil, err
 	}
-	part, err := needed.Ground(ctx, goals)
+	part, err := horn.Ground(ctx, &needed, goals)
 	if err != nil {
 		return nil, err
 	}
@@ -59,10 +60,13 @@ func Base(ctx context.Context, file *source.File, goal string, facts FactReader)
 }
 
 // slice gathers the facts and rules of the relations that the goals depend on.
-func (p *program) slice(ctx context.Context, goals []horn.Atom, facts FactReader) (horn.Program, error) {
-	var needed horn.Program
+func (p *program) slice(ctx context.Context, goals []ruleset.Atom, facts FactReader) (ruleset.Program, error) {
+	needed := ruleset.Program{Constants: &p.numbered}
+	for _, r := range p.relations {
+		needed.Relations = append(needed.Relations, ruleset.Relation{Name: r.text})
+	}
 	seen := make([]bool, len(p.relations))
-	for pending := append([]horn.Atom(nil), goals...); len(pending) > 0; pending = pending[1:] {
+	for pending := append([]ruleset.Atom(nil), goals...); len(pending) > 0; pending = pending[1:] {
 		r := p.relations[pending[0].Relation]
 		if seen[r.number] {
 			continue
@@ -90,7 +94,7 @@ func (p *program) slice(ctx context.Context, goals []horn.Atom, facts FactReader
 }
 
 // formulas returns K, in which `h :- a, b, c.` is `a & b & c -> h`.
-func (p *program) formulas(ctx context.Context, omega *kb.Builder, rules []horn.Rule, part horn.Part) ([]kb.ID, error) {
+func (p *program) formulas(ctx context.Context, omega *kb.Builder, rules []ruleset.Rule, part horn.Part) ([]kb.ID, error) {
 	var known []kb.ID
 	seen := map[kb.ID]bool{}
 	know := func(id kb.ID) {

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"ken.example/ken/internal/rules/horn"
+	"ken.example/ken/internal/rules/ruleset"
 	"ken.example/ken/internal/support/source"
 )
 
@@ -87,7 +87,7 @@ func (p *program) addRow(r *relation, pos source.Pos, line, delimiter string) {
 			WithHint(`fields are separated by one tab, unless the .input says otherwise, as in (delimiter=",")`)
 		return
 	}
-	row := fact{Atom: horn.Atom{Relation: r.number, Args: make([]horn.Term, len(fields))}, pos: pos}
+	row := fact{Atom: ruleset.Atom{Relation: r.number, Args: make([]ruleset.Term, len(fields))}, pos: pos}
 	for i, field := range fields {
 		value, ok := constant{sort: symbols, symbol: field}, true
 		if r.sorts[i] == numbers {

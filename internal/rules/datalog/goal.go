@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strconv"
 
-	"ken.example/ken/internal/rules/horn"
 	"ken.example/ken/internal/rules/kb"
+	"ken.example/ken/internal/rules/ruleset"
 	"ken.example/ken/internal/support/source"
 )
 
@@ -17,10 +17,10 @@ type goalReader struct {
 	*parser
 	program *program
 	omega   *kb.Builder
-	atoms   []horn.Atom
+	atoms   []ruleset.Atom
 }
 
-func (p *program) readGoal(file *source.File, omega *kb.Builder) (kb.ID, []horn.Atom) {
+func (p *program) readGoal(file *source.File, omega *kb.Builder) (kb.ID, []ruleset.Atom) {
 	g := goalReader{parser: newParser(file, p.errs), program: p, omega: omega}
 	goal := g.implication()
 	g.accept(".")
@@ -60,7 +60,7 @@ func (g *goalReader) operand() kb.ID {
 	if g.stopped || !g.program.check(a, map[string]sort{}) {
 		return kb.None
 	}
-	ground := horn.Atom{Relation: g.program.named[a.text].number}
+	ground := ruleset.Atom{Relation: g.program.named[a.text].number}
 	for _, t := range a.args {
 		if t.variable != "" {
 			g.fail(t.pos, "a goal has no variables, but `"+t.variable+"` is one").

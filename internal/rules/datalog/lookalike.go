@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"ken.example/ken/internal/rules/horn"
+	"ken.example/ken/internal/rules/ruleset"
 	"ken.example/ken/internal/support/source"
 	"ken.example/ken/result"
 )
@@ -35,15 +36,15 @@ func (c constant) isPlainer(other constant) bool { return len(c.symbol) < len(ot
 type nearMatches struct {
 	*program
 	// twins has, for each constant of a failed atom, the others with its gist.
-	twins map[horn.Term][]horn.Term
+	twins map[ruleset.Term][]ruleset.Term
 	// origins has, for a constant that only the data brings into the ground part, the fact that does so.
-	origins map[horn.Term]horn.Atom
+	origins map[ruleset.Term]ruleset.Atom
 	found   []result.Lookalike
 }
 
 // lookalikes finds facts that resemble atoms that failed. If every row is quoted, say, no rule gets far
 // enough to want a whole fact, so it then settles for a fact that resembles one of their symbols.
-func (p *program) lookalikes(ctx context.Context, goals []horn.Atom, rules []horn.Rule, part horn.Part) ([]result.Lookalike, error) {
+func (p *program) lookalikes(ctx context.Context, goals []ruleset.Atom, rules []ruleset.Rule, part horn.Part) ([]result.Lookalike, error) {
 	if len(part.Failed) == 0 {
 		return nil, nil
 	}
@@ -52,9 +53,9 @@ func (p *program) lookalikes(ctx context.Context, goals []horn.Atom, rules []hor
 		return nil, err
 	}
 	m := nearMatches{program: p, twins: twins, origins: origins(goals, rules, part.Facts)}
-	var doubtful []horn.Term
+	var doubtful []ruleset.Term
 	for _, a := range part.Failed {
-		suspects := slices.DeleteFunc(slices.Clone(a.Args), func(t horn.Term) bool { return twins[t] == nil })
+		suspects := slices.DeleteFunc(slices.Clone(a.Args), func(t ruleset.Term) bool { return twins[t] == nil })
 		doubtful = append(doubtful, suspects...)
 		if len(suspects) > 0 && len(m.found) < maxLookalikes && ctx.Err() == nil {
 			m.matchAtom(a)
@@ -72,8 +73,8 @@ func (p *program) lookalikes(ctx context.Context, goals []horn.Atom, rules []hor
 }
 
 // origins gives the first fact with each constant, unless a goal or a rule spells that constant out.
-func origins(goals []horn.Atom, rules []horn.Rule, facts []horn.Atom) map[horn.Term]horn.Atom {
-	first := map[horn.Term]horn.Atom{}
+func origins(goals []ruleset.Atom, rules []ruleset.Rule, facts []ruleset.Atom) map[ruleset.Term]ruleset.Atom {
+	first := map[ruleset.Term]ruleset.Atom{}
 	for _, f := range slices.Backward(facts) {
 		for _, t := range f.Args {
 			first[t] = f
@@ -92,13 +93,13 @@ func origins(goals []horn.Atom, rules []horn.Rule, facts []horn.Atom) map[horn.T
 }
 
 // matchAtom looks for a fact that differs from an atom only by twins.
-func (m *nearMatches) matchAtom(wanted horn.Atom) {
-	alike := func(want, have horn.Term) bool { return want == have || slices.Contains(m.twins[want], have) }
+func (m *nearMatches) matchAtom(wanted ruleset.Atom) {
+	alike := func(want, have ruleset.Term) bool { return want == have || slices.Contains(m.twins[want], have) }
 	for _, f := range m.relations[wanted.Relation].facts {
 		if !slices.EqualFunc(wanted.Args, f.Args, alike) {
 			continue
 		}
-		mended := horn.Atom{Relation: f.Relation, Args: slices.Clone(f.Args)}
+		mended := ruleset.Atom{Relation: f.Relation, Args: slices.Clone(f.Args)}
 		for i, want := range wanted.Args {
 			if want != f.Args[i] && !m.blameOrigin(want, f.Args[i]) {
 				mended.Args[i] = want
@@ -112,8 +113,8 @@ func (m *nearMatches) matchAtom(wanted horn.Atom) {
 }
 
 // matchSymbol looks for a fact, of any relation, that has a twin of a symbol.
-func (m *nearMatches) matchSymbol(want horn.Term) {
-	isTwin := func(have horn.Term) bool { return slices.Contains(m.twins[want], have) }
+func (m *nearMatches) matchSymbol(want ruleset.Term) {
+	isTwin := func(have ruleset.Term) bool { return slices.Contains(m.twins[want], have) }
 	for _, r := range m.relations {
 		for _, f := range r.facts {
 			if i := slices.IndexFunc(f.Args, isTwin); i >= 0 {
@@ -128,12 +129,12 @@ func (m *nearMatches) matchSymbol(want horn.Term) {
 
 // blameOrigin handles two rows that fail to join, since one gives want and the other has its twin. It notes the
 // first row unless its spelling is the plainer, and reports whether that row alone is at fault.
-func (m *nearMatches) blameOrigin(want, twin horn.Term) (alone bool) {
+func (m *nearMatches) blameOrigin(want, twin ruleset.Term) (alone bool) {
 	origin, fromData := m.origins[want]
 	if !fromData || m.constants[want].isPlainer(m.constants[twin]) {
 		return false
 	}
-	mended := horn.Atom{Relation: origin.Relation, Args: slices.Clone(origin.Args)}
+	mended := ruleset.Atom{Relation: origin.Relation, Args: slices.Clone(origin.Args)}
 	mended.Args[slices.Index(mended.Args, want)] = twin
 	facts := m.relations[origin.Relation].facts
 	row := slices.IndexFunc(facts, func(f fact) bool { return slices.Equal(f.Args, origin.Args) })
@@ -149,8 +150,8 @@ func (m *nearMatches) note(f fact, wanted string) {
 }
 
 // twins gives, for each constant of some atoms, the others that have its gist.
-func (p *program) twins(ctx context.Context, atoms []horn.Atom) (map[horn.Term][]horn.Term, error) {
-	wanted := map[constant][]horn.Term{}
+func (p *program) twins(ctx context.Context, atoms []ruleset.Atom) (map[ruleset.Term][]ruleset.Term, error) {
+	wanted := map[constant][]ruleset.Term{}
 	for _, a := range atoms {
 		for _, t := range a.Args {
 			if gist := p.constants[t].gist(); !slices.Contains(wanted[gist], t) {
@@ -158,14 +159,14 @@ func (p *program) twins(ctx context.Context, atoms []horn.Atom) (map[horn.Term][
 			}
 		}
 	}
-	twins := map[horn.Term][]horn.Term{}
+	twins := map[ruleset.Term][]ruleset.Term{}
 	for i, c := range p.constants {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 		for _, t := range wanted[c.gist()] {
-			if t != horn.Term(i) {
-				twins[t] = append(twins[t], horn.Term(i))
+			if t != ruleset.Term(i) {
+				twins[t] = append(twins[t], ruleset.Term(i))
 			}
 		}
 	}

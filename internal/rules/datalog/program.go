@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strconv"
 
-	"ken.example/ken/internal/rules/horn"
 	"ken.example/ken/internal/rules/kb"
+	"ken.example/ken/internal/rules/ruleset"
 	"ken.example/ken/internal/support/seq"
 	"ken.example/ken/internal/support/source"
 )
@@ -35,7 +35,7 @@ func (c constant) String() string {
 
 // fact is a row of a file, or a clause with no body.
 type fact struct {
-	horn.Atom
+	ruleset.Atom
 	pos source.Pos
 }
 
@@ -45,7 +45,7 @@ type relation struct {
 	sorts  []sort
 	inputs []input
 	facts  []fact
-	rules  []horn.Rule
+	rules  []ruleset.Rule
 }
 
 // program is a tree with its names resolved and its constants numbered.
@@ -56,12 +56,13 @@ type program struct {
 	relations []*relation
 	named     map[string]*relation
 	constants []constant
-	terms     map[constant]horn.Term
+	terms     map[constant]ruleset.Term
+	numbered  ruleset.Constants
 }
 
 func resolve(t *tree, errs *source.Collector) *program {
 	p := &program{
-		tree: t, errs: errs, named: map[string]*relation{}, terms: map[constant]horn.Term{},
+		tree: t, errs: errs, named: map[string]*relation{}, terms: map[constant]ruleset.Term{},
 		sorts: map[string]sort{"symbol": symbols, "number": numbers, "unsigned": numbers, "float": otherSort},
 	}
 	for _, d := range t.decls {
@@ -93,8 +94,8 @@ func (p *program) declare(d decl) {
 			p.refuse(d.text, &refusal{pos: a.typeName.pos, what: "a type other than symbols or whole numbers"})
 		}
 	}
-	if len(r.sorts) > horn.MaxArity {
-		p.refuse(d.text, &refusal{pos: d.pos, what: fmt.Sprintf("a relation of more than %d attributes", horn.MaxArity)})
+	if len(r.sorts) > ruleset.MaxArity {
+		p.refuse(d.text, &refusal{pos: d.pos, what: fmt.Sprintf("a relation of more than %d attributes", ruleset.MaxArity)})
 	}
 	p.named[d.text] = r
 	p.relations = append(p.relations, r)
@@ -148,10 +149,10 @@ func (p *program) check(a atom, variables map[string]sort) bool {
 	return true
 }
 
-func (p *program) term(c constant) horn.Term {
+func (p *program) term(c constant) ruleset.Term {
 	t, known := p.terms[c]
 	if !known {
-		t = horn.Term(len(p.constants))
+		t = p.numbered.Term(ruleset.Constant{IsNumber: c.sort == numbers, Number: c.number, Symbol: c.symbol})
 		p.terms[c] = t
 		p.constants = append(p.constants, c)
 	}
@@ -159,7 +160,7 @@ func (p *program) term(c constant) horn.Term {
 }
 
 // name spells a ground atom.
-func (p *program) name(a horn.Atom) string {
-	args := seq.Map(a.Args, func(t horn.Term) string { return p.constants[t].String() })
+func (p *program) name(a ruleset.Atom) string {
+	args := seq.Map(a.Args, func(t ruleset.Term) string { return p.constants[t].String() })
 	return kb.AtomName(p.relations[a.Relation].text, args)
 }

@@ -2,9 +2,8 @@ package datalog
 
 import (
 	"cmp"
-	"slices"
 
-	"ken.example/ken/internal/rules/horn"
+	"ken.example/ken/internal/rules/ruleset"
 	"ken.example/ken/internal/support/seq"
 )
 
@@ -12,7 +11,7 @@ import (
 type scope struct {
 	*program
 	equal     map[string]term // what an equation has replaced a variable by
-	variables map[string]horn.Term
+	variables map[string]ruleset.Term
 	count     int
 }
 
@@ -25,17 +24,17 @@ func (p *program) addClause(c clause) {
 	if !fits {
 		return
 	}
-	s := scope{program: p, equal: map[string]term{}, variables: map[string]horn.Term{}}
+	s := scope{program: p, equal: map[string]term{}, variables: map[string]ruleset.Term{}}
 	tests := s.solveEquations(c.comparisons, sorts)
-	var rule horn.Rule
+	rule := ruleset.Rule{Pos: c.head.pos}
 	for _, a := range c.atoms {
 		rule.Body = append(rule.Body, s.atom(a, s.binding))
 	}
 	rule.Head, rule.Variables = s.atom(c.head, s.use), s.count
 	for _, test := range tests {
-		rule.Tests = append(rule.Tests, horn.Test{Left: s.use(test.left), Right: s.use(test.right), Holds: p.comparator(test.text)})
+		rule.Comparisons = append(rule.Comparisons, ruleset.Comparison{Order: ruleset.Order(test.text), Left: ruleset.Expr{Term: s.use(test.left)}, Right: ruleset.Expr{Term: s.use(test.right)}})
 	}
-	if r := p.named[c.head.text]; len(rule.Body)+len(rule.Tests) == 0 {
+	if r := p.named[c.head.text]; len(rule.Body)+len(rule.Comparisons) == 0 {
 		r.facts = append(r.facts, fact{Atom: rule.Head, pos: c.head.pos})
 	} else {
 		r.rules = append(r.rules, rule)
@@ -83,17 +82,17 @@ func (s *scope) solved(t term) term {
 	}
 }
 
-func (s *scope) atom(a atom, convert func(term) horn.Term) horn.Atom {
-	return horn.Atom{Relation: s.named[a.text].number, Args: seq.Map(a.args, convert)}
+func (s *scope) atom(a atom, convert func(term) ruleset.Term) ruleset.Atom {
+	return ruleset.Atom{Relation: s.named[a.text].number, Args: seq.Map(a.args, convert)}
 }
 
 // binding converts a term of an atom of the body, where a variable may be new.
-func (s *scope) binding(t term) horn.Term {
+func (s *scope) binding(t term) ruleset.Term {
 	name := s.solved(t).variable
 	if _, known := s.variables[name]; known || name == "" {
 		return s.use(t)
 	}
-	fresh := horn.Variable(s.count)
+	fresh := ruleset.Variable(s.count)
 	s.count++
 	if name != "_" {
 		s.variables[name] = fresh
@@ -102,7 +101,7 @@ func (s *scope) binding(t term) horn.Term {
 }
 
 // use converts a term of the head or of a comparison, where a variable must already be bound.
-func (s *scope) use(t term) horn.Term {
+func (s *scope) use(t term) ruleset.Term {
 	solved := s.solved(t)
 	if solved.variable == "" {
 		return s.term(solved.constant)
@@ -113,15 +112,4 @@ func (s *scope) use(t term) horn.Term {
 			WithHint(`if a symbol is meant, write "` + t.variable + `"`)
 	}
 	return v
-}
-
-// orders has the results of cmp.Compare that each comparison allows.
-var orders = map[string][]int{"=": {0}, "!=": {-1, 1}, "<": {-1}, "<=": {-1, 0}, ">": {1}, ">=": {0, 1}}
-
-func (p *program) comparator(text string) func(left, right horn.Term) bool {
-	allowed := orders[text]
-	return func(left, right horn.Term) bool {
-		a, b := p.constants[left], p.constants[right]
-		return slices.Contains(allowed, cmp.Or(cmp.Compare(a.number, b.number), cmp.Compare(a.symbol, b.symbol)))
-	}
 }

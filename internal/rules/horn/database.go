@@ -1,10 +1,12 @@
 package horn
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 
+	"ken.example/ken/internal/rules/ruleset"
 	"ken.example/ken/internal/support/limit"
 	"ken.example/ken/internal/support/meter"
 	"ken.example/ken/internal/support/seq"
@@ -15,7 +17,8 @@ import (
 // the atoms of its body.
 type database struct {
 	meter     meter.Meter // once it stops, everything unwinds
-	rules     []Rule
+	rules     []ruleset.Rule
+	constants *ruleset.Constants
 	relations map[int]*relation
 	delta     []*relation // the relation of each row that is derived and not yet propagated, oldest first
 	derived   int
@@ -23,14 +26,14 @@ type database struct {
 
 type literal struct {
 	relation *relation
-	args     []Term
+	args     []ruleset.Term
 }
 
 // clause is a rewritten rule.
 type clause struct {
 	head literal
 	body []literal
-	from *Rule
+	from *ruleset.Rule
 }
 
 // trigger is a place in a body that a new row may fill.
@@ -39,8 +42,8 @@ type trigger struct {
 	place int
 }
 
-func newDatabase(ctx context.Context, p Program) *database {
-	d := &database{meter: meter.New(ctx, meter.Options{Interval: 1024, PollFirst: true}), rules: p.Rules, relations: map[int]*relation{}}
+func newDatabase(ctx context.Context, p *ruleset.Program) *database {
+	d := &database{meter: meter.New(ctx, meter.Options{Interval: 1024, PollFirst: true}), rules: p.Rules, constants: p.Constants, relations: map[int]*relation{}}
 	for _, fact := range p.Facts {
 		if r := d.relation(fact.Relation); d.meter.Spend(1) && r.add(fact.Args) {
 			r.reveal()
@@ -62,12 +65,12 @@ func (d *database) relation(number int) *relation {
 	return d.relations[number]
 }
 
-func (d *database) literals(atoms []Atom) []literal {
-	return seq.Map(atoms, func(a Atom) literal { return literal{relation: d.relation(a.Relation), args: a.Args} })
+func (d *database) literals(atoms []ruleset.Atom) []literal {
+	return seq.Map(atoms, func(a ruleset.Atom) literal { return literal{relation: d.relation(a.Relation), args: a.Args} })
 }
 
 // follows reports whether a row can be derived. If so, the premises of all its proofs have been too.
-func (d *database) follows(r *relation, args []Term) bool {
+func (d *database) follows(r *relation, args []ruleset.Term) bool {
 	if row, found := r.find(args); found && int(row) >= r.given {
 		return true // it was derived in answer to a query, and those are answered in full
 	}
@@ -79,7 +82,7 @@ func (d *database) follows(r *relation, args []Term) bool {
 	return found
 }
 
-func (d *database) derive(r *relation, args []Term) {
+func (d *database) derive(r *relation, args []ruleset.Term) {
 	if !r.add(args) {
 		return
 	}
@@ -99,8 +102,8 @@ func (d *database) saturate() {
 			if _, ok := bind(t.body[t.place].args, row, values); !ok {
 				continue
 			}
-			headVaries := slices.ContainsFunc(t.head.args, func(arg Term) bool { return arg.In(values) == unbound })
-			d.join(slices.Concat(t.body[:t.place], t.body[t.place+1:]), t.from.Tests, values, func() bool {
+			headVaries := slices.ContainsFunc(t.head.args, func(arg ruleset.Term) bool { return arg.In(values) == unbound })
+			d.join(slices.Concat(t.body[:t.place], t.body[t.place+1:]), t.from.Comparisons, values, func() bool {
 				d.derive(t.head.relation, substitute(t.head.args, values))
 				return headVaries
 			})
@@ -123,7 +126,7 @@ func (d *database) magic(r *relation, bound columns) *relation {
 
 // rewrite guards a rule with a query, and adds a magic rule for each derived atom of its body. Information passes
 // sideways to the best-bound atom first.
-func (d *database) rewrite(rule *Rule, query literal) {
+func (d *database) rewrite(rule *ruleset.Rule, query literal) {
 	known := make([]bool, rule.Variables)
 	body := append([]literal{query}, d.literals(rule.Body)...)
 	for done := 1; done < len(body); done++ {
@@ -180,13 +183,19 @@ func (l literal) priority(known []bool) int {
 	return priority
 }
 
-// unbound is the value of a variable that has none yet.
-const unbound Term = -1
+const unbound = ruleset.Unbound
 
-func unboundValues(n int) []Term { return slices.Repeat([]Term{unbound}, n) }
+// orders has the results of cmp.Compare that each comparison allows.
+var orders = map[ruleset.Order][]int{"=": {0}, "!=": {-1, 1}, "<": {-1}, "<=": {-1, 0}, ">": {1}, ">=": {0, 1}}
+
+func holds(order ruleset.Order, a, b ruleset.Constant) bool {
+	return slices.Contains(orders[order], cmp.Or(cmp.Compare(a.Number, b.Number), cmp.Compare(a.Symbol, b.Symbol)))
+}
+
+func unboundValues(n int) []ruleset.Term { return slices.Repeat([]ruleset.Term{unbound}, n) }
 
 // bind matches args to a row, and returns the columns whose variables it gave a value, even on failure.
-func bind(args, row, values []Term) (fresh columns, ok bool) {
+func bind(args, row, values []ruleset.Term) (fresh columns, ok bool) {
 	for i, t := range args {
 		if value := t.In(values); value == unbound {
 			values[^t] = row[i]
@@ -200,12 +209,12 @@ func bind(args, row, values []Term) (fresh columns, ok bool) {
 
 // join calls emit for each way to extend values over the body, until one call returns false. It always
 // goes on with the atom that has the fewest matching rows, and so reorders body.
-func (d *database) join(body []literal, tests []Test, values []Term, emit func() bool) bool {
+func (d *database) join(body []literal, tests []ruleset.Comparison, values []ruleset.Term, emit func() bool) bool {
 	if !d.meter.Spend(1) {
 		return false
 	}
 	for _, t := range tests {
-		if left, right := t.Left.In(values), t.Right.In(values); left != unbound && right != unbound && !t.Holds(left, right) {
+		if left, right := t.Left.Term.In(values), t.Right.Term.In(values); left != unbound && right != unbound && !holds(t.Order, d.constants.Value(left), d.constants.Value(right)) {
 			return true
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"iter"
 	"slices"
+
+	"ken.example/ken/internal/rules/ruleset"
 )
 
 // columns is a set of argument positions.
@@ -11,11 +13,11 @@ type columns uint64
 
 func (c columns) has(i int) bool { return c>>i&1 != 0 }
 
-func every(args []Term) columns { return 1<<len(args) - 1 }
+func every(args []ruleset.Term) columns { return 1<<len(args) - 1 }
 
 // pick returns the terms in some columns.
-func pick(args []Term, c columns) []Term {
-	var picked []Term
+func pick(args []ruleset.Term, c columns) []ruleset.Term {
+	var picked []ruleset.Term
 	for i, t := range args {
 		if c.has(i) {
 			picked = append(picked, t)
@@ -27,7 +29,7 @@ func pick(args []Term, c columns) []Term {
 // keySpace is enough to keep most keys off the heap.
 const keySpace = 32
 
-func appendKey(key []byte, args []Term, c columns) []byte {
+func appendKey(key []byte, args []ruleset.Term, c columns) []byte {
 	for i, t := range args {
 		if c.has(i) {
 			key = binary.AppendUvarint(key, uint64(t))
@@ -38,7 +40,7 @@ func appendKey(key []byte, args []Term, c columns) []byte {
 
 // relation is a growing set of rows.
 type relation struct {
-	rows    [][]Term
+	rows    [][]ruleset.Term
 	rowOf   map[string]int32
 	given   int     // the first rows are the program's facts
 	visible []int32 // 0, 1, …: the rows that joins see
@@ -60,13 +62,13 @@ func newRelation() *relation {
 	return &relation{rowOf: map[string]int32{}, indexes: map[columns]*index{}, magic: map[columns]*relation{}}
 }
 
-func (r *relation) find(args []Term) (row int32, found bool) {
+func (r *relation) find(args []ruleset.Term) (row int32, found bool) {
 	row, found = r.rowOf[string(appendKey(make([]byte, 0, keySpace), args, every(args)))]
 	return row, found
 }
 
 // add reports whether the row is new.
-func (r *relation) add(args []Term) bool {
+func (r *relation) add(args []ruleset.Term) bool {
 	if _, found := r.find(args); found {
 		return false
 	}
@@ -76,14 +78,14 @@ func (r *relation) add(args []Term) bool {
 }
 
 // reveal makes the next row visible, and returns it.
-func (r *relation) reveal() []Term {
+func (r *relation) reveal() []ruleset.Term {
 	row := len(r.visible)
 	r.visible = append(r.visible, int32(row))
 	return r.rows[row]
 }
 
 // lookup returns the visible rows that agree with those of args that have a value.
-func (r *relation) lookup(args, values []Term) []int32 {
+func (r *relation) lookup(args, values []ruleset.Term) []int32 {
 	bound, key := columns(0), make([]byte, 0, keySpace)
 	for i, t := range args {
 		if value := t.In(values); value != unbound {
@@ -125,7 +127,7 @@ type bucket[T any] struct {
 	items    map[string][]T
 }
 
-func (p *patterns[T]) add(args []Term, item T) {
+func (p *patterns[T]) add(args []ruleset.Term, item T) {
 	var constant columns
 	for i, t := range args {
 		if t >= 0 {
@@ -141,7 +143,7 @@ func (p *patterns[T]) add(args []Term, item T) {
 	items[key] = append(items[key], item)
 }
 
-func (p patterns[T]) matching(row []Term) iter.Seq[T] {
+func (p patterns[T]) matching(row []ruleset.Term) iter.Seq[T] {
 	return func(yield func(T) bool) {
 		for _, s := range p {
 			for _, item := range s.items[string(appendKey(make([]byte, 0, keySpace), row, s.constant))] {

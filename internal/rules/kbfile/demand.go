@@ -7,6 +7,7 @@ import (
 	"ken.example/ken/internal/lang/property"
 	"ken.example/ken/internal/lang/syntax"
 	"ken.example/ken/internal/rules/horn"
+	"ken.example/ken/internal/rules/ruleset"
 	"ken.example/ken/internal/support/seq"
 )
 
@@ -33,7 +34,7 @@ func (r *reader) onDemand(tree *items, constants []string) bool {
 // conjuncts lists the atoms of a formula that has no connective but &.
 func conjuncts(e syntax.Expr) (atoms []syntax.Atom, ok bool) {
 	if atom, ok := syntax.Unparen(e).(syntax.Atom); ok {
-		return []syntax.Atom{atom}, len(atom.Args) <= horn.MaxArity
+		return []syntax.Atom{atom}, len(atom.Args) <= ruleset.MaxArity
 	}
 	chain, _ := syntax.Unparen(e).(syntax.Chain)
 	for _, operand := range chain.Operands {
@@ -55,7 +56,7 @@ func hornParts(e syntax.Expr) (body []syntax.Atom, head syntax.Atom, ok bool) {
 		e = rule.Operands[1]
 	}
 	head, ok = syntax.Unparen(e).(syntax.Atom)
-	return body, head, ok && len(body) <= horn.MaxBody && len(head.Args) <= horn.MaxArity
+	return body, head, ok && len(body) <= ruleset.MaxBody && len(head.Args) <= ruleset.MaxArity
 }
 
 // inert reports whether modus ponens can get neither an atom nor a conjunction out of a formula.
@@ -70,10 +71,10 @@ func inert(e syntax.Expr) bool {
 // hornEncoder numbers predicates and constants. Relation 0 holds all the constants, and binds any variable that
 // occurs only in the head of a rule.
 type hornEncoder struct {
-	horn.Program
+	ruleset.Program
 	origins   []*syntax.Known // of each rule
 	relations map[predicate]int
-	constants map[string]horn.Term
+	constants map[string]ruleset.Term
 }
 
 type predicate struct {
@@ -82,9 +83,9 @@ type predicate struct {
 }
 
 func (r *reader) groundOnDemand(ctx context.Context, tree *items, constants []string) error {
-	h := hornEncoder{relations: map[predicate]int{}, constants: map[string]horn.Term{}}
+	h := hornEncoder{relations: map[predicate]int{}, constants: map[string]ruleset.Term{}}
 	for _, name := range constants {
-		h.Facts = append(h.Facts, horn.Atom{Args: []horn.Term{h.constant(name)}})
+		h.Facts = append(h.Facts, ruleset.Atom{Args: []ruleset.Term{h.constant(name)}})
 	}
 	for _, known := range tree.Known {
 		h.add(known)
@@ -93,7 +94,7 @@ func (r *reader) groundOnDemand(ctx context.Context, tree *items, constants []st
 		}
 	}
 	goals, _ := conjuncts(tree.Goals[0].Body)
-	part, err := h.Ground(ctx, seq.Map(goals, func(a syntax.Atom) horn.Atom { return h.atom(a, nil) }))
+	part, err := horn.Ground(ctx, &h.Program, seq.Map(goals, func(a syntax.Atom) ruleset.Atom { return h.atom(a, nil) }))
 	if err != nil {
 		return err
 	}
@@ -116,12 +117,12 @@ func (h *hornEncoder) add(known *syntax.Known) {
 		return
 	}
 	variables := usedVariables(known)
-	encode := func(a syntax.Atom) horn.Atom { return h.atom(a, variables) }
-	rule := horn.Rule{Head: encode(head), Body: seq.Map(body, encode), Variables: len(variables)}
+	encode := func(a syntax.Atom) ruleset.Atom { return h.atom(a, variables) }
+	rule := ruleset.Rule{Head: encode(head), Body: seq.Map(body, encode), Variables: len(variables)}
 	for i := range variables {
-		v := horn.Variable(i)
-		if !slices.ContainsFunc(rule.Body, func(a horn.Atom) bool { return slices.Contains(a.Args, v) }) {
-			rule.Body = append(rule.Body, horn.Atom{Args: []horn.Term{v}})
+		v := ruleset.Variable(i)
+		if !slices.ContainsFunc(rule.Body, func(a ruleset.Atom) bool { return slices.Contains(a.Args, v) }) {
+			rule.Body = append(rule.Body, ruleset.Atom{Args: []ruleset.Term{v}})
 		}
 	}
 	if len(rule.Body) == 0 {
@@ -132,22 +133,22 @@ func (h *hornEncoder) add(known *syntax.Known) {
 	}
 }
 
-func (h *hornEncoder) atom(a syntax.Atom, variables []string) horn.Atom {
+func (h *hornEncoder) atom(a syntax.Atom, variables []string) ruleset.Atom {
 	key := predicate{name: a.Name.Text, arity: len(a.Args)}
 	if h.relations[key] == 0 {
 		h.relations[key] = len(h.relations) + 1
 	}
-	return horn.Atom{Relation: h.relations[key], Args: seq.Map(a.Args, func(arg syntax.Term) horn.Term {
+	return ruleset.Atom{Relation: h.relations[key], Args: seq.Map(a.Args, func(arg syntax.Term) ruleset.Term {
 		if i := slices.Index(variables, wordOf(arg)); i >= 0 {
-			return horn.Variable(i)
+			return ruleset.Variable(i)
 		}
 		return h.constant(wordOf(arg))
 	})}
 }
 
-func (h *hornEncoder) constant(name string) horn.Term {
+func (h *hornEncoder) constant(name string) ruleset.Term {
 	if _, known := h.constants[name]; !known {
-		h.constants[name] = horn.Term(len(h.constants))
+		h.constants[name] = ruleset.Term(len(h.constants))
 	}
 	return h.constants[name]
 }
