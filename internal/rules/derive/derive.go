@@ -30,7 +30,8 @@
 // relax.go).
 //
 // The first derivations come from greedy pebbling (pebble.go). Satisficing searches improve them in turns with the
-// searches that prove bounds (schedule.go), so there is an answer at any time (problem.go).
+// searches that prove bounds (schedule.go), so there is an answer at any time (problem.go). What the caller
+// knows counts as found or proved (known.go).
 package derive
 
 import (
@@ -49,6 +50,11 @@ type Solver struct {
 	// Report, if set, is called now and then with the states made so far and those that wait in the
 	// current search. An error stops the search.
 	Report func(states, queue int) error
+	// Work, if positive, stops each question with meter.ErrSpent after about so much. A unit is some nanoseconds.
+	// A first derivation is found whatever the limit, in near-linear time.
+	Work int64
+	// Known is read at the start of each question.
+	Known Known
 
 	rules   *rules
 	meter   meter.Meter
@@ -92,6 +98,8 @@ func (s *Solver) Tradeoff(ctx context.Context) (kb.Curve, error) {
 		point, tooLong := p.answer(cells, s.rules.formulas)
 		if tooLong != nil {
 			err = tooLong
+		} else if point.Derivation == nil { // the caller has it
+			curve.Points = append(curve.Points, point)
 		} else if len(point.Derivation) <= shortest { // an unproved recipe can shrink when it is spelled out
 			curve.Points = append(curve.Points, point)
 			shortest = len(point.Derivation)
@@ -107,16 +115,20 @@ func (s *Solver) begin(ctx context.Context) (*problem, error) {
 	if len(s.rules.ways(s.rules.goal)) == 0 {
 		return nil, ErrNoDerivation
 	}
-	s.meter = meter.New(ctx, meter.Options{Interval: pollEvery, Report: s.Report})
-	if s.problem != nil {
-		return s.problem, nil
+	s.meter = meter.New(ctx, meter.Options{Interval: pollEvery, Report: s.Report, Limit: s.Work})
+	p := s.problem
+	if p == nil {
+		p = newProblem(fold(s.rules, &s.meter), &s.meter)
 	}
-	p := newProblem(fold(s.rules, &s.meter), &s.meter)
 	if s.meter.Err() == nil { // or folding is incomplete, and the next question should try again
 		s.problem = p
 	}
+	p.learn(s.Known, s.rules.formulas)
 	return p, nil
 }
+
+// Spent returns the work that the last question took.
+func (s *Solver) Spent() int64 { return s.meter.Spent() }
 
 func (p *problem) answer(cells, formulas int) (kb.Answer, error) {
 	answer := kb.Answer{Cells: cells, CellsAtLeast: p.cellsAtLeast, Impossible: cells < p.cellsAtLeast}
@@ -125,7 +137,7 @@ func (p *problem) answer(cells, formulas int) (kb.Answer, error) {
 	}
 	answer.AtLeast = p.atLeast(cells)
 	var err error
-	if best := p.found.within(cells); best != nil {
+	if best := p.found.within(cells); best != nil && !best.isCallers() {
 		answer.Derivation, err = best.derivation(formulas, cells)
 	}
 	return answer, err

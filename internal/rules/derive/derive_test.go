@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"ken.example/ken/internal/rules/kb"
+	"ken.example/ken/internal/support/meter"
 )
 
 type base struct {
@@ -242,6 +243,38 @@ func TestBoundsAfterAStop(t *testing.T) {
 	if stops < 10 {
 		t.Errorf("only %d searches were stopped", stops)
 	}
+}
+
+func TestKnownBounds(t *testing.T) {
+	r := rand.New(rand.NewPCG(4, 4))
+	for range 500 {
+		b := randomBase(r)
+		steps, least := b.curve()
+		cells := least + r.IntN(len(steps)-least)
+		best := steps[cells]
+
+		s := b.solver()
+		s.Known = Known{Attained: []Point{{Cells: cells, Steps: best + 1}}, AtLeast: []Point{{Cells: cells, Steps: best - r.IntN(2)}}, CellsAtLeast: least}
+		a, _ := s.Derive(t.Context(), cells)
+		b.wantShortest(t, a, cells, best)
+
+		s = b.solver()
+		s.Known = Known{Attained: []Point{{Cells: least, Steps: steps[least]}}}
+		if a, _ = s.Derive(t.Context(), 0); a.Cells != least || a.CellsAtLeast != least || a.AtLeast != steps[least] {
+			t.Fatalf("got %+v, want %d steps in %d cells\n%v", a, steps[least], least, b)
+		}
+	}
+}
+
+func TestLimitOnWork(t *testing.T) {
+	b := layers(rand.New(rand.NewPCG(5, 5)), 30, 30, 2, 20)
+	s := b.solver()
+	s.Work = 1 << 18
+	a, err := s.Derive(t.Context(), 0)
+	if !errors.Is(err, meter.ErrSpent) || s.Spent() > 2*s.Work {
+		t.Fatalf("got error %v after %d units", err, s.Spent())
+	}
+	b.replay(t, a)
 }
 
 func TestCancelledSearchStillDerives(t *testing.T) {
