@@ -34,6 +34,7 @@ type clause struct {
 	head literal
 	body []literal
 	from *ruleset.Rule
+	rule int
 }
 
 // trigger is a place in a body that a new row may fill.
@@ -104,7 +105,11 @@ func (d *database) saturate() {
 			}
 			headVaries := slices.ContainsFunc(t.head.args, func(arg ruleset.Term) bool { return arg.In(values) == unbound })
 			d.join(slices.Concat(t.body[:t.place], t.body[t.place+1:]), t.from.Comparisons, values, func() bool {
-				d.derive(t.head.relation, substitute(t.head.args, values))
+				r := t.head.relation
+				d.derive(r, substitute(t.head.args, values))
+				if len(r.defining) > 0 && r.given+len(r.supports) < len(r.rows) {
+					r.supports = append(r.supports, ruleset.Instance{Rule: t.rule, Values: slices.Clone(values)})
+				}
 				return headVaries
 			})
 		}
@@ -117,7 +122,7 @@ func (d *database) magic(r *relation, bound columns) *relation {
 		r.magic[bound] = newRelation()
 		for _, i := range r.defining {
 			if d.meter.Spend(1) {
-				d.rewrite(&d.rules[i], literal{relation: r.magic[bound], args: pick(d.rules[i].Head.Args, bound)})
+				d.rewrite(i, literal{relation: r.magic[bound], args: pick(d.rules[i].Head.Args, bound)})
 			}
 		}
 	}
@@ -126,7 +131,8 @@ func (d *database) magic(r *relation, bound columns) *relation {
 
 // rewrite guards a rule with a query, and adds a magic rule for each derived atom of its body. Information passes
 // sideways to the best-bound atom first.
-func (d *database) rewrite(rule *ruleset.Rule, query literal) {
+func (d *database) rewrite(index int, query literal) {
+	rule := &d.rules[index]
 	known := make([]bool, rule.Variables)
 	body := append([]literal{query}, d.literals(rule.Body)...)
 	for done := 1; done < len(body); done++ {
@@ -147,7 +153,7 @@ func (d *database) rewrite(rule *ruleset.Rule, query literal) {
 		}
 	}
 	head := literal{relation: d.relation(rule.Head.Relation), args: rule.Head.Args}
-	install(&clause{head: head, body: body, from: rule})
+	install(&clause{head: head, body: body, from: rule, rule: index})
 }
 
 // install has new rows trigger a clause. Old rows cannot fire it, since its magic relation is still empty.

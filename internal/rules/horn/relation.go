@@ -46,6 +46,7 @@ type relation struct {
 	visible []int32 // 0, 1, …: the rows that joins see
 	indexes map[columns]*index
 
+	supports []ruleset.Instance
 	rules    patterns[int] // by head
 	defining []int         // the same rules
 	triggers patterns[trigger]
