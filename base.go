@@ -2,12 +2,6 @@ package ken
 
 import (
 	"context"
-	"errors"
-	"io/fs"
-	"os"
-	"path/filepath"
-	"slices"
-	"strings"
 	"sync"
 
 	"ken.example/ken/internal/ask/reasoner"
@@ -34,21 +28,6 @@ type Base struct {
 	factFiles []string
 }
 
-// FactFiles returns the paths of the .input files that the questions so far have read.
-func (b *Base) FactFiles() []string {
-	b.lock.Lock()
-	defer b.lock.Unlock()
-	return slices.Clone(b.factFiles)
-}
-
-func (b *Base) noteFactFile(path string) {
-	b.lock.Lock()
-	defer b.lock.Unlock()
-	if !slices.Contains(b.factFiles, path) {
-		b.factFiles = append(b.factFiles, path)
-	}
-}
-
 // LoadBase reads a .kb file, or a Datalog program if the name ends in .dl.
 func LoadBase(path string) (*Base, error) { return newBase(readKind(path, BaseKind, DatalogKind)) }
 
@@ -72,35 +51,13 @@ func (b *Base) ground(ctx context.Context, goal string, formulas []string) (*kb.
 	var base *kb.Base
 	var err error
 	if KindOf(b.file.Name) == DatalogKind {
-		base, err = datalog.Base(ctx, b.file, goal, b.readFacts)
+		base, err = datalog.Base(ctx, b.file, goal, programFiles{base: b})
 		err = blameKind(err, b.file, DatalogKind)
 	} else {
 		base, err = kbfile.Read(ctx, b.file, goal, formulas)
 		err = blameKind(err, b.file, BaseKind)
 	}
 	return base, limit.Cause(ctx, err)
-}
-
-func (b *Base) readFacts(folder, name string) (*source.File, error) {
-	beside := filepath.Dir(b.file.Name)
-	paths := []string{filepath.Join(beside, name), filepath.Join(beside, "facts", name)}
-	switch {
-	case filepath.IsAbs(name):
-		paths = []string{name}
-	case b.Facts != "":
-		paths = []string{filepath.Join(b.Facts, name)}
-	case filepath.IsAbs(folder):
-		paths = []string{filepath.Join(folder, name)}
-	case folder != "":
-		paths = []string{filepath.Join(beside, folder, name)}
-	}
-	for _, path := range paths {
-		if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) {
-			b.noteFactFile(path)
-			return read(path)
-		}
-	}
-	return nil, (&source.Error{File: b.file.Name, Message: "there is no " + strings.Join(paths, " nor "), Hint: "name the folder of the facts"}).Alone()
 }
 
 func (b *Base) reasoner(ctx context.Context, goal string, limits limit.Limits) (*reasoner.Reasoner, error) {

@@ -38,13 +38,8 @@ type comparison struct {
 type term struct {
 	pos      source.Pos
 	variable string
-	constant
-}
-
-type constant struct {
-	sort   sort
-	symbol string
-	number int64
+	sort     sort
+	ruleset.Constant
 }
 
 var (
@@ -176,9 +171,9 @@ func (p *parser) term() term {
 	t := term{pos: p.pos()}
 	switch {
 	case p.atKind(tString):
-		t.constant = constant{sort: symbols, symbol: unquote(p.advance().text)}
+		t.sort, t.Symbol = symbols, unquote(p.advance().text)
 	case p.atKind(tNumber), p.at("-") && p.peek().kind == tNumber:
-		t.constant = p.number()
+		t.sort, t.Constant = numbers, p.number()
 	case p.at(aggregates...) && !endsTerm(p.peek().text):
 		p.refuse(t.pos, "an aggregate")
 	case p.at("-", "(", "~", "bnot", "lnot"):
@@ -200,7 +195,7 @@ func endsTerm(text string) bool {
 	return text == "," || text == ")" || text == "." || text == ";" || slices.Contains(comparators, text)
 }
 
-func (p *parser) number() constant {
+func (p *parser) number() ruleset.Constant {
 	pos, text := p.pos(), ""
 	if p.accept("-") {
 		text = "-"
@@ -215,11 +210,11 @@ func (p *parser) number() constant {
 	return value
 }
 
-func parseNumber(text string) (constant, bool) {
+func parseNumber(text string) (ruleset.Constant, bool) {
 	base := 10 // a leading zero does not mean octal
 	if strings.ContainsAny(text, "xb") {
 		base = 0
 	}
 	n, err := strconv.ParseInt(strings.TrimSuffix(text, "u"), base, 64)
-	return constant{sort: numbers, number: n}, err == nil
+	return ruleset.Constant{IsNumber: true, Number: n}, err == nil
 }

@@ -10,22 +10,41 @@ package datalog
 import (
 	"context"
 
-	"ken.example/ken/internal/rules/horn"
 	"ken.example/ken/internal/rules/kb"
 	"ken.example/ken/internal/rules/ruleset"
 	"ken.example/ken/internal/support/source"
 )
 
-// Base grounds the part of a program that matters to a goal. It calls facts for each input that the
-// goal depends on. Faults in the input are returned as source.Errors.
-func Base(ctx context.Context, file *source.File, goal string, facts FactReader) (*kb.Base, error) {
-	var errs source.Collector
-	tree := parse(file, &errs)
-	if err := errs.Err(); err != nil {
-		return nil, err
-	}
-	p := resolve(tree, &errs)
-	if err := errs.Err(); err != nil {
+// Files finds what a program refers to.
+type Files interface {
+	// Facts reads a file such as "edge.facts". The folder is the one that the program names, if any.
+	Facts(folder, name string) (*source.File, error)
+	// Include reads the file that another includes by a name.
+	Include(from *source.File, name string) (*source.File, error)
+}
+
+// Query is a goal, with the part of a program that it depends on.
+type Query struct {
+	Program *ruleset.Program
+	// Omega holds Goal and its subformulas, whose atoms are Atoms, as Program spells them.
+	Omega *kb.Builder
+	Goal  kb.ID
+	Atoms []ruleset.Atom
+
+	read *program
+}
+
+// Check returns, as source.Errors, the faults that a program has whatever the goal. It reads no facts.
+func Check(file *source.File, files Files) error {
+	_, err := readProgram(file, files)
+	return err
+}
+
+// Read returns the part of a program that a goal depends on, with its facts loaded. Faults in the input are
+// returned as source.Errors.
+func Read(ctx context.Context, file *source.File, goal string, files Files) (*Query, error) {
+	p, err := readProgram(file, files)
+	if err != nil {
 		return nil, err
 	}
 	if goal == "" {
@@ -35,94 +54,23 @@ func Base(ctx context.Context, file *source.File, goal string, facts FactReader)
 	if err != nil {
 		return nil, err
 	}
-	var omega kb.Builder
-	goalID, goals := p.readGoal(goalFile, &omega)
+	q := &Query{Program: &p.Program, Omega: &kb.Builder{}, read: p}
+	q.Goal, q.Atoms = p.readGoal(goalFile, q.Omega)
+	if err := p.errs.Err(); err != nil {
+		return nil, err
+	}
+	if err := p.slice(ctx, q.Atoms); err != nil {
+		return nil, err
+	}
+	return q, nil
+}
+
+func readProgram(file *source.File, files Files) (*program, error) {
+	var errs source.Collector
+	tree := parse(file, &errs)
 	if err := errs.Err(); err != nil {
 		return nil, err
 	}
-	needed, err := p.slice(ctx, goals, facts)
-	if err != nil {
-		return nil, err
-	}
-	part, err := horn.Ground(ctx, &needed, goals)
-	if err != nil {
-		return nil, err
-	}
-	known, err := p.formulas(ctx, &omega, needed.Rules, part)
-	if err != nil {
-		return nil, err
-	}
-	lookalikes, err := p.lookalikes(ctx, goals, needed.Rules, part)
-	if err != nil {
-		return nil, err
-	}
-	return &kb.Base{Formulas: omega.Formulas, Known: known, Goal: goalID, Lookalikes: lookalikes}, nil
-}
-
-// slice gathers the facts and rules of the relations that the goals depend on.
-func (p *program) slice(ctx context.Context, goals []ruleset.Atom, facts FactReader) (ruleset.Program, error) {
-	needed := ruleset.Program{Constants: &p.numbered}
-	for _, r := range p.relations {
-		needed.Relations = append(needed.Relations, ruleset.Relation{Name: r.text})
-	}
-	seen := make([]bool, len(p.relations))
-	for pending := append([]ruleset.Atom(nil), goals...); len(pending) > 0; pending = pending[1:] {
-		r := p.relations[pending[0].Relation]
-		if seen[r.number] {
-			continue
-		}
-		seen[r.number] = true
-		if refused := p.refusals[r.text]; refused != nil {
-			p.errs.Errorf(refused.pos, "%s is not supported, and the goal depends on it through `%s`", refused.what, r.text).
-				WithHint("a rule base has only atoms and comparisons, over symbols and whole numbers")
-			continue
-		}
-		for _, in := range r.inputs {
-			if err := p.load(ctx, r, in, facts); err != nil {
-				return needed, err
-			}
-		}
-		for _, f := range r.facts {
-			needed.Facts = append(needed.Facts, f.Atom)
-		}
-		needed.Rules = append(needed.Rules, r.rules...)
-		for _, rule := range r.rules {
-			pending = append(pending, rule.Body...)
-		}
-	}
-	return needed, p.errs.Err()
-}
-
-// formulas returns K, in which `h :- a, b, c.` is `a & b & c -> h`.
-func (p *program) formulas(ctx context.Context, omega *kb.Builder, rules []ruleset.Rule, part horn.Part) ([]kb.ID, error) {
-	var known []kb.ID
-	seen := map[kb.ID]bool{}
-	know := func(id kb.ID) {
-		if !seen[id] {
-			seen[id] = true
-			known = append(known, id)
-		}
-	}
-	for _, fact := range part.Facts {
-		know(omega.Atom(p.name(fact)))
-	}
-	for _, instance := range part.Instances {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		rule, body := rules[instance.Rule], kb.None
-		for i, a := range rule.Body {
-			if next := omega.Atom(p.name(a.In(instance.Values))); i == 0 {
-				body = next
-			} else {
-				body = omega.Compound(kb.And, body, next)
-			}
-		}
-		formula := omega.Atom(p.name(rule.Head.In(instance.Values)))
-		if body != kb.None {
-			formula = omega.Compound(kb.Implies, body, formula)
-		}
-		know(formula)
-	}
-	return known, nil
+	p := resolve(tree, files, &errs)
+	return p, errs.Err()
 }

@@ -14,18 +14,25 @@ import (
 
 const decls = ".type T <: symbol .decl e, p(x: T, y: symbol) .decl n, m(x: number) .output p\n"
 
-var factFiles = map[string]string{
+var factFiles = folder{
 	"e.facts": "\ufeffa b\tc\t\r\n\r\nc\t\"d\"", "n.csv": "size,\n 007\n", "m.facts": "one\n", "p.facts": "a b\n",
 }
 
 func read(ctx context.Context, text, goal string) (*kb.Base, error) {
-	return Base(ctx, &source.File{Name: "t.dl", Text: text}, goal, func(_, name string) (*source.File, error) {
-		if data, found := factFiles[name]; found {
-			return source.Decode(name, []byte(data))
-		}
-		return nil, errors.New("no " + name)
-	})
+	return Base(ctx, &source.File{Name: "t.dl", Text: text}, goal, factFiles)
 }
+
+// folder has the text of each file.
+type folder map[string]string
+
+func (f folder) Facts(_, name string) (*source.File, error) {
+	if data, found := f[name]; found {
+		return source.Decode(name, []byte(data))
+	}
+	return nil, errors.New("no " + name)
+}
+
+func (f folder) Include(_ *source.File, name string) (*source.File, error) { return f.Facts("", name) }
 
 var programs = []struct{ text, goal, known string }{
 	{`.input e p(x, y) :- e(x, z), e(z, y).`, `p("a b", "\"d\"")`, `e("a b", "c"); e("a b", "c") & e("c", "\"d\"") -> p("a b", "\"d\""); e("c", "\"d\"")`},

@@ -9,9 +9,6 @@ import (
 	"ken.example/ken/internal/support/source"
 )
 
-// FactReader reads a file such as "edge.facts". The folder is the one that the program names, if any.
-type FactReader func(folder, name string) (*source.File, error)
-
 // format says where the rows of an .input are, and how they are written.
 type format struct {
 	filename, delimiter string
@@ -37,12 +34,12 @@ func (p *program) formatOf(in input) (f format, supported bool) {
 	return f, true
 }
 
-func (p *program) load(ctx context.Context, r *relation, in input, facts FactReader) error {
+func (p *program) load(ctx context.Context, r *relation, in input) error {
 	f, supported := p.formatOf(in)
 	if !supported {
 		return nil
 	}
-	file, err := facts(p.factDir, f.filename)
+	file, err := p.files.Facts(p.factDir, f.filename)
 	if err != nil {
 		return err
 	}
@@ -89,7 +86,7 @@ func (p *program) addRow(r *relation, pos source.Pos, line, delimiter string) {
 	}
 	row := fact{Atom: ruleset.Atom{Relation: r.number, Args: make([]ruleset.Term, len(fields))}, pos: pos}
 	for i, field := range fields {
-		value, ok := constant{sort: symbols, symbol: field}, true
+		value, ok := ruleset.Constant{Symbol: field}, true
 		if r.sorts[i] == numbers {
 			value, ok = parseNumber(strings.Map(source.Lookalike, strings.TrimSpace(source.Plain(field))))
 		}
@@ -99,7 +96,7 @@ func (p *program) addRow(r *relation, pos source.Pos, line, delimiter string) {
 				fault.WithHint("if this row names the columns, give the .input `(headers=true)`")
 			}
 		}
-		row.Args[i] = p.term(value)
+		row.Args[i] = p.Constants.Term(value)
 		pos.Offset += len(field) + len(delimiter)
 	}
 	r.facts = append(r.facts, row)

@@ -66,10 +66,10 @@ func (g *goalReader) operand() kb.ID {
 			g.fail(t.pos, "a goal has no variables, but `"+t.variable+"` is one").
 				WithHint("a symbol goes in double quotes: " + g.program.named[a.text].example())
 		}
-		ground.Args = append(ground.Args, g.program.term(t.constant))
+		ground.Args = append(ground.Args, g.program.Constants.Term(t.Constant))
 	}
 	g.atoms = append(g.atoms, ground)
-	return g.omega.Atom(g.program.name(ground))
+	return g.omega.Atom(g.program.Spell(ground))
 }
 
 // example spells an atom of the relation, with its attributes as stand-ins.

@@ -17,20 +17,20 @@ import (
 const maxLookalikes = 5
 
 // gist is what a reader sees in a constant, whatever its quotes, padding, case and invisible characters.
-func (c constant) gist() constant {
+func gist(c ruleset.Constant) ruleset.Constant {
 	visible := strings.Map(func(r rune) rune {
 		if source.Invisible(r) || unicode.Is(unicode.Quotation_Mark, r) {
 			return -1
 		}
 		return unicode.ToLower(unicode.ToUpper(source.Lookalike(r)))
-	}, norm.NFKD.String(c.symbol))
-	c.symbol = strings.Join(strings.Fields(visible), " ")
+	}, norm.NFKD.String(c.Symbol))
+	c.Symbol = strings.Join(strings.Fields(visible), " ")
 	return c
 }
 
 // isPlainer compares two constants with the same gist. Padding, quotes, invisible characters, typeset spaces
 // and decomposed accents all take more bytes, while letter case leaves neither the plainer.
-func (c constant) isPlainer(other constant) bool { return len(c.symbol) < len(other.symbol) }
+func isPlainer(c, other ruleset.Constant) bool { return len(c.Symbol) < len(other.Symbol) }
 
 // nearMatches looks for the rows whose spelling keeps a goal from following.
 type nearMatches struct {
@@ -106,7 +106,7 @@ func (m *nearMatches) matchAtom(wanted ruleset.Atom) {
 			}
 		}
 		if !slices.Equal(mended.Args, f.Args) {
-			m.note(f, m.name(mended))
+			m.note(f, m.Spell(mended))
 		}
 		return
 	}
@@ -119,7 +119,7 @@ func (m *nearMatches) matchSymbol(want ruleset.Term) {
 		for _, f := range r.facts {
 			if i := slices.IndexFunc(f.Args, isTwin); i >= 0 {
 				if !m.blameOrigin(want, f.Args[i]) {
-					m.note(f, m.constants[want].String())
+					m.note(f, m.Constants.Value(want).String())
 				}
 				return
 			}
@@ -131,19 +131,19 @@ func (m *nearMatches) matchSymbol(want ruleset.Term) {
 // first row unless its spelling is the plainer, and reports whether that row alone is at fault.
 func (m *nearMatches) blameOrigin(want, twin ruleset.Term) (alone bool) {
 	origin, fromData := m.origins[want]
-	if !fromData || m.constants[want].isPlainer(m.constants[twin]) {
+	if !fromData || isPlainer(m.Constants.Value(want), m.Constants.Value(twin)) {
 		return false
 	}
 	mended := ruleset.Atom{Relation: origin.Relation, Args: slices.Clone(origin.Args)}
 	mended.Args[slices.Index(mended.Args, want)] = twin
 	facts := m.relations[origin.Relation].facts
 	row := slices.IndexFunc(facts, func(f fact) bool { return slices.Equal(f.Args, origin.Args) })
-	m.note(facts[row], m.name(mended))
-	return m.constants[twin].isPlainer(m.constants[want])
+	m.note(facts[row], m.Spell(mended))
+	return isPlainer(m.Constants.Value(twin), m.Constants.Value(want))
 }
 
 func (m *nearMatches) note(f fact, wanted string) {
-	l := result.Lookalike{File: f.pos.File.Name, Line: f.pos.Line(), Found: m.name(f.Atom), Wanted: wanted}
+	l := result.Lookalike{File: f.pos.File.Name, Line: f.pos.Line(), Found: m.Spell(f.Atom), Wanted: wanted}
 	if len(m.found) < maxLookalikes && !slices.Contains(m.found, l) {
 		m.found = append(m.found, l)
 	}
@@ -151,20 +151,20 @@ func (m *nearMatches) note(f fact, wanted string) {
 
 // twins gives, for each constant of some atoms, the others that have its gist.
 func (p *program) twins(ctx context.Context, atoms []ruleset.Atom) (map[ruleset.Term][]ruleset.Term, error) {
-	wanted := map[constant][]ruleset.Term{}
+	wanted := map[ruleset.Constant][]ruleset.Term{}
 	for _, a := range atoms {
 		for _, t := range a.Args {
-			if gist := p.constants[t].gist(); !slices.Contains(wanted[gist], t) {
-				wanted[gist] = append(wanted[gist], t)
+			if seen := gist(p.Constants.Value(t)); !slices.Contains(wanted[seen], t) {
+				wanted[seen] = append(wanted[seen], t)
 			}
 		}
 	}
 	twins := map[ruleset.Term][]ruleset.Term{}
-	for i, c := range p.constants {
+	for i, c := range p.Constants.All() {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		for _, t := range wanted[c.gist()] {
+		for _, t := range wanted[gist(c)] {
 			if t != ruleset.Term(i) {
 				twins[t] = append(twins[t], ruleset.Term(i))
 			}

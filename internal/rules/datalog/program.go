@@ -5,11 +5,8 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 
-	"ken.example/ken/internal/rules/kb"
 	"ken.example/ken/internal/rules/ruleset"
-	"ken.example/ken/internal/support/seq"
 	"ken.example/ken/internal/support/source"
 )
 
@@ -25,13 +22,6 @@ const (
 func (s sort) String() string { return [...]string{symbols: "a symbol", numbers: "a number"}[s] }
 
 func (s sort) clashes(t sort) bool { return s != t && s != otherSort && t != otherSort }
-
-func (c constant) String() string {
-	if c.sort == numbers {
-		return strconv.FormatInt(c.number, 10)
-	}
-	return source.Quote(c.symbol)
-}
 
 // fact is a row of a file, or a clause with no body.
 type fact struct {
@@ -51,18 +41,17 @@ type relation struct {
 // program is a tree with its names resolved and its constants numbered.
 type program struct {
 	*tree
-	errs      *source.Collector
-	sorts     map[string]sort
-	relations []*relation
-	named     map[string]*relation
-	constants []constant
-	terms     map[constant]ruleset.Term
-	numbered  ruleset.Constants
+	ruleset.Program // has the Facts and Rules of a slice, once one is taken
+	files           Files
+	errs            *source.Collector
+	sorts           map[string]sort
+	relations       []*relation
+	named           map[string]*relation
 }
 
-func resolve(t *tree, errs *source.Collector) *program {
+func resolve(t *tree, files Files, errs *source.Collector) *program {
 	p := &program{
-		tree: t, errs: errs, named: map[string]*relation{}, terms: map[constant]ruleset.Term{},
+		tree: t, errs: errs, named: map[string]*relation{}, files: files, Program: ruleset.Program{Constants: &ruleset.Constants{}},
 		sorts: map[string]sort{"symbol": symbols, "number": numbers, "unsigned": numbers, "float": otherSort},
 	}
 	for _, d := range t.decls {
@@ -98,6 +87,7 @@ func (p *program) declare(d decl) {
 		p.refuse(d.text, &refusal{pos: d.pos, what: fmt.Sprintf("a relation of more than %d attributes", ruleset.MaxArity)})
 	}
 	p.named[d.text] = r
+	p.Relations = append(p.Relations, ruleset.Relation{Name: d.text})
 	p.relations = append(p.relations, r)
 }
 
@@ -138,7 +128,7 @@ func (p *program) check(a atom, variables map[string]sort) bool {
 	for i, t := range a.args {
 		switch want := r.sorts[i]; {
 		case t.sort.clashes(want):
-			p.errs.Errorf(t.pos, "`%s` takes %s here, but %s is %s", a.text, want, t.constant, t.sort).
+			p.errs.Errorf(t.pos, "`%s` takes %s here, but %s is %s", a.text, want, t.Constant, t.sort).
 				WithHint("a symbol goes in double quotes, and a number does not")
 		case variables[t.variable].clashes(want):
 			p.errs.Errorf(t.pos, "`%s` is used both as a symbol and as a number", t.variable)
@@ -147,20 +137,4 @@ func (p *program) check(a atom, variables map[string]sort) bool {
 		}
 	}
 	return true
-}
-
-func (p *program) term(c constant) ruleset.Term {
-	t, known := p.terms[c]
-	if !known {
-		t = p.numbered.Term(ruleset.Constant{IsNumber: c.sort == numbers, Number: c.number, Symbol: c.symbol})
-		p.terms[c] = t
-		p.constants = append(p.constants, c)
-	}
-	return t
-}
-
-// name spells a ground atom.
-func (p *program) name(a ruleset.Atom) string {
-	args := seq.Map(a.Args, func(t ruleset.Term) string { return p.constants[t].String() })
-	return kb.AtomName(p.relations[a.Relation].text, args)
 }

@@ -104,7 +104,7 @@ func (s *scope) binding(t term) ruleset.Term {
 func (s *scope) use(t term) ruleset.Term {
 	solved := s.solved(t)
 	if solved.variable == "" {
-		return s.term(solved.constant)
+		return s.Constants.Term(solved.Constant)
 	}
 	v, known := s.variables[solved.variable]
 	if !known {
