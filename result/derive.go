@@ -26,31 +26,12 @@ type Derivation struct {
 	Reason     string           `json:"reason,omitempty"`
 	Missing    *Missing         `json:"not_entailed,omitempty"`
 	Derivation []DerivationStep `json:"derivation,omitzero"`
+	// Matches is the answer to a goal with `_`.
+	Matches *Matches `json:"matches,omitempty"`
 }
 
 // Answer is True if there is a derivation, and False if there is proved to be none.
 func (d *Derivation) Answer() Verdict { return d.Result.answer() }
-
-// Missing says why a goal does not follow with any amount of memory.
-type Missing struct {
-	// Facts would make it follow, if they were all added. They are for the rule reasoner.
-	Facts []string `json:"missing,omitempty"`
-	// Countermodel lists literals that make the knowledge base true and the goal false. It is for the
-	// classical reasoner.
-	Countermodel []string `json:"countermodel,omitempty"`
-	// Lookalikes are for a Datalog program.
-	Lookalikes []Lookalike `json:"lookalikes,omitempty"`
-}
-
-// Lookalike is a fact that differs from what the goal needs only by quotes, padding, letter case, the
-// encoding of accents, or invisible characters.
-type Lookalike struct {
-	File  string `json:"file"`
-	Line  int    `json:"line"`
-	Found string `json:"found"`
-	// Wanted is a fact or, if none comes so close, one symbol.
-	Wanted string `json:"wanted"`
-}
 
 // DerivationStep applies one rule.
 type DerivationStep struct {
@@ -78,6 +59,8 @@ type Tradeoff struct {
 	StepsAtLeast int      `json:"steps_at_least,omitempty"`
 	Reason       string   `json:"reason,omitempty"`
 	Missing      *Missing `json:"not_entailed,omitempty"`
+	// Matches is the answer to a goal with `_`, which has no curve.
+	Matches *Matches `json:"matches,omitempty"`
 }
 
 // Point is the shortest derivation found for one size of memory.
@@ -96,5 +79,5 @@ func (t *Tradeoff) Answer() Verdict {
 	if t.Missing != nil {
 		return False
 	}
-	return trueIf(t.Complete)
+	return trueIf(t.Complete || t.Matches != nil)
 }
