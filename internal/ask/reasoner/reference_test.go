@@ -62,12 +62,12 @@ func compare(t *testing.T, g generator, text string, cells, most int) (b *kb.Bas
 	return b, judged
 }
 
-const schemas = "rule left: P & Q |- P\nrule tollens: P -> Q, !Q |- !P\nrule widen: P |- P | Q"
+const schemas = "rule left: P & Q |- P\nrule tollens: P -> Q, !Q |- !P\nrule widen: P |- P | Q\nrule explode: false |- P"
 
 func TestRuleReasonerAgreesWithThePlainSemantics(t *testing.T) {
 	for seed := range 60 {
 		g := seeded(seed)
-		if _, judged := compare(t, g, g.base(g.pick("", schemas), 4, 2, "A", "B", "C"), 1+g.IntN(3), 5000); len(judged) < 10 {
+		if _, judged := compare(t, g, g.base(g.pick("", schemas), 4, 2, "A", "B", g.third()), 1+g.IntN(3), 5000); len(judged) < 10 {
 			t.Errorf("seed %d: only %d properties were compared", seed, len(judged))
 		}
 	}
@@ -77,7 +77,7 @@ func TestClassicalReasonerAgreesWithTheSetsOfAlternatives(t *testing.T) {
 	var single, lifted, sets int
 	for seed := range 36 {
 		g := seeded(seed)
-		b, properties := compare(t, g, g.base("reasoner classical", 1, 1, "A", "A", "B"), 1+g.IntN(2), 300)
+		b, properties := compare(t, g, g.base("reasoner classical", 1, 1, "A", "A", g.third()), 1+g.IntN(2), 300)
 		for _, p := range properties {
 			switch f, ofSets := restate(b, p); {
 			case !ofSets:
@@ -97,7 +97,7 @@ func TestClassicalReasonerAgreesWithTheSetsOfAlternatives(t *testing.T) {
 func TestGraphsHaveThePlainSize(t *testing.T) {
 	for seed := range 40 {
 		g := seeded(seed)
-		text, cells := g.base(g.pick("", schemas, "reasoner classical", "reasoner classical"), 2, 2, "A", "B", "C"), 1+g.IntN(3)
+		text, cells := g.base(g.pick("", schemas, "reasoner classical", "reasoner classical"), 2, 2, "A", "B", g.third()), 1+g.IntN(3)
 		b := load(t, text)
 		model, complete := plainGraph(t, &replay.Reasoner{Base: b, Cells: cells, Apart: true}, 800)
 		if !complete {

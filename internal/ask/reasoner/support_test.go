@@ -37,6 +37,9 @@ func seeded(seed int) generator { return generator{rand.New(rand.NewPCG(uint64(s
 
 func (g generator) pick(choices ...string) string { return choices[g.IntN(len(choices))] }
 
+// third is a leaf beside the atoms A and B.
+func (g generator) third() string { return g.pick("C", "C", "true", "false") }
+
 func (g generator) formula(depth int, leaf func() string) string {
 	switch {
 	case depth == 0 || g.IntN(4) == 0:

@@ -161,8 +161,6 @@ func (p *parser) propositionOperand() Expr {
 		p.expected("a formula").WithHint("the line before ends in an operator")
 	case p.atWord():
 		return p.atomOf(p.takeName(), p.constant)
-	case p.at(tTrue), p.at(tFalse):
-		p.fail("a reasoner's formulas have no truth constants").WithHint("use an atom")
 	case p.at(tForall), p.at(tExists):
 		p.fail("the only quantifier is `forall` at the start of a formula of K")
 	default:

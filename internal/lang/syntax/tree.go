@@ -178,7 +178,7 @@ type (
 	}
 )
 
-// The declarations that only a knowledge base has. Their formulas are made of Atom, Not, Paren and Chain.
+// The declarations that only a knowledge base has. Their formulas are made of Atom, Bool, Not, Paren and Chain.
 type (
 	// Known is a formula of K or, if it has variables, stands for its ground instances.
 	Known struct {

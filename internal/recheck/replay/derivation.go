@@ -129,6 +129,8 @@ func (c *deriver) infers(rule string, premises []kb.ID, conclusion kb.ID) bool {
 	switch rule {
 	case kb.RuleRead:
 		return c.known[conclusion]
+	case kb.RuleTrue:
+		return f.Op == kb.True
 	case kb.RuleAnd:
 		return f.Op == kb.And && slices.Contains(premises, f.Left) && slices.Contains(premises, f.Right)
 	case kb.RuleMP:
@@ -147,7 +149,9 @@ func (c *deriver) infers(rule string, premises []kb.ID, conclusion kb.ID) bool {
 // the schema's atoms to make it so.
 func (c *deriver) matches(s kb.Schema, pattern, formula kb.ID, substitution map[kb.ID]kb.ID) bool {
 	p, f := s.Patterns[pattern], c.Formulas[formula]
-	if p.Op != kb.Atom {
+	if p.Op.IsConstant() {
+		return p.Op == f.Op
+	} else if p.Op != kb.Atom {
 		return p.Op == f.Op && c.matches(s, p.Left, f.Left, substitution) && (p.Op == kb.Not || c.matches(s, p.Right, f.Right, substitution))
 	}
 	if _, fixed := substitution[pattern]; !fixed {
@@ -199,6 +203,8 @@ func (c *deriver) applications(step *kb.Step, premises []kb.ID, memory valuation
 		return [][][]bool{justTrue}
 	case step.Rule == kb.RuleSplit && single && !memory.has(written):
 		return [][][]bool{{{true}, {false}}}
+	case step.Rule == kb.RuleMake && single && f.Op.IsConstant():
+		return [][][]bool{{{f.Op == kb.True}}}
 	case step.Rule == kb.RuleMake && single && f.Op != kb.Atom:
 		if slices.Contains(premises, f.Left) && (f.Op == kb.Not || slices.Contains(premises, f.Right)) {
 			return [][][]bool{{{truthTable(f.Op, memory[f.Left], memory[f.Right])}}}
@@ -206,6 +212,10 @@ func (c *deriver) applications(step *kb.Step, premises []kb.ID, memory valuation
 	}
 	for _, p := range premises {
 		switch f := c.Formulas[p]; {
+		case f.Op.IsConstant():
+			if step.Rule == kb.RuleExC && single && written == c.Goal && memory[p] != (f.Op == kb.True) {
+				ways = append(ways, justTrue)
+			}
 		case step.Rule == kb.RuleElim && f.Op != kb.Atom:
 			ways = append(ways, rows(f, memory[p], step.Writes))
 		case step.Rule == kb.RuleExC && single && written == c.Goal && f.Op == kb.Not:
@@ -238,6 +248,8 @@ func rows(f kb.Formula, value bool, writes []kb.ID) (outcomes [][]bool) {
 func truthTable(op kb.Op, left, right bool) bool {
 	//exhaustive:enforce
 	switch op {
+	case kb.True, kb.False:
+		return op == kb.True
 	case kb.Not:
 		return !left
 	case kb.And:
@@ -286,7 +298,9 @@ func Countermodel(b *kb.Base, literals []string) error {
 }
 
 func possibleValues(f kb.Formula, possible [][]bool) (values []bool) {
-	if f.Op == kb.Not {
+	if f.Op.IsConstant() {
+		return []bool{f.Op == kb.True}
+	} else if f.Op == kb.Not {
 		f.Right = f.Left
 	}
 	for _, left := range possible[f.Left] {

@@ -208,7 +208,13 @@ func (e expansion) reasonByCases() {
 		if !v.has(id) {
 			e.write(kb.RuleSplit, id, valuation{id: true}, valuation{id: false})
 		}
-		if f.Op == kb.Atom {
+		if f.Op.IsConstant() {
+			e.write(kb.RuleMake, id, valuation{id: f.Op == kb.True})
+			if v.gives(id, f.Op == kb.False) && goal != kb.None {
+				e.write(describe.Concluding(kb.RuleExC), goal, valuation{goal: true})
+			}
+		}
+		if f.Left == kb.None {
 			continue
 		}
 		left, right := f.Left, f.Right
@@ -243,6 +249,9 @@ func (e expansion) reasonByRules() {
 		}
 	}
 	for i, f := range formulas {
+		if f.Op == kb.True {
+			conclude(kb.RuleTrue, kb.ID(i))
+		}
 		if f.Op == kb.And && v[f.Left] && v[f.Right] {
 			conclude(kb.RuleAnd, kb.ID(i))
 		}

@@ -5,6 +5,7 @@ import (
 
 	"ken.example/ken/internal/logic/sat"
 	"ken.example/ken/internal/rules/kb"
+	"ken.example/ken/internal/support/meter"
 )
 
 // Countermodel looks for values of the atoms that make K true and the goal false. There are none
@@ -13,8 +14,14 @@ func Countermodel(ctx context.Context, b *kb.Base) (values map[kb.ID]bool, found
 	circuit := sat.New()
 	gates := make([]sat.Lit, len(b.Formulas))
 	var atoms []kb.ID
+	work := meter.New(ctx, meter.Options{Interval: pollEvery})
 	for id, f := range b.Formulas {
+		if !work.Spend(8) {
+			return nil, false, work.Err()
+		}
 		switch f.Op {
+		case kb.True, kb.False:
+			gates[id] = sat.True.Is(f.Op == kb.True)
 		case kb.Atom:
 			gates[id] = circuit.Input()
 			atoms = append(atoms, kb.ID(id))
@@ -31,6 +38,9 @@ func Countermodel(ctx context.Context, b *kb.Base) (values map[kb.ID]bool, found
 		}
 	}
 	for _, id := range b.Known {
+		if !work.Spend(64) {
+			return nil, false, work.Err()
+		}
 		circuit.Require(gates[id])
 	}
 	circuit.Require(gates[b.Goal].Not())

@@ -13,7 +13,7 @@ import (
 // (Davis, Logemann and Loveland, 1962). It backjumps over a split that a proof does not use, and reuses the
 // lemmas of earlier splits.
 //
-// A clash does not close a branch here, unless it is at a negation. Any other can be mended by
+// A clash does not close a branch here, unless it is at a negation or a constant. Any other can be mended by
 // forgetting a false formula and deriving it as true. No true formula turns false, so a branch ends:
 // at the goal, at ExContradictio or in a countermodel. Hence all that follows can be derived.
 type drafter struct {
@@ -24,6 +24,7 @@ type drafter struct {
 	held    []bool     // by literal
 	trail   []literal  // in the order written; some are no longer held
 	proved  [][]*lemma // by each literal that they need; only those made at a split
+	depth   int        // of the branch, and so of the stack
 }
 
 // draftStyle is the choices in which drafts differ, beside their random order.
@@ -44,6 +45,9 @@ func (c *calculus) draft(m *meter.Meter, seed uint64) *lemma {
 	}
 	style := draftStyles[seed%uint64(len(draftStyles))]
 	d.findSources(style.rederiveParts)
+	for _, mv := range c.constants {
+		d.write(mv.outcomes[0][0])
+	}
 	for _, i := range d.random.Perm(len(c.Known)) {
 		d.write(literalOf(c.Known[i], true))
 	}
@@ -53,13 +57,14 @@ func (c *calculus) draft(m *meter.Meter, seed uint64) *lemma {
 	return d.readLate(d.take(c.splits[c.Goal]))
 }
 
-// findSources finds K and, if asked, what comes of taking its formulas apart.
+// findSources finds K, the constants and, if asked, what comes of taking its formulas apart.
 func (d *drafter) findSources(apart bool) {
 	d.sources = make([]*move, len(d.held))
 	var found []literal
-	for _, id := range d.Known {
-		d.sources[literalOf(id, true)] = d.reads[id]
-		found = append(found, literalOf(id, true))
+	for _, mv := range slices.Concat(d.reads, d.constants) {
+		given := mv.outcomes[0][0]
+		d.sources[given] = mv
+		found = append(found, given)
 	}
 	for ; apart && len(found) > 0; found = found[1:] {
 		for _, mv := range d.needing[found[0]] {
@@ -104,10 +109,16 @@ func (d *drafter) prove(fresh int) *lemma {
 			}
 		}
 	}
-	if mv := d.next(); mv != nil {
-		return d.take(mv)
+	mv := d.next()
+	if mv == nil {
+		return nil
+	} else if d.depth == largestPlan {
+		d.meter.Stop(errTooLarge)
+		return nil
 	}
-	return nil
+	d.depth++
+	defer func() { d.depth-- }()
+	return d.take(mv)
 }
 
 // take proves the goal after each outcome of a move, or after one whose proof does not depend on it.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"ken.example/ken/internal/rules/kb"
+	"ken.example/ken/internal/support/meter"
 )
 
 // move is an instance of a rule, for particular values of its premises.
@@ -32,12 +33,13 @@ type calculus struct {
 	goal literal
 	// Recall leaves an elim fewer outcomes if an operand is held. So that regression can use this, moves has a
 	// copy of the elim for each such operand, with the operand among its needs.
-	moves    []*move
-	splits   []*move           // by formula
-	reads    []*move           // by formula, nil outside K
-	needing  [][]*move         // by literal
-	writing  [][]branch        // by a literal that the move does not need
-	siblings map[[2]kb.ID]bool // the pairs that one elim writes, the lesser first
+	moves     []*move
+	splits    []*move           // by formula
+	reads     []*move           // in the order of K
+	constants []*move           // those that make `true` and `false`
+	needing   [][]*move         // by literal
+	writing   [][]branch        // by a literal that the move does not need
+	siblings  map[[2]kb.ID]bool // the pairs that one elim writes, the lesser first
 }
 
 // branch is one outcome of a move.
@@ -46,26 +48,46 @@ type branch struct {
 	outcome int
 }
 
-func newCalculus(b *kb.Base) *calculus {
+// newCalculus returns nil if it is stopped.
+func newCalculus(work *meter.Meter, b *kb.Base) *calculus {
 	n := len(b.Formulas)
 	c := &calculus{
 		Base: b, goal: literalOf(b.Goal, true),
-		splits: make([]*move, n), reads: make([]*move, n),
+		splits:  make([]*move, n),
 		needing: make([][]*move, 2*n), writing: make([][]branch, 2*n),
 		siblings: map[[2]kb.ID]bool{},
 	}
+	for id, f := range b.Formulas {
+		if f.Op.IsConstant() {
+			c.addConstant(kb.ID(id), f.Op == kb.True)
+		}
+	}
 	for _, id := range b.Known {
-		c.reads[id] = c.add(kb.RuleRead, nil, nil, []kb.ID{id}, memory{literalOf(id, true)})
+		c.reads = append(c.reads, c.add(kb.RuleRead, nil, nil, []kb.ID{id}, memory{literalOf(id, true)}))
 	}
 	for id, f := range b.Formulas {
-		if f.Op != kb.Atom {
+		if !work.Spend(64) {
+			return nil
+		} else if f.Left != kb.None {
 			c.addConnective(kb.ID(id), f)
 		}
 	}
 	for id := range kb.ID(n) {
+		if !work.Spend(8) {
+			return nil
+		}
 		c.splits[id] = c.add(kb.RuleSplit, nil, nil, []kb.ID{id}, memory{literalOf(id, true)}, memory{literalOf(id, false)})
 	}
 	return c
+}
+
+// addConstant lets a constant be made from nothing. To hold it with the other value is a contradiction.
+func (c *calculus) addConstant(id kb.ID, value bool) {
+	self := []kb.ID{id}
+	c.constants = append(c.constants, c.add(kb.RuleMake, nil, nil, self, memory{literalOf(id, value)}))
+	if id != c.Goal { // or else the goal is held already, or Recall forbids it
+		c.add(kb.RuleExC, self, memory{literalOf(id, !value)}, []kb.ID{c.Goal}, memory{c.goal})
+	}
 }
 
 func (c *calculus) addConnective(id kb.ID, f kb.Formula) {

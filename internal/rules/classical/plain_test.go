@@ -16,7 +16,7 @@ func blank(b *kb.Base) alternative { return alternative(slices.Repeat([]byte{'-'
 var marks = map[bool]byte{true: 'T', false: 'F'}
 
 func truth(op kb.Op, l, r bool) bool {
-	return [...]bool{kb.Not: !l, kb.And: l && r, kb.Or: l || r, kb.Implies: !l || r, kb.Iff: l == r}[op]
+	return [...]bool{kb.True: true, kb.Not: !l, kb.And: l && r, kb.Or: l || r, kb.Implies: !l || r, kb.Iff: l == r}[op]
 }
 
 // plainSteps lists the steps from w, without overwrites, straight from the table of rules.
@@ -37,7 +37,13 @@ func plainSteps(b *kb.Base, w alternative) (steps []kb.Step) {
 		if w[i] == '-' {
 			add(kb.RuleSplit, nil, self, []bool{true}, []bool{false})
 		}
-		if f.Op == kb.Atom {
+		if f.Op.IsConstant() {
+			add(kb.RuleMake, nil, self, []bool{f.Op == kb.True})
+			if w[i] == marks[f.Op == kb.False] {
+				add(kb.RuleExC, self, []kb.ID{b.Goal}, []bool{true})
+			}
+		}
+		if f.Left == kb.None {
 			continue
 		}
 		if f.Op == kb.Not {
@@ -170,7 +176,7 @@ func refutes(b *kb.Base, atom func(kb.ID) bool) bool {
 		if f.Op == kb.Atom {
 			values[i] = atom(kb.ID(i))
 		} else {
-			values[i] = truth(f.Op, values[f.Left], f.Op != kb.Not && values[f.Right])
+			values[i] = truth(f.Op, f.Left != kb.None && values[f.Left], f.Right != kb.None && values[f.Right])
 		}
 	}
 	return !values[b.Goal] && !slices.ContainsFunc(b.Known, func(id kb.ID) bool { return !values[id] })
@@ -186,11 +192,16 @@ func follows(b *kb.Base, atoms int) bool {
 	return true
 }
 
-// randomBase grows formulas from the atoms. Those that are in no other are K, or the goal.
+// randomBase grows formulas from the atoms and, at times, the constants. Those that are in no other are K, or the goal.
 func randomBase(random *rand.Rand, atoms, formulas int) *kb.Base {
 	var table kb.Builder
 	for i := range atoms {
 		table.Atom(string(rune('A' + i)))
+	}
+	for _, value := range []bool{false, true} {
+		if len(table.Formulas) < formulas && random.IntN(4) == 0 {
+			table.Constant(value)
+		}
 	}
 	used := make([]bool, formulas)
 	operand := func() kb.ID {
@@ -209,6 +220,9 @@ func randomBase(random *rand.Rand, atoms, formulas int) *kb.Base {
 		}
 	}
 	b := &kb.Base{Formulas: table.Formulas, Goal: kb.ID(max(random.IntN(formulas), random.IntN(formulas))), Classical: true}
+	if falsum := slices.IndexFunc(b.Formulas, func(f kb.Formula) bool { return f.Op == kb.False }); falsum >= 0 && random.IntN(2) == 0 {
+		b.Goal = kb.ID(falsum)
+	}
 	for id := range kb.ID(formulas) {
 		if id != b.Goal && !used[id] || random.IntN(4*formulas) == 0 {
 			b.Known = append(b.Known, id)

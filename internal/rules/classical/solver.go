@@ -29,7 +29,7 @@ import (
 // pollEvery is in units of work, each of which takes some tens of nanoseconds.
 const pollEvery = 1 << 14
 
-const errTooLarge = limit.Reached("the best derivation has too many cases to write out")
+const errTooLarge = limit.Reached("the best derivation has too many steps to write out")
 
 const (
 	drafts      = 64
@@ -48,7 +48,8 @@ type Solver struct {
 	// Report, if set, is called now and then. An error from it stops the search.
 	Report func(states, queue int) error
 
-	calculus     *calculus
+	base         *kb.Base
+	calculus     *calculus // once a question has had the time to build it
 	meter        *meter.Meter
 	plans        []*plan
 	cellsAtLeast int
@@ -62,7 +63,7 @@ type question struct {
 
 // New returns a solver for a base whose goal follows.
 func New(b *kb.Base) *Solver {
-	return &Solver{calculus: newCalculus(b), cellsAtLeast: 1, atLeast: map[question]int{}}
+	return &Solver{base: b, cellsAtLeast: 1, atLeast: map[question]int{}}
 }
 
 // Derive finds the best derivation in the given cells or, if that is 0, in the fewest that work. If
@@ -117,12 +118,17 @@ func (s *Solver) Tradeoff(ctx context.Context) (kb.Curve, error) {
 }
 
 // unlimited returns a number of cells that is never a constraint: one for each formula.
-func (s *Solver) unlimited() int { return len(s.calculus.Formulas) }
+func (s *Solver) unlimited() int { return len(s.base.Formulas) }
 
 func (s *Solver) begin(ctx context.Context) {
 	s.meter = new(meter.New(ctx, meter.Options{Interval: pollEvery, PollFirst: true, Report: s.Report}))
 	if !s.meter.Spend(0) || len(s.plans) > 0 {
 		return
+	}
+	if s.calculus == nil {
+		if s.calculus = newCalculus(s.meter, s.base); s.calculus == nil {
+			return
+		}
 	}
 	first := s.calculus.draft(s.meter, 0)
 	if first == nil {

@@ -24,6 +24,8 @@ type Op uint8
 
 const (
 	Atom Op = iota
+	True    // and False are connectives with no operands
+	False
 	Not
 	And
 	Or
@@ -31,10 +33,15 @@ const (
 	Iff
 )
 
-// Apply returns the value of a connective on its operands. Not ignores the right one.
+// IsConstant reports whether op is True or False.
+func (op Op) IsConstant() bool { return op == True || op == False }
+
+// Apply returns the value of a connective on its operands, and ignores any that it does not have.
 func (op Op) Apply(left, right bool) bool {
 	//exhaustive:enforce
 	switch op {
+	case True, False:
+		return op == True
 	case Not:
 		return !left
 	case And:
@@ -84,6 +91,7 @@ const (
 	RuleRead = "read"
 	RuleAnd  = "and"
 	RuleMP   = "mp"
+	RuleTrue = "true" // concludes the empty conjunction
 )
 
 // Inference is a ground instance of a rule of the rule reasoner. Its premises are distinct.

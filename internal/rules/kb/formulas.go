@@ -1,6 +1,9 @@
 package kb
 
-import "strings"
+import (
+	"strconv"
+	"strings"
+)
 
 // Formulas is a table of formulas, indexed by ID. Operands come before the formulas that they are in.
 type Formulas []Formula
@@ -41,6 +44,14 @@ func (b *Builder) Atom(name string) ID {
 		b.atoms[name] = id
 	}
 	return id
+}
+
+// Constant returns the formula `true` or `false`, adding it if it is new.
+func (b *Builder) Constant(value bool) ID {
+	if value {
+		return b.Compound(True, None, None)
+	}
+	return b.Compound(False, None, None)
 }
 
 // Compound returns the formula with these operands, adding it if it is new.
@@ -84,6 +95,8 @@ func (fs Formulas) write(text *strings.Builder, id ID, loosest Op) {
 		text.WriteByte(')')
 	case f.Op == Atom:
 		text.WriteString(f.Name)
+	case f.Op.IsConstant():
+		text.WriteString(strconv.FormatBool(f.Op == True))
 	case f.Op == Not:
 		text.WriteByte('!')
 		fs.write(text, f.Left, Not)

@@ -33,6 +33,8 @@ func (b *Base) Inferences(ctx context.Context) ([]Inference, error) {
 	}
 	for i, f := range b.Formulas {
 		switch f.Op {
+		case True:
+			inferences = append(inferences, Inference{Rule: RuleTrue, Conclusion: ID(i)})
 		case And:
 			inferences = append(inferences, Inference{Rule: RuleAnd, Premises: premises(f.Left, f.Right), Conclusion: ID(i)})
 		case Implies:

@@ -193,6 +193,8 @@ func intern(b *kb.Builder, e syntax.Expr, values map[string]string) kb.ID {
 			}
 			return wordOf(arg)
 		})))
+	case syntax.Bool:
+		return b.Constant(e.Value)
 	case syntax.Not:
 		return b.Compound(kb.Not, intern(b, e.Body, values), kb.None)
 	case syntax.Chain:

@@ -80,13 +80,12 @@ func (r *rules) classicalMoves(list []Move, a Alternative) []Move {
 	}
 	for _, c := range a {
 		f := b.Formulas[c.Formula()]
-		if f.Op == kb.Atom {
-			continue
+		if f.Left != kb.None {
+			if mv := eliminating(a, c, f); mv.outcomes > 0 {
+				list = r.fit(list, a, mv)
+			}
 		}
-		if mv := eliminating(a, c, f); mv.outcomes > 0 {
-			list = r.fit(list, a, mv)
-		}
-		contradictory := f.Op == kb.Not && a.gives(f.Left, c.Value())
+		contradictory := f.Op == kb.Not && a.gives(f.Left, c.Value()) || f.Op.IsConstant() && c.Value() != (f.Op == kb.True)
 		if contradictory && b.Goal != kb.None && !a.gives(b.Goal, false) {
 			list = r.fit(list, a, inferring(kb.RuleExC, b.Goal))
 		}
@@ -94,7 +93,7 @@ func (r *rules) classicalMoves(list []Move, a Alternative) []Move {
 	for i, f := range b.Formulas {
 		left, hasLeft := a.lookUp(f.Left)
 		right, hasRight := a.lookUp(f.Right)
-		if !hasLeft || !hasRight && f.Op != kb.Not {
+		if f.Op == kb.Atom || !hasLeft && f.Left != kb.None || !hasRight && f.Right != kb.None {
 			continue
 		}
 		if value := f.Op.Apply(left, right); !a.gives(kb.ID(i), !value) {
