@@ -52,8 +52,10 @@ type Tradeoff struct {
 	Classical bool   `json:"classical,omitempty"`
 	// Complete says that the curve is exact, and runs from the least memory that works to the least that
 	// gives the shortest derivation of all. It is empty if the goal does not follow.
-	Complete bool    `json:"complete"`
-	Curve    []Point `json:"curve"`
+	Complete bool `json:"complete"`
+	// All says that a complete curve goes on from there, for as long as more memory saves overwrites.
+	All   bool    `json:"all,omitempty"`
+	Curve []Point `json:"curve"`
 	// CellsAtLeast and StepsAtLeast are proved of any derivation.
 	CellsAtLeast int      `json:"cells_at_least,omitempty"`
 	StepsAtLeast int      `json:"steps_at_least,omitempty"`

@@ -68,10 +68,11 @@ func (a *app) deriveCommand() *cobra.Command {
 
 func (a *app) tradeoffCommand() *cobra.Command {
 	var flags baseFlags
+	var all bool
 	command := &cobra.Command{
 		Use:     "tradeoff FILE",
 		Short:   "Give the shortest derivation's length for each size of memory",
-		Example: "  ken tradeoff business-rules.kb --csv curve.csv",
+		Example: "  ken tradeoff business-rules.kb --all --csv curve.csv",
 		Args:    takes(1, 1),
 		RunE: a.question(func(ctx context.Context, args []string, limits ken.Limits) (result.Result, error) {
 			base, err := flags.load(args[0])
@@ -79,11 +80,12 @@ func (a *app) tradeoffCommand() *cobra.Command {
 				return nil, err
 			}
 			a.input = base
-			return base.Tradeoff(ctx, ken.TradeoffOptions{Limits: limits, Goal: flags.goal})
+			return base.Tradeoff(ctx, ken.TradeoffOptions{Limits: limits, Goal: flags.goal, All: all})
 		}),
 	}
 	flags.define(command)
 	a.htmlFlag(command)
+	command.Flags().BoolVar(&all, "all", false, "go on past the shortest derivation, until more memory saves no overwrite")
 	a.outputFlag(command, "csv", "write the curve to this `file`", func(w io.Writer, r result.Result) error {
 		return ken.WriteCSV(w, r.(*result.Tradeoff))
 	})

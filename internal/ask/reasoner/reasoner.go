@@ -46,6 +46,7 @@ func New(file string, b *kb.Base, limits limit.Limits) (*Reasoner, error) {
 type search struct {
 	derive   func(ctx context.Context, cells int, m kb.Measure) (kb.Answer, error)
 	tradeoff func(ctx context.Context) (kb.Curve, error)
+	found    func(cells int) kb.Derivation // of the classical reasoner: the best so far, with no further search
 }
 
 // prepare returns the search or, if the goal does not follow at all, why not.
@@ -64,7 +65,7 @@ func (r *Reasoner) prepare(ctx context.Context) (*search, *result.Missing, error
 		}
 		solver := classical.New(r.Base)
 		solver.Report = report
-		return &search{derive: solver.Derive, tradeoff: solver.Tradeoff}, nil, nil
+		return &search{derive: solver.Derive, tradeoff: solver.Tradeoff, found: solver.Found}, nil, nil
 	}
 	inferences, err := r.Inferences(ctx)
 	if err != nil {
@@ -150,9 +151,10 @@ func heaviest(d kb.Derivation, stepWeight int) (weight int) {
 	return weight
 }
 
-// Tradeoff finds the shortest derivation for each size of memory.
-func (r *Reasoner) Tradeoff(ctx context.Context) (*result.Tradeoff, error) {
-	out := &result.Tradeoff{Header: result.NewHeader("tradeoff", r.file), Goal: r.Text(r.Goal), Classical: r.Classical, Curve: []result.Point{}}
+// Tradeoff finds the shortest derivation for each size of memory. With all, the curve goes on while more memory
+// saves overwrites.
+func (r *Reasoner) Tradeoff(ctx context.Context, all bool) (*result.Tradeoff, error) {
+	out := &result.Tradeoff{Header: result.NewHeader("tradeoff", r.file), Goal: r.Text(r.Goal), Classical: r.Classical, All: all, Curve: []result.Point{}}
 	s, missing, err := r.prepare(ctx)
 	if missing != nil {
 		out.Complete, out.Reason, out.Missing = true, notEntailed, missing
@@ -178,6 +180,9 @@ func (r *Reasoner) Tradeoff(ctx context.Context) (*result.Tradeoff, error) {
 		out.Curve = append(out.Curve, result.Point{
 			Cells: p.Cells, Steps: steps, WithOverwrites: heaviest(p.Derivation, 1), Optimal: steps <= p.AtLeast, AtLeast: p.AtLeast,
 		})
+	}
+	if all && out.Complete && len(out.Curve) > 0 {
+		return out, r.spareCells(ctx, s, out)
 	}
 	return out, nil
 }

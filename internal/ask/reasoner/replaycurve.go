@@ -1,6 +1,7 @@
 package reasoner
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -24,7 +25,7 @@ func (r *Reasoner) ReplayTradeoff(ctx context.Context, out *replay.Report, saved
 	}
 	var again *result.Tradeoff
 	fault := replay.Search(ctx, saved.Complete, func(ctx context.Context) (err error) {
-		if again, err = r.Tradeoff(ctx); err != nil {
+		if again, err = r.Tradeoff(ctx, saved.All); err != nil {
 			return err
 		}
 		return judgeCurve(saved, again)
@@ -34,9 +35,8 @@ func (r *Reasoner) ReplayTradeoff(ctx context.Context, out *replay.Report, saved
 	}
 	for i, p := range saved.Curve {
 		// Two shortest derivations may overwrite differently, so another count refutes nothing.
-		isConfirmed := slices.ContainsFunc(again.Curve, func(q result.Point) bool {
-			return q.Cells == p.Cells && q.Steps == p.Steps && q.WithOverwrites == p.WithOverwrites
-		})
+		j, found := pointAt(again, p.Cells)
+		isConfirmed := found && again.Curve[j].Steps == p.Steps && again.Curve[j].WithOverwrites == p.WithOverwrites
 		out.Skip("the steps with overwrites", stated.Curve[i].WithOverwrites != nil && !isConfirmed)
 	}
 }
@@ -66,6 +66,11 @@ func judgeCurve(saved, again *result.Tradeoff) error {
 	return replay.Worst(faults...)
 }
 
+// pointAt returns the index of the first point with at least so many cells, and whether it has just that many.
+func pointAt(t *result.Tradeoff, cells int) (int, bool) {
+	return slices.BinarySearchFunc(t.Curve, cells, func(p result.Point, cells int) int { return cmp.Compare(p.Cells, cells) })
+}
+
 const anyMemory = 1<<31 - 1
 
 // fewestSteps returns what a curve proves of the shortest derivation in so many cells.
@@ -74,7 +79,8 @@ func fewestSteps(t *result.Tradeoff, cells int) replay.Range {
 	if cells != anyMemory {
 		found.Of = "the least length in " + plural.Count(cells, "cell")
 	}
-	for _, p := range t.Curve {
+	i, _ := pointAt(t, cells)
+	for _, p := range t.Curve[max(i-1, 0):min(i+1, len(t.Curve))] { // the nearest on each side say most
 		if p.Cells <= cells {
 			found.Most = min(found.Most, int64(p.Steps))
 		}

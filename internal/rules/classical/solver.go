@@ -117,6 +117,12 @@ func (s *Solver) Tradeoff(ctx context.Context) (kb.Curve, error) {
 	return curve, s.meter.Err()
 }
 
+// Found returns the shallowest derivation so far that fits in the given cells, with only the overwrites that it
+// needs there, or nil.
+func (s *Solver) Found(cells int) kb.Derivation {
+	return s.answer(question{cells: cells, measure: kb.Steps}).Derivation
+}
+
 // unlimited returns a number of cells that is never a constraint: one for each formula.
 func (s *Solver) unlimited() int { return len(s.base.Formulas) }
 

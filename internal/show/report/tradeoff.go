@@ -4,6 +4,7 @@ import (
 	"encoding/csv"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -11,7 +12,11 @@ import (
 	"ken.example/ken/result"
 )
 
-const chartWidth = 40
+const (
+	chartWidth = 40
+	// mostSpareRows are shown past the shortest derivation, where only the overwrites change.
+	mostSpareRows = 40
+)
 
 func (p *page) tradeoff(t *result.Tradeoff) {
 	if t.Complete && len(t.Curve) == 0 {
@@ -30,10 +35,20 @@ func (p *page) tradeoff(t *result.Tradeoff) {
 		}
 		return
 	}
-	least, shortest := t.Curve[0], t.Curve[len(t.Curve)-1]
+	least, shortest, last := t.Curve[0], t.Curve[firstShortest(t)], t.Curve[len(t.Curve)-1]
 	p.line("the least memory is %s", plural.Count(least.Cells, "cell"))
 	p.line("the shortest derivation has %s and needs %s; more memory only saves overwrites",
 		plural.Count(shortest.Steps, "step"), plural.Count(shortest.Cells, "cell"))
+	if t.All && last.WithOverwrites == last.Steps {
+		p.line("with %s nothing is overwritten", plural.Count(last.Cells, "cell"))
+	} else if t.All {
+		p.line("more than %s save no overwrite: this tree has to forget a value in any memory", plural.Count(last.Cells, "cell"))
+	}
+}
+
+// firstShortest returns the index of the first point that has as few steps as the last.
+func firstShortest(t *result.Tradeoff) int {
+	return slices.IndexFunc(t.Curve, func(p result.Point) bool { return p.Steps == t.Curve[len(t.Curve)-1].Steps })
 }
 
 func (p *page) curve(t *result.Tradeoff) {
@@ -43,7 +58,15 @@ func (p *page) curve(t *result.Tradeoff) {
 	}
 	p.line("deriving %s", p.paint(bold, t.Goal))
 	p.line("cells    steps  with overwrites  %s", p.paint(dim, "█ steps  ░ overwrites"))
-	for _, point := range t.Curve {
+	shortest, last := firstShortest(t), len(t.Curve)-1
+	stride := 1
+	for last-shortest > stride*mostSpareRows {
+		stride = nextRound(stride)
+	}
+	for i, point := range t.Curve {
+		if shortest < i && i < last && point.Cells%stride != 0 {
+			continue
+		}
 		solid := max(1, point.Steps*chartWidth/longest)
 		bar := strings.Repeat("█", solid) + strings.Repeat("░", max(0, point.WithOverwrites*chartWidth/longest-solid))
 		steps := strconv.Itoa(point.Steps)
@@ -52,6 +75,17 @@ func (p *page) curve(t *result.Tradeoff) {
 		}
 		p.line("%5d  %7s  %15d  %s", point.Cells, steps, point.WithOverwrites, bar)
 	}
+	if stride > 1 {
+		p.line("%s", p.paint(dim, fmt.Sprintf("past %s, one row in %d is shown; the CSV and the JSON have all", plural.Count(t.Curve[shortest].Cells, "cell"), stride)))
+	}
+}
+
+// nextRound returns what follows n in 1, 2, 5, 10, 20, 50, …
+func nextRound(n int) int {
+	if strconv.Itoa(n)[0] == '2' {
+		return n / 2 * 5
+	}
+	return 2 * n
 }
 
 // CSV writes a curve, one row for each size of memory.

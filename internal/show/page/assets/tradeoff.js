@@ -5,10 +5,18 @@ function ticks(most, wanted) {
   return range(0, Math.ceil(most / step) + 1).map(i => i * step);
 }
 
+const firstShortest = t => t.curve.findIndex(p => p.steps === t.curve.at(-1).steps);
+
+// thinned keeps a few dozen of the points past the shortest derivation, where only the overwrites change.
+function thinned(t) {
+  const shortest = firstShortest(t), last = t.curve.length - 1, stride = last > shortest ? ticks(last - shortest, 40)[1] : 1;
+  return t.curve.filter((p, i) => i <= shortest || i === last || p.cells % stride === 0);
+}
+
 // extended goes on past the last point of an exact curve, where each further cell only saves an overwrite.
 function extended(t) {
   const last = t.curve.at(-1);
-  if (!t.complete || t.classical) return t.curve;
+  if (!t.complete || t.classical || t.all) return thinned(t);
   const end = last.steps <= 40 ? last.steps + 1 : last.cells + 4;
   return [...t.curve, ...range(last.cells + 1, end + 1).map(cells =>
     ({...last, cells, with_overwrites: last.steps + Math.max(0, last.steps - cells)}))];
@@ -49,12 +57,13 @@ function tradeoffPage(t) {
   if (t.curve.length === 0) {
     return card(t.complete ? head("false", "no derivation") : head("unknown", "unknown"), el("p", sentence(t.reason)), missingView(t.not_entailed));
   }
-  const [least, shortest] = [t.curve[0], t.curve.at(-1)];
+  const [least, shortest] = [t.curve[0], t.curve[firstShortest(t)]], shown = thinned(t);
   const row = p => el("tr", el("td", digits(p.cells)),
     el("td", p.optimal ? digits(p.steps) : `${digits(p.at_least)} to ${digits(p.steps)}`), el("td", digits(p.with_overwrites)));
   return card(t.complete ? head("true", "exact") : head("unknown", "incomplete"),
     t.complete ? el("p", `The least memory is ${counted(least.cells, "cell")}. The shortest derivation has ${counted(shortest.steps, "step")}, and needs ${counted(shortest.cells, "cell")}.`) :
       warning(`${t.reason}. Hollow points are the best found, and not proved shortest.`),
     chart(t), el("p.soft", "No derivation exists in the shaded range."),
-    el("div.scroll", el("table.numbers", el("thead", el("tr", ["cells", "steps", "with overwrites"].map(name => el("th", name)))), el("tbody", t.curve.map(row)))));
+    el("div.scroll", el("table.numbers", el("thead", el("tr", ["cells", "steps", "with overwrites"].map(name => el("th", name)))), el("tbody", shown.map(row)))),
+    shown.length < t.curve.length && el("p.soft", `${digits(shown.length)} of ${digits(t.curve.length)} rows are shown. The CSV and the JSON have all.`));
 }
