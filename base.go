@@ -7,13 +7,12 @@ import (
 	"ken.example/ken/internal/ask/reasoner"
 	"ken.example/ken/internal/rules/datalog"
 	"ken.example/ken/internal/rules/kb"
-	"ken.example/ken/internal/rules/kbfile"
 	"ken.example/ken/internal/support/limit"
 	"ken.example/ken/internal/support/source"
 	"ken.example/ken/result"
 )
 
-// Base is the knowledge base of a memory-bounded reasoner, from a .kb file or from Datalog. What is
+// Base is the knowledge base of a memory-bounded reasoner, in any of its languages. What is
 // ground depends on the goal, so faults in it are reported by the questions. It is safe for
 // concurrent use.
 type Base struct {
@@ -28,8 +27,8 @@ type Base struct {
 	factFiles []string
 }
 
-// LoadBase reads a .kb file, or a Datalog program if the name ends in .dl.
-func LoadBase(path string) (*Base, error) { return newBase(readKind(path, BaseKind, DatalogKind)) }
+// LoadBase reads a .kb file or, if KindOf says so, a Datalog program, a TPTP problem or a DIMACS formula.
+func LoadBase(path string) (*Base, error) { return newBase(readKind(path, baseKinds...)) }
 
 // ParseBase is LoadBase for a text.
 func ParseBase(name string, text []byte) (*Base, error) { return newBase(source.Decode(name, text)) }
@@ -54,8 +53,7 @@ func (b *Base) ground(ctx context.Context, goal string, formulas []string) (*kb.
 		base, err = datalog.Base(ctx, b.file, goal, programFiles{base: b})
 		err = blameKind(err, b.file, DatalogKind)
 	} else {
-		base, err = kbfile.Read(ctx, b.file, goal, formulas)
-		err = blameKind(err, b.file, BaseKind)
+		base, err = b.readGround(ctx, goal, formulas)
 	}
 	return base, limit.Cause(ctx, err)
 }
@@ -102,6 +100,8 @@ type TradeoffOptions struct {
 	Limits
 	// Goal replaces the file's.
 	Goal string
+	// All has the curve go on past the shortest derivation, for as long as more memory saves overwrites.
+	All bool
 }
 
 // Tradeoff finds the length of the shortest derivation for each size of memory that matters.
@@ -114,5 +114,5 @@ func (b *Base) Tradeoff(ctx context.Context, options TradeoffOptions) (*result.T
 	} else if err != nil {
 		return nil, err
 	}
-	return r.Tradeoff(ctx)
+	return r.Tradeoff(ctx, options.All)
 }

@@ -18,7 +18,7 @@ func Format(name string, text []byte) ([]byte, error) {
 	switch named := KindOf(name); named {
 	case BaseKind:
 		kind, parse = BaseKind, syntax.ParseBase
-	case DatalogKind, PDDLKind, SavedKind:
+	case DatalogKind, TPTPKind, DIMACSKind, PDDLKind, SavedKind:
 		return nil, file.Errorf("is %s, and only .ken and .kb files can be formatted", named).Alone()
 	}
 	formatted, err := format.Source(file, parse)

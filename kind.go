@@ -19,39 +19,56 @@ const (
 	TheoryKind  Kind = "an action theory"
 	BaseKind    Kind = "a knowledge base"
 	DatalogKind Kind = "a Datalog program"
+	TPTPKind    Kind = "a TPTP problem"
+	DIMACSKind  Kind = "a DIMACS formula"
 	PDDLKind    Kind = "a PDDL file"
 	SavedKind   Kind = "saved evidence"
 )
 
+var baseKinds = []Kind{BaseKind, DatalogKind, TPTPKind, DIMACSKind}
+
+// IsBase reports whether LoadBase reads the language.
+func (k Kind) IsBase() bool { return slices.Contains(baseKinds, k) }
+
 // language is what messages need to know of a Kind.
 type language struct {
-	kind      Kind
-	extension string
-	use       string
+	kind       Kind
+	extensions []string // the usual one first
+	use        string
 	// mark is typical of the language. It only ever explains why a file was refused.
 	mark *regexp.Regexp
 }
 
+const baseUse = "it goes with derive, tradeoff, and check or graph with a number of cells"
+
 // languages has the surest marks first.
 var languages = []language{
 	{
-		kind: SavedKind, extension: ".json", use: "it is the last argument of replay",
+		kind: SavedKind, extensions: []string{".json", ".plan"}, use: "it is the last argument of replay",
 		mark: regexp.MustCompile(`^\s*\{\s*"`),
 	},
 	{
-		kind: PDDLKind, extension: ".pddl", use: "give a domain and then a problem, each in a file of its own, to plan, check, run or convert",
+		kind: PDDLKind, extensions: []string{".pddl"}, use: "give a domain and then a problem, each in a file of its own, to plan, check, run or convert",
 		mark: regexp.MustCompile(`(?im)^\s*\(\s*define\s*\(`),
 	},
 	{
-		kind: DatalogKind, extension: ".dl", use: "it goes with derive and tradeoff",
+		kind: DIMACSKind, extensions: []string{".cnf", ".dimacs"}, use: baseUse,
+		mark: regexp.MustCompile(`(?m)^\s*p\s+cnf\s+\d`),
+	},
+	{
+		kind: TPTPKind, extensions: []string{".p", ".tptp", ".ax"}, use: baseUse,
+		mark: regexp.MustCompile(`(?m)^\s*((fof|cnf|tff|thf)\s*\([^,()]+,\s*[a-z_]+\s*,|include\s*\(\s*')`),
+	},
+	{
+		kind: DatalogKind, extensions: []string{".dl"}, use: baseUse,
 		mark: regexp.MustCompile(`(?m)^\s*\.decl\s`),
 	},
 	{
-		kind: TheoryKind, extension: ".ken", use: "it goes with check, graph, bounds, plan, progress and run",
+		kind: TheoryKind, extensions: []string{".ken"}, use: "it goes with check, graph, bounds, plan, progress and run",
 		mark: regexp.MustCompile(`(?m)^\s*((fluent|rigid) +\pL|action .*\{|sort .*= *\{)`),
 	},
 	{
-		kind: BaseKind, extension: ".kb", use: "it goes with derive, tradeoff, and check or graph with a number of cells",
+		kind: BaseKind, extensions: []string{".kb"}, use: baseUse,
 		mark: regexp.MustCompile(`(?m)^(reasoner +\pL|(forall .*\. *)?\pL[\pL\w]*(\(.*\))? *(->|&|\|))`),
 	},
 }
@@ -59,10 +76,7 @@ var languages = []language{
 // KindOf tells a file's language by its extension, in any letter case.
 func KindOf(path string) Kind {
 	extension := strings.ToLower(filepath.Ext(path))
-	if extension == ".plan" {
-		return SavedKind
-	}
-	return findLanguage(func(l language) bool { return l.extension == extension }).kind
+	return findLanguage(func(l language) bool { return slices.Contains(l.extensions, extension) }).kind
 }
 
 // findLanguage returns one of UnknownKind if none matches.
@@ -111,7 +125,7 @@ func blameKind(err error, file *source.File, readAs Kind) error {
 	return file.Errorf("looks like %s, but was read as %s", guess.kind, readAs).WithHint(guess.renaming() + "; " + guess.use).Alone()
 }
 
-func (l language) renaming() string { return "its name should end in " + l.extension }
+func (l language) renaming() string { return "its name should end in " + l.extensions[0] }
 
 func refuseEmpty(file *source.File, kind Kind) error {
 	if strings.TrimSpace(file.Text) != "" {

@@ -22,7 +22,7 @@ type agent interface {
 func (a *app) loadAgent(ctx context.Context, limits ken.Limits, paths []string, cells int) (agent, error) {
 	if len(paths) > 1 && cells != 0 {
 		return nil, ken.InputErrors{{Message: "only the reasoner of a .kb file has cells", Hint: "leave out --cells"}}
-	} else if len(paths) > 1 || cells == 0 && ken.KindOf(paths[0]) != ken.BaseKind {
+	} else if len(paths) > 1 || cells == 0 && !ken.KindOf(paths[0]).IsBase() {
 		return a.loadModel(ctx, limits, paths)
 	}
 	if err := a.theoryFlags.refuse(); err != nil {

@@ -41,7 +41,7 @@ type subject interface {
 }
 
 func (a *app) loadSubject(ctx context.Context, paths []string, flags *baseFlags) (subject, error) {
-	if kind := ken.KindOf(paths[0]); len(paths) == 1 && (kind == ken.BaseKind || kind == ken.DatalogKind) {
+	if len(paths) == 1 && ken.KindOf(paths[0]).IsBase() {
 		if err := a.theoryFlags.refuse(); err != nil {
 			return nil, err
 		}

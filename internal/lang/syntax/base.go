@@ -31,21 +31,23 @@ func ParseBase(file *source.File, errs *source.Collector) *File {
 	return tree
 }
 
-// ParseBaseFormula reads a ground formula of a knowledge base.
-func ParseBaseFormula(file *source.File, errs *source.Collector) Expr {
-	p := baseFragmentParser(file, errs)
+// ParseBaseFormula reads a ground formula of a knowledge base. If atoms is nil, they are those of a .kb file.
+func ParseBaseFormula(file *source.File, atoms AtomReader, errs *source.Collector) Expr {
+	p := baseFragmentParser(file, atoms, errs)
 	return p.whole(p.proposition())
 }
 
-// ParseBaseProperty reads a temporal formula about a reasoner.
-func ParseBaseProperty(file *source.File, errs *source.Collector) Expr {
-	p := baseFragmentParser(file, errs)
+// ParseBaseProperty reads a temporal formula about a reasoner, with atoms as in ParseBaseFormula.
+func ParseBaseProperty(file *source.File, atoms AtomReader, errs *source.Collector) Expr {
+	p := baseFragmentParser(file, atoms, errs)
 	return p.whole(p.temporal())
 }
 
 // baseFragmentParser starts as if inside a bracket, where the ends of lines mean nothing.
-func baseFragmentParser(file *source.File, errs *source.Collector) *parser {
-	return startParser(file, errs, lexer{text: file.Text, base: true, open: 1})
+func baseFragmentParser(file *source.File, atoms AtomReader, errs *source.Collector) *parser {
+	p := startParser(file, errs, lexer{text: file.Text, base: true, open: 1, foreign: map[int]token{}})
+	p.atoms = atoms
+	return p
 }
 
 func (p *parser) item() Declaration {
@@ -157,6 +159,8 @@ func (p *parser) proposition() Expr { return p.connectives(p.propositionOperand)
 
 func (p *parser) propositionOperand() Expr {
 	switch {
+	case p.atForeignAtom():
+		return p.foreignAtom()
 	case p.token.startsLine && p.previous.kind.joins() && p.atItemWord() && p.peek().kind == tName:
 		p.expected("a formula").WithHint("the line before ends in an operator")
 	case p.atWord():

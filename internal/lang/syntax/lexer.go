@@ -18,6 +18,8 @@ type lexer struct {
 	base     bool // whether the text is of a knowledge base
 	open     int  // brackets, in a knowledge base
 	complete bool // whether the last token could be the last of an item
+
+	foreign map[int]token // by offset: the atoms that an AtomReader has read, as it spells them
 }
 
 func (l *lexer) next() token {
@@ -59,6 +61,10 @@ func (l *lexer) skipToToken() bool {
 }
 
 func (l *lexer) cut(startsLine bool) token {
+	if t, isForeign := l.foreign[l.offset]; isForeign {
+		l.offset = t.end
+		return t
+	}
 	t := token{start: l.offset, startsLine: startsLine}
 	t.kind = l.scan()
 	t.end = l.offset
@@ -200,10 +206,9 @@ func inWord(r rune) bool {
 // invisible reports whether r is a joiner, a mark of direction or the like.
 func invisible(r rune) bool { return r >= utf8.RuneSelf && unicode.Is(unicode.Cf, r) }
 
-// tidy respells a stretch of text on one line, without comments and with single spaces.
-func tidy(text string) string {
+// tidy respells the rest of the text on one line, without comments and with single spaces.
+func (l *lexer) tidy() string {
 	var b strings.Builder
-	l := lexer{text: text}
 	var previous token
 	for t := l.next(); t.kind != tEnd; previous, t = t, l.next() {
 		tight := previous.kind == tLParen || previous.kind == tLBrace ||

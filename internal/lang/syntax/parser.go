@@ -37,6 +37,7 @@ type parser struct {
 	numbered    bool                       // whether #1 and strings are terms
 	inCondition bool                       // whether holds and possible may stand in a formula
 	relations   func() map[string]declared // of a theory's file
+	atoms       AtomReader                 // if the atoms are those of another language
 }
 
 func newParser(file *source.File, errs *source.Collector) *parser {
@@ -90,10 +91,13 @@ func (p *parser) bad() Bad { return Bad{Span: p.since(p.pos())} }
 
 // textFrom returns what has been read since start, tidied.
 func (p *parser) textFrom(start source.Pos) string {
-	return tidy(p.file.Text[start.Offset:p.since(start).End])
+	return p.textOf(p.since(start))
 }
 
-func (p *parser) textOf(n Node) string { return tidy(p.file.Text[n.Extent().Offset:n.Extent().End]) }
+func (p *parser) textOf(n Node) string {
+	l := lexer{text: p.file.Text[:n.Extent().End], offset: n.Extent().Offset, foreign: p.lexer.foreign}
+	return l.tidy()
+}
 
 func (p *parser) at(k kind) bool { return !p.failed && p.token.kind == k }
 

@@ -1,9 +1,15 @@
 package kb
 
 import (
+	"slices"
 	"strconv"
 	"strings"
+
+	"ken.example/ken/internal/support/seq"
 )
+
+// MaxDepth limits the height of a formula's tree, in which each link of a chain is a level.
+const MaxDepth = 10_000
 
 // Formulas is a table of formulas, indexed by ID. Operands come before the formulas that they are in.
 type Formulas []Formula
@@ -66,6 +72,28 @@ func (b *Builder) Compound(op Op, left, right ID) ID {
 		b.compounds[key] = id
 	}
 	return id
+}
+
+// Import adds some formulas of another table, with their subformulas, and returns their IDs here.
+func (b *Builder) Import(from Formulas, roots ...ID) []ID {
+	wanted := make([]bool, len(from)+1) // by ID plus one, which gives None a place
+	for _, id := range roots {
+		wanted[id+1] = true
+	}
+	for id, f := range slices.Backward(from) {
+		if wanted[id+1] {
+			wanted[f.Left+1], wanted[f.Right+1] = true, true
+		}
+	}
+	here := slices.Repeat([]ID{None}, len(wanted))
+	for id, f := range from {
+		if wanted[id+1] && f.Op == Atom {
+			here[id+1] = b.Atom(f.Name)
+		} else if wanted[id+1] {
+			here[id+1] = b.Compound(f.Op, here[f.Left+1], here[f.Right+1])
+		}
+	}
+	return seq.Map(roots, func(id ID) ID { return here[id+1] })
 }
 
 func (b *Builder) add(f Formula) ID {

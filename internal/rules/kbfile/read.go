@@ -3,7 +3,8 @@
 //
 // It checks the items of the syntax tree and interns their formulas (read.go). A forall is instantiated over all
 // constants (forall.go) or, in a large base of Horn clauses, only as far as the goal needs (demand.go). Properties
-// come last, since their atoms refer to the finished Ω (property.go).
+// come last, since their atoms refer to the finished Ω (property.go). A base in another language takes goals
+// and properties in the same syntax, around atoms of its own (foreign.go).
 package kbfile
 
 import (
@@ -17,15 +18,13 @@ import (
 	"ken.example/ken/internal/support/source"
 )
 
-// maxFormulaDepth limits the height of a formula's tree, in which each link of a chain is a level.
-const maxFormulaDepth = 10_000
-
 // reader reads one knowledge base.
 type reader struct {
 	errs    source.Collector
 	base    kb.Base
 	omega   kb.Builder
 	isKnown []bool
+	atoms   syntax.AtomReader // of the goal and the formulas, if the base is in another language
 }
 
 // items are those of a file, by kind.
@@ -65,6 +64,11 @@ func Read(ctx context.Context, file *source.File, goal string, formulas []string
 			return nil, err
 		}
 	}
+	return r.finish(tree)
+}
+
+// finish closes Ω, and reads the properties.
+func (r *reader) finish(tree *items) (*kb.Base, error) {
 	r.base.Formulas = slices.Clip(r.omega.Formulas)
 	r.properties(tree.Properties)
 	if err := r.errs.Err(); err != nil {
@@ -83,21 +87,30 @@ func (r *reader) addFragments(tree *items, goal string, formulas []string) error
 		}
 	}
 	if goal != "" {
-		file, err := source.Decode("goal", []byte(goal))
+		file, err := r.fragment("goal", goal)
 		if err != nil {
 			return err
 		}
-		tree.Goals = []*syntax.Goal{{Body: syntax.ParseBaseFormula(file, &r.errs)}}
+		tree.Goals = []*syntax.Goal{{Body: syntax.ParseBaseFormula(file, r.atoms, &r.errs)}}
 		tree.Goals[0].File = file
 	}
 	for _, text := range formulas {
-		file, err := source.Decode("formula", []byte(text))
+		file, err := r.fragment("formula", text)
 		if err != nil {
 			return err
 		}
-		tree.Properties = append(tree.Properties, &syntax.Property{Name: syntax.Name{Text: text}, Body: syntax.ParseBaseProperty(file, &r.errs)})
+		tree.Properties = append(tree.Properties, &syntax.Property{Name: syntax.Name{Text: text}, Body: syntax.ParseBaseProperty(file, r.atoms, &r.errs)})
 	}
 	return nil
+}
+
+// fragment leaves the characters of another language's atoms as they were typed, since they may be data.
+func (r *reader) fragment(name, text string) (*source.File, error) {
+	file, err := source.Decode(name, []byte(text))
+	if err == nil && r.atoms != nil {
+		file = file.Exact()
+	}
+	return file, err
 }
 
 func (r *reader) reasoner(decls []*syntax.Reasoner) {
@@ -149,8 +162,8 @@ func (r *reader) know(id kb.ID) {
 }
 
 func (r *reader) checkDepth(pos source.Pos, e syntax.Expr) bool {
-	if depth(e) > maxFormulaDepth {
-		r.errs.Errorf(pos, "this formula is more than %d connectives deep", maxFormulaDepth).WithHint("name some of its parts with atoms")
+	if depth(e) > kb.MaxDepth {
+		r.errs.Errorf(pos, "this formula is more than %d connectives deep", kb.MaxDepth).WithHint("name some of its parts with atoms")
 		return false
 	}
 	return true

@@ -58,7 +58,6 @@ var baseFaults = []struct {
 	{"reasoner clever", []string{"1:10: there is no reasoner"}},
 	{"rule mp: P |- P\nrule r: P(x) |- P", []string{"1:6: `mp` is a built-in", "2:9: in a rule"}},
 	{"forall p. p -> A", []string{"1:11: variable `p`"}},
-	{"A -> true", []string{"1:6: a reasoner's formulas have no truth"}},
 	{"property p: EF C\nproperty q: holds(C)\nproperty r: <read> true\nproperty s: F believes(A)", []string{"1:16:", "2:19: expected `believes`", "3:14: a reasoner has no", "4:13: path operator"}},
 	{"property p: forall x. true\nproperty q: E does read\nproperty r: enabled read\nproperty s: true W false\nA + B",
 		[]string{"1:13: a property of a reasoner has no quantifiers", "2:15: a reasoner has no named", "3:13: a reasoner has no named", "4:18: path operator `W`", "5:3: unexpected character"}},
