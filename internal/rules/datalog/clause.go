@@ -1,27 +1,17 @@
 package datalog
 
 import (
-	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
-	"ken.example/ken/internal/rules/ruleset"
+	"ken.example/ken/internal/support/seq"
 	"ken.example/ken/internal/support/source"
 )
-
-// maxDisjuncts limits the rules that the `;` of one clause may stand for.
-const maxDisjuncts = 1000
 
 // clause is a fact or a rule, with one head and no disjunction.
 type clause struct {
 	head atom
-	conjunction
-}
-
-type conjunction struct {
-	atoms       []atom
-	comparisons []comparison
+	body conjunction
 }
 
 type atom struct {
@@ -29,192 +19,156 @@ type atom struct {
 	args []term
 }
 
-type comparison struct {
-	word
-	left, right term
+// replace applies a function to each variable.
+func (a atom) replace(variable func(term) term) atom {
+	a.args = seq.Map(a.args, func(t term) term { return t.replace(variable) })
+	return a
 }
-
-// term is a constant, unless it names a variable.
-type term struct {
-	pos      source.Pos
-	variable string
-	sort     sort
-	ruleset.Constant
-}
-
-var (
-	comparators = []string{"=", "!=", "<", "<=", ">", ">="}
-	operators   = []string{
-		"+", "-", "*", "/", "%", "^", "&", "|", "band", "bor", "bxor", "bshl", "bshr", "bshru", "land", "lor", "lxor",
-	}
-	aggregates = []string{"count", "sum", "min", "max", "mean"}
-)
 
 func (p *parser) clause(t *tree) {
 	start := p.token
-	heads, bodies := list(p, ",", p.atom), []conjunction{{}}
+	heads, alternatives := list(p, ",", p.atom), body{{}}
 	if p.at("<=") {
 		p.refuse(p.pos(), "subsumption")
 	}
-	if p.accept(":-") {
-		bodies = p.disjunction()
+	errs := p.errs
+	if p.accept(":-") { // the heads are known, so a fault from here on may be theirs alone
+		p.errs = &source.Collector{}
+		alternatives = p.disjunction()
 	}
 	if p.accept(".") {
 		for _, head := range heads {
-			for _, body := range bodies {
-				t.clauses = append(t.clauses, clause{head: head, conjunction: body})
+			for _, c := range alternatives {
+				t.clauses = append(t.clauses, clause{head: head, body: c})
 			}
 		}
+		p.errs = errs
 		return
 	}
 	if gap := p.file.Text[p.previous.end:p.token.offset]; strings.Contains(gap, "\n") {
 		p.fail(source.Pos{File: p.file, Offset: p.previous.end}, "expected `.` at the end of the clause, or `,`")
 	}
 	p.expected("`,` or `.`")
-	p.skipClause(t, start)
+	faults := p.errs
+	p.errs = errs
+	p.blameClause(t, start, faults)
 }
 
-// skipClause passes over a clause from its start, and charges any refusal to its heads.
-func (p *parser) skipClause(t *tree, start token) {
+// blameClause passes over a clause that stopped the parser. It charges the refusal or the faults to its heads,
+// unless it may have swallowed another clause.
+func (p *parser) blameClause(t *tree, start token, faults *source.Collector) {
+	heads, alone := p.skipClause(start)
+	switch {
+	case alone && p.refused != nil:
+		for _, head := range heads {
+			t.refuse(head.text, p.refused)
+		}
+	case alone && faults != p.errs:
+		for _, head := range heads {
+			t.charge(head.text, faults)
+		}
+	case p.refused != nil:
+		p.errs.Errorf(source.Pos{File: p.file, Offset: start.offset}, "this clause has no `.` at its end")
+	default:
+		p.errs.Merge(faults)
+	}
+	t.mentioned = append(t.mentioned, heads...)
+}
+
+// leadsIn has what can come before an atom or a functor in a clause, other than operators.
+var leadsIn = []string{":-", ",", ";", "!", "(", "[", "{", ":", "@", "$", "bnot", "lnot", "count", "sum", "min", "max", "mean"}
+
+// skipClause passes over a clause from its start. It is alone if it has an end, and nothing in it starts another.
+func (p *parser) skipClause(start token) (heads []word, alone bool) {
 	depth, inHead := 0, true
+	alone = true
 	for p.token = start; p.token.text != "."; p.advance() {
 		switch text := p.token.text; {
-		case p.token.kind == tEnd, p.token.kind == tDirective, text == ":-" && !inHead && p.refused != nil:
-			if p.refused != nil {
-				p.errs.Errorf(source.Pos{File: p.file, Offset: start.offset}, "this clause has no `.` at its end")
-			}
-			return
+		case p.token.kind == tEnd, p.token.kind == tDirective, text == "#":
+			return heads, false
 		case text == "(":
 			depth++
 		case text == ")":
 			depth--
-		case text == ":-":
+		case text == ":-" && inHead:
 			inHead = false
-		case inHead && depth == 0 && p.refused != nil && p.atCall():
-			t.refuse(text, p.refused)
+		case text == ":-", p.token.kind == tUnclosed:
+			alone = false
+		case !p.atCall():
+		case inHead && depth == 0:
+			heads = append(heads, word{pos: p.pos(), text: text})
+		case !slices.Contains(leadsIn, p.previous.text) && !continuesTerm(p.previous.text):
+			alone = false
 		}
 	}
 	p.advance()
+	return heads, alone && (depth == 0 || p.refused != nil)
 }
 
-func (p *parser) disjunction() []conjunction {
-	disjuncts := p.conjunction()
+// within returns a body, or refuses one that is past a limit.
+func (p *parser) within(b body, past excess) body {
+	if past != "" {
+		p.refuse(p.pos(), string(past))
+	}
+	return b
+}
+
+func (p *parser) disjunction() body {
+	b := p.conjunction()
 	for p.accept(";") {
-		disjuncts = append(disjuncts, p.conjunction()...)
-		p.checkDisjuncts(len(disjuncts))
+		b = p.within(b.or(p.conjunction()))
 	}
-	return disjuncts
+	return b
 }
 
-func (p *parser) checkDisjuncts(n int) {
-	if n > maxDisjuncts {
-		p.refuse(p.pos(), fmt.Sprintf("a clause with more than %d alternatives", maxDisjuncts))
-	}
-}
-
-// conjunction parses literals joined by commas, into disjunctive normal form.
-func (p *parser) conjunction() []conjunction {
-	disjuncts := p.literal()
+func (p *parser) conjunction() body {
+	b := p.literal()
 	for p.accept(",") {
-		pos, next := p.pos(), p.literal()
-		p.checkDisjuncts(len(disjuncts) * len(next))
-		if p.stopped {
-			return nil
-		}
-		var product []conjunction
-		for _, a := range disjuncts {
-			for _, b := range next {
-				both := conjunction{atoms: slices.Concat(a.atoms, b.atoms), comparisons: slices.Concat(a.comparisons, b.comparisons)}
-				if max(len(both.atoms), len(both.comparisons)) > ruleset.MaxBody {
-					p.refuse(pos, fmt.Sprintf("a body of more than %d atoms or comparisons", ruleset.MaxBody))
-				}
-				product = append(product, both)
-			}
-		}
-		disjuncts = product
+		b = p.within(b.and(p.literal()))
 	}
-	return disjuncts
+	return b
 }
 
-func (p *parser) literal() []conjunction {
-	pos := p.pos()
+func (p *parser) literal() body {
 	switch {
-	case p.at("!"):
-		p.refuse(pos, "negation")
+	case p.accept("!"):
+		return p.within(nested(p, p.literal).not())
 	case p.accept("true"):
-		return []conjunction{{}}
+		return body{{}}
 	case p.accept("false"):
-	case p.accept("("):
-		disjuncts := nested(p, p.disjunction)
+		return nil
+	case p.at("(") && !p.groupsTerm(p.token):
+		p.advance()
+		b := nested(p, p.disjunction)
 		p.expect(")", "`,`, `;` or `)`")
-		return disjuncts
-	case p.atCall() && !p.at("match", "contains"):
-		a := p.atom()
-		if p.at(comparators...) || p.at(operators...) {
-			p.refuse(pos, "a functor")
-		}
-		return []conjunction{{atoms: []atom{a}}}
-	default:
-		left := p.term()
-		if !p.at(comparators...) {
-			p.expected("`(` or a comparison")
-			return nil
-		}
-		return []conjunction{{comparisons: []comparison{{word: p.advance(), left: left, right: p.term()}}}}
+		return b
+	case p.atCall() && !p.at("match", "contains") && !p.groupsTerm(p.peek()):
+		return body{{{role: present, atom: p.atom()}}}
 	}
-	return nil
+	left := p.term()
+	if p.stopped || opposites[p.token.text] == "" {
+		p.expected("`(` or a comparison")
+		return nil
+	}
+	order := p.advance()
+	return body{{{role: compared, atom: atom{word: order, args: []term{left, p.term()}}}}}
+}
+
+// groupsTerm reports whether a parenthesis is part of a term, as in `(x) < 7`, by what follows its match.
+func (p *parser) groupsTerm(open token) bool {
+	depth := 0
+	for t := open; t.kind != tEnd && t.text != ":-" && opposites[t.text] == ""; {
+		switch t.text {
+		case "(":
+			depth++
+		case ")":
+			depth--
+		}
+		if t = tokenAt(p.file.Text, t.end); depth == 0 {
+			return continuesTerm(t.text)
+		}
+	}
+	return false
 }
 
 func (p *parser) atom() atom { return atom{word: p.name("a relation"), args: parenthesised(p, p.term)} }
-
-func (p *parser) term() term {
-	t := term{pos: p.pos()}
-	switch {
-	case p.atKind(tString):
-		t.sort, t.Symbol = symbols, unquote(p.advance().text)
-	case p.atKind(tNumber), p.at("-") && p.peek().kind == tNumber:
-		t.sort, t.Constant = numbers, p.number()
-	case p.at(aggregates...) && !endsTerm(p.peek().text):
-		p.refuse(t.pos, "an aggregate")
-	case p.at("-", "(", "~", "bnot", "lnot"):
-		p.refuse(t.pos, "arithmetic")
-	case p.at("[", "$", "nil"):
-		p.refuse(t.pos, "a record")
-	case p.at("@"), p.atKind(tName) && p.atCall():
-		p.refuse(t.pos, "a functor")
-	default:
-		t.variable = p.name("a variable or a constant").text
-	}
-	if p.at(operators...) {
-		p.refuse(p.pos(), "arithmetic")
-	}
-	return t
-}
-
-func endsTerm(text string) bool {
-	return text == "," || text == ")" || text == "." || text == ";" || slices.Contains(comparators, text)
-}
-
-func (p *parser) number() ruleset.Constant {
-	pos, text := p.pos(), ""
-	if p.accept("-") {
-		text = "-"
-	}
-	text += p.advance().text
-	value, ok := parseNumber(text)
-	if strings.Contains(text, ".") {
-		p.refuse(pos, "a floating-point number")
-	} else if !ok {
-		p.fail(pos, fmt.Sprintf("`%.60s` is not a whole number of 64 bits", text))
-	}
-	return value
-}
-
-func parseNumber(text string) (ruleset.Constant, bool) {
-	base := 10 // a leading zero does not mean octal
-	if strings.ContainsAny(text, "xb") {
-		base = 0
-	}
-	n, err := strconv.ParseInt(strings.TrimSuffix(text, "u"), base, 64)
-	return ruleset.Constant{IsNumber: true, Number: n}, err == nil
-}

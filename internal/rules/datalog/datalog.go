@@ -1,10 +1,10 @@
 // Package datalog reads a program in Soufflé's syntax as a rule base for one goal.
 //
-// A recursive descent (lexer.go, parser.go) reads directives and clauses (directive.go, clause.go). A feature
-// with no meaning as a rule base, such as negation, is recorded as a refusal, which is an error only if the goal
-// depends on it. Names are then resolved and typed (program.go), and clauses become rules of package horn
-// (rule.go). The relations that the goal (goal.go) depends on are loaded (facts.go) and ground on demand. If the
-// goal does not follow, rows whose spelling may be the cause are pointed out (lookalike.go).
+// A recursive descent (lexer.go, parser.go) reads directives and clauses, from each included file, into a tree
+// (tree.go). Names are resolved (program.go), clauses are typed (typing.go, unsigned.go), unfolded (inline.go) and
+// flattened to rules (rule.go), and relations get strata (strata.go). A fault in a clause, or a feature with no meaning
+// as a rule base, is charged to its head, and is an error only if the goal (goal.go) depends on that (slice.go). Only
+// then are fact files loaded (facts.go).
 package datalog
 
 import (
@@ -34,16 +34,22 @@ type Query struct {
 	read *program
 }
 
-// Check returns, as source.Errors, the faults that a program has whatever the goal. It reads no facts.
-func Check(file *source.File, files Files) error {
-	_, err := readProgram(file, files)
-	return err
+// Check returns, as source.Errors, each fault of a program that some goal would meet. It reads no facts.
+func Check(ctx context.Context, file *source.File, files Files) error {
+	p, err := readProgram(ctx, file, files)
+	if err != nil {
+		return err
+	}
+	for _, r := range p.relations {
+		p.report(r, "")
+	}
+	return p.errs.Err()
 }
 
 // Read returns the part of a program that a goal depends on, with its facts loaded. Faults in the input are
 // returned as source.Errors.
 func Read(ctx context.Context, file *source.File, goal string, files Files) (*Query, error) {
-	p, err := readProgram(file, files)
+	p, err := readProgram(ctx, file, files)
 	if err != nil {
 		return nil, err
 	}
@@ -65,12 +71,11 @@ func Read(ctx context.Context, file *source.File, goal string, files Files) (*Qu
 	return q, nil
 }
 
-func readProgram(file *source.File, files Files) (*program, error) {
+func readProgram(ctx context.Context, file *source.File, files Files) (*program, error) {
 	var errs source.Collector
-	tree := parse(file, &errs)
+	tree := parse(file, files, &errs)
 	if err := errs.Err(); err != nil {
 		return nil, err
 	}
-	p := resolve(tree, files, &errs)
-	return p, errs.Err()
+	return resolve(ctx, tree, files)
 }

@@ -4,23 +4,12 @@ import (
 	"slices"
 
 	"ken.example/ken/internal/support/seq"
-	"ken.example/ken/internal/support/source"
 )
-
-// tree is a program as it is written.
-type tree struct {
-	types    map[string][]word // to the types that each is made from; none for a record
-	decls    []decl
-	inputs   []input
-	outputs  []word
-	clauses  []clause
-	factDir  string
-	refusals map[string]*refusal // the first for each relation
-}
 
 type decl struct {
 	word
 	attributes []attribute
+	inline     bool
 }
 
 type attribute struct{ name, typeName word }
@@ -33,33 +22,6 @@ type input struct {
 type parameter struct {
 	word
 	value string
-}
-
-func parse(file *source.File, errs *source.Collector) *tree {
-	p, t := newParser(file, errs), &tree{types: map[string][]word{}, refusals: map[string]*refusal{}}
-	for p.token.kind != tEnd && !errs.Full() {
-		p.stopped, p.refused = false, nil
-		switch {
-		case p.at("#", ".comp", ".init", ".override", ".include", ".once", ".lattice"):
-			// What follows may lean on these, so its errors would only mislead.
-			p.fail(p.pos(), "components, lattices and preprocessor lines are not supported").WithHint("write the program out in one flat file")
-			return t
-		case p.atKind(tDirective):
-			p.directive(t)
-			if p.stopped {
-				p.skipDirective()
-			}
-		default:
-			p.clause(t)
-		}
-	}
-	return t
-}
-
-func (t *tree) refuse(relation string, r *refusal) {
-	if t.refusals[relation] == nil {
-		t.refusals[relation] = r
-	}
 }
 
 func (p *parser) directive(t *tree) {
@@ -84,6 +46,19 @@ func (p *parser) directive(t *tree) {
 		}
 	case ".pragma":
 		p.pragma(t)
+	case ".include":
+		p.include(t)
+	case ".once":
+		p.once()
+	case ".comp":
+		p.component(t, keyword.pos)
+	case ".init":
+		t.instances[p.name("an instance").text] = true
+		p.skipDirective()
+	case ".lattice": // a relation that uses one is refused
+		for p.token.kind != tEnd && p.token.kind != tDirective && !p.accept("}") {
+			p.advance()
+		}
 	case ".functor":
 		p.name("a functor")
 		p.skipDirective()
@@ -110,7 +85,15 @@ func (p *parser) pragma(t *tree) {
 }
 
 func (p *parser) skipDirective() {
-	for p.token.kind != tEnd && p.token.kind != tDirective && p.token.kind != tUnclosed && p.token.text != "#" && !p.atCall() {
+	for depth := 0; p.token.kind != tEnd && p.token.kind != tDirective && p.token.kind != tUnclosed && p.token.text != "#" && !p.atCall(); {
+		switch p.token.text {
+		case "{":
+			depth++
+		case "}":
+			if depth--; depth < 0 { // the end of a component
+				return
+			}
+		}
 		p.advance()
 	}
 }
@@ -119,18 +102,23 @@ func (p *parser) relationNames() []word {
 	return list(p, ",", func() word { return p.name("a relation") })
 }
 
-var harmlessQualifiers = []string{"btree", "btree_delete", "brie", "inline", "no_inline", "magic", "no_magic", "overridable", "printsize"}
+var harmlessQualifiers = []string{"btree", "btree_delete", "brie", "no_inline", "magic", "no_magic", "overridable", "printsize"}
 
 func (p *parser) decl(t *tree) {
 	names := p.relationNames()
 	attributes := parenthesised(p, func() attribute {
 		name := p.name("an attribute")
 		p.expect(":", "`:` and a type")
-		return attribute{name: name, typeName: p.name("a type")}
+		typeName := p.name("a type")
+		if p.accept("<") {
+			p.expect(">", "`>`")
+			for _, relation := range names {
+				t.refuse(relation.text, &refusal{pos: typeName.pos, what: "a lattice"})
+			}
+		}
+		return attribute{name: name, typeName: typeName}
 	})
-	for _, name := range names {
-		t.decls = append(t.decls, decl{word: name, attributes: attributes})
-	}
+	inline := false
 	for p.atKind(tName) && !p.atCall() {
 		qualifier := p.advance()
 		if qualifier.text == "choice" && p.accept("-") && p.accept("domain") {
@@ -139,6 +127,8 @@ func (p *parser) decl(t *tree) {
 		}
 		for _, name := range names {
 			switch text := qualifier.text; {
+			case text == "inline":
+				inline = true
 			case text == "input":
 				t.inputs = append(t.inputs, input{word: name})
 			case text == "output":
@@ -150,6 +140,9 @@ func (p *parser) decl(t *tree) {
 			}
 		}
 	}
+	for _, name := range names {
+		t.decls = append(t.decls, decl{word: name, attributes: attributes, inline: inline})
+	}
 }
 
 func (p *parser) typeDecl(t *tree) {
@@ -159,7 +152,10 @@ func (p *parser) typeDecl(t *tree) {
 			parts = nil
 			p.skipDirective()
 		} else {
-			parts = list(p, "|", func() word { return p.name("a type") })
+			parts = list(p, "|", func() word {
+				p.qualify()
+				return p.name("a type")
+			})
 		}
 	}
 	t.types[name.text] = parts

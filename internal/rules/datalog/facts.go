@@ -2,40 +2,32 @@ package datalog
 
 import (
 	"context"
+	"encoding/csv"
+	"errors"
+	"io"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"ken.example/ken/internal/rules/ruleset"
 	"ken.example/ken/internal/support/source"
 )
 
-// format says where the rows of an .input are, and how they are written.
-type format struct {
-	filename, delimiter string
-	headers             bool
+// loader adds the rows of a file to a relation.
+type loader struct {
+	*program
+	format
+	into  *relation
+	file  *source.File
+	rows  int            // so far
+	width int            // of the first row
+	spare []ruleset.Term // for the arguments of the rows to come
 }
 
-func (p *program) formatOf(in input) (f format, supported bool) {
-	f = format{filename: in.text + ".facts", delimiter: "\t"}
-	for _, given := range in.parameters {
-		switch key, value := given.text, given.value; {
-		case key == "filename" && value != "":
-			f.filename = value
-		case key == "delimiter" && value != "":
-			f.delimiter = value
-		case key == "headers" && (value == "true" || value == "false"):
-			f.headers = value == "true"
-		case key == "IO" && value == "file", key == "rfc4180" && value == "false":
-		default:
-			p.errs.Errorf(given.pos, "`%s=%q` is not supported", key, value).WithHint("an input takes `filename`, `delimiter` and `headers`")
-			return f, false
-		}
-	}
-	return f, true
-}
+const termsPerBlock = 4096
 
 func (p *program) load(ctx context.Context, r *relation, in input) error {
-	f, supported := p.formatOf(in)
+	f, supported := p.formatOf(r, in)
 	if !supported {
 		return nil
 	}
@@ -48,56 +40,156 @@ func (p *program) load(ctx context.Context, r *relation, in input) error {
 		p.errs.Errorf(source.Pos{File: file, Offset: at}, "the lines of this file end in CR alone").WithHint("save it with LF or CRLF line ends")
 		return nil
 	}
-	next := 0
-	for line := range strings.Lines(file.Text) {
-		pos := source.Pos{File: file, Offset: next}
-		next += len(line)
-		line = strings.TrimSuffix(line, "\n")
+	l := loader{program: p, format: f, into: r, file: file}
+	records := l.lines
+	if f.rfc4180 {
+		records = l.quotedRecords
+	}
+	for offset, fields := range records {
 		switch {
 		case ctx.Err() != nil || p.errs.Full():
 			return ctx.Err()
-		case line == "", strings.TrimSpace(line) == "" && (f.headers || !r.takesBlanks(line, f.delimiter)):
-		case f.headers:
-			f.headers = false
+		case l.headers:
+			l.headers = false
 		default:
-			p.addRow(r, pos, line, f.delimiter)
+			l.addRow(source.Pos{File: file, Offset: offset}, fields)
 		}
 	}
 	return nil
 }
 
-// takesBlanks reports whether a line of white space has the shape of a row, since a space is a symbol too.
-func (r *relation) takesBlanks(line, delimiter string) bool {
-	return strings.Count(line, delimiter)+1 == len(r.sorts) && !slices.Contains(r.sorts, numbers)
+// lines yields the offset and the fields of each line that is not blank.
+func (l *loader) lines(yield func(int, []string) bool) {
+	var fields []string
+	next := 0
+	for line := range strings.Lines(l.file.Text) {
+		offset := next
+		next += len(line)
+		line = strings.TrimSuffix(line, "\n")
+		fields = slices.AppendSeq(fields[:0], strings.SplitSeq(line, l.delimiter))
+		if !l.isBlank(line, fields) && !yield(offset, fields) {
+			return
+		}
+	}
 }
 
-func (p *program) addRow(r *relation, pos source.Pos, line, delimiter string) {
-	fields := strings.Split(line, delimiter)
-	for len(fields) > len(r.sorts) && strings.TrimSpace(fields[len(fields)-1]) == "" {
-		fields = fields[:len(fields)-1]
+// isBlank is false of white space that has the shape of a row, since a space is a symbol too.
+func (l *loader) isBlank(line string, fields []string) bool {
+	sorts := l.into.sorts
+	return line == "" || strings.TrimSpace(line) == "" && (l.headers || len(fields) != len(sorts) || slices.Contains(sorts, numbers))
+}
+
+// quotedRecords is lines for RFC 4180.
+func (l *loader) quotedRecords(yield func(int, []string) bool) {
+	text := l.file.Text
+	reader := csv.NewReader(strings.NewReader(text))
+	reader.Comma, _ = utf8.DecodeRuneInString(l.delimiter)
+	reader.FieldsPerRecord, reader.ReuseRecord = -1, true
+	for {
+		offset := len(text) - len(strings.TrimLeft(text[reader.InputOffset():], "\n"))
+		fields, err := reader.Read()
+		if fault, isFault := errors.AsType[*csv.ParseError](err); isFault {
+			l.errs.Errorf(source.Pos{File: l.file, Offset: offset}, "this row is not RFC 4180: %v", fault.Err).
+				WithHint(`a field with a quote goes in quotes, with its own doubled, as in "5"" nail"`)
+			return
+		}
+		if errors.Is(err, io.EOF) {
+			return
+		}
+		if line := strings.TrimSuffix(text[offset:reader.InputOffset()], "\n"); !l.isBlank(line, fields) && !yield(offset, fields) {
+			return
+		}
 	}
-	if len(r.sorts) == 0 && strings.TrimSpace(line) == "()" {
-		fields = nil
-	}
-	if len(fields) != len(r.sorts) {
-		p.errs.Errorf(pos, "`%s` has arity %d, but the fields of this row number %d", r.text, len(r.sorts), len(fields)).
-			WithHint(`fields are separated by one tab, unless the .input says otherwise, as in (delimiter=",")`)
+}
+
+func (l *loader) addRow(pos source.Pos, fields []string) {
+	r := l.into
+	l.rows++
+	if !l.hasShape(pos, fields) {
 		return
 	}
-	row := fact{Atom: ruleset.Atom{Relation: r.number, Args: make([]ruleset.Term, len(fields))}, pos: pos}
-	for i, field := range fields {
-		value, ok := ruleset.Constant{Symbol: field}, true
-		if r.sorts[i] == numbers {
-			value, ok = parseNumber(strings.Map(source.Lookalike, strings.TrimSpace(source.Plain(field))))
-		}
-		if !ok {
-			fault := p.errs.Errorf(pos, "`%s` takes a whole number here, not %.60q", r.text, field)
-			if row.pos.Offset == 0 {
-				fault.WithHint("if this row names the columns, give the .input `(headers=true)`")
-			}
-		}
-		row.Args[i] = p.Constants.Term(value)
-		pos.Offset += len(field) + len(delimiter)
+	if len(l.spare) < len(r.sorts) {
+		l.spare = make([]ruleset.Term, termsPerBlock)
 	}
-	r.facts = append(r.facts, row)
+	args := slices.Clip(l.spare[:len(r.sorts)])
+	l.spare = l.spare[len(args):]
+	for i, column := range l.columns {
+		value := ruleset.Constant{Symbol: fields[column]}
+		if r.sorts[i] == numbers {
+			value = l.number(pos, fields, column)
+		}
+		args[i] = l.Constants.Term(value)
+	}
+	r.facts = append(r.facts, fact{Atom: ruleset.Atom{Relation: r.number, Args: args}, pos: pos})
+}
+
+func (l *loader) number(row source.Pos, fields []string, column int) ruleset.Constant {
+	field := fields[column]
+	value, ok := parseNumber(field)
+	if !ok {
+		value, ok = parseNumber(strings.Map(source.Lookalike, strings.TrimSpace(source.Plain(field))))
+	}
+	if ok {
+		return value
+	}
+	pos := row
+	if !l.rfc4180 {
+		pos.Offset += len(strings.Join(fields[:column+1], l.delimiter)) - len(field)
+	}
+	fault := l.errs.Errorf(pos, "`%s` takes a whole number here, not %.60q", l.into.text, field)
+	if row.Offset == 0 {
+		fault.WithHint(headerHint)
+	}
+	return value
+}
+
+const headerHint = "if this row names the columns, give the .input `(headers=true)`"
+
+// hasShape reports whether a row has the fields that are read. Soufflé ignores any others, but they are also what a
+// wrong delimiter gives, so a row with a sign of that is at fault unless the program names its columns.
+func (l *loader) hasShape(pos source.Pos, fields []string) bool {
+	r, arity := l.into, len(l.columns)
+	if l.givesColumns {
+		last := slices.Max(l.columns)
+		if last >= len(fields) {
+			l.errs.Errorf(pos, "`%s` reads field %d, counting from 0, but the fields of this row number %d", r.text, last, len(fields))
+		}
+		return last < len(fields)
+	}
+	if l.rows == 1 {
+		l.width = len(fields)
+	}
+	width := len(fields)
+	for len(fields) > arity && strings.TrimSpace(fields[len(fields)-1]) == "" {
+		fields = fields[:len(fields)-1]
+	}
+	hint := `fields are separated by one tab, unless the .input says otherwise, as in (delimiter=",")`
+	switch {
+	case len(fields) == arity, arity == 0 && len(fields) == 1 && strings.TrimSpace(fields[0]) == "()":
+		return true
+	case len(fields) < arity, arity == 0:
+	case l.rows == 1 && !l.givesHeaders && l.namesAttributes(fields):
+		hint = headerHint
+	case l.rfc4180:
+		return true
+	case slices.ContainsFunc(fields[:arity], l.isMiscut), l.delimiter != "\t" && width != l.width:
+		hint = "check the delimiter; `rfc4180=true` reads quoted fields, and `" + l.parameter() + "` takes the first fields as they are"
+	default:
+		return true
+	}
+	l.errs.Errorf(pos, "`%s` has arity %d, but the fields of this row number %d", r.text, arity, len(fields)).WithHint(hint)
+	return false
+}
+
+func (l *loader) namesAttributes(fields []string) bool {
+	return !slices.ContainsFunc(l.into.attributes, func(a attribute) bool {
+		return !slices.ContainsFunc(fields, func(field string) bool { return strings.EqualFold(strings.TrimSpace(field), a.name.text) })
+	})
+}
+
+// isMiscut reports whether a field seems to end where its writer did not mean it to: it lies between two delimiters
+// that pad a column, holds a tab, or leaves a quote or a bracket open.
+func (l *loader) isMiscut(field string) bool {
+	return field == "" && strings.TrimSpace(l.delimiter) == "" || strings.Contains(field, "\t") ||
+		strings.Count(field, `"`)%2 == 1 || strings.Count(field, "[") > strings.Count(field, "]")
 }

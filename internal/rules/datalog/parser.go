@@ -10,7 +10,7 @@ import (
 	"ken.example/ken/internal/support/source"
 )
 
-// maxNesting limits how deeply parentheses nest.
+// maxNesting limits how deeply parentheses and operators nest.
 const maxNesting = 1000
 
 type word struct {
@@ -20,8 +20,8 @@ type word struct {
 
 // refusal is a feature that has no meaning as a rule base. It is an error only if the goal depends on it.
 type refusal struct {
-	pos  source.Pos
-	what string
+	pos        source.Pos
+	what, hint string
 }
 
 // parser is a recursive descent. Once stopped, by an error or a refusal, it matches no token.
@@ -32,11 +32,15 @@ type parser struct {
 	depth           int
 	stopped         bool
 	refused         *refusal
+	includer        *includer
+	openGuards      []source.Pos
 }
 
 func newParser(file *source.File, errs *source.Collector) *parser {
 	file = &source.File{Name: file.Name, Text: plainOutsideStrings(file.Exact().Text)}
-	return &parser{file: file, errs: errs, token: tokenAt(file.Text, 0)}
+	p := &parser{file: file, errs: errs, token: tokenAt(file.Text, 0)}
+	p.qualify()
+	return p
 }
 
 func (p *parser) pos() source.Pos { return source.Pos{File: p.file, Offset: p.token.offset} }
@@ -45,6 +49,9 @@ func (p *parser) peek() token     { return tokenAt(p.file.Text, p.token.end) }
 func (p *parser) advance() word {
 	taken := word{pos: p.pos(), text: p.token.text}
 	p.previous, p.token = p.token, p.peek()
+	if p.token.kind == tName && !continuesTerm(taken.text) && taken.text != "bnot" && taken.text != "lnot" {
+		p.qualify()
+	}
 	return taken
 }
 

@@ -2,6 +2,7 @@ package datalog
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -29,13 +30,25 @@ type fact struct {
 	pos source.Pos
 }
 
+// baseType is what a declared type is built on.
+type baseType struct {
+	sort     sort
+	unsigned bool
+}
+
+const otherTypes = "a type other than symbols or whole numbers"
+
 type relation struct {
 	decl
-	number int
-	sorts  []sort
-	inputs []input
-	facts  []fact
-	rules  []ruleset.Rule
+	number    int
+	sorts     []sort
+	unsigned  []bool
+	inputs    []input
+	clauses   []clause // typed
+	unfolding unfolding
+	facts     []fact
+	rules     []ruleset.Rule
+	uses      []use
 }
 
 // program is a tree with its names resolved and its constants numbered.
@@ -43,32 +56,62 @@ type program struct {
 	*tree
 	ruleset.Program // has the Facts and Rules of a slice, once one is taken
 	files           Files
-	errs            *source.Collector
-	sorts           map[string]sort
+	resolved        map[string]baseType
 	relations       []*relation
 	named           map[string]*relation
+	renamed         int // variables so far
 }
 
-func resolve(t *tree, files Files, errs *source.Collector) *program {
+func resolve(ctx context.Context, t *tree, files Files) (*program, error) {
 	p := &program{
-		tree: t, errs: errs, named: map[string]*relation{}, files: files, Program: ruleset.Program{Constants: &ruleset.Constants{}},
-		sorts: map[string]sort{"symbol": symbols, "number": numbers, "unsigned": numbers, "float": otherSort},
+		tree: t, files: files, named: map[string]*relation{}, Program: ruleset.Program{Constants: &ruleset.Constants{}},
+		resolved: map[string]baseType{
+			"symbol": {sort: symbols}, "number": {sort: numbers}, "unsigned": {sort: numbers, unsigned: true}, "float": {sort: otherSort},
+		},
 	}
 	for _, d := range t.decls {
 		p.declare(d)
 	}
 	for _, in := range t.inputs {
-		if r := p.relation(in.word); r != nil {
+		if r := p.subject(in.word); r != nil {
 			r.inputs = append(r.inputs, in)
 		}
 	}
-	for _, output := range t.outputs {
-		p.relation(output)
+	t.outputs = slices.DeleteFunc(t.outputs, func(output word) bool { return p.subject(output) == nil })
+	for _, head := range t.mentioned {
+		p.subject(head)
 	}
 	for _, c := range t.clauses {
-		p.addClause(c)
+		if ctx.Err() != nil || p.errs.Full() {
+			break
+		}
+		p.admit(c)
 	}
-	return p
+	t.clauses = nil
+	for _, r := range p.relations {
+		p.unfold(r)
+		for _, c := range r.clauses {
+			if ctx.Err() != nil || p.errs.Full() {
+				return nil, cmp.Or(ctx.Err(), p.errs.Err())
+			}
+			p.addClause(c)
+		}
+	}
+	return p, cmp.Or(p.stratify(ctx), p.errs.Err())
+}
+
+// admit types a clause, and gives it to its relation.
+func (p *program) admit(c clause) {
+	r := p.subject(c.head.word)
+	if r == nil {
+		return
+	}
+	var faults source.Collector
+	if typed, ok := p.typed(c, &faults); ok && faults.Err() == nil {
+		r.clauses = append(r.clauses, typed)
+	} else {
+		p.charge(r.text, &faults)
+	}
 }
 
 func (p *program) declare(d decl) {
@@ -77,10 +120,11 @@ func (p *program) declare(d decl) {
 		return
 	}
 	r := &relation{decl: d, number: len(p.relations)}
-	for i, a := range d.attributes {
-		r.sorts = append(r.sorts, p.sortOf(a.typeName))
-		if r.sorts[i] == otherSort {
-			p.refuse(d.text, &refusal{pos: a.typeName.pos, what: "a type other than symbols or whole numbers"})
+	for _, a := range d.attributes {
+		base := p.typeNamed(a.typeName, p.errs)
+		r.sorts, r.unsigned = append(r.sorts, base.sort), append(r.unsigned, base.unsigned)
+		if base.sort == otherSort {
+			p.refuse(d.text, &refusal{pos: a.typeName.pos, what: otherTypes})
 		}
 	}
 	if len(r.sorts) > ruleset.MaxArity {
@@ -91,50 +135,39 @@ func (p *program) declare(d decl) {
 	p.relations = append(p.relations, r)
 }
 
-func (p *program) sortOf(typeName word) sort {
-	if s, known := p.sorts[typeName.text]; known {
-		return s
+func (p *program) typeNamed(name word, faults *source.Collector) baseType {
+	if base, known := p.resolved[name.text]; known {
+		return base
 	}
-	p.sorts[typeName.text] = otherSort // which also ends a cycle
-	parts, declared := p.types[typeName.text]
-	if !declared {
-		p.errs.Errorf(typeName.pos, "type `%s` is not declared", typeName.text).WithHint("the basic types are `symbol` and `number`")
+	p.resolved[name.text] = baseType{sort: otherSort} // which also ends a cycle
+	parts, declared := p.types[name.text]
+	if !declared && !p.inComponent(name.text) {
+		faults.Errorf(name.pos, "type `%s` is not declared", name.text).WithHint("the basic types are `symbol` and `number`")
 	}
 	if len(parts) > 0 { // the parts of a union are all of one sort
-		p.sorts[typeName.text] = p.sortOf(parts[0])
+		p.resolved[name.text] = p.typeNamed(parts[0], faults)
 	}
-	return p.sorts[typeName.text]
+	return p.resolved[name.text]
 }
 
-func (p *program) relation(name word) *relation {
+// subject returns the relation of a head or a directive, or nil for one of a component. If it is not declared,
+// any relation may be meant, so that stops every goal.
+func (p *program) subject(name word) *relation {
+	if p.named[name.text] == nil && p.inComponent(name.text) {
+		return nil
+	}
+	return p.relation(name, p.errs)
+}
+
+func (p *program) relation(name word, faults *source.Collector) *relation {
 	r := p.named[name.text]
-	if r == nil && !p.errs.Full() {
+	switch {
+	case r != nil, faults.Full():
+	case p.inComponent(name.text):
+		faults.Errorf(name.pos, "a component is not supported, and `%s` belongs to one", name.text).WithHint("write its rules outside the component")
+	default:
 		hint := source.DidYouMean(name.text, slices.Collect(maps.Keys(p.named)))
-		p.errs.Errorf(name.pos, "relation `%s` is not declared", name.text).WithHint(cmp.Or(hint, "declare it with `.decl`"))
+		faults.Errorf(name.pos, "relation `%s` is not declared", name.text).WithHint(cmp.Or(hint, "declare it with `.decl`"))
 	}
 	return r
-}
-
-// check reports whether an atom fits its relation, and records the sorts of its variables.
-func (p *program) check(a atom, variables map[string]sort) bool {
-	r := p.relation(a.word)
-	if r == nil {
-		return false
-	}
-	if len(a.args) != len(r.sorts) {
-		p.errs.Errorf(a.pos, "`%s` is declared with arity %d, but used with %d", a.text, len(r.sorts), len(a.args))
-		return false
-	}
-	for i, t := range a.args {
-		switch want := r.sorts[i]; {
-		case t.sort.clashes(want):
-			p.errs.Errorf(t.pos, "`%s` takes %s here, but %s is %s", a.text, want, t.Constant, t.sort).
-				WithHint("a symbol goes in double quotes, and a number does not")
-		case variables[t.variable].clashes(want):
-			p.errs.Errorf(t.pos, "`%s` is used both as a symbol and as a number", t.variable)
-		case t.variable != "" && t.variable != "_":
-			variables[t.variable] = want
-		}
-	}
-	return true
 }

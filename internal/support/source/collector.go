@@ -21,7 +21,21 @@ func (c *Collector) Errorf(p Pos, format string, args ...any) Report {
 		c.dropped = true
 		return Report{}
 	}
-	e := p.Errorf(format, args...)
+	return c.add(p.Errorf(format, args...))
+}
+
+// Merge records the faults of another collector.
+func (c *Collector) Merge(other *Collector) {
+	for _, e := range other.errors {
+		if len(c.errors) == MaxErrors {
+			c.dropped = c.dropped || c != other
+			return
+		}
+		c.add(e)
+	}
+}
+
+func (c *Collector) add(e *Error) Report {
 	repeats := func(d *Error) bool { return compareErrors(d, e) == 0 && d.Message == e.Message }
 	if !slices.ContainsFunc(c.errors, repeats) {
 		c.errors = append(c.errors, e)
