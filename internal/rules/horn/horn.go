@@ -1,11 +1,10 @@
-// Package horn grounds rules on demand: it finds the instances that can fire and that lead to a goal,
-// without deriving everything that follows from the facts.
+// Package horn evaluates Datalog with stratified negation and arithmetic, only as far as it is asked about.
 //
-// It walks back from the goals, and keeps the instances that conclude each atom that it meets (horn.go). Whether
-// an atom follows is decided by semi-naive evaluation of the magic-sets rewriting (Bancilhon, Maier, Sagiv and
-// Ullman, PODS 1986). Here a rule is rewritten only when its adornment is first needed, rows are propagated one at
-// a time and not in rounds, and joins are ordered as they run (database.go), over hash indexes that are built on
-// first use (relation.go).
+// Rows are derived by semi-naive evaluation (evaluator.go) of the magic-sets rewriting (Bancilhon, Maier, Sagiv and
+// Ullman, PODS 1986), with subsumption among queries (Tekle and Liu, SIGMOD 2011). A rule is rewritten only when an
+// adornment is first needed (magic.go). Demand can be endless where the whole model is small, as when it counts
+// down without end, so plain bottom-up evaluation takes turns with it, and hands it each relation that it has
+// closed (turns.go). Joins are ordered as they run (plan.go, join.go), over indexes built on first use (table.go).
 package horn
 
 import (
@@ -15,124 +14,163 @@ import (
 
 	"ken.example/ken/internal/rules/ruleset"
 	"ken.example/ken/internal/support/limit"
+	"ken.example/ken/internal/support/seq"
 )
 
-const (
-	maxDerived   = 4_000_000
-	maxInstances = 1_000_000
-)
+// maxInstances is the most that may conclude one atom.
+const maxInstances = 1_000_000
 
-func substitute(terms, values []ruleset.Term) []ruleset.Term {
-	return ruleset.Atom{Args: terms}.In(values).Args
+// Model is the perfect model of a program, worked out only as far as it is asked about. Each call builds on those
+// before it, even if they ended with an error. It is not safe for concurrent use.
+type Model struct {
+	*program
+	demand      *evaluator
+	closureRoom room
+	// demanded is the work by demand so far. When it reaches turnEnd, bottom-up evaluation gets a turn.
+	demanded, turnEnd int64
+	inquiries         map[int]*inquiry // by rule, for a ground head
 }
 
-// Ground returns the part of the program that holds every shortest proof of the goals, which are ground.
-// For a goal that does not follow, it adds some instances that come close to firing.
-func Ground(ctx context.Context, p *ruleset.Program, goals []ruleset.Atom) (Part, error) {
-	s := selection{database: newDatabase(ctx, p), visited: map[atomKey]bool{}, goals: map[atomKey]bool{}}
-	for _, goal := range goals {
-		s.goals[keyOf(goal)] = true
-		s.want(goal)
-	}
-	for i := 0; i < len(s.wanted) && s.meter.Err() == nil; i++ {
-		s.support(s.wanted[i])
-	}
-	return s.Part, s.meter.Err()
+// NewModel returns the model of a program, which must not change afterwards.
+func NewModel(p *ruleset.Program) *Model {
+	m := &Model{program: newProgram(p), turnEnd: firstTurn, inquiries: map[int]*inquiry{}}
+	m.demand = m.newEvaluator(&room{})
+	return m
 }
 
-// Part is a ground part of a program.
-type Part struct {
-	Facts     []ruleset.Atom
-	Instances []ruleset.Instance
-	// Failed has the first few atoms that were wanted and do not follow, those nearest the goals first.
-	Failed []ruleset.Atom
-}
+// Spent returns the work of all calls so far. A unit is about one row looked at.
+func (m *Model) Spent() int64 { return m.meter.Spent() }
 
-// selection walks back from the goals.
-type selection struct {
-	Part
-	*database
-	wanted         []ruleset.Atom
-	visited, goals map[atomKey]bool
-}
-
-type atomKey struct {
-	relation int
-	args     string
-}
-
-func keyOf(a ruleset.Atom) atomKey {
-	return atomKey{relation: a.Relation, args: string(appendKey(nil, a.Args, every(a.Args)))}
-}
-
-func (s *selection) want(a ruleset.Atom) {
-	if key := keyOf(a); !s.visited[key] {
-		s.visited[key] = true
-		s.wanted = append(s.wanted, a)
-	}
-}
-
-// support keeps the fact or the instances that conclude an atom and, if it does not follow, some near misses.
-func (s *selection) support(a ruleset.Atom) {
-	r := s.relation(a.Relation)
-	if row, found := r.find(a.Args); found && int(row) < r.given {
-		// Nothing beats reading a fact, but a goal may quote a rule that concludes one.
-		s.Facts = append(s.Facts, a)
-		if !s.goals[keyOf(a)] {
-			return
+// Follows reports whether a ground atom is in the model.
+func (m *Model) Follows(ctx context.Context, atom ruleset.Atom) (follows bool, err error) {
+	r := m.relation(atom)
+	q := question{about: []*relation{r}, isSettled: func() bool { return r.closure != nil && r.closure.find(atom.Args) >= 0 }}
+	q.answer = func() (err error) {
+		if follows = q.isSettled(); !follows {
+			follows, err = m.demand.exists(r, every(r.arity), atom.Args)
 		}
+		return err
 	}
-	follows := s.follows(r, a.Args)
-	if !follows {
-		if len(s.Failed) == mostFailures {
-			return
-		}
-		s.Failed = append(s.Failed, a)
-	}
-	for index := range r.rules.matching(a.Args) {
-		rule := &s.rules[index]
-		values := unboundValues(rule.Variables)
-		if _, ok := bind(rule.Head.Args, a.Args, values); !ok {
-			continue
-		}
-		if !follows {
-			s.nearMisses(index, values)
-			continue
-		}
-		s.join(s.literals(rule.Body), rule.Comparisons, values, func() bool { return s.keep(index, values) })
-	}
+	_, err = m.decide(ctx, q, unlimited)
+	return follows, err
 }
 
-// A near miss is an instance with a premise that does not follow. It only serves to explain, so a few will do.
-const (
-	mostFailures   = 200
-	mostNearMisses = 4 // for each atom of a body
-)
+// IsFact reports whether a ground atom is one of the program's Facts.
+func (m *Model) IsFact(atom ruleset.Atom) bool { return m.relation(atom).facts.find(atom.Args) >= 0 }
 
-// nearMisses keeps instances whose values are fixed by the head, or by all of the body but one atom.
-func (s *selection) nearMisses(index int, values []ruleset.Term) {
-	rule := &s.rules[index]
-	if !slices.Contains(values, unbound) {
-		s.join(nil, rule.Comparisons, values, func() bool { return s.keep(index, values) })
-		return
+// Support returns an instance that concludes an atom that is known to follow, or false if the atom is a fact.
+// Its premises are known to follow in turn. Between two other calls, the supports make a well-founded, shallow proof.
+func (m *Model) Support(atom ruleset.Atom) (ruleset.Instance, bool) {
+	r := m.relation(atom)
+	if instance, ok := m.support(r.closure, atom.Args); ok {
+		return instance, true
 	}
-	for absent := range rule.Body {
-		kept := 0
-		s.join(slices.Delete(s.literals(rule.Body), absent, absent+1), rule.Comparisons, values, func() bool {
-			kept++
-			return !slices.Contains(values, unbound) && s.keep(index, values) && kept < mostNearMisses
-		})
-	}
+	return m.support(m.demand.extents[r], atom.Args)
 }
 
-func (s *selection) keep(index int, values []ruleset.Term) bool {
-	if len(s.Instances) == maxInstances {
-		s.meter.Stop(limit.Reached(fmt.Sprintf("the goal depends on more than %d instances of rules", maxInstances)))
-		return false
+// Instances returns all instances that conclude a ground atom and whose premises follow. If that takes more work
+// than the budget, it returns none and false. What it derived is kept, and if the very next call is the same, that
+// goes on from there. Now and then a call also takes as much work as all before it, for bottom-up evaluation.
+func (m *Model) Instances(ctx context.Context, atom ruleset.Atom, budget int64) (all []ruleset.Instance, complete bool, err error) {
+	r := m.relation(atom)
+	m.demand.turnTo(topic{relation: r, key: atom.Args, isInstances: true})
+	q := question{about: []*relation{r}, answer: func() error {
+		all = nil
+		for rule := range r.rulesByHead.matching(atom.Args) {
+			found, err := m.instancesOf(rule, atom, maxInstances+1-len(all))
+			if err != nil {
+				return err
+			}
+			for _, values := range found {
+				all = append(all, ruleset.Instance{Rule: rule, Values: values})
+			}
+		}
+		return nil
+	}}
+	if complete, err = m.decide(ctx, q, min(budget, unlimited)); !complete || err != nil {
+		return nil, false, err
 	}
-	s.Instances = append(s.Instances, ruleset.Instance{Rule: index, Values: slices.Clone(values)})
-	for _, a := range s.rules[index].Body {
-		s.want(a.In(values))
+	if len(all) > maxInstances {
+		return nil, false, limit.Reached(fmt.Sprintf("more than %d instances of rules conclude one fact of %s", maxInstances, m.describe(r)))
 	}
-	return true
+	return all, true, nil
+}
+
+func (m *Model) instancesOf(number int, atom ruleset.Atom, most int) ([][]term, error) {
+	rule := &m.rules[number]
+	head, values := newChoice(rule.Head.Args, boundColumns(rule.Head.Args, nil)), unboundValues(rule.Variables)
+	if !head.bind(atom.Args, values) {
+		return nil, nil
+	}
+	q := m.inquiries[number]
+	if q == nil {
+		q = m.demand.newInquiry(rule, m.relation(atom), values)
+		m.inquiries[number] = q
+	}
+	if err := m.demand.prepare(q, values); err != nil {
+		return nil, err
+	}
+	return m.demand.solutions(q, values, most)
+}
+
+// Matching returns the atoms that follow and match a pattern, but no more than most of them.
+// With an error, it returns those found so far.
+func (m *Model) Matching(ctx context.Context, pattern ruleset.Atom, most int) ([]ruleset.Atom, error) {
+	found, _, err := m.MatchingWithin(ctx, pattern, most, unlimited)
+	return found, err
+}
+
+// MatchingWithin is Matching with a budget like that of Instances. It reports whether the budget was enough.
+func (m *Model) MatchingWithin(ctx context.Context, pattern ruleset.Atom, most int, budget int64) (found []ruleset.Atom, complete bool, err error) {
+	count := 0
+	for _, t := range pattern.Args {
+		count = max(count, int(-t))
+	}
+	if count == 0 {
+		most = min(most, 1)
+	}
+	solutions, complete, err := m.solve(ctx, Conjunction{Body: []ruleset.Atom{pattern}, Values: unboundValues(count)}, most, min(budget, unlimited))
+	return seq.Map(solutions, pattern.In), complete, err
+}
+
+// Conjunction is some of the conditions of a rule.
+type Conjunction struct {
+	Body, Absent []ruleset.Atom
+	Comparisons  []ruleset.Comparison
+	// Values has one entry for each variable of the rule, which is Unbound if it is to be found.
+	Values []ruleset.Term
+}
+
+// Solutions returns the ways to extend the Values of a conjunction so that it holds, but no more than most of them.
+// A comparison with a variable that gets no value is ignored. In an Absent atom, such a variable is `_`.
+// With an error, it returns those found so far.
+func (m *Model) Solutions(ctx context.Context, c Conjunction, most int) ([][]ruleset.Term, error) {
+	found, _, err := m.solve(ctx, c, most, unlimited)
+	return found, err
+}
+
+func (m *Model) solve(ctx context.Context, c Conjunction, most int, budget int64) (found [][]term, complete bool, err error) {
+	rule := &ruleset.Rule{Body: c.Body, Absent: c.Absent, Comparisons: c.Comparisons, Variables: len(c.Values)}
+	m.demand.turnTo(topic{})
+	answer := func() error {
+		q := m.demand.newInquiry(rule, nil, c.Values)
+		if len(q.asking) > 0 { // there may be no end to the solutions, and enough of them already
+			if known, _ := m.demand.solutions(q, c.Values, most); len(known) >= len(found) {
+				found = known
+			}
+			if len(found) >= most {
+				return nil
+			}
+		}
+		if err := m.demand.prepare(q, c.Values); err != nil {
+			return err
+		}
+		all, err := m.demand.solutions(q, c.Values, most)
+		if len(all) >= len(found) {
+			found = all
+		}
+		return err
+	}
+	complete, err = m.decide(ctx, question{about: seq.Map(slices.Concat(c.Body, c.Absent), m.relation), answer: answer}, budget)
+	return found, complete, err
 }
