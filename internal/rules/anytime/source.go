@@ -1,0 +1,45 @@
+package anytime
+
+import (
+	"ken.example/ken/internal/rules/kb"
+	"ken.example/ken/internal/rules/ruleset"
+	"ken.example/ken/internal/support/seq"
+)
+
+// Source is a goal, and a K that is given by a program: its facts, and the formula `body -> head` for each instance
+// of a rule, or `head` if there is no body.
+type Source struct {
+	Program *ruleset.Program
+	// Omega holds Goal and its subformulas, whose atoms are Atoms. Grounding adds to it.
+	Omega *kb.Builder
+	Goal  kb.ID
+	Atoms []ruleset.Atom
+	// Spell names an atom in Omega. The default is the Program's own spelling.
+	Spell func(ruleset.Atom) string
+	// Bodies has the body of each rule, or nil for a rule whose formula is its head alone. The default is all the
+	// atoms of a rule, grouped to the left.
+	Bodies []*Body
+}
+
+// Body is the conjunction of Left and Right or, without them, the atom with an index in a rule's Body. An atom that
+// it leaves out only decides which instances exist.
+type Body struct {
+	Left, Right *Body
+	Atom        int
+}
+
+func (s Source) withDefaults() Source {
+	if s.Spell == nil {
+		s.Spell = s.Program.Spell
+	}
+	if s.Bodies == nil {
+		byLength := []*Body{nil, {}}
+		s.Bodies = seq.Map(s.Program.Rules, func(r ruleset.Rule) *Body {
+			for n := len(byLength); n <= len(r.Body); n++ {
+				byLength = append(byLength, &Body{Left: byLength[n-1], Right: &Body{Atom: n - 1}})
+			}
+			return byLength[len(r.Body)]
+		})
+	}
+	return s
+}
