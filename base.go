@@ -5,8 +5,10 @@ import (
 	"sync"
 
 	"ken.example/ken/internal/ask/reasoner"
+	"ken.example/ken/internal/rules/anytime"
 	"ken.example/ken/internal/rules/datalog"
 	"ken.example/ken/internal/rules/kb"
+	"ken.example/ken/internal/rules/kbfile"
 	"ken.example/ken/internal/support/limit"
 	"ken.example/ken/internal/support/source"
 	"ken.example/ken/result"
@@ -59,11 +61,31 @@ func (b *Base) ground(ctx context.Context, goal string, formulas []string) (*kb.
 }
 
 func (b *Base) reasoner(ctx context.Context, goal string, limits limit.Limits) (*reasoner.Reasoner, error) {
-	base, err := b.ground(ctx, goal, nil)
+	base, program, err := b.readLazily(ctx, goal)
 	if err != nil {
-		return nil, err
+		return nil, limit.Cause(ctx, err)
+	} else if program != nil {
+		return reasoner.OnDemand(b.file.Name, *program, limits), nil
 	}
 	return reasoner.New(b.file.Name, base, limits)
+}
+
+// readLazily returns K as a program if it is to be ground on demand, and otherwise ground.
+func (b *Base) readLazily(ctx context.Context, goal string) (*kb.Base, *anytime.Source, error) {
+	switch KindOf(b.file.Name) {
+	case DatalogKind:
+		query, err := datalog.Read(ctx, b.file, goal, programFiles{base: b})
+		if err != nil {
+			return nil, nil, blameKind(err, b.file, DatalogKind)
+		}
+		program := query.Source()
+		return nil, &program, nil
+	case TPTPKind, DIMACSKind:
+		base, err := b.readGround(ctx, goal, nil)
+		return base, nil, err
+	}
+	base, program, err := kbfile.ReadLazily(ctx, b.file, goal, nil)
+	return base, program, blameKind(err, b.file, BaseKind)
 }
 
 // DeriveOptions say what to derive.

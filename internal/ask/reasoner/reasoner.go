@@ -1,7 +1,8 @@
 // Package reasoner answers the questions about a knowledge base, from limits to a rechecked result.
 //
 // Derive and Tradeoff search for derivations (reasoner.go), with package derive for the rule reasoner and
-// package classical for the classical one, and put them into words (spell.go).
+// package classical for the classical one, and put them into words (spell.go). If K is given by a program, package
+// anytime grounds it as the search goes on.
 //
 // Check (check.go) and Graph (graph.go) explore the transition system of package memory. Properties that
 // can share a graph form a group (group.go). Those of the classical reasoner are restated for single
@@ -17,6 +18,7 @@ import (
 	"context"
 
 	"ken.example/ken/internal/recheck/replay"
+	"ken.example/ken/internal/rules/anytime"
 	"ken.example/ken/internal/rules/classical"
 	"ken.example/ken/internal/rules/derive"
 	"ken.example/ken/internal/rules/kb"
@@ -29,9 +31,13 @@ import (
 
 // Reasoner is a knowledge base with a goal.
 type Reasoner struct {
+	// Base is, if K is ground on demand, the goal and the part that the searches so far have ground.
 	*kb.Base
-	file   string
-	limits limit.Limits
+	// Source is all of such a K, and otherwise nil.
+	Source   *anytime.Source
+	onDemand *anytime.Solver
+	file     string
+	limits   limit.Limits
 }
 
 // New fails if there is no goal.
@@ -40,6 +46,12 @@ func New(file string, b *kb.Base, limits limit.Limits) (*Reasoner, error) {
 		return nil, (&source.Error{File: file, Message: file + " has no goal", Hint: "add a line such as `goal C`, or give a goal with the question"}).Alone()
 	}
 	return &Reasoner{Base: b, file: file, limits: limits}, nil
+}
+
+// OnDemand returns a reasoner that grounds nothing until it is asked a question.
+func OnDemand(file string, s anytime.Source, limits limit.Limits) *Reasoner {
+	solver := anytime.New(s)
+	return &Reasoner{Base: solver.Base(), Source: &solver.Source, onDemand: solver, file: file, limits: limits}
 }
 
 // search is the solver of either kind of reasoner.
@@ -67,6 +79,10 @@ func (r *Reasoner) prepare(ctx context.Context) (*search, *result.Missing, error
 		solver.Report = report
 		return &search{derive: solver.Derive, tradeoff: solver.Tradeoff, found: solver.Found}, nil, nil
 	}
+	if r.onDemand != nil {
+		r.onDemand.Report = report
+		return r.prepareOnDemand(ctx)
+	}
 	inferences, err := r.Inferences(ctx)
 	if err != nil {
 		return nil, nil, err
@@ -80,6 +96,25 @@ func (r *Reasoner) prepare(ctx context.Context) (*search, *result.Missing, error
 		return solver.Derive(ctx, cells)
 	}
 	return &search{derive: anyMeasure, tradeoff: solver.Tradeoff}, nil, nil
+}
+
+func (r *Reasoner) prepareOnDemand(ctx context.Context) (*search, *result.Missing, error) {
+	if follows, err := r.onDemand.Follows(ctx); err != nil {
+		return nil, nil, err
+	} else if !follows {
+		return nil, &result.Missing{}, nil
+	}
+	takePart := func() { r.Base = r.onDemand.Base() }
+	return &search{
+		derive: func(ctx context.Context, cells int, _ kb.Measure) (kb.Answer, error) {
+			defer takePart()
+			return r.onDemand.Derive(ctx, cells)
+		},
+		tradeoff: func(ctx context.Context) (kb.Curve, error) {
+			defer takePart()
+			return r.onDemand.Tradeoff(ctx)
+		},
+	}, nil, nil
 }
 
 func (r *Reasoner) literals(values map[kb.ID]bool) (literals []string) {

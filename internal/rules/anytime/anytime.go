@@ -42,7 +42,7 @@ import (
 	"ken.example/ken/internal/rules/kb"
 )
 
-// Solver answers questions about one goal, and keeps what it has ground.
+// Solver answers questions about one goal, and keeps what it has ground. Its Source has the defaults filled in.
 type Solver struct {
 	// Report is as in derive.Solver.
 	Report func(states, queue int) error

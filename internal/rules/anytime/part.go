@@ -22,7 +22,8 @@ type part struct {
 	model     *horn.Model
 	nodes     []node // by ID
 	known     []kb.ID
-	instances int // among known
+	instances int     // among known
+	unproved  []kb.ID // atoms that a support needs, and that have none yet
 	ids       map[string]kb.ID
 	key       []byte
 }
@@ -43,6 +44,9 @@ type atom struct {
 func newPart(s Source) *part {
 	p := &part{Source: s.withDefaults(), model: horn.NewModel(s.Program), ids: map[string]kb.ID{}}
 	p.nodes = make([]node, len(s.Omega.Formulas))
+	for _, id := range s.Idle {
+		p.know(id)
+	}
 	for _, a := range s.Atoms {
 		p.intern(a)
 	}
@@ -125,8 +129,8 @@ func (p *part) appendConjuncts(list []kb.ID, id kb.ID) []kb.ID {
 // support adds a proof of each conjunct of a formula that is known to follow. The context is not heeded until the
 // part is past smallPart.
 func (p *part) support(ctx context.Context, id kb.ID) error {
-	for pending := p.appendConjuncts(nil, id); len(pending) > 0; pending = pending[1:] {
-		n := p.nodes[pending[0]]
+	for p.unproved = p.appendConjuncts(p.unproved, id); len(p.unproved) > 0; p.unproved = p.unproved[1:] {
+		n := p.nodes[p.unproved[0]]
 		if n.known || n.supported {
 			continue
 		}
@@ -135,8 +139,8 @@ func (p *part) support(ctx context.Context, id kb.ID) error {
 		}
 		n.supported = true
 		instance, _ := p.model.Support(n.Atom) // a fact would be known
-		if f := p.formula(p.add(instance, pending[0])); f.Op == kb.Implies {
-			pending = p.appendConjuncts(pending, f.Left)
+		if f := p.formula(p.add(instance, p.unproved[0])); f.Op == kb.Implies {
+			p.unproved = p.appendConjuncts(p.unproved, f.Left)
 		}
 	}
 	return nil

@@ -14,6 +14,8 @@ type Source struct {
 	Omega *kb.Builder
 	Goal  kb.ID
 	Atoms []ruleset.Atom
+	// Idle lists further formulas of K in Omega, from which no atom or conjunction can be derived.
+	Idle []kb.ID
 	// Spell names an atom in Omega. The default is the Program's own spelling.
 	Spell func(ruleset.Atom) string
 	// Bodies has the body of each rule, or nil for a rule whose formula is its head alone. The default is all the

@@ -1,12 +1,12 @@
 package kbfile
 
 import (
-	"context"
 	"slices"
 
 	"ken.example/ken/internal/lang/property"
 	"ken.example/ken/internal/lang/syntax"
-	"ken.example/ken/internal/rules/horn"
+	"ken.example/ken/internal/rules/anytime"
+	"ken.example/ken/internal/rules/kb"
 	"ken.example/ken/internal/rules/ruleset"
 	"ken.example/ken/internal/support/seq"
 )
@@ -68,13 +68,11 @@ func inert(e syntax.Expr) bool {
 	return isNegation
 }
 
-// hornEncoder numbers predicates and constants. Relation 0 holds all the constants, and binds any variable that
-// occurs only in the head of a rule.
+// hornEncoder makes a program of a file's Horn clauses.
 type hornEncoder struct {
 	ruleset.Program
-	origins   []*syntax.Known // of each rule
+	bodies    []*anytime.Body // of each rule
 	relations map[predicate]int
-	constants map[string]ruleset.Term
 }
 
 type predicate struct {
@@ -82,61 +80,72 @@ type predicate struct {
 	arity int
 }
 
-func (r *reader) groundOnDemand(ctx context.Context, tree *items, constants []string) error {
-	h := hornEncoder{relations: map[predicate]int{}, constants: map[string]ruleset.Term{}}
+// domain is the relation that holds all the constants. It binds any variable that occurs only in the head of a rule.
+const domain = 0
+
+// source returns K as a program, without grounding it.
+func (r *reader) source(tree *items, constants []string) *anytime.Source {
+	h := &hornEncoder{relations: map[predicate]int{}}
+	h.Constants, h.Relations = new(ruleset.Constants), []ruleset.Relation{domain: {}}
 	for _, name := range constants {
-		h.Facts = append(h.Facts, ruleset.Atom{Args: []ruleset.Term{h.constant(name)}})
+		h.Facts = append(h.Facts, ruleset.Atom{Relation: domain, Args: []ruleset.Term{h.constant(name)}})
 	}
+	s := &anytime.Source{Program: &h.Program, Omega: &r.omega, Spell: h.spell, Goal: intern(&r.omega, tree.Goals[0].Body, nil)}
 	for _, known := range tree.Known {
-		h.add(known)
-		if len(usedVariables(known)) == 0 {
-			r.know(intern(&r.omega, known.Body, nil))
+		if isHorn := h.add(known); !isHorn && len(usedVariables(known)) == 0 {
+			s.Idle = append(s.Idle, intern(&r.omega, known.Body, nil))
 		}
 	}
 	goals, _ := conjuncts(tree.Goals[0].Body)
-	part, err := horn.Ground(ctx, &h.Program, seq.Map(goals, func(a syntax.Atom) ruleset.Atom { return h.atom(a, nil) }))
-	if err != nil {
-		return err
-	}
-	for _, instance := range part.Instances {
-		known, values := h.origins[instance.Rule], map[string]string{}
-		for i, variable := range usedVariables(known) {
-			values[variable] = constants[instance.Values[i]]
-		}
-		r.know(intern(&r.omega, known.Body, values))
-		if ctx.Err() != nil {
-			break
-		}
-	}
-	return ctx.Err()
+	s.Atoms, s.Bodies = seq.Map(goals, func(a syntax.Atom) ruleset.Atom { return h.atom(a, nil) }), h.bodies
+	return s
 }
 
-func (h *hornEncoder) add(known *syntax.Known) {
+func (h *hornEncoder) add(known *syntax.Known) (isHorn bool) {
 	body, head, isHorn := hornParts(known.Body)
 	if !isHorn {
-		return
+		return false
 	}
 	variables := usedVariables(known)
 	encode := func(a syntax.Atom) ruleset.Atom { return h.atom(a, variables) }
-	rule := ruleset.Rule{Head: encode(head), Body: seq.Map(body, encode), Variables: len(variables)}
+	rule := ruleset.Rule{Head: encode(head), Body: seq.Map(body, encode), Variables: len(variables), Pos: known.Pos}
 	for i := range variables {
 		v := ruleset.Variable(i)
 		if !slices.ContainsFunc(rule.Body, func(a ruleset.Atom) bool { return slices.Contains(a.Args, v) }) {
-			rule.Body = append(rule.Body, ruleset.Atom{Args: []ruleset.Term{v}})
+			rule.Body = append(rule.Body, ruleset.Atom{Relation: domain, Args: []ruleset.Term{v}})
 		}
 	}
 	if len(rule.Body) == 0 {
 		h.Facts = append(h.Facts, rule.Head)
 	} else {
-		h.Rules = append(h.Rules, rule)
-		h.origins = append(h.origins, known)
+		h.Rules, h.bodies = append(h.Rules, rule), append(h.bodies, bodyOf(known.Body))
 	}
+	return true
+}
+
+// bodyOf returns how a Horn clause groups its premises, or nil for an atom.
+func bodyOf(clause syntax.Expr) *anytime.Body {
+	rule, isRule := syntax.Unparen(clause).(syntax.Chain)
+	if !isRule {
+		return nil
+	}
+	atoms := 0
+	var group func(syntax.Expr) *anytime.Body
+	group = func(e syntax.Expr) *anytime.Body {
+		if chain, ok := syntax.Unparen(e).(syntax.Chain); ok {
+			return associate(chain, group, func(_ kb.Op, left, right *anytime.Body) *anytime.Body { return &anytime.Body{Left: left, Right: right} })
+		}
+		atoms++
+		return &anytime.Body{Atom: atoms - 1}
+	}
+	return group(rule.Operands[0])
 }
 
 func (h *hornEncoder) atom(a syntax.Atom, variables []string) ruleset.Atom {
 	key := predicate{name: a.Name.Text, arity: len(a.Args)}
-	if h.relations[key] == 0 {
-		h.relations[key] = len(h.relations) + 1
+	if _, known := h.relations[key]; !known {
+		h.relations[key] = len(h.Relations)
+		h.Relations = append(h.Relations, ruleset.Relation{Name: key.name})
 	}
 	return ruleset.Atom{Relation: h.relations[key], Args: seq.Map(a.Args, func(arg syntax.Term) ruleset.Term {
 		if i := slices.Index(variables, wordOf(arg)); i >= 0 {
@@ -147,8 +156,10 @@ func (h *hornEncoder) atom(a syntax.Atom, variables []string) ruleset.Atom {
 }
 
 func (h *hornEncoder) constant(name string) ruleset.Term {
-	if _, known := h.constants[name]; !known {
-		h.constants[name] = ruleset.Term(len(h.constants))
-	}
-	return h.constants[name]
+	return h.Constants.Term(ruleset.Constant{Symbol: name})
+}
+
+// spell writes a ground atom as the file would, with no quotes.
+func (h *hornEncoder) spell(a ruleset.Atom) string {
+	return kb.AtomName(h.Relations[a.Relation].Name, seq.Map(a.Args, func(t ruleset.Term) string { return h.Constants.Value(t).Symbol }))
 }

@@ -32,12 +32,8 @@ func (r *reader) checkVariables(known *syntax.Known) {
 }
 
 // ground fills in K and the goal.
-func (r *reader) ground(ctx context.Context, tree *items) error {
-	constants, ground := constantsOf(tree), r.groundFully
-	if r.onDemand(tree, constants) {
-		ground = r.groundOnDemand
-	}
-	if err := ground(ctx, tree, constants); err != nil {
+func (r *reader) ground(ctx context.Context, tree *items, constants []string) error {
+	if err := r.groundFully(ctx, tree, constants); err != nil {
 		return err
 	}
 	if len(tree.Goals) > 0 {

@@ -13,6 +13,7 @@ import (
 
 	"ken.example/ken/internal/lang/property"
 	"ken.example/ken/internal/lang/syntax"
+	"ken.example/ken/internal/rules/anytime"
 	"ken.example/ken/internal/rules/kb"
 	"ken.example/ken/internal/support/seq"
 	"ken.example/ken/internal/support/source"
@@ -38,6 +39,15 @@ type items struct {
 // Read reads a knowledge base. A goal that is not empty replaces the file's. Each of formulas is one
 // more property, named by its text.
 func Read(ctx context.Context, file *source.File, goal string, formulas []string) (*kb.Base, error) {
+	base, program, err := ReadLazily(ctx, file, goal, formulas)
+	if program != nil {
+		return anytime.Whole(ctx, *program)
+	}
+	return base, err
+}
+
+// ReadLazily is Read, except that for a base that is to be ground on demand it returns a program instead.
+func ReadLazily(ctx context.Context, file *source.File, goal string, formulas []string) (*kb.Base, *anytime.Source, error) {
 	r := &reader{base: kb.Base{Goal: kb.None}}
 	parsed := syntax.ParseBase(file, &r.errs)
 	tree := &items{
@@ -45,7 +55,7 @@ func Read(ctx context.Context, file *source.File, goal string, formulas []string
 		Schemas: syntax.All[*syntax.Schema](parsed), Properties: syntax.All[*syntax.Property](parsed),
 	}
 	if err := r.addFragments(tree, goal, formulas); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	r.omega = kb.NewBuilder(len(tree.Known))
 	r.reasoner(syntax.All[*syntax.Reasoner](parsed))
@@ -60,11 +70,16 @@ func Read(ctx context.Context, file *source.File, goal string, formulas []string
 		r.checkDepth(tree.Goals[0].Pos, tree.Goals[0].Body)
 	}
 	if r.errs.Err() == nil {
-		if err := r.ground(ctx, tree); err != nil {
-			return nil, err
+		constants := constantsOf(tree)
+		if r.onDemand(tree, constants) {
+			return nil, r.source(tree, constants), nil
+		}
+		if err := r.ground(ctx, tree, constants); err != nil {
+			return nil, nil, err
 		}
 	}
-	return r.finish(tree)
+	base, err := r.finish(tree)
+	return base, nil, err
 }
 
 // finish closes Ω, and reads the properties.
