@@ -48,12 +48,11 @@ type Solver struct {
 	Report func(states, queue int) error
 
 	*part
-	shapes      *shapes
-	firstEffort int
+	shapes *shapes
 }
 
 // New returns a solver, which takes over the source's Omega.
-func New(s Source) *Solver { return &Solver{part: newPart(s), firstEffort: firstEffort} }
+func New(s Source) *Solver { return &Solver{part: newPart(s)} }
 
 // Model returns the model of the program, with all that has been worked out.
 func (s *Solver) Model() *horn.Model { return s.model }

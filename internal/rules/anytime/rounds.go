@@ -29,8 +29,8 @@ type rounds struct {
 	*Solver
 	question
 	*ledger
-	effort int
 
+	hasBegun            bool
 	restricted, relaxed turns
 	wanted              []kb.ID // the open atoms that the best relaxed derivations assume
 	obstacle            error   // a limit that did not end the rounds, but may keep the bounds apart
@@ -47,34 +47,45 @@ func (r *rounds) settle(ctx context.Context) error {
 	if err := r.support(ctx, r.Goal); err != nil {
 		return err
 	}
-	r.effort = r.firstEffort + 2*r.instances
-	for isFirst := true; ; isFirst = false {
-		canGrow, err := r.grow(ctx, isFirst)
-		if err == nil && r.isClosed() {
-			return r.solveExactly(ctx)
-		}
-		if isFirst && r.instances <= smallPart {
-			err = cmp.Or(err, r.solve(context.WithoutCancel(ctx), true))
-		} else if isFirst || err == nil {
-			err = cmp.Or(err, r.solve(ctx, isFirst))
-		}
-		switch {
-		case r.isSettled(r.ledger):
-			return nil
-		case err != nil:
+	for effort := firstEffort + 2*r.instances; ; effort = min(effort*effortGrowth, mostEffort) {
+		if isLast, err := r.next(ctx, effort); isLast {
 			return err
-		case !canGrow && r.restricted.finished && r.relaxed.finished:
-			return cmp.Or[error](r.obstacle, errTooManyInstances)
 		}
-		r.effort = min(r.effort*effortGrowth, mostEffort)
 	}
 }
 
+// next does one round.
+func (r *rounds) next(ctx context.Context, effort int) (isLast bool, _ error) {
+	canGrow, err := r.grow(ctx, effort)
+	if err == nil && r.isClosed() {
+		return true, r.solveExactly(ctx)
+	}
+	work := int64(effort) * searchWork
+	if !r.hasBegun { // whatever has happened, there is to be a derivation and a bound
+		if r.hasBegun = true; r.instances <= smallPart {
+			ctx = context.WithoutCancel(ctx)
+		}
+		_, restrictedErr := r.solveRestricted(ctx, work)
+		err = cmp.Or(err, restrictedErr, r.solveRelaxed(ctx, work))
+	} else if err == nil {
+		if _, err = r.solveRestricted(ctx, work); err == nil {
+			err = r.solveRelaxed(ctx, work)
+		}
+	}
+	switch {
+	case r.isSettled(r.ledger):
+		return true, nil
+	case err == nil && !canGrow && r.restricted.finished && r.relaxed.finished:
+		return true, cmp.Or[error](r.obstacle, errTooManyInstances)
+	}
+	return err != nil, err
+}
+
 // grow expands some atoms, and reports whether a later round might expand more.
-func (r *rounds) grow(ctx context.Context, isFirst bool) (bool, error) {
-	work := int64(r.effort) * modelWork
-	g := growth{part: r.part, instances: r.effort, work: work, workEach: work / 4, tried: map[kb.ID]bool{}}
-	if !isFirst && !r.relaxed.finished { // it is the search that holds the bounds back, and a larger part would slow it
+func (r *rounds) grow(ctx context.Context, effort int) (bool, error) {
+	work := int64(effort) * modelWork
+	g := growth{part: r.part, instances: effort, work: work, workEach: work / 4, tried: map[kb.ID]bool{}}
+	if r.hasBegun && !r.relaxed.finished { // it is the search that holds the bounds back, and a larger part would slow it
 		g.instances /= 8
 	}
 	g.spare = g.instances / 4
@@ -89,28 +100,18 @@ func (r *rounds) grow(ctx context.Context, isFirst bool) (bool, error) {
 	return g.grew || g.deferred && !errors.Is(g.refusal, errTooManyInstances), err
 }
 
-// solve gives each version of the part a turn. In the first round, the relaxed one has it even after a limit.
-func (r *rounds) solve(ctx context.Context, isFirst bool) error {
-	work := int64(r.effort) * searchWork
-	var err error
-	if !r.restricted.finished {
-		_, err = r.solveRestricted(ctx, work)
-	}
-	if r.relaxed.finished || r.isSettled(r.ledger) || err != nil && !isFirst {
-		return err
-	}
-	return cmp.Or(err, r.solveRelaxed(ctx, work))
-}
-
 // solveExactly is for a closed part, whose own bounds hold for K.
 func (r *rounds) solveExactly(ctx context.Context) error {
-	r.obstacle = nil
+	r.obstacle, r.restricted = nil, turns{}
 	c, err := r.solveRestricted(ctx, 0)
 	r.prove(c)
 	return cmp.Or(err, r.obstacle)
 }
 
 func (r *rounds) solveRestricted(ctx context.Context, work int64) (kb.Curve, error) {
+	if r.restricted.finished {
+		return kb.Curve{}, nil
+	}
 	if r.restricted.solver == nil {
 		inferences, err := r.base().Inferences(context.WithoutCancel(ctx))
 		if err != nil {
@@ -127,6 +128,9 @@ func (r *rounds) solveRestricted(ctx context.Context, work int64) (kb.Curve, err
 }
 
 func (r *rounds) solveRelaxed(ctx context.Context, work int64) error {
+	if r.relaxed.finished || r.isSettled(r.ledger) {
+		return nil
+	}
 	if r.relaxed.solver == nil {
 		if r.shapes == nil {
 			r.shapes = newShapes(&r.Source)
