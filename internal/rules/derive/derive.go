@@ -24,10 +24,13 @@
 // at no greater cost. When the question is only whether n cells suffice, cost is ignored, and a move to a
 // subset is forced.
 //
-// The heuristic of A* is the steps needed with unlimited memory, which a planner would call h+, the cost of the
-// delete relaxation. If every formula has one way, that is the cost of the cone. If the rules are acyclic, dynamic
-// programming computes it (hplus.go). Otherwise, or if that takes too long, LM-cut bounds it (landmarks.go,
-// relax.go).
+// The steps needed with unlimited memory are what a planner would call h+, the cost of the delete relaxation. If every
+// formula has one way, that is the cost of the cone. If the rules are acyclic, one sweep finds it for the goal, with a
+// plan: a way for each formula used (sweep.go). Fitting a plan into memory is a search without choice of ways, and
+// if that takes no extra step, the answer is optimal.
+//
+// Otherwise A* searches, with h+ as its heuristic. If the rules are acyclic, a table holds it (hplus.go). If not, or
+// if that takes too long, LM-cut bounds it (landmarks.go, relax.go).
 //
 // The first derivations come from greedy pebbling (pebble.go). Satisficing searches improve them in turns with the
 // searches that prove bounds (schedule.go), so there is an answer at any time (problem.go). What the caller

@@ -195,6 +195,45 @@ func layers(r *rand.Rand, count, width, ways, back int) *base {
 	return b
 }
 
+// The sweep, the table and A* with LM-cut each compute h+, on bases too large for brute force.
+func TestMethodsAgreeOnLayers(t *testing.T) {
+	r := rand.New(rand.NewPCG(6, 6))
+	for range 60 {
+		b := layers(r, 3+r.IntN(5), 3+r.IntN(5), 2+r.IntN(2), 0)
+		for range r.IntN(8) { // rules that skip layers
+			conclusion := 1 + r.IntN(b.formulas-1)
+			b.inferences = append(b.inferences, kb.Inference{Premises: []kb.ID{kb.ID(r.IntN(conclusion))}, Conclusion: kb.ID(conclusion)})
+		}
+		for _, cells := range []int{3, 4, 5, b.formulas} {
+			want, err := b.solver().Derive(t.Context(), cells)
+			if err != nil {
+				t.Fatal(err)
+			}
+			b.wantShortest(t, want, cells, len(want.Derivation))
+			for _, withTable := range []bool{true, false} {
+				s := b.solver()
+				p, _ := s.begin(t.Context())
+				if p.sweep = nil; !withTable {
+					p.hPlus = nil
+				}
+				got, _ := s.Derive(t.Context(), cells)
+				b.wantShortest(t, got, cells, len(want.Derivation))
+			}
+		}
+	}
+}
+
+func TestDeepLayersTakeLittleWork(t *testing.T) {
+	b := layers(rand.New(rand.NewPCG(7, 7)), 60, 10, 2, 0)
+	s := b.solver()
+	s.Work = 1 << 24
+	a, err := s.Derive(t.Context(), 12)
+	if err != nil {
+		t.Fatal(err)
+	}
+	b.wantShortest(t, a, 12, len(a.Derivation))
+}
+
 func TestBoundsAfterAStop(t *testing.T) {
 	r, errStop, stops := rand.New(rand.NewPCG(2, 2)), errors.New("stop"), 0
 	for i := range 18 {

@@ -8,6 +8,7 @@ import (
 	"ken.example/ken/internal/support/bitset"
 	"ken.example/ken/internal/support/components"
 	"ken.example/ken/internal/support/meter"
+	"ken.example/ken/internal/support/seq"
 )
 
 // node numbers a formula in a graph. No node has a lower number than one in its cone, unless they are on
@@ -123,22 +124,41 @@ func (g *graph) components() [][]node {
 	return found
 }
 
-// byDepth sorts components into layers, the deepest first, keeping a node with one user beside it. Undoing
-// the highest node first then sweeps the graph with a narrow front.
+// isPrivate reports whether a node is a mere part of one move, as a conjunction often is of a modus ponens.
+func (g *graph) isPrivate(v node) bool { return len(g.users.of(v)) == 1 && len(g.ways.of(v)) == 1 }
+
+// byDepth sorts components into layers by their longest path from the goal, the deepest first. A private node stays
+// beside its user. Undoing the highest node first then sweeps the graph with a narrow front.
 func (g *graph) byDepth(components [][]node) [][]node {
-	depth := make([]int, g.nodes)
+	depth, layer := make([]int, g.nodes), make([]int, g.nodes)
 	for _, component := range slices.Backward(components) {
 		deepest := 0
 		for _, v := range component {
 			deepest = max(deepest, depth[v])
 		}
 		for _, v := range component {
-			g.premises(v, func(p node) { depth[p] = max(depth[p], deepest+min(len(g.users.of(p))-1, 1)) })
+			layer[v] = deepest
+			g.premises(v, func(p node) { depth[p] = max(depth[p], deepest+1) })
 		}
-		depth[component[0]] = deepest
+		if v := component[0]; len(component) == 1 && g.isPrivate(v) {
+			layer[v] = layer[g.moves[g.users.of(v)[0]].conclusion]
+		}
 	}
-	slices.SortStableFunc(components, func(a, b []node) int { return cmp.Compare(depth[b[0]], depth[a[0]]) })
+	slices.SortStableFunc(components, func(a, b []node) int { return cmp.Compare(layer[b[0]], layer[a[0]]) })
 	return components
+}
+
+// only returns the graph of a plan: moves that lead from the goal to the empty set, one for each node at most.
+func (g *graph) only(plan []int32) *graph {
+	number, moves := make([]node, g.nodes), make([]move, len(plan))
+	for i, w := range plan {
+		number[g.moves[w].conclusion] = node(i)
+	}
+	for i, w := range plan {
+		premises := seq.Map(g.moves[w].premises, func(p node) node { return number[p] })
+		moves[i] = move{recipe: g.moves[w].recipe, conclusion: node(i), premises: premises}
+	}
+	return newGraph(len(plan), moves)
 }
 
 func (g *graph) tabulateCones() {

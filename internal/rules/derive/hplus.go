@@ -12,50 +12,69 @@ const (
 	maxMembers    = 1 << 25
 )
 
-// hPlus gives the exact steps for a set with unlimited memory, in an acyclic graph, by dynamic programming over
-// sets. It adds up parts whose cones are disjoint, and otherwise tries each way to the highest node. It recurses
-// twice for each node at most, and is used only on graphs whose cones are tabulated.
+// hPlus gives the steps for any set with unlimited memory, in an acyclic graph, by branch and bound with a table
+// of the sets met. It adds up parts whose cones are disjoint, and otherwise tries each way to the highest node. The
+// set without that node gives the bound, as in Russian doll search (Verfaillie, Lemaître and Schiex, AAAI 1996).
+// It recurses twice for each node at most, and is used only on graphs whose cones are tabulated.
 type hPlus struct {
 	*graph
-	meter   *meter.Meter
-	known   sets
-	steps   []int
-	stack   []node
-	limit   int
-	tooHard bool
+	meter  *meter.Meter
+	known  sets
+	bounds []bound
+	stack  []node
+
+	setsAtOnce, maxSets int
+	tooHard             bool
 }
 
-func (s *hPlus) estimate(set []node) (steps int, ok bool) {
-	s.limit = len(s.steps) + maxSetsAtOnce
-	return s.solve(set)
+// bound is a lower bound on steps.
+type bound struct {
+	steps int
+	final bool // asking again cannot raise it
 }
 
-func (s *hPlus) solve(set []node) (steps int, ok bool) {
+// estimate returns the exact steps for a set, unless they are at least the limit and it can show that sooner.
+func (s *hPlus) estimate(set []node, limit int) bound {
+	s.maxSets = len(s.bounds) + s.setsAtOnce
+	return s.solve(set, limit)
+}
+
+func (s *hPlus) solve(set []node, limit int) (b bound) {
 	if len(set) == 0 {
-		return 0, true
+		return bound{final: true}
 	}
+	s.meter.Add(8 + len(set))
 	hash := hashOf(set...)
-	if id, found := s.known.find(hash, set, nil); found {
-		return s.steps[id], true
+	id, found := s.known.find(hash, set, nil)
+	if found {
+		b = s.bounds[id]
 	}
-	s.tooHard = len(s.steps) > s.limit || len(s.known.members)+len(s.stack) > maxMembers
+	if b.final || b.steps >= limit {
+		return b
+	}
+	s.tooHard = s.tooHard || len(s.bounds) > s.maxSets || len(s.known.members)+len(s.stack) > maxMembers
 	if s.tooHard || !s.meter.Spend(16+len(set)) {
-		return 0, false
+		return bound{}
 	}
 	mark := len(s.stack)
 	if linked, apart := s.split(set); len(apart) == 0 {
-		steps, ok = s.undoHighest(set)
-	} else if steps, ok = s.solve(linked); ok {
-		var more int
-		more, ok = s.solve(apart)
-		steps = min(steps+more, maxCount)
+		b = s.undoHighest(set, b.steps, limit)
+	} else {
+		first := s.solve(apart, unlimited)
+		b = s.solve(linked, limit-first.steps)
+		b.steps = min(b.steps+first.steps, maxCount)
 	}
 	s.stack = s.stack[:mark]
-	if ok {
+	switch {
+	case s.tooHard || s.meter.Err() != nil:
+		return bound{}
+	case found:
+		s.bounds[id] = b
+	default:
 		s.known.add(hash, set)
-		s.steps = append(s.steps, steps)
+		s.bounds = append(s.bounds, b)
 	}
-	return steps, ok
+	return b
 }
 
 // split parts the members that are linked to the first by overlapping cones from the others.
@@ -69,6 +88,9 @@ func (s *hPlus) split(set []node) (linked, apart []node) {
 				count++
 			}
 		}
+	}
+	if count == len(set) {
+		return set, nil
 	}
 	slices.Sort(members[:count])
 	slices.Sort(members[count:])
@@ -85,17 +107,61 @@ func (s *hPlus) overlap(low, high node) bool {
 	return s.cones[high].Has(int(low))
 }
 
-func (s *hPlus) undoHighest(set []node) (steps int, ok bool) {
-	steps = maxCount
-	for _, w := range s.ways.of(set[len(set)-1]) {
-		m, mark := &s.moves[w], len(s.stack)
-		s.stack = append(append(s.stack, set...), m.premises...)
-		rest, ok := s.solve(m.undo(s.stack[mark : mark+len(set)]))
-		s.stack = s.stack[:mark]
-		if !ok {
-			return 0, false
-		}
-		steps = min(steps, m.steps+rest)
+func (s *hPlus) undoHighest(set []node, atLeast, limit int) bound {
+	ways, rest := s.ways.of(set[len(set)-1]), set[:len(set)-1]
+	extra := maxCount
+	for _, w := range ways {
+		extra = min(extra, s.extra(&s.moves[w], rest))
 	}
-	return steps, true
+	atLeast = max(atLeast, min(extra+s.solve(rest, limit-extra).steps, maxCount))
+	if atLeast >= limit {
+		return bound{steps: atLeast}
+	}
+	best, mark := maxCount, len(s.stack)
+	for _, w := range ways {
+		s.stack = append(s.stack[:mark], set...)
+		steps := s.undo(w, mark)
+		if top := len(s.stack) - 1; top >= mark && s.oneWay[s.stack[top]] { // not worth a place in the table
+			steps += s.undo(s.ways.of(s.stack[top])[0], mark)
+		}
+		if best = min(best, steps+s.solve(s.stack[mark:], min(best, limit)-steps).steps); best <= atLeast {
+			break
+		}
+	}
+	return bound{steps: max(best, atLeast), final: best < limit}
+}
+
+// undo applies a move to the set that is on the stack from mark on, and returns its steps.
+func (s *hPlus) undo(w int32, mark int) int {
+	s.stack = append(s.stack[:mark], s.moves[w].undo(s.stack[mark:])...)
+	return s.moves[w].steps
+}
+
+// extra bounds the steps that a move adds to those of a lower set: its own, and the last for each premise that the
+// set has no use for.
+func (s *hPlus) extra(m *move, set []node) int {
+	steps := m.steps
+	for _, p := range m.premises {
+		if !s.serves(p, set) {
+			last := maxCount
+			for _, w := range s.ways.of(p) {
+				last = min(last, s.moves[w].steps)
+			}
+			steps += last
+		}
+	}
+	return steps
+}
+
+// serves reports whether a node is in a sorted set or its cone.
+func (s *hPlus) serves(p node, set []node) bool {
+	for _, u := range slices.Backward(set) {
+		if u <= p {
+			return u == p
+		}
+		if s.cones[u].Has(int(p)) {
+			return true
+		}
+	}
+	return false
 }

@@ -6,7 +6,9 @@ import "ken.example/ken/internal/support/meter"
 type problem struct {
 	*graph
 	meter   *meter.Meter
-	hPlus   *hPlus // nil if it is of no use
+	hPlus   *hPlus   // nil if it is of no use
+	sweep   *sweep   // nil if it is of no use, or has ended
+	plan    *problem // the moves that the sweep chose, which remain to be ordered
 	lmCut   *lmCut
 	pebbler *pebbler
 	height  []int32 // of each node, in an order in which they can be derived
@@ -31,7 +33,8 @@ func newProblem(g *graph, m *meter.Meter) *problem {
 	if g.allOneWay {
 		p.stepsAtLeast[unlimited] = p.found.shortest().steps
 	} else if !g.cyclic && g.nodes <= maxTabled {
-		p.hPlus = &hPlus{graph: g, meter: m}
+		p.hPlus = &hPlus{graph: g, meter: m, setsAtOnce: maxSetsAtOnce}
+		p.sweep = newSweep(g, m)
 	}
 	return p
 }

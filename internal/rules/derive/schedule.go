@@ -6,6 +6,9 @@ const (
 	workPerTurn = 1 << 14 // the work that a search does before the next has its turn
 	// turnsBeforeWeighted is the turns that A* takes before its weighted form joins in.
 	turnsBeforeWeighted = 64
+	// Ordering a plan has the first turnsOfOrdering to itself, and then one in turnsPerOrdering.
+	turnsOfOrdering  = 32
+	turnsPerOrdering = 8
 	// sizesAtOnce is how many sizes of memory a trade-off works on at once.
 	sizesAtOnce = 3
 )
@@ -67,9 +70,13 @@ type shortening struct {
 	*problem
 	cells, turns                        int
 	optimal, weighted, byHeight, bySize *search
+	ordering                            *shortening // of the plan
 }
 
 func (p *problem) newShortening(cells int) *shortening {
+	if p.hasGap(cells) {
+		p.pebble(cells)
+	}
 	return &shortening{problem: p, cells: cells}
 }
 
@@ -80,25 +87,64 @@ func (p *problem) hasGap(cells int) bool {
 
 // advance takes a turn, and reports whether there was anything to do.
 func (s *shortening) advance() bool {
-	if s.turns == 0 && s.hasGap(s.cells) {
-		s.pebble(s.cells)
-	}
 	if !s.hasGap(s.cells) {
 		return false
 	}
-	if s.turns++; s.turns == 1 {
+	s.byHeight = s.probe(s.byHeight, s.cells, greedyByHeight, workPerTurn)
+	s.bySize = s.probe(s.bySize, s.cells, greedyBySize, workPerTurn)
+	if s.sweep != nil {
+		s.advanceSweep()
+		return true
+	}
+	s.turns++
+	if s.turns <= turnsOfOrdering && s.order() {
+		return true
+	}
+	if s.turns%turnsPerOrdering == 0 {
+		s.order()
+	}
+	if s.optimal == nil {
 		s.optimal, s.weighted = s.newSearch(s.cells, aStar), s.newSearch(s.cells, weightedAStar)
 	}
 	s.optimal.advance(3 * workPerTurn)
 	if s.cells >= s.cellsAtLeast {
 		s.stepsAtLeast[s.cells] = min(s.optimal.bound, s.found.steps(s.cells))
 	}
-	s.byHeight = s.probe(s.byHeight, s.cells, greedyByHeight, workPerTurn)
-	s.bySize = s.probe(s.bySize, s.cells, greedyBySize, workPerTurn)
 	if s.turns > turnsBeforeWeighted && s.hasGap(s.cells) {
 		s.weighted.advance(workPerTurn)
 	}
 	return true
+}
+
+// advanceSweep gives the sweep a turn and, once it has ended, takes in its result.
+func (p *problem) advanceSweep() {
+	if !p.sweep.advance(3 * workPerTurn) {
+		return
+	}
+	if moves := p.sweep.plan(); moves != nil {
+		r := p.recipe(moves)
+		p.found, p.plan = p.found.with(r), newProblem(p.only(moves), p.meter)
+		if p.sweep.exact {
+			p.stepsAtLeast[unlimited] = r.steps
+			p.hPlus.setsAtOnce = maxMembers // the graph is narrow, so the table is worth waiting for
+		}
+	}
+	p.sweep = nil
+}
+
+// order takes a turn at fitting the plan into the cells, and reports whether there was anything to do.
+func (s *shortening) order() bool {
+	if s.plan == nil {
+		return false
+	}
+	if s.ordering == nil {
+		s.ordering = s.plan.newShortening(s.cells)
+	}
+	busy := s.ordering.advance()
+	for _, r := range s.plan.found {
+		s.found = s.found.with(r)
+	}
+	return busy
 }
 
 func finish(advance func() bool) {

@@ -29,7 +29,7 @@ type state struct {
 	steps, rest int   // g and h: those undone so far, and a lower bound on those that remain
 	parent      int32 // the root has none
 	move        int32 // from the parent; the forced moves that follow it are not stored
-	estimated   bool  // the heuristic is evaluated lazily; until then rest is inherited from the parent
+	estimated   bool  // the heuristic is evaluated lazily; until then rest may be lower than it gives
 	expanded    bool
 }
 
@@ -91,7 +91,8 @@ func (s *search) visit(e entry) {
 	}
 	if s.strategy.countsSteps() && !s.allOneWay {
 		if !st.estimated {
-			st.rest, st.estimated = max(st.rest, s.estimate(id)), true
+			b := s.estimate(id, e)
+			st.rest, st.estimated = max(st.rest, b.steps), b.final
 			if s.entry(id).key() > e.key() {
 				s.enqueue(id)
 				return
@@ -110,12 +111,17 @@ func (s *search) visit(e entry) {
 	}
 }
 
-// estimate bounds the steps that remain. Unless h+ is at hand, it leaves the state's landmarks loaded.
-func (s *search) estimate(id int32) int {
+// estimate bounds the steps that remain. Of h+ it asks only whether the state can keep its place in the queue.
+// Without h+, it leaves the state's landmarks loaded.
+func (s *search) estimate(id int32, e entry) bound {
 	st, set := s.states[id], s.sets.at(id)
 	if s.hPlus != nil {
-		if steps, _ := s.hPlus.estimate(set); !s.hPlus.tooHard {
-			return steps
+		limit := s.found.steps(s.cells) - st.steps
+		if s.strategy == aStar {
+			limit = min(limit, e.key()-st.steps+1)
+		}
+		if b := s.hPlus.estimate(set, limit); !s.hPlus.tooHard {
+			return b
 		}
 		s.hPlus = nil
 	}
@@ -126,7 +132,7 @@ func (s *search) estimate(id int32) int {
 	s.lmCut.load(s.landmarks[st.parent], s.trail)
 	steps := s.lmCut.estimate(set)
 	s.landmarks[id] = slices.Clone(s.lmCut.current)
-	return steps
+	return bound{steps: steps, final: true}
 }
 
 // reach records the state that a move leads to.
