@@ -41,7 +41,9 @@ func Check(ctx context.Context, file *source.File, files Files) error {
 		return err
 	}
 	for _, r := range p.relations {
-		p.report(r, "")
+		if r.unfolding != open { // which is at fault only as a goal
+			p.report(r, "")
+		}
 	}
 	return p.errs.Err()
 }

@@ -95,6 +95,7 @@ func (p *parser) skipDirective() {
 			}
 		}
 		p.advance()
+		p.qualify() // even after a `>`, which here ends the parameters of a component
 	}
 }
 

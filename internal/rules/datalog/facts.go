@@ -24,7 +24,10 @@ type loader struct {
 	spare []ruleset.Term // for the arguments of the rows to come
 }
 
-const termsPerBlock = 4096
+const (
+	termsPerBlock    = 4096
+	mostRowsExpected = 1 << 18 // since the lines may be blank
+)
 
 func (p *program) load(ctx context.Context, r *relation, in input) error {
 	f, supported := p.formatOf(r, in)
@@ -41,6 +44,7 @@ func (p *program) load(ctx context.Context, r *relation, in input) error {
 		return nil
 	}
 	l := loader{program: p, format: f, into: r, file: file}
+	r.facts = slices.Grow(r.facts, min(strings.Count(file.Text, "\n")+1, mostRowsExpected))
 	records := l.lines
 	if f.rfc4180 {
 		records = l.quotedRecords

@@ -28,13 +28,17 @@ func (p *program) slice(ctx context.Context, goals []ruleset.Atom) error {
 	if err := p.errs.Err(); err != nil {
 		return err
 	}
+	facts := 0
 	for _, r := range needed {
 		for _, in := range r.inputs {
 			if err := p.load(ctx, r, in); err != nil {
 				return err
 			}
 		}
-		p.Facts = slices.Grow(p.Facts, len(r.facts))
+		facts += len(r.facts)
+	}
+	p.Facts = slices.Grow(p.Facts, facts)
+	for _, r := range needed {
 		for _, f := range r.facts {
 			p.Facts = append(p.Facts, f.Atom)
 		}

@@ -86,8 +86,8 @@ func (y *typing) sortOfTerm(t term) sort {
 		return y.typeNamed(word{pos: t.pos, text: t.Symbol}, y.faults).sort
 	case ruleset.ToString:
 		return symbols
-	case ruleset.Min, ruleset.Max:
-		return cmp.Or(y.sortOfTerm(t.operands[0]), y.sortOfTerm(t.operands[1]))
+	case ruleset.Add, ruleset.Min, ruleset.Max: // which Soufflé has for symbols too
+		return cmp.Or(y.sortOfTerm(t.operands[0]), y.sortOfTerm(t.operands[1]), numbers)
 	default:
 		return numbers
 	}
@@ -133,12 +133,12 @@ func (y *typing) lower(t term, unsigned bool) term {
 	if isConversion(t) {
 		return y.lowerConversion(t)
 	}
+	if y.sortOfTerm(t) == symbols {
+		y.refuseTerm(t, "`"+string(t.operator)+"` of symbols", "")
+		return t
+	}
 	for _, operand := range t.operands {
-		switch {
-		case y.sortOfTerm(operand) != symbols:
-		case t.operator == ruleset.Min, t.operator == ruleset.Max:
-			y.refuseTerm(t, "`"+string(t.operator)+"` of symbols", "")
-		default:
+		if y.sortOfTerm(operand) == symbols {
 			y.faults.Errorf(operand.pos, "`%s` takes numbers, but this is a symbol", t.operator)
 		}
 	}

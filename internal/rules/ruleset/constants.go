@@ -22,19 +22,27 @@ func (c Constant) String() string {
 
 // Constants numbers constants from 0. Arithmetic adds to it, so it is not safe for concurrent use.
 type Constants struct {
-	values []Constant
-	terms  map[Constant]Term
+	values  []Constant
+	symbols map[string]Term
+	numbers map[int64]Term
 }
 
 // Term returns the number of a constant, adding it if it is new.
 func (c *Constants) Term(value Constant) Term {
-	t, known := c.terms[value]
+	if c.values == nil {
+		c.symbols, c.numbers = map[string]Term{}, map[int64]Term{}
+	}
+	if value.IsNumber {
+		return intern(c, c.numbers, value.Number, value)
+	}
+	return intern(c, c.symbols, value.Symbol, value)
+}
+
+func intern[K comparable](c *Constants, terms map[K]Term, key K, value Constant) Term {
+	t, known := terms[key]
 	if !known {
-		if c.terms == nil {
-			c.terms = map[Constant]Term{}
-		}
 		t = Term(len(c.values))
-		c.terms[value] = t
+		terms[key] = t
 		c.values = append(c.values, value)
 	}
 	return t
