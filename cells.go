@@ -11,21 +11,24 @@ import (
 
 // Reasoner is a knowledge base with a size of memory, which makes it a transition system.
 type Reasoner struct {
+	// Goal replaces the file's, and so changes what can be held.
+	Goal string
+
 	base  *Base
 	cells int
 }
 
 // WithCells returns the reasoner that can hold so many formulas.
 func (b *Base) WithCells(cells int) (*Reasoner, error) {
-	if KindOf(b.file.Name) == DatalogKind {
-		return nil, wrongKind(b.file, BaseKind)
-	}
 	if cells < 1 {
 		return nil, modelcheck.Usage(b.file.Name, "the reasoner of %s needs a size of memory", b.file.Name).
 			WithHint("give it at least 1 cell").Alone()
 	}
 	return &Reasoner{base: b, cells: cells}, nil
 }
+
+// FactFiles is that of the Base.
+func (r *Reasoner) FactFiles() []string { return r.base.FactFiles() }
 
 // Check gives a verdict on each property.
 func (r *Reasoner) Check(ctx context.Context, options CheckOptions) (*result.Check, error) {
@@ -34,17 +37,35 @@ func (r *Reasoner) Check(ctx context.Context, options CheckOptions) (*result.Che
 	}
 	ctx, limits, stop := options.start(ctx)
 	defer stop()
-	base, err := r.base.ground(ctx, "", options.Formulas)
-	if reason, isLimit := limit.Reason(err); isLimit {
-		return &result.Check{Header: result.NewHeader("check", r.base.file.Name), Cells: r.cells, Reason: reason, Properties: []result.Property{}}, nil
-	} else if err != nil {
+	asked, err := r.ask(ctx, options.Properties, options.Formulas)
+	reason, isLimit := limit.Reason(err)
+	if err != nil && !isLimit {
 		return nil, err
 	}
-	properties, err := reasoner.Select(r.base.file.Name, base, options.Properties, len(options.Formulas))
+	out := &result.Check{Header: result.NewHeader("check", r.base.file.Name), Cells: r.cells, Properties: []result.Property{}}
+	if len(asked) > 0 {
+		if out, err = reasoner.Check(ctx, r.base.file.Name, asked, r.cells, limits); err != nil {
+			return nil, err
+		}
+	}
+	out.Goal, out.Reason = r.Goal, reason
+	return out, nil
+}
+
+// ask reads the properties with the given names, and the formulas. At a limit it returns those that it has.
+func (r *Reasoner) ask(ctx context.Context, names, formulas []string) ([]reasoner.Asked, error) {
+	file := r.base.file.Name
+	if KindOf(file) != BaseKind && KindOf(file).IsBase() && (len(names) > 0 || len(formulas) == 0) {
+		return nil, modelcheck.Usage(file, "%s is %s, which has no properties of its own", file, KindOf(file)).
+			WithHint("give a formula such as `EF believes(…)`").Alone()
+	} else if KindOf(file) == DatalogKind {
+		return r.askProgram(ctx, formulas)
+	}
+	base, err := r.base.readGround(ctx, r.Goal, formulas)
 	if err != nil {
-		return nil, err
+		return nil, limit.Cause(ctx, err)
 	}
-	return reasoner.Check(ctx, r.base.file.Name, base, properties, r.cells, limits)
+	return reasoner.Select(file, base, names, len(formulas))
 }
 
 // Graph counts the memories that the reasoner can reach, and the transitions among them. For the
@@ -57,14 +78,22 @@ func (r *Reasoner) Graph(ctx context.Context, options GraphOptions) (*result.Gra
 	}
 	ctx, limits, stop := options.start(ctx)
 	defer stop()
+	if KindOf(r.base.file.Name) == DatalogKind && r.Goal == "" {
+		return nil, modelcheck.Usage(r.base.file.Name, "the graph of a Datalog program is that of the part which leads to a goal").
+			WithHint("give a fact as the goal").Alone()
+	}
 	// With a property to check, every instance of a forall rule is kept, and so every memory.
-	base, err := r.base.ground(ctx, "", []string{"true"})
+	asked, err := r.ask(ctx, nil, []string{"true"})
 	if reason, isLimit := limit.Reason(err); isLimit {
-		return &result.Graph{Header: result.NewHeader("graph", r.base.file.Name), Cells: r.cells, Reason: reason}, nil
+		return &result.Graph{Header: result.NewHeader("graph", r.base.file.Name), Cells: r.cells, Goal: r.Goal, Reason: reason}, nil
 	} else if err != nil {
 		return nil, err
 	}
-	return reasoner.Graph(ctx, r.base.file.Name, base, r.cells, options.Draw, limits)
+	out, err := reasoner.Graph(ctx, r.base.file.Name, asked[0].Base, r.cells, options.Draw, limits)
+	if out != nil {
+		out.Goal = r.Goal
+	}
+	return out, err
 }
 
 func (b *Base) refuseEngine(engine Engine) error {

@@ -85,17 +85,17 @@ func (b *Base) Replay(ctx context.Context, saved *Saved, options ReplayOptions) 
 			r.ReplayTradeoff(ctx, out, s.Tradeoff, s.Stated)
 		}
 	case s.Check != nil && s.Check.Cells > 0:
+		r := &Reasoner{Goal: cmp.Or(options.Goal, s.Check.Goal), base: b, cells: s.Check.Cells}
+		out.Goal = r.Goal
 		out.Verdicts(func(p *result.Property, _ replay.StatedProperty) (string, error) {
 			out.Skip("whether a property is offline", p.Offline)
-			return b.replayProperty(ctx, p, s.Check.Cells, limits)
+			return r.replayProperty(ctx, p, limits)
 		})
 		out.Skip("growth", slices.ContainsFunc(s.Check.Properties, func(p result.Property) bool { return p.Growth != nil }))
 		out.Skip("initial worlds", s.Check.Initial != nil)
 	case s.Graph != nil && s.Graph.Cells > 0:
-		r, err := b.WithCells(s.Graph.Cells)
-		if err != nil {
-			return nil, err
-		}
+		r := &Reasoner{Goal: cmp.Or(options.Goal, s.Graph.Goal), base: b, cells: s.Graph.Cells}
+		out.Goal = r.Goal
 		out.Graph(ctx, limits, func(ctx context.Context, limits limit.Limits) (*result.Graph, error) {
 			again := GraphOptions{Limits: options.Limits, Offline: s.Graph.Offline}
 			again.MaxStates = limits.MaxStates
@@ -124,15 +124,15 @@ func (b *Base) reasonerFor(ctx context.Context, out *replay.Report, asked, saved
 	return r
 }
 
-func (b *Base) replayProperty(ctx context.Context, saved *result.Property, cells int, limits limit.Limits) (string, error) {
-	base, err := b.ground(ctx, "", []string{saved.Formula})
+func (r *Reasoner) replayProperty(ctx context.Context, saved *result.Property, limits limit.Limits) (string, error) {
+	read, err := r.ask(ctx, nil, []string{saved.Formula})
 	if err != nil {
 		return "", err
 	}
-	asked := base.Properties[len(base.Properties)-1]
+	base, asked := read[0].Base, read[0].Property
 	changed := func(p *kb.Property) bool { return p.Name == saved.Name && p.Formula.String() != asked.Formula.String() }
 	if slices.ContainsFunc(base.Properties, changed) {
 		return "", replay.Invalid("the property has changed since")
 	}
-	return reasoner.ReplayProperty(ctx, base, asked, saved, cells, limits)
+	return reasoner.ReplayProperty(ctx, base, asked, saved, r.cells, limits)
 }

@@ -9,7 +9,9 @@ import (
 type Check struct {
 	Header
 	// Cells is the memory of a reasoner. It is 0 for a theory.
-	Cells      int        `json:"cells,omitempty"`
+	Cells int `json:"cells,omitempty"`
+	// Goal is the one that a reasoner was given in place of its file's.
+	Goal       string     `json:"goal,omitempty"`
 	Initial    *Initial   `json:"initial,omitempty"`
 	Properties []Property `json:"properties"`
 	Warnings   []Warning  `json:"warnings,omitempty"`
@@ -92,6 +94,8 @@ type Graph struct {
 	Offline bool `json:"offline,omitempty"`
 	// Cells is the memory of a reasoner. It is 0 for a theory.
 	Cells int `json:"cells,omitempty"`
+	// Goal is as in a Check.
+	Goal string `json:"goal,omitempty"`
 	// Alternatives says that a state is one alternative of a classical reasoner, and not a set of them.
 	Alternatives bool `json:"single_alternatives,omitempty"`
 	Complete     bool `json:"complete"`

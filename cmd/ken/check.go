@@ -19,26 +19,47 @@ type agent interface {
 	Graph(context.Context, ken.GraphOptions) (*result.Graph, error)
 }
 
-func (a *app) loadAgent(ctx context.Context, limits ken.Limits, paths []string, cells int) (agent, error) {
-	if len(paths) > 1 && cells != 0 {
+// reasonerFlags make a knowledge base an agent.
+type reasonerFlags struct {
+	baseFlags
+	cells int
+}
+
+func (f *reasonerFlags) define(command *cobra.Command) {
+	command.Flags().Var(decimalIn(&f.cells, 0), "cells", "the reasoner of a knowledge base holds at most `N` formulas")
+	command.Flags().StringVar(&f.goal, "goal", "", "give the reasoner of a knowledge base this `formula` as its goal")
+	f.defineFacts(command)
+}
+
+func (a *app) loadAgent(ctx context.Context, limits ken.Limits, paths []string, flags reasonerFlags) (agent, error) {
+	isModel := len(paths) > 1 || flags.cells == 0 && !ken.KindOf(paths[0]).IsBase()
+	switch {
+	case isModel && flags.cells != 0:
 		return nil, ken.InputErrors{{Message: "only the reasoner of a .kb file has cells", Hint: "leave out --cells"}}
-	} else if len(paths) > 1 || cells == 0 && !ken.KindOf(paths[0]).IsBase() {
+	case isModel && flags != reasonerFlags{}:
+		return nil, ken.InputErrors{{Message: "here --goal and --facts are for a knowledge base, with --cells", Hint: "leave them out"}}
+	case isModel:
 		return a.loadModel(ctx, limits, paths)
 	}
 	if err := a.theoryFlags.refuse(); err != nil {
 		return nil, err
 	}
-	base, err := ken.LoadBase(paths[0])
+	base, err := flags.load(paths[0])
 	if err != nil {
 		return nil, err
 	}
-	return base.WithCells(cells)
+	reasoner, err := base.WithCells(flags.cells)
+	if err != nil {
+		return nil, err
+	}
+	reasoner.Goal = flags.goal
+	return reasoner, nil
 }
 
 func (a *app) checkCommand() *cobra.Command {
 	var options ken.CheckOptions
 	var html *output
-	var cells int
+	var flags reasonerFlags
 	command := &cobra.Command{
 		Use:   "check FILE | DOMAIN PROBLEM",
 		Short: "Give each property's verdict",
@@ -46,10 +67,11 @@ func (a *app) checkCommand() *cobra.Command {
   ken check factory.ken --property can_clear
   ken check factory.ken --formula 'AG EF holds(Empty)'
   ken check business-rules.kb --cells 3
+  ken check seats.dl --cells 2 --formula 'EF believes(free("b"))'
   ken check domain.pddl problem.pddl --formula 'AG EF holds(solved)'`,
 		Args: takesModel,
 		RunE: a.question(func(ctx context.Context, args []string, limits ken.Limits) (result.Result, error) {
-			agent, err := a.loadAgent(ctx, limits, args, cells)
+			agent, err := a.loadAgent(ctx, limits, args, flags)
 			if err != nil {
 				return nil, err
 			}
@@ -70,7 +92,7 @@ func (a *app) checkCommand() *cobra.Command {
 	command.Flags().StringArrayVar(&options.Properties, "property", nil, "check only the property with this `name`; may repeat")
 	_ = command.RegisterFlagCompletionFunc("property", completeProperty) // the flag exists
 	command.Flags().StringArrayVar(&options.Formulas, "formula", nil, "check this `formula` in place of the file's properties; may repeat")
-	command.Flags().Var(decimalIn(&cells, 0), "cells", "the reasoner of a .kb file holds at most `N` formulas")
+	flags.define(command)
 	return command
 }
 
@@ -91,7 +113,7 @@ const maxDOTStates = 100_000
 func (a *app) graphCommand() *cobra.Command {
 	var options ken.GraphOptions
 	var dot, html *output
-	var cells int
+	var flags reasonerFlags
 	command := &cobra.Command{
 		Use:   "graph FILE | DOMAIN PROBLEM",
 		Short: "Count the reachable beliefs and their transitions",
@@ -100,7 +122,7 @@ func (a *app) graphCommand() *cobra.Command {
   ken graph domain.pddl problem.pddl`,
 		Args: takesModel,
 		RunE: a.question(func(ctx context.Context, args []string, limits ken.Limits) (result.Result, error) {
-			agent, err := a.loadAgent(ctx, limits, args, cells)
+			agent, err := a.loadAgent(ctx, limits, args, flags)
 			if err != nil {
 				return nil, err
 			}
@@ -119,6 +141,6 @@ func (a *app) graphCommand() *cobra.Command {
 	dot = a.outputFlag(command, "dot", "write the graph for Graphviz to this `file`", func(w io.Writer, r result.Result) error {
 		return ken.WriteDOT(w, cmp.Or(r.(*result.Graph).Drawing, new(result.Drawing)))
 	})
-	command.Flags().Var(decimalIn(&cells, 0), "cells", "the reasoner of a .kb file holds at most `N` formulas")
+	flags.define(command)
 	return command
 }

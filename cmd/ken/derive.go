@@ -11,11 +11,18 @@ import (
 	"ken.example/ken/result"
 )
 
+const baseFiles = `FILE is a knowledge base (.kb), a Datalog program (.dl), a propositional TPTP problem
+(.p, .tptp, .ax) or a DIMACS formula (.cnf, .dimacs).`
+
 // baseFlags are those of every command that reads a knowledge base for a goal.
 type baseFlags struct{ goal, facts string }
 
 func (f *baseFlags) define(command *cobra.Command) {
 	command.Flags().StringVar(&f.goal, "goal", "", "use this `formula` in place of the file's goal")
+	f.defineFacts(command)
+}
+
+func (f *baseFlags) defineFacts(command *cobra.Command) {
 	command.Flags().StringVar(&f.facts, "facts", "", "the `folder` of a Datalog program's .facts files")
 }
 
@@ -41,8 +48,11 @@ func (a *app) deriveCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "derive FILE",
 		Short: "Find a shortest derivation in N cells, or in the fewest that work",
+		Long:  "Find a shortest derivation in N cells, or in the fewest that work.\n\n" + baseFiles,
 		Example: `  ken derive business-rules.kb --cells 4
-  ken derive family.dl --goal 'ancestor("ann", "eve")'`,
+  ken derive family.dl --goal 'ancestor("ann", "eve")'
+  ken derive rain.p
+  ken derive pigeons.cnf --cells 4`,
 		Args: takes(1, 1),
 		PreRunE: func(command *cobra.Command, _ []string) error {
 			if options.MinimizeSize = minimize == "size"; !options.MinimizeSize && minimize != "steps" {
@@ -72,6 +82,7 @@ func (a *app) tradeoffCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:     "tradeoff FILE",
 		Short:   "Give the shortest derivation's length for each size of memory",
+		Long:    "Give the shortest derivation's length for each size of memory.\n\n" + baseFiles,
 		Example: "  ken tradeoff business-rules.kb --all --csv curve.csv",
 		Args:    takes(1, 1),
 		RunE: a.question(func(ctx context.Context, args []string, limits ken.Limits) (result.Result, error) {

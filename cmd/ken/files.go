@@ -96,7 +96,7 @@ func followLinks(path string) string {
 }
 
 func (a *app) writeOutputs(r result.Result, inputs []string) (err error) {
-	if base, ok := a.input.(*ken.Base); ok { // only now is it known what the program reads
+	if base, ok := a.input.(interface{ FactFiles() []string }); ok { // only now is it known what the program reads
 		if err := checkOutputs(a.outputs, slices.Concat(inputs, base.FactFiles())); err != nil {
 			return err
 		}

@@ -18,6 +18,7 @@ var flagPhrases = []struct {
 	{phrase: regexp.MustCompile(`a state has more than \d+ objects`), becomes: "$0 (--max-objects)"},
 	{phrase: regexp.MustCompile(`raise the limit on objects`), becomes: "raise --max-objects"},
 	{phrase: regexp.MustCompile(`or give a (goal|formula|program) with the question`), becomes: "or give --$1"},
+	{phrase: regexp.MustCompile(`^give a formula such as`), becomes: "give a --formula such as"},
 	{phrase: regexp.MustCompile(`^give a fact as the goal`), becomes: "name a fact with --goal"},
 	{phrase: regexp.MustCompile(`, as in the goal (.*)`), becomes: ", as in --goal '$1'"},
 	{phrase: regexp.MustCompile(`^(a symbol goes in double quotes): (.*)`), becomes: "$1, which a shell keeps inside single ones: --goal '$2'"},

@@ -11,24 +11,32 @@ import (
 	"ken.example/ken/internal/rules/kb"
 	"ken.example/ken/internal/rules/memory"
 	"ken.example/ken/internal/support/limit"
+	"ken.example/ken/internal/support/seq"
 	"ken.example/ken/result"
 )
 
+// Asked is a property with the base in whose Ω its atoms are.
+type Asked struct {
+	Base     *kb.Base
+	Property *kb.Property
+}
+
 // Select returns the properties with the given names, and then the last few of the base, which are the
 // formulas that were read with it. With neither, it returns all that the file has.
-func Select(file string, b *kb.Base, names []string, formulas int) ([]*kb.Property, error) {
+func Select(file string, b *kb.Base, names []string, formulas int) ([]Asked, error) {
+	ask := func(p *kb.Property) Asked { return Asked{Base: b, Property: p} }
 	if len(names)+formulas == 0 {
 		if len(b.Properties) == 0 {
 			return nil, modelcheck.ErrNoProperty(file, "property derivable: EF believes(…)")
 		}
-		return b.Properties, nil
+		return seq.Map(b.Properties, ask), nil
 	}
 	declared := len(b.Properties) - formulas
 	chosen, err := modelcheck.Named(file, b.Properties[:declared], func(p *kb.Property) string { return p.Name }, names)
 	if err != nil {
 		return nil, err
 	}
-	return append(chosen, b.Properties[declared:]...), nil
+	return seq.Map(append(chosen, b.Properties[declared:]...), ask), nil
 }
 
 // Check settles properties of a reasoner with so many cells, at least one.
@@ -36,37 +44,44 @@ func Select(file string, b *kb.Base, names []string, formulas int) ([]*kb.Proper
 // A state of the classical reasoner is a set of alternatives, and there are doubly exponentially many. So each
 // property goes to the cheapest of three graphs that can settle it: that of single alternatives, that of sets with
 // some temporal subformulas lifted from the first as atoms, or that of sets alone.
-func Check(ctx context.Context, file string, b *kb.Base, properties []*kb.Property, cells int, limits limit.Limits) (*result.Check, error) {
-	singles := newGroup(b, memory.Options{Cells: cells})
-	sets := newGroup(b, memory.Options{Cells: cells, Sets: true})
-	lifted := newGroup(b, memory.Options{Cells: cells, Sets: true})
-	lifted.search.After = &singles.search
+func Check(ctx context.Context, file string, asked []Asked, cells int, limits limit.Limits) (*result.Check, error) {
+	type graphs struct{ singles, sets, lifted *group }
+	graphsOf := map[*kb.Base]graphs{}
+	var searches []*verify.Search
 	var checks []*check
 	chores := modelcheck.NewChores(ctx)
-	for _, p := range properties {
-		c := &check{group: singles, property: p, chores: chores}
+	for _, a := range asked {
+		b, p := a.Base, a.Property
+		g, exist := graphsOf[b]
+		if !exist {
+			ofSets := memory.Options{Cells: cells, Sets: true}
+			g = graphs{singles: newGroup(b, memory.Options{Cells: cells}), sets: newGroup(b, ofSets), lifted: newGroup(b, ofSets)}
+			g.lifted.search.After = &g.singles.search
+			graphsOf[b], searches = g, append(searches, &g.singles.search, &g.sets.search, &g.lifted.search)
+		}
+		c := &check{group: g.singles, property: p, chores: chores}
 		c.goal.Decided = func() { limits.Decided(c.result()) }
 		c.goal.Settled = c.settled
 		checks = append(checks, c)
 		f, ofSets := restate(b, p)
 		if ofSets && len(liftable(f, p.Atoms)) > 0 {
-			c.group = lifted
-			f = lifted.lift(f, p.Atoms, singles)
+			c.group = g.lifted
+			f = g.lifted.lift(f, p.Atoms, g.singles)
 		} else if ofSets {
-			c.group = sets
+			c.group = g.sets
 		}
 		c.formula = c.ask(&c.goal, f, p.Atoms)
 		if ofSets || !b.Classical { // else the formula has been restated for single alternatives
 			c.watchForVacuity()
 		}
 	}
-	if err := chores.Run(ctx, []*verify.Search{&singles.search, &sets.search, &lifted.search}, limits); err != nil {
+	if err := chores.Run(ctx, searches, limits); err != nil {
 		return nil, err
 	}
 	out := &result.Check{Header: result.NewHeader("check", file), Cells: cells}
 	for _, c := range checks {
 		out.Properties = append(out.Properties, c.result())
-		for _, message := range append(neverHeldAtoms(b, c.property), c.vacuity...) {
+		for _, message := range append(neverHeldAtoms(c.base, c.property), c.vacuity...) {
 			out.Warnings = append(out.Warnings, result.Warning{Property: c.property.Name, Message: message})
 		}
 	}

@@ -69,13 +69,13 @@ func TestNestedPlansAreSettledOnSingleAlternatives(t *testing.T) {
 	b := load(t, byCases, "AX EF believes(C)", "EX EF believes(A)", "AG EF believes(C)")
 	few := limits
 	few.MaxStates = 2000
-	for i, got := range must.Get(Check(t.Context(), "test.kb", b, b.Properties, 2, few))(t).Properties {
+	for i, got := range must.Get(Check(t.Context(), "test.kb", everyProperty(t, b), 2, few))(t).Properties {
 		if want := []result.Verdict{result.True, result.False, result.True}[i]; got.Verdict != want {
 			t.Errorf("%s is %s (%s), and should be %s", got.Name, got.Verdict, got.Reason, want)
 		}
 	}
 	few.MaxStates = 5
-	for _, got := range must.Get(Check(t.Context(), "test.kb", b, b.Properties, 2, few))(t).Properties {
+	for _, got := range must.Get(Check(t.Context(), "test.kb", everyProperty(t, b), 2, few))(t).Properties {
 		if got.Verdict != result.Unknown || !strings.Contains(got.Reason, "more than 5 states") {
 			t.Errorf("at a limit, %s is %s (%s)", got.Name, got.Verdict, got.Reason)
 		}
@@ -98,7 +98,7 @@ func TestEvidenceSpeaksOfMemory(t *testing.T) {
 
 func TestSelect(t *testing.T) {
 	b := load(t, "A\nproperty first: true\nproperty second: false", "EX true")
-	if got := must.Get(Select("test.kb", b, []string{"second"}, 1))(t); len(got) != 2 || got[0].Name != "second" || got[1].Name != "EX true" {
+	if got := must.Get(Select("test.kb", b, []string{"second"}, 1))(t); len(got) != 2 || got[0].Property.Name != "second" || got[1].Property.Name != "EX true" {
 		t.Errorf("chose %v", got)
 	}
 	_, err := Select("test.kb", b, []string{"secnod"}, 1)

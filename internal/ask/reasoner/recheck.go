@@ -24,6 +24,6 @@ func ReplayProperty(ctx context.Context, b *kb.Base, p *kb.Property, saved *resu
 	return replay.Property(saved, func(e *result.Evidence) error {
 		return replayVerdict(ctx, b, p, cells, e, saved.Verdict == result.True)
 	}, func() (*result.Check, error) {
-		return Check(ctx, "", b, []*kb.Property{p}, cells, limits)
+		return Check(ctx, "", []Asked{{Base: b, Property: p}}, cells, limits)
 	})
 }

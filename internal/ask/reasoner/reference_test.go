@@ -48,7 +48,7 @@ func compare(t *testing.T, g generator, text string, cells, most int) (b *kb.Bas
 	model, _ := plainGraph(t, plain, most)
 	few := limits
 	few.MaxStates = 10 * most
-	for i, got := range must.Get(Check(t.Context(), "test.kb", b, b.Properties, cells, few))(t).Properties {
+	for i, got := range must.Get(Check(t.Context(), "test.kb", everyProperty(t, b), cells, few))(t).Properties {
 		p := b.Properties[i]
 		plain.Atoms = p.Atoms
 		want := must.Get(model.Check(t.Context(), p.Formula))(t)[0]

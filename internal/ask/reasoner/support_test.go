@@ -27,7 +27,12 @@ func load(t *testing.T, text string, formulas ...string) *kb.Base {
 
 func checkAll(t *testing.T, b *kb.Base, cells int) *result.Check {
 	t.Helper()
-	return must.Get(Check(t.Context(), "test.kb", b, b.Properties, cells, limits))(t)
+	return must.Get(Check(t.Context(), "test.kb", everyProperty(t, b), cells, limits))(t)
+}
+
+func everyProperty(t *testing.T, b *kb.Base) []Asked {
+	t.Helper()
+	return must.Get(Select("test.kb", b, nil, 0))(t)
 }
 
 // generator writes random text.

@@ -26,3 +26,24 @@ func Pose(b *kb.Base, atoms syntax.AtomReader, goal string, formulas []string) (
 	}
 	return r.finish(tree)
 }
+
+// Question is a goal, or None, and properties, about a K that is yet to be ground.
+type Question struct {
+	// Omega has the goal and each formula that a property names, with their subformulas.
+	Omega      *kb.Builder
+	Goal       kb.ID
+	Properties []*kb.Property
+}
+
+// Ask reads a goal and formulas as Pose does, before there is a base.
+func Ask(atoms syntax.AtomReader, goal string, formulas ...string) (*Question, error) {
+	r, tree := &reader{base: kb.Base{Goal: kb.None}, atoms: atoms, isOpen: true}, new(items)
+	if err := r.addFragments(tree, goal, formulas); err != nil {
+		return nil, err
+	}
+	if goal != "" && r.checkDepth(tree.Goals[0].Pos, tree.Goals[0].Body) {
+		r.base.Goal = intern(&r.omega, tree.Goals[0].Body, nil)
+	}
+	r.properties(tree.Properties)
+	return &Question{Omega: &r.omega, Goal: r.base.Goal, Properties: r.base.Properties}, r.errs.Err()
+}

@@ -67,7 +67,7 @@ func (r *propertyReader) condition(e syntax.Expr) *kb.Condition {
 			break
 		}
 		// A formula that is new to the builder falls past the end of Ω.
-		if id := intern(&r.omega, e.Body, nil); int(id) < len(r.base.Formulas) {
+		if id := intern(&r.omega, e.Body, nil); r.isOpen || int(id) < len(r.base.Formulas) {
 			return &kb.Condition{Op: kb.Atom, Formula: id, Value: e.Value}
 		}
 	}
