@@ -72,6 +72,20 @@ func FuzzDerive(f *testing.F) {
 	})
 }
 
+func FuzzRefute(f *testing.F) {
+	f.Add(true, []byte("p cnf 2 3\n1 2 0\n-1 0\n-2 0\n"))
+	f.Add(false, []byte("fof(a, axiom, (p <~> $true) & ('q r' <= ~p)). fof(c, conjecture, 'q r' | $false)."))
+	f.Fuzz(func(t *testing.T, isDIMACS bool, text []byte) {
+		base, err := ken.ParseBase(map[bool]string{true: "t.cnf", false: "t.p"}[isDIMACS], text)
+		if err != nil || bytes.Contains(text, []byte("include")) { // which could name any file
+			return
+		}
+		survives(t, func(ctx context.Context) (*result.Tradeoff, error) {
+			return base.Tradeoff(ctx, ken.TradeoffOptions{Limits: brief, All: true})
+		})
+	})
+}
+
 // Most changes to bytes only break the JSON, so FuzzReplay also swaps one whole value for another.
 var (
 	jsonValue = regexp.MustCompile(`[:\[,]("[^"]*"|-?\d+|true|false|\[[^][]*\]|\{[^{}]*\})`)
