@@ -48,18 +48,6 @@ func newBase(file *source.File, err error) (*Base, error) {
 	return &Base{file: file}, nil
 }
 
-func (b *Base) ground(ctx context.Context, goal string, formulas []string) (*kb.Base, error) {
-	var base *kb.Base
-	var err error
-	if KindOf(b.file.Name) == DatalogKind {
-		base, err = datalog.Base(ctx, b.file, goal, programFiles{base: b})
-		err = blameKind(err, b.file, DatalogKind)
-	} else {
-		base, err = b.readGround(ctx, goal, formulas)
-	}
-	return base, limit.Cause(ctx, err)
-}
-
 func (b *Base) reasoner(ctx context.Context, goal string, limits limit.Limits) (*reasoner.Reasoner, error) {
 	base, program, err := b.readLazily(ctx, goal)
 	if err != nil {

@@ -133,6 +133,14 @@ const (
 	outOfReach  = "the goal is entailed, but these rules cannot reach it with any amount of memory"
 )
 
+// whyNotEntailed answers in its own terms a request for a refutation.
+func (r *Reasoner) whyNotEntailed() string {
+	if r.Classical && r.Formulas[r.Goal].Op == kb.False {
+		return "the knowledge base is satisfiable"
+	}
+	return notEntailed
+}
+
 // Derive finds a derivation of the least measure in the given cells or, for 0, in the fewest that work.
 func (r *Reasoner) Derive(ctx context.Context, cells int, measure kb.Measure) (*result.Derivation, error) {
 	out := &result.Derivation{
@@ -141,7 +149,7 @@ func (r *Reasoner) Derive(ctx context.Context, cells int, measure kb.Measure) (*
 	}
 	s, missing, err := r.prepare(ctx)
 	if missing != nil {
-		out.Result, out.Reason, out.Missing = result.None, notEntailed, missing
+		out.Result, out.Reason, out.Missing = result.None, r.whyNotEntailed(), missing
 		return out, nil
 	}
 	var answer kb.Answer
@@ -192,7 +200,7 @@ func (r *Reasoner) Tradeoff(ctx context.Context, all bool) (*result.Tradeoff, er
 	out := &result.Tradeoff{Header: result.NewHeader("tradeoff", r.file), Goal: r.Text(r.Goal), Classical: r.Classical, All: all, Curve: []result.Point{}}
 	s, missing, err := r.prepare(ctx)
 	if missing != nil {
-		out.Complete, out.Reason, out.Missing = true, notEntailed, missing
+		out.Complete, out.Reason, out.Missing = true, r.whyNotEntailed(), missing
 		return out, nil
 	}
 	var curve kb.Curve

@@ -53,7 +53,7 @@ func (r *Reasoner) ReplayDerivation(ctx context.Context, out *replay.Report, sav
 }
 
 func (r *Reasoner) replayNone(ctx context.Context, out *replay.Report, saved *result.Derivation) bool {
-	if saved.Missing != nil || saved.Reason == notEntailed {
+	if saved.Missing != nil || saved.Reason == notEntailed || saved.Reason == r.whyNotEntailed() {
 		return r.replayNotEntailed(ctx, out, cmp.Or(saved.Missing, new(result.Missing)))
 	}
 	cells, how := max(saved.Cells, 0), "searched again, and there is none"

@@ -18,6 +18,9 @@ func (p *page) derivation(d *result.Derivation) {
 		p.missing(d.Missing)
 	case result.Unsettled:
 		p.line("%s %s", p.paint(yellow, "unknown:"), d.Reason)
+		if d.Classical && d.CellsAtLeast > 0 { // the search for one starts only then
+			p.line("a SAT solver finds that the goal follows, but no derivation has been found")
+		}
 		p.provedBounds(d)
 	default:
 		size := plural.Count(d.Steps, "step")
