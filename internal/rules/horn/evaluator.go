@@ -16,6 +16,7 @@ type evaluator struct {
 	room       *room
 	isBottomUp bool // it has all rows of the relations below, and is asked for all rows of its own
 	extents    map[*relation]*extent
+	overflowed map[*ruleset.Comparison]bool
 
 	// These belong to the queries that are being answered.
 	topic  topic
@@ -54,7 +55,7 @@ type topic struct {
 }
 
 func (p *program) newEvaluator(r *room) *evaluator {
-	return &evaluator{program: p, room: r, extents: map[*relation]*extent{}}
+	return &evaluator{program: p, room: r, extents: map[*relation]*extent{}, overflowed: map[*ruleset.Comparison]bool{}}
 }
 
 func (e *evaluator) extent(r *relation) *extent {
@@ -139,7 +140,7 @@ func (e *evaluator) saturate(enough func() bool) error {
 func (e *evaluator) takeUp(a *adornment, query []term) {
 	x := a.extent
 	switch {
-	case a.isSubsumed(query), len(query) == x.arity && x.find(query) >= 0:
+	case a.isSubsumed(query), len(query) == x.arity && x.find(query) >= 0, x.envelope.excludes(a.bound, query):
 	case x.whole != nil: // it has been closed since the query was planned, and the supports are in its closure
 		rows := x.whole.by(a.bound, x.arity)
 		for row, count := rows.lookup(query); count > 0 && e.meter.Spend(1); row, count = rows.after(row), count-1 {
@@ -235,17 +236,16 @@ func (e *evaluator) charge(size int) {
 	if e.room.used += size; e.room.used <= roomSize || e.meter.Err() != nil {
 		return
 	}
-	var largest *relation
-	most := int32(0)
+	largest, most := &relation{name: "a relation"}, int32(-1)
 	for r, x := range e.extents {
 		count := x.count - r.facts.count
 		for _, a := range x.adornments {
 			count += a.asked.count
 		}
-		if largest == nil || count > most || count == most && r.number < largest.number {
+		if count > most || count == most && r.number < largest.number {
 			largest, most = r, count
 		}
 	}
-	e.room.full = limit.Reached(fmt.Sprintf("%s keeps growing, and grounding stops at %d MiB of derived facts", e.describe(largest), roomSize*4>>20))
+	e.room.full = limit.Reached(fmt.Sprintf("%s keeps growing, and grounding stops at %d MiB of derived facts", largest.name, roomSize*4>>20))
 	e.meter.Stop(errFull)
 }

@@ -91,7 +91,7 @@ func (m *Model) Instances(ctx context.Context, atom ruleset.Atom, budget int64) 
 		return nil, false, err
 	}
 	if len(all) > maxInstances {
-		return nil, false, limit.Reached(fmt.Sprintf("more than %d instances of rules conclude one fact of %s", maxInstances, m.describe(r)))
+		return nil, false, limit.Reached(fmt.Sprintf("more than %d instances of rules conclude one fact of %s", maxInstances, r.name))
 	}
 	return all, true, nil
 }
@@ -153,7 +153,7 @@ func (m *Model) solve(ctx context.Context, c Conjunction, most int, budget int64
 	rule := &ruleset.Rule{Body: c.Body, Absent: c.Absent, Comparisons: c.Comparisons, Variables: len(c.Values)}
 	m.demand.turnTo(topic{})
 	answer := func() error {
-		q := m.demand.newInquiry(rule, nil, c.Values)
+		q := m.demand.newInquiry(rule, &relation{name: "the question"}, c.Values)
 		if len(q.asking) > 0 { // there may be no end to the solutions, and enough of them already
 			if known, _ := m.demand.solutions(q, c.Values, most); len(known) >= len(found) {
 				found = known

@@ -24,7 +24,9 @@ func (e *evaluator) fire(triggers patterns[*trigger], row []term) {
 				continue
 			}
 			if t.next == nil {
-				t.next = e.plan(c, c.start(nil).joining(c, t.atom))
+				p := c.start(nil).joining(c, t.atom)
+				p.joined[0] = p.joined[0] || len(c.body[0].args) == 0 // such a guard has just been checked
+				t.next = e.plan(c, p)
 			}
 			e.join(c, t.next)
 		}
@@ -59,6 +61,7 @@ func (e *evaluator) join(c *clause, s *stage) bool {
 		case fails:
 			return false
 		case overflows:
+			e.overflowed[&c.comparisons[s.conditions[i].comparison]] = true
 			without := s.before.clone()
 			without.compared[s.conditions[i].comparison], without.overflowed = true, true
 			return e.join(c, e.plan(c, without))
@@ -127,7 +130,7 @@ func (e *evaluator) conclude(c *clause, s *stage) bool {
 	switch {
 	case s.after.overflowed && (c.asks == nil || !s.hasHead): // a query too many does no harm
 		if e.gap == nil {
-			e.gap = limit.Reached(fmt.Sprintf("a number in a rule for %s does not fit in 64 bits", e.describe(c.of)))
+			e.gap = limit.Reached(fmt.Sprintf("a number in a rule for %s does not fit in 64 bits", c.of.name))
 		}
 		return false
 	case c.derives != nil:

@@ -51,14 +51,12 @@ func (a *adornment) generalizing(bound columns, query []term) int32 {
 		return -1
 	}
 	var space [keySpace]term
-	key := space[:0]
-	for _, t := range query {
-		if lowest := bound & -bound; a.bound&lowest != 0 {
-			key = append(key, t)
-		}
-		bound &= bound - 1
-	}
-	return a.asked.find(key)
+	return a.asked.find(a.bound.among(bound).pick(space[:0], query))
+}
+
+// covers reports whether one query, which may have variables, is always at least as general as another.
+func (a *adornment) covers(query []term, bound columns, other []term) bool {
+	return a.bound&^bound == 0 && slices.Equal(query, a.bound.among(bound).pick(nil, other))
 }
 
 // rewrite guards each rule of a relation with the open queries, and adds the magic rules that ask about its body.
@@ -72,6 +70,9 @@ func (e *evaluator) rewrite(a *adornment) {
 		whole, asking := e.clauses(rule, a.extent.relation, bound)
 		whole.head, whole.derives, whole.rule = rule.Head.Args, a.extent, number
 		for _, c := range append(asking, whole) {
+			if c.asks != nil && c.asks.extent == a.extent && a.covers(guard.args, c.asks.bound, c.head) {
+				continue
+			}
 			e.meter.Add(8 * (1 + len(c.body)))
 			c.body = slices.Concat([]literal{guard}, c.body)
 			c.moot = literal{table: &a.extent.table, args: rule.Head.Args}
@@ -146,7 +147,7 @@ func (p *program) priority(a ruleset.Atom, of *relation, bound variables) int {
 	case given == every(len(a.Args)):
 		priority = 8
 	case given != boundColumns(a.Args, nil):
-		if priority = 4; of != nil && r.component == of.component {
+		if priority = 4; r.component != nil && r.component == of.component {
 			priority = 6
 		}
 	case given != 0:

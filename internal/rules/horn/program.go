@@ -2,6 +2,7 @@ package horn
 
 import (
 	"context"
+	"slices"
 
 	"ken.example/ken/internal/rules/ruleset"
 	"ken.example/ken/internal/support/components"
@@ -14,34 +15,38 @@ type program struct {
 	constants *ruleset.Constants
 	rules     []ruleset.Rule
 	relations []*relation // nil for one that has not been mentioned
-	names     []ruleset.Relation
 }
 
 type relation struct {
 	number, arity int
+	name          string // for messages
 	facts         table
 	rules         []int
 	rulesByHead   patterns[int]
 	component     *component // nil if there are no rules
 	// closure is what has been derived bottom-up, and whole has all rows that follow. Each is nil until it exists.
-	closure *extent
-	whole   *table
+	closure  *extent
+	whole    *table
+	envelope envelope
 }
 
 // component is a largest set of relations whose rules depend on one another.
 type component struct {
-	number    int // above that of each one that it needs
-	members   []*relation
-	needs     []*component
-	evaluator *evaluator // while it is being closed
-	isClosed  bool
-	failure   error // why it cannot be
+	number     int // above that of each one that it needs
+	members    []*relation
+	needs      []*component
+	evaluator  *evaluator // while it is being closed
+	isClosed   bool
+	failure    error      // why it cannot be
+	envelope   *component // if that is an overflow
+	isEnvelope bool
 }
 
 func newProgram(source *ruleset.Program) *program {
 	p := &program{
 		meter:     meter.New(context.Background(), meter.Options{Interval: 512}),
-		constants: source.Constants, rules: source.Rules, names: source.Relations,
+		constants: source.Constants, rules: slices.Clip(source.Rules),
+		relations: make([]*relation, len(source.Relations)),
 	}
 	for _, fact := range source.Facts {
 		facts := &p.relation(fact).facts
@@ -59,6 +64,11 @@ func newProgram(source *ruleset.Program) *program {
 			}
 		}
 	}
+	for i, r := range p.relations[:len(source.Relations)] {
+		if r != nil {
+			r.name = "`" + source.Relations[i].Name + "`"
+		}
+	}
 	p.findComponents(uses)
 	return p
 }
@@ -68,7 +78,7 @@ func (p *program) relation(a ruleset.Atom) *relation {
 		p.relations = append(p.relations, nil)
 	}
 	if p.relations[a.Relation] == nil {
-		r := &relation{number: a.Relation, arity: len(a.Args)}
+		r := &relation{number: a.Relation, arity: len(a.Args), name: "a relation"}
 		r.whole = &r.facts
 		p.relations[a.Relation] = r
 	}
@@ -104,12 +114,4 @@ func (p *program) findComponents(uses map[int][]int) {
 			}
 		}
 	})
-}
-
-// describe names a relation in a message.
-func (p *program) describe(r *relation) string {
-	if r == nil || r.number >= len(p.names) {
-		return "a relation"
-	}
-	return "`" + p.names[r.number].Name + "`"
 }

@@ -23,6 +23,16 @@ func (c columns) pick(picked, row []term) []term {
 	return picked
 }
 
+// among returns the places that the columns have in a key made of some others.
+func (c columns) among(others columns) (places columns) {
+	for i := 0; others != 0; i, others = i+1, others&(others-1) {
+		if c&others&-others != 0 {
+			places |= 1 << i
+		}
+	}
+	return places
+}
+
 // keySpace is enough to keep most keys off the Go heap.
 const keySpace = 8
 

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"math"
 	"slices"
+
+	"ken.example/ken/internal/support/seq"
 )
 
 const (
@@ -29,29 +31,28 @@ func (m *Model) decide(ctx context.Context, q question, budget int64) (bool, err
 	if m.meter.Resume(ctx); !m.meter.Poll() {
 		return false, m.meter.Err()
 	}
-	for isLast := false; ; {
+	for {
 		before := m.meter.Spent()
 		finished, failure := m.attempt(m.demand, min(budget, m.turnEnd-m.demanded), q.answer)
 		m.demanded += m.meter.Spent() - before
-		budget -= m.meter.Spent() - before
-		switch {
-		case finished || m.meter.Err() != nil:
+		if finished || m.meter.Err() != nil {
 			return finished, m.meter.Err()
-		case failure != nil && isLast:
-			if pending := pendingComponents(q.about); len(pending) > 0 && !slices.ContainsFunc(pending, (*component).isReady) {
-				return false, cmp.Or(pending[0].failure, failure)
-			} else if len(pending) > 0 {
-				return false, nil
+		}
+		if failure != nil {
+			for e := m.demand; e != nil; e = e.denier {
+				e.dropOpenQueries()
 			}
-			return false, failure
-		case failure != nil:
+			if pending := pendingComponents(q.about); !slices.ContainsFunc(pending, (*component).isReady) {
+				return false, cmp.Or(append(seq.Map(pending, func(c *component) error { return c.failure }), failure)...)
+			}
 			m.closeBottomUp(q, budget)
-			isLast = true
-		case m.demanded >= m.turnEnd:
+		}
+		budget -= m.meter.Spent() - before
+		if m.demanded >= m.turnEnd {
 			m.closeBottomUp(q, m.turnEnd/2)
 			m.turnEnd = 2 * m.demanded
 		}
-		if m.meter.Err() != nil || budget <= 0 && !isLast {
+		if m.meter.Err() != nil || budget <= 0 {
 			return false, m.meter.Err()
 		}
 	}
@@ -109,6 +110,9 @@ func (m *Model) close(c *component, work int64, enough func() bool) {
 		}
 		return e.saturate(enough)
 	})
+	if c.failure != nil && len(e.agenda) == 0 && !c.isEnvelope { // it came to an end, but for an overflow
+		m.envelop(c, e.overflowed)
+	}
 	if !finished || len(e.agenda) > 0 {
 		return
 	}
@@ -136,10 +140,11 @@ func pendingComponents(relations []*relation) (pending []*component) {
 		list(r.component)
 	}
 	for i := 0; i < len(pending); i++ {
+		list(pending[i].envelope)
 		for _, needed := range pending[i].needs {
 			list(needed)
 		}
 	}
-	slices.SortFunc(pending, func(a, b *component) int { return cmp.Compare(a.number, b.number) })
+	slices.SortStableFunc(pending, func(a, b *component) int { return cmp.Compare(a.number, b.number) })
 	return pending
 }
