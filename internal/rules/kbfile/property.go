@@ -1,6 +1,8 @@
 package kbfile
 
 import (
+	"slices"
+
 	"ken.example/ken/internal/lang/property"
 	"ken.example/ken/internal/lang/resolve"
 	"ken.example/ken/internal/lang/syntax"
@@ -67,11 +69,22 @@ func (r *propertyReader) condition(e syntax.Expr) *kb.Condition {
 			break
 		}
 		// A formula that is new to the builder falls past the end of Ω.
-		if id := intern(&r.omega, e.Body, nil); r.isOpen || int(id) < len(r.base.Formulas) {
+		if id := intern(&r.omega, e.Body, nil); r.isOpen && isPositive(e.Body) || int(id) < len(r.base.Formulas) {
 			return &kb.Condition{Op: kb.Atom, Formula: id, Value: e.Value}
 		}
 	}
 	return never
+}
+
+// isPositive reports whether a formula has only the connectives that a Datalog program's can have.
+func isPositive(e syntax.Expr) bool {
+	switch e := syntax.Unparen(e).(type) { //nolint:gochecksumtype // the parser allows no other kind here
+	case syntax.Not:
+		return false
+	case syntax.Chain:
+		return (e.Op == property.And || e.Op == property.Implies) && !slices.ContainsFunc(e.Operands, func(e syntax.Expr) bool { return !isPositive(e) })
+	}
+	return true
 }
 
 func combine(op kb.Op, left, right *kb.Condition) *kb.Condition {

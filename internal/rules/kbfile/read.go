@@ -26,7 +26,7 @@ type reader struct {
 	omega   kb.Builder
 	isKnown []bool
 	atoms   syntax.AtomReader // of the goal and the formulas, if the base is in another language
-	isOpen  bool              // Ω takes in whatever a property names
+	isOpen  bool              // Ω takes in each positive formula that a property names
 }
 
 // items are those of a file, by kind.

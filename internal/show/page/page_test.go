@@ -177,6 +177,15 @@ property sure: AG holds(Counted -> Secret(_))`)))(t))
 		p.inspect()
 	})
 
+	t.Run("long curve", func(t *testing.T) {
+		chain := must.Get(ken.ParseBase("chain.dl", []byte(".decl n(x: number)\nn(0).\nn(x + 1) :- n(x), x < 500.")))(t)
+		p := open(browser, t, must.Get(chain.Tradeoff(t.Context(), ken.TradeoffOptions{Goal: "n(500)", All: true}))(t), chain)
+		p.expect("p", "and needs 2 cells")
+		p.expect(".chart rect title", "1,001 cells: 1,001 steps")
+		p.expect("p.soft", "22 of 1,000 rows")
+		p.inspect()
+	})
+
 	t.Run("names stay text", func(t *testing.T) {
 		title := strings.ReplaceAll(hostile, "/", "")
 		name := strings.ReplaceAll(strings.ReplaceAll(hostile, `"`, ""), `\`, "")

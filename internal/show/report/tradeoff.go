@@ -42,7 +42,7 @@ func (p *page) tradeoff(t *result.Tradeoff) {
 	if t.All && last.WithOverwrites == last.Steps {
 		p.line("with %s nothing is overwritten", plural.Count(last.Cells, "cell"))
 	} else if t.All {
-		p.line("more than %s save no overwrite: this tree has to forget a value in any memory", plural.Count(last.Cells, "cell"))
+		p.line("more than %s save no overwrite in the tree found", plural.Count(last.Cells, "cell"))
 	}
 }
 
