@@ -3,7 +3,6 @@ package datalog
 import (
 	"context"
 
-	"ken.example/ken/internal/rules/kb"
 	"ken.example/ken/internal/rules/ruleset"
 	"ken.example/ken/internal/support/source"
 )
@@ -28,20 +27,29 @@ func Open(ctx context.Context, file *source.File, files Files) (*Opened, error) 
 
 // Atom is the syntax.AtomReader of the program's ground atoms.
 func (o *Opened) Atom(at source.Pos, errs *source.Collector) (name string, end int) {
-	own := o.read.errs
-	o.read.errs = errs
-	defer func() { o.read.errs = own }()
-	g := goalReader{parser: &parser{file: at.File, errs: errs, token: tokenAt(at.File.Text, at.Offset)}, program: o.read, omega: new(kb.Builder)}
-	id := g.operand()
-	if g.refused != nil {
-		errs.Errorf(g.refused.pos, "a formula cannot hold %s", g.refused.what)
+	p := &parser{file: at.File, errs: errs, token: tokenAt(at.File.Text, at.Offset)}
+	a := atom{word: p.name("a relation")}
+	if p.at("(") {
+		a.args = parenthesised(p, p.term)
 	}
-	if g.stopped || id == kb.None {
+	if p.refused != nil {
+		errs.Errorf(p.refused.pos, "a formula cannot hold %s", p.refused.what)
+	}
+	defer func(own *source.Collector) { o.read.errs = own }(o.read.errs)
+	if o.read.errs = errs; p.stopped || !o.read.check(a, map[string]sort{}) {
 		return "", at.Offset
 	}
-	name = g.omega.Text(id)
-	o.Named[name], o.asked = g.atoms[0], append(o.asked, g.atoms[0])
-	return name, g.previous.end
+	ground := ruleset.Atom{Relation: o.read.named[a.text].number}
+	for _, t := range a.args {
+		if t.variable != "" {
+			errs.Errorf(t.pos, "a formula has no variables, but `%s` is one", t.variable).WithHint("a symbol goes in double quotes")
+			return "", at.Offset
+		}
+		ground.Args = append(ground.Args, o.read.Constants.Term(t.Constant))
+	}
+	name = o.read.Spell(ground)
+	o.Named[name], o.asked = ground, append(o.asked, ground)
+	return name, p.previous.end
 }
 
 // Load returns the part of the program that the atoms read so far depend on, with its facts.
