@@ -68,7 +68,7 @@ func (p *parser) blameClause(t *tree, start token, faults *source.Collector) {
 			t.charge(head.text, faults)
 		}
 	case p.refused != nil:
-		p.errs.Errorf(source.Pos{File: p.file, Offset: start.offset}, "this clause has no `.` at its end")
+		p.errs.Errorf(source.Pos{File: p.file, Offset: start.offset}, "this clause has no `.` at its end, or leaves a parenthesis open")
 	default:
 		p.errs.Merge(faults)
 	}
@@ -102,7 +102,7 @@ func (p *parser) skipClause(start token) (heads []word, alone bool) {
 		}
 	}
 	p.advance()
-	return heads, alone && (depth == 0 || p.refused != nil)
+	return heads, alone && depth == 0
 }
 
 // within returns a body, or refuses one that is past a limit.

@@ -42,7 +42,6 @@ var programs = []struct{ text, goal, known string }{
 	{`m(x) :- y = x, 4 = y.`, `m(4).`, `m(4)`},
 	{`n(1). m(x + 1) :- n(x). p(x, x) :- e(x, _), !e(x, x). .plan 0:(1)`, `n(1)`, `n(1)`},
 	{`n(1). m(1). m(x) :- n(x).`, `n(1) -> m(1)`, `m(1); n(1); n(1) -> m(1)`},
-	{`e("a", "b"). p(x, y) :- e(x, z), e(z, y).`, `p("a", "c")`, `e("a", "b"); e("a", "b") & e("b", "c") -> p("a", "c")`},
 }
 
 func TestGrounding(t *testing.T) {

@@ -129,11 +129,11 @@ func (l *loader) addRow(pos source.Pos, fields []string) {
 
 func (l *loader) number(row source.Pos, fields []string, column int) ruleset.Constant {
 	field := fields[column]
-	value, ok := parseNumber(field)
-	if !ok {
-		value, ok = parseNumber(strings.Map(source.Lookalike, strings.TrimSpace(source.Plain(field))))
+	value, err := parseNumber(field)
+	if err != nil {
+		value, err = parseNumber(strings.Map(source.Lookalike, strings.TrimSpace(source.Plain(field))))
 	}
-	if ok {
+	if err == nil {
 		return value
 	}
 	pos := row

@@ -129,6 +129,8 @@ var rules = []struct{ text, want string }{
 	{`m(1). k(x) :- n(y). k(x) :- n(x), !k(x). k(1) :- nn(1). k(1) :- n(1 2). k(c) :- c = count : { n(_) }. u(0 - 1).`, "m(1)"},
 	{`k(1) :- n(1) m(1).`, "error 2:14: expected `,` or `.`"},
 	{`k(1) :- n(1 m(1).`, "error 2:13: expected `,` or `)`"},
+	{`k(1) :- n(1, m(1).`, "error leaves a parenthesis open"},
+	{`m(1). u(18446744073709551615).`, "m(1)"},
 	{`m(1). mm(2) :- n(1 2).`, "error relation `mm` is not declared"},
 	{`.comp C<T> { .decl m(x: T) m(5). .type R = [a: T] } .init c = C<number> c.m(6). k(x) :- c.m(x). m(1). .output c.m`, "m(1)"},
 	{`.comp C { .comp D { m(5). } .init d = D } .init c = C`, "error 2:1: a component is not supported"},

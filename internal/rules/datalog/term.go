@@ -1,6 +1,7 @@
 package datalog
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -173,22 +174,25 @@ func (p *parser) number() term {
 		text = "-"
 	}
 	text += p.advance().text
-	var ok bool
-	t.Constant, ok = parseNumber(text)
+	var err error
+	t.Constant, err = parseNumber(text)
 	t.unsigned = strings.HasSuffix(text, "u")
-	if strings.Contains(text, ".") {
+	switch {
+	case strings.Contains(text, "."):
 		p.refuse(t.pos, "a floating-point number")
-	} else if !ok {
-		p.fail(t.pos, fmt.Sprintf("`%.60s` is not a whole number of 64 bits", text))
+	case errors.Is(err, strconv.ErrRange):
+		p.refuse(t.pos, "a number that does not fit in 64 bits with a sign")
+	case err != nil:
+		p.fail(t.pos, fmt.Sprintf("`%.60s` is not a whole number", text))
 	}
 	return t
 }
 
-func parseNumber(text string) (ruleset.Constant, bool) {
+func parseNumber(text string) (ruleset.Constant, error) {
 	base := 10 // a leading zero does not mean octal
 	if strings.ContainsAny(text, "xb") {
 		base = 0
 	}
 	n, err := strconv.ParseInt(strings.TrimSuffix(text, "u"), base, 64)
-	return ruleset.Constant{IsNumber: true, Number: n}, err == nil
+	return ruleset.Constant{IsNumber: true, Number: n}, err
 }
