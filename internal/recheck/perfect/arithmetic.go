@@ -13,6 +13,14 @@ var (
 	errUnbound = errors.New("a variable has no value yet")
 )
 
+// worse lets an operand that has no value decide, whatever is wrong with the other.
+func worse(a, b error) error {
+	if a == nil || errors.Is(b, errNoValue) {
+		return b
+	}
+	return a
+}
+
 // maxBits bounds the powers and shifts that are worked out.
 const maxBits = 1 << 12
 
@@ -77,7 +85,7 @@ func evaluate(constants *ruleset.Constants, values []ruleset.Term, e ruleset.Exp
 	}
 	for _, operand := range e.Operands[1:] {
 		w, operandErr := evaluate(constants, values, operand)
-		if err = errors.Join(err, operandErr); err == nil {
+		if err = worse(err, operandErr); err == nil {
 			v, err = binaryOf(e.Operator, v, w)
 		}
 	}

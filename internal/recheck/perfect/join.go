@@ -1,29 +1,17 @@
 package perfect
 
 import (
-	"context"
-	"errors"
 	"slices"
 
 	"ken.example/ken/internal/rules/ruleset"
+	"ken.example/ken/internal/support/meter"
 )
 
 // joiner finds the values of a rule's variables that satisfy its body.
 type joiner struct {
-	ctx       context.Context
+	*meter.Meter
 	constants *ruleset.Constants
 	known     *store
-	work      int // what is left
-}
-
-func (j *joiner) spend() error {
-	if j.work--; j.work < 0 {
-		return ErrWork
-	}
-	if j.work%1024 == 0 {
-		return j.ctx.Err()
-	}
-	return nil
 }
 
 func unbound(rule ruleset.Rule) []ruleset.Term {
@@ -50,7 +38,7 @@ func unify(values []ruleset.Term, pattern, a ruleset.Atom) (extended []ruleset.T
 
 // join yields each extension of values under which the atoms are known and the comparisons hold.
 func (j *joiner) join(values []ruleset.Term, atoms []ruleset.Atom, comparisons []ruleset.Comparison, yield func([]ruleset.Term) error) error {
-	comparisons, hold := j.settle(values, comparisons)
+	comparisons, hold := settle(j.constants, values, comparisons)
 	switch {
 	case !hold:
 		return nil
@@ -68,8 +56,8 @@ func (j *joiner) join(values []ruleset.Term, atoms []ruleset.Atom, comparisons [
 	}
 	rest := slices.Concat(atoms[:next], atoms[next+1:])
 	for _, row := range rows {
-		if err := j.spend(); err != nil {
-			return err
+		if !j.Spend(1) {
+			return j.Err()
 		}
 		if extended, ok := unify(values, atoms[next], j.known.atoms[row]); ok {
 			if err := j.join(extended, rest, comparisons, yield); err != nil {
@@ -80,44 +68,3 @@ func (j *joiner) join(values []ruleset.Term, atoms []ruleset.Atom, comparisons [
 	return nil
 }
 
-// settle decides the comparisons that it can, and gives values to the variables that equations determine.
-// It returns the others, which wait for a variable or overflow.
-func (j *joiner) settle(values []ruleset.Term, comparisons []ruleset.Comparison) (open []ruleset.Comparison, hold bool) {
-	for {
-		open = nil
-		for _, c := range comparisons {
-			switch holds, err := j.decide(values, c); {
-			case errors.Is(err, errNoValue), err == nil && !holds:
-				return nil, false
-			case err != nil:
-				open = append(open, c)
-			}
-		}
-		if len(open) == len(comparisons) {
-			return open, true
-		}
-		comparisons = open
-	}
-}
-
-func (j *joiner) decide(values []ruleset.Term, c ruleset.Comparison) (bool, error) {
-	left, leftErr := evaluate(j.constants, values, c.Left)
-	right, rightErr := evaluate(j.constants, values, c.Right)
-	isUnbound := func(e ruleset.Expr) bool { return len(e.Operands) == 0 && e.Term.In(values) == ruleset.Unbound }
-	assign := func(variable ruleset.Expr, v value) (bool, error) {
-		constant, err := v.constant()
-		if err == nil {
-			values[^variable.Term] = j.constants.Term(constant)
-		}
-		return true, err
-	}
-	switch {
-	case c.Order == ruleset.Equal && isUnbound(c.Left) && rightErr == nil:
-		return assign(c.Left, right)
-	case c.Order == ruleset.Equal && isUnbound(c.Right) && leftErr == nil:
-		return assign(c.Right, left)
-	case leftErr != nil || rightErr != nil:
-		return false, errors.Join(leftErr, rightErr)
-	}
-	return ordered(c.Order, left, right), nil
-}

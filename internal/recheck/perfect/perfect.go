@@ -1,22 +1,30 @@
 // Package perfect is the plain semantics of a Datalog program: its perfect model, which is the least model of each
 // stratum in turn (Apt, Blair and Walker, "Towards a theory of declarative knowledge", 1988). It is written to be
 // evidently right, and shares nothing with the grounder but the program.
+//
+// Evaluate finds the whole model naively, as a reference for tests. An Oracle answers for single atoms (oracle.go), and
+// the functions of match.go tell whether some atoms make an instance of a rule. Both serve to recheck a derivation.
 package perfect
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"ken.example/ken/internal/rules/ruleset"
+	"ken.example/ken/internal/support/limit"
+	"ken.example/ken/internal/support/meter"
 )
 
 var (
 	// ErrWork says that the work allowed did not suffice, as it never does for an infinite model.
-	ErrWork = errors.New("the plain evaluator reached its limit of work")
+	ErrWork = limit.Reached("the plain evaluator reached its limit of work")
 	// ErrOverflow says that whether an instance fires depends on a number of more than 64 bits.
-	ErrOverflow = errors.New("a number needs more than 64 bits")
+	ErrOverflow = limit.Reached("a number needs more than 64 bits")
 )
+
+func newMeter(ctx context.Context, work int64) meter.Meter {
+	return meter.New(ctx, meter.Options{Interval: 1024, Limit: work, OverLimit: func() error { return ErrWork }})
+}
 
 // Model is all that follows from a program.
 type Model struct {
@@ -38,7 +46,8 @@ func Evaluate(ctx context.Context, p *ruleset.Program, work int) (*Model, error)
 	for _, fact := range p.Facts {
 		known.add(fact)
 	}
-	j := &joiner{ctx: ctx, constants: p.Constants, known: known, work: work}
+	budget := newMeter(ctx, int64(work))
+	j := &joiner{Meter: &budget, constants: p.Constants, known: known}
 	m := &Model{known: known}
 	var strata []int
 	for _, r := range p.Relations {

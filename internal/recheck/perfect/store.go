@@ -24,13 +24,21 @@ func newStore(relations int) *store {
 	return &store{number: map[string]int32{}, ofRelation: make([][]int32, relations), with: map[argument][]int32{}}
 }
 
-func key(a ruleset.Atom) string {
-	bytes := binary.AppendUvarint(make([]byte, 0, 32), uint64(a.Relation))
-	for _, t := range a.Args {
+const allColumns = ^uint64(0)
+
+// appendKey encodes an atom, with `_` in all but some columns.
+func appendKey(bytes []byte, a ruleset.Atom, columns uint64) []byte {
+	bytes = binary.AppendUvarint(bytes, uint64(a.Relation))
+	for i, t := range a.Args {
+		if columns>>i&1 == 0 {
+			t = ruleset.Unbound
+		}
 		bytes = binary.AppendVarint(bytes, int64(t))
 	}
-	return string(bytes)
+	return bytes
 }
+
+func key(a ruleset.Atom) string { return string(appendKey(make([]byte, 0, 32), a, allColumns)) }
 
 // add reports whether the atom is new.
 func (s *store) add(a ruleset.Atom) bool {
@@ -50,7 +58,7 @@ func (s *store) add(a ruleset.Atom) bool {
 
 // candidates returns the numbers of some atoms, among which are all that match a pattern.
 func (s *store) candidates(pattern ruleset.Atom) []int32 {
-	if !slices.ContainsFunc(pattern.Args, isVariable) {
+	if isGround(pattern) {
 		if n, known := s.number[key(pattern)]; known {
 			return []int32{n}
 		}
@@ -78,3 +86,5 @@ func covers(pattern, a ruleset.Atom) bool {
 }
 
 func isVariable(t ruleset.Term) bool { return t < 0 }
+
+func isGround(a ruleset.Atom) bool { return !slices.ContainsFunc(a.Args, isVariable) }
