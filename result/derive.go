@@ -26,6 +26,8 @@ type Derivation struct {
 	Reason     string           `json:"reason,omitempty"`
 	Missing    *Missing         `json:"not_entailed,omitempty"`
 	Derivation []DerivationStep `json:"derivation,omitzero"`
+	// Unchecked lists the Absent atoms that a limit kept Ken from rechecking. Only the search found them absent.
+	Unchecked []string `json:"unchecked_absent,omitempty"`
 	// Matches is the answer to a goal with `_`.
 	Matches *Matches `json:"matches,omitempty"`
 }
@@ -39,6 +41,9 @@ type DerivationStep struct {
 	Premises   []string `json:"premises,omitempty"`
 	Writes     []string `json:"writes"`
 	Overwrites []string `json:"overwrites"`
+	// Absent is for the reading of an instance of a Datalog rule: the atoms that it negates, none of which follows.
+	// An argument `_` stands for any value.
+	Absent []string `json:"absent,omitempty"`
 	// Outcomes is for the classical reasoner: the values of Writes in each outcome.
 	Outcomes [][]bool `json:"outcomes,omitempty"`
 	// Cases says how to go on after each outcome, if there are several.
@@ -61,6 +66,8 @@ type Tradeoff struct {
 	StepsAtLeast int      `json:"steps_at_least,omitempty"`
 	Reason       string   `json:"reason,omitempty"`
 	Missing      *Missing `json:"not_entailed,omitempty"`
+	// Unchecked is as in a Derivation, for those behind all points.
+	Unchecked []string `json:"unchecked_absent,omitempty"`
 	// Matches is the answer to a goal with `_`, which has no curve.
 	Matches *Matches `json:"matches,omitempty"`
 }

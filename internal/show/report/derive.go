@@ -29,6 +29,7 @@ func (p *page) derivation(d *result.Derivation) {
 		}
 		p.line("%s in %s with %s and %s", p.paint(green, "derived "+d.Goal), size, plural.Count(d.Cells, "cell"), plural.Count(d.Overwrites, "overwrite"))
 		p.optimalityOf(d)
+		p.uncheckedAbsent(d.Unchecked)
 		p.line("")
 		table := derivationTable{page: p}
 		table.measure(d.Derivation)
@@ -48,6 +49,12 @@ func (p *page) optimalityOf(d *result.Derivation) {
 		text = "no fewer cells work, and " + text
 	}
 	p.line("%s", p.paint(dim, text))
+}
+
+func (p *page) uncheckedAbsent(atoms []string) {
+	if len(atoms) > 0 {
+		p.line("%s a limit stopped the second check that these are absent: %s", p.paint(yellow, "not rechecked:"), strings.Join(clipped(atoms, maxFacts), ", "))
+	}
 }
 
 func (p *page) provedBounds(d *result.Derivation) {
@@ -161,6 +168,9 @@ func (t *derivationTable) branch(steps []result.DerivationStep, m memory, first 
 		if len(step.Cases) == 0 {
 			m = t.track(m, step, 0)
 			t.row(fmt.Sprint(first+i), step.Rule, writesText(step), strings.Join(step.Overwrites, ", "), t.show(m))
+			if len(step.Absent) > 0 {
+				t.line("%4s  %s  %s", "", t.paint(yellow, fmt.Sprintf("%-*s", t.rule, "absent")), strings.Join(step.Absent, ", "))
+			}
 			continue
 		}
 		t.row(fmt.Sprint(first+i), step.Rule, writesText(step), strings.Join(step.Overwrites, ", "), plural.Count(len(step.Cases), "case"))

@@ -28,6 +28,7 @@ func (p *page) tradeoff(t *result.Tradeoff) {
 		p.curve(t)
 		p.line("")
 	}
+	p.uncheckedAbsent(t.Unchecked)
 	if !t.Complete {
 		p.line("%s %s", p.paint(yellow, "incomplete:"), t.Reason)
 		if t.CellsAtLeast > 0 {

@@ -27,12 +27,13 @@ function timeline(steps) {
       memory[cells[i]] = steps[i].writes[0];
       const kind = cell => cell === cells[i] ? "written" : steps[i + 1]?.premises?.includes(memory[cell]) ? "needed" : "";
       return el("tr.clickable", {click: () => show(i + 1), "aria-current": String(i === number - 1)},
-        el("td", digits(i + 1)), el("td", steps[i].rule), columns.map(cell => el(`td.cell.${kind(cell)}`, memory[cell] ?? "")));
+        el("td", digits(i + 1)), el("td", steps[i].rule, steps[i].absent && el("div.absent", `absent: ${steps[i].absent.join(", ")}`)),
+        columns.map(cell => el(`td.cell.${kind(cell)}`, memory[cell] ?? "")));
     };
     const step = steps[number - 1], codes = list => list.map((text, i) => [i > 0 && " and ", el("code.fact", text)]);
     controls.show(number, 1, steps.length);
     replace(summary, el("b", step.rule), " gives ", codes(step.writes), step.premises && [" from ", codes(step.premises)],
-      step.overwrites.length > 0 && [", overwriting ", codes(step.overwrites)]);
+      step.absent && [", with ", codes(step.absent), " absent"], step.overwrites.length > 0 && [", overwriting ", codes(step.overwrites)]);
     replace(table, el("thead", el("tr", el("th", "step"), el("th", "rule"), columns.map(cell => el("th.cell", `cell ${cell + 1}`)))), el("tbody", rows.map(row)));
   }
 
@@ -74,6 +75,13 @@ function missingView(missing) {
   ];
 }
 
+const uncheckedAbsent = atoms => atoms && warning(`a limit stopped the second check that these are absent: ${atoms.join(", ")}`);
+
+function absentView(steps) {
+  const atoms = [...new Set(steps.flatMap(step => step.absent ?? []))];
+  return atoms.length > 0 && labelled("It relies on the absence of", factList(atoms, () => "doubted"));
+}
+
 function derivationPage(d) {
   const bounds = [
     d.cells_at_least > 1 && `Any derivation needs at least ${counted(d.cells_at_least, "cell")}.`,
@@ -88,7 +96,7 @@ function derivationPage(d) {
     card(head("true", "derived"),
       el("p", `${size}, with ${counted(d.cells, "cell")} and ${counted(d.overwrites, "overwrite")}. `,
         d.optimal && `With that memory none is ${d.minimized === "size" ? "smaller" : "shorter"}. `, bounds),
-      !d.optimal && warning(`not proved optimal: ${d.reason}`)),
+      !d.optimal && warning(`not proved optimal: ${d.reason}`), absentView(d.derivation), uncheckedAbsent(d.unchecked_absent)),
     d.classical ? card(el("h2", "Tree of cases"), el("p.soft", "Each step with what it writes, and the memory after it."), el("div", caseTree(d.derivation, [], 1, 0))) :
       timeline(d.derivation),
   ];

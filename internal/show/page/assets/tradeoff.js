@@ -63,7 +63,7 @@ function tradeoffPage(t) {
   return card(t.complete ? head("true", "exact") : head("unknown", "incomplete"),
     t.complete ? el("p", `The least memory is ${counted(least.cells, "cell")}. The shortest derivation has ${counted(shortest.steps, "step")}, and needs ${counted(shortest.cells, "cell")}.`) :
       warning(`${t.reason}. Hollow points are the best found, and not proved shortest.`),
-    chart(t), el("p.soft", "No derivation exists in the shaded range."),
+    uncheckedAbsent(t.unchecked_absent), chart(t), el("p.soft", "No derivation exists in the shaded range."),
     el("div.scroll", el("table.numbers", el("thead", el("tr", ["cells", "steps", "with overwrites"].map(name => el("th", name)))), el("tbody", shown.map(row)))),
     shown.length < t.curve.length && el("p.soft", `${digits(shown.length)} of ${digits(t.curve.length)} rows are shown. The CSV and the JSON have all.`));
 }
