@@ -10,14 +10,17 @@
 // rechecked by the plain semantics (recheck.go), and a property that says less than it seems to gets a warning
 // (warn.go).
 //
-// The files replay*.go recheck a saved derivation or trade-off.
+// The files replay*.go recheck a saved derivation or trade-off. What a new or a saved result says of a program is
+// rechecked on the program itself (program.go).
 package reasoner
 
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"ken.example/ken/internal/recheck/replay"
+	"ken.example/ken/internal/recheck/rulebase"
 	"ken.example/ken/internal/rules/anytime"
 	"ken.example/ken/internal/rules/classical"
 	"ken.example/ken/internal/rules/derive"
@@ -36,6 +39,7 @@ type Reasoner struct {
 	// Source is all of such a K, and otherwise nil.
 	Source   *anytime.Source
 	onDemand *anytime.Solver
+	plain    *rulebase.K // rechecks Source, once there is something to recheck
 	file     string
 	limits   limit.Limits
 }
@@ -172,7 +176,8 @@ func (r *Reasoner) Derive(ctx context.Context, cells int, measure kb.Measure) (*
 		out.Overwrites, out.Derivation = heaviest(d, 0), r.spell(d)
 		out.Optimal = [...]int{kb.Steps: out.Steps, kb.Size: out.Size}[measure] <= answer.AtLeast &&
 			(cells > 0 || answer.Cells <= answer.CellsAtLeast)
-		return out, r.selfCheck(ctx, d, out.Cells)
+		out.Unchecked, err = r.justify(ctx, out.Derivation)
+		return out, cmp.Or(err, r.selfCheck(ctx, d, out.Cells))
 	}
 	return out, nil
 }
@@ -218,6 +223,13 @@ func (r *Reasoner) Tradeoff(ctx context.Context, all bool) (*result.Tradeoff, er
 	for _, p := range curve.Points {
 		if err := r.selfCheck(ctx, p.Derivation, p.Cells); err != nil {
 			return nil, err
+		}
+		if r.Source != nil {
+			unchecked, err := r.justify(ctx, r.spell(p.Derivation))
+			if err != nil {
+				return nil, err
+			}
+			out.Unchecked = slices.Compact(slices.Sorted(slices.Values(append(out.Unchecked, unchecked...))))
 		}
 		steps := p.Derivation.Depth()
 		out.Curve = append(out.Curve, result.Point{

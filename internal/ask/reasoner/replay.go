@@ -27,29 +27,62 @@ func (r *Reasoner) ReplayDerivation(ctx context.Context, out *replay.Report, sav
 		out.Skip("the steps beside it", len(saved.Derivation) > 0 || saved.Steps != 0 || saved.Size != 0 || saved.Overwrites != 0)
 		return
 	}
-	cells := len(r.Formulas) // as many as could be of use
-	if stated.Cells != nil {
-		cells = saved.Cells
-	}
-	d, err := r.read(saved.Derivation)
+	d, base, err := r.readOnItsBase(ctx, saved.Derivation)
+	cells := saved.Cells
 	if err == nil {
-		err = replay.Derivation(ctx, r.Base, d, cells)
+		if stated.Cells == nil {
+			cells = len(base.Formulas) // as many as could be of use
+		}
+		err = replay.Derivation(ctx, base, d, cells)
 	}
 	if !out.Add("derivation", fmt.Sprintf("every step follows the rules, in %s, and %s is then held", plural.Count(cells, "cell"), r.Text(r.Goal)), err) {
 		return
 	}
+	r.reportAbsent(out, saved.Derivation)
 	out.Count("steps", stated.Steps, d.Depth())
 	out.Count("size", stated.Size, d.Size())
 	out.Count("overwrites", stated.Overwrites, heaviest(d, 0))
 	if saved.Missing != nil {
 		out.Add("does not follow", "", replay.Invalid("it has a derivation"))
 	}
-	if saved.Goal != "" && squeezed(saved.Goal) != squeezed(r.Text(r.Goal)) {
+	if saved.Goal != "" && replay.Squeezed(saved.Goal) != replay.Squeezed(r.Text(r.Goal)) {
 		out.Skip("whether it is optimal for this goal", saved.Optimal || saved.AtLeast > 0 || saved.CellsAtLeast > 0)
 		return
 	}
 	r.replayLength(ctx, out, saved, d, cells)
 	r.replayLeastMemory(ctx, out, saved.CellsAtLeast, saved.Optimal)
+}
+
+// readOnItsBase returns saved steps, with a base that has their formulas and of which all that is known is in K.
+func (r *Reasoner) readOnItsBase(ctx context.Context, steps []result.DerivationStep) (kb.Derivation, *kb.Base, error) {
+	if err := r.checkWhereAbsent(steps, 1); err != nil {
+		return nil, nil, err
+	}
+	if r.Source == nil {
+		d, err := read(steps, r.lookup())
+		return d, r.Base, err
+	}
+	d, err := read(steps, r.rechecker().Parse)
+	if err != nil {
+		return nil, nil, err
+	}
+	part, err := r.rechecker().Part(ctx, steps)
+	return d, part, limit.Cause(ctx, err)
+}
+
+// checkWhereAbsent refuses absent atoms on any step that cannot have them.
+func (r *Reasoner) checkWhereAbsent(steps []result.DerivationStep, first int) error {
+	for i, step := range steps {
+		if len(step.Absent) > 0 && (r.Source == nil || step.Rule != kb.RuleRead) {
+			return replay.AtStep(first+i, replay.Invalid("it lists absent atoms, but reads no rule that negates any"))
+		}
+		for _, c := range step.Cases {
+			if err := r.checkWhereAbsent(c, first+i+1); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 func (r *Reasoner) replayNone(ctx context.Context, out *replay.Report, saved *result.Derivation) bool {
@@ -75,31 +108,50 @@ func (r *Reasoner) replayNone(ctx context.Context, out *replay.Report, saved *re
 func (r *Reasoner) replayNotEntailed(ctx context.Context, out *replay.Report, saved *result.Missing) bool {
 	const name = "does not follow"
 	out.Skip("lookalikes", len(saved.Lookalikes) > 0)
+	out.Skip("the causes", len(saved.Causes) > 0)
 	var isValid bool
 	if r.Classical && len(saved.Countermodel) > 0 {
 		isValid = out.Add(name, "the countermodel makes the knowledge base true and the goal false", replay.Countermodel(r.Base, saved.Countermodel))
 	} else {
-		isValid = out.Add(name, "searched again, and no amount of memory gives "+r.Text(r.Goal), r.judgeEntailment(ctx, false, "the goal does follow"))
+		how, err := r.judgeEntailment(ctx, nil, false, "the goal does follow")
+		isValid = out.Add(name, how+", and no amount of memory gives "+r.Text(r.Goal), err)
 		out.Skip("the countermodel", len(saved.Countermodel) > 0)
 	}
 	if !isValid || len(saved.Facts) == 0 {
 		return isValid
 	}
-	added, err := r.read([]result.DerivationStep{{Writes: saved.Facts}})
-	if err == nil {
-		wider := *r.Base
-		wider.Known = slices.Compact(slices.Sorted(slices.Values(slices.Concat(r.Known, added[0].Writes))))
-		err = (&Reasoner{Base: &wider, file: r.file, limits: r.limits}).judgeEntailment(ctx, true, "the goal does not follow with them either")
-	}
-	return out.Add("missing facts", "searched again, and with them the goal follows", err)
+	how, err := r.judgeEntailment(ctx, saved.Facts, true, "the goal does not follow with them either")
+	return out.Add("missing facts", how+", and with them the goal follows", err)
 }
 
-func (r *Reasoner) judgeEntailment(ctx context.Context, follows bool, otherwise replay.Invalid) error {
-	_, missing, err := r.prepare(ctx)
-	if err == nil && follows != (missing == nil) {
-		return otherwise
+// judgeEntailment judges a claim on whether the goal follows once some formulas are added, and says how.
+func (r *Reasoner) judgeEntailment(ctx context.Context, added []string, claimed bool, otherwise replay.Invalid) (how string, err error) {
+	var follows, isPlain bool
+	if r.Source != nil {
+		follows, isPlain, err = r.followsFromProgram(ctx, added)
+	} else {
+		follows, err = r.followsFromBase(ctx, added)
 	}
-	return limit.Cause(ctx, err)
+	switch {
+	case err == nil && follows != claimed:
+		return "", otherwise
+	case isPlain:
+		return "evaluated the program by the plain semantics", limit.Cause(ctx, err)
+	}
+	return "searched again", limit.Cause(ctx, err)
+}
+
+func (r *Reasoner) followsFromBase(ctx context.Context, added []string) (bool, error) {
+	wider := *r.Base
+	if len(added) > 0 {
+		step, err := read([]result.DerivationStep{{Writes: added}}, r.lookup())
+		if err != nil {
+			return false, err
+		}
+		wider.Known = slices.Compact(slices.Sorted(slices.Values(slices.Concat(r.Known, step[0].Writes))))
+	}
+	_, missing, err := (&Reasoner{Base: &wider, file: r.file, limits: r.limits}).prepare(ctx)
+	return missing == nil, err
 }
 
 // replayLength rechecks the saved claim that no derivation in the same memory is shorter or smaller.

@@ -1,9 +1,7 @@
 package reasoner
 
 import (
-	"fmt"
-	"strconv"
-	"strings"
+	"cmp"
 
 	"ken.example/ken/internal/recheck/replay"
 	"ken.example/ken/internal/rules/kb"
@@ -42,27 +40,33 @@ func (r *Reasoner) spell(d kb.Derivation) []result.DerivationStep {
 	return branch(d)
 }
 
-// read is the inverse of spell. It ignores spaces, except in a symbol.
-func (r *Reasoner) read(steps []result.DerivationStep) (kb.Derivation, error) {
+// lookup returns a function that finds a formula of a ground Ω by its text. It ignores spaces, except in a symbol.
+func (r *Reasoner) lookup() func(text string) (kb.ID, error) {
 	ids := make(map[string]kb.ID, len(r.Formulas))
 	for id := range kb.ID(len(r.Formulas)) {
 		text := r.Text(id)
-		if _, taken := ids[squeezed(text)]; !taken {
-			ids[squeezed(text)] = id
+		if _, taken := ids[replay.Squeezed(text)]; !taken {
+			ids[replay.Squeezed(text)] = id
 		}
 		ids[text] = id
 	}
+	return func(text string) (kb.ID, error) {
+		if id, known := ids[text]; known {
+			return id, nil
+		} else if id, known = ids[replay.Squeezed(text)]; known {
+			return id, nil
+		}
+		return kb.None, replay.Foreign(text)
+	}
+}
+
+// read is the inverse of spell.
+func read(steps []result.DerivationStep, find func(text string) (kb.ID, error)) (kb.Derivation, error) {
 	var fault error
 	list := func(texts []string) (list []kb.ID) {
 		for _, text := range texts {
-			id, known := ids[text]
-			if !known {
-				id, known = ids[squeezed(text)]
-			}
-			list = append(list, id)
-			if !known && fault == nil {
-				fault = replay.Invalid(fmt.Sprintf("%s is no part of the knowledge base or the goal", text))
-			}
+			id, err := find(text)
+			list, fault = append(list, id), cmp.Or(fault, err)
 		}
 		return list
 	}
@@ -81,22 +85,3 @@ func (r *Reasoner) read(steps []result.DerivationStep) (kb.Derivation, error) {
 	return d, fault
 }
 
-// squeezed drops the spaces of a formula, and spells each quoted symbol in one way.
-func squeezed(text string) string {
-	var out strings.Builder
-	for text != "" {
-		if text[0] == '"' {
-			if literal, err := strconv.QuotedPrefix(text); err == nil {
-				symbol, _ := strconv.Unquote(literal) // it has been checked
-				out.WriteString(strconv.Quote(symbol))
-				text = text[len(literal):]
-				continue
-			}
-		}
-		if text[0] != ' ' {
-			out.WriteByte(text[0])
-		}
-		text = text[1:]
-	}
-	return out.String()
-}

@@ -45,12 +45,12 @@ func (c *deriver) run(d kb.Derivation, memory valuation, number int) error {
 		}
 		switch {
 		case err != nil:
-			return atStep(number+i, err)
+			return AtStep(number+i, err)
 		case len(outcomes) == 1 && len(step.Cases) == 0:
 			write(memory, step.Writes, outcomes[0])
 			continue
 		case len(step.Cases) != len(outcomes) || i != len(d)-1:
-			return atStep(number+i, invalidf("it has %d outcomes, and each needs a case that ends the branch", len(outcomes)))
+			return AtStep(number+i, invalidf("it has %d outcomes, and each needs a case that ends the branch", len(outcomes)))
 		}
 		for j, values := range outcomes {
 			if err := c.run(step.Cases[j], write(maps.Clone(memory), step.Writes, values), number+i+1); err != nil {

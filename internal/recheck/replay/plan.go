@@ -99,7 +99,7 @@ func (s *sequence) take(ctx context.Context, action string, line int) error {
 	s.steps, s.beliefs = s.steps+1, nil
 	move, picked, err := s.module.Step(action)
 	if err != nil && before != nil {
-		return atStep(s.steps, errNoAction(action))
+		return AtStep(s.steps, errNoAction(action))
 	}
 	s.spell(move.Args)
 	for _, b := range before {
@@ -110,12 +110,12 @@ func (s *sequence) take(ctx context.Context, action string, line int) error {
 		if err == nil {
 			s.need(b.guess, ways...)
 			isTaken = true
-		} else if err := s.note(b.guess, atStep(s.steps, err)); err != nil {
+		} else if err := s.note(b.guess, AtStep(s.steps, err)); err != nil {
 			return err
 		}
 	}
 	if isTaken && s.beliefs == nil {
-		return s.note(s.add(s.steps), atStep(s.steps, invalidf("%s senses that in no world", action)))
+		return s.note(s.add(s.steps), AtStep(s.steps, invalidf("%s senses that in no world", action)))
 	}
 	for _, b := range s.beliefs {
 		if s.use(b.Sensed); picked != nil {
@@ -206,7 +206,8 @@ func (s *sequence) withUnusedNames(o *belief) *belief {
 	return o.withSensedNames(names)
 }
 
-func atStep(step int, err error) error {
+// AtStep says of an Invalid which step is at fault.
+func AtStep(step int, err error) error {
 	if invalid, ok := errors.AsType[Invalid](err); ok {
 		return Invalid(fmt.Sprintf("step %d: %s", step, invalid))
 	}

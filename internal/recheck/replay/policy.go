@@ -51,7 +51,7 @@ func (t *Theory) execute(ctx context.Context, policy []result.PolicyNode, goal t
 			case isEnd(policy[v.node]):
 				err = v.finishes(goal, false)
 			default:
-				err = atStep(x.list[i].steps+1, x.leave(i))
+				err = AtStep(x.list[i].steps+1, x.leave(i))
 			}
 			if err := x.note(i, err); err != nil {
 				return err

@@ -56,7 +56,7 @@ func newShapes(s *Source) *shapes {
 	for shape, alike := range h.rules {
 		for _, i := range alike {
 			rule, needs := &s.Program.Rules[i], ownBody
-			if len(alike) > mostAlike || slices.ContainsFunc(rule.Head.Args, func(t ruleset.Term) bool { return t < 0 && !s.Bodies[i].has(rule, t) }) {
+			if len(alike) > mostAlike || slices.ContainsFunc(rule.Head.Args, func(t ruleset.Term) bool { return t < 0 && !mentions(s.Bodies[i], rule, t) }) {
 				needs = heldBody
 			} else if len(alike) > 1 {
 				needs = sharedBody
@@ -70,11 +70,11 @@ func newShapes(s *Source) *shapes {
 	return h
 }
 
-func (b *Body) has(r *ruleset.Rule, t ruleset.Term) bool {
+func mentions(b *Body, r *ruleset.Rule, t ruleset.Term) bool {
 	if b.Left == nil {
 		return slices.Contains(r.Body[b.Atom].Args, t)
 	}
-	return b.Left.has(r, t) || b.Right.has(r, t)
+	return mentions(b.Left, r, t) || mentions(b.Right, r, t)
 }
 
 // relaxation is the core, with tokens for the formulas outside it.

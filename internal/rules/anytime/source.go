@@ -18,17 +18,15 @@ type Source struct {
 	Idle []kb.ID
 	// Spell names an atom in Omega. The default is the Program's own spelling.
 	Spell func(ruleset.Atom) string
+	// Bare says that Spell writes each constant, which is a symbol, without quotes.
+	Bare bool
 	// Bodies has the body of each rule, or nil for a rule whose formula is its head alone. The default is all the
 	// atoms of a rule, grouped to the left.
 	Bodies []*Body
 }
 
-// Body is the conjunction of Left and Right or, without them, the atom with an index in a rule's Body. An atom that
-// it leaves out only decides which instances exist.
-type Body struct {
-	Left, Right *Body
-	Atom        int
-}
+// Body is how a rule groups its premises.
+type Body = ruleset.Grouping
 
 func (s Source) withDefaults() Source {
 	if s.Spell == nil {

@@ -90,7 +90,7 @@ func (r *reader) source(tree *items, constants []string) *anytime.Source {
 	for _, name := range constants {
 		h.Facts = append(h.Facts, ruleset.Atom{Relation: domain, Args: []ruleset.Term{h.constant(name)}})
 	}
-	s := &anytime.Source{Program: &h.Program, Omega: &r.omega, Spell: h.spell, Goal: intern(&r.omega, tree.Goals[0].Body, nil)}
+	s := &anytime.Source{Program: &h.Program, Omega: &r.omega, Spell: h.spell, Bare: true, Goal: intern(&r.omega, tree.Goals[0].Body, nil)}
 	for _, known := range tree.Known {
 		if isHorn := h.add(known); !isHorn && len(usedVariables(known)) == 0 {
 			s.Idle = append(s.Idle, intern(&r.omega, known.Body, nil))

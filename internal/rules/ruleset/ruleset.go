@@ -69,6 +69,13 @@ type Rule struct {
 	Pos         source.Pos
 }
 
+// Grouping makes a formula of a rule's premises: the conjunction of Left and Right or, without them, the atom with
+// an index in Body. An atom that it leaves out only decides which instances exist.
+type Grouping struct {
+	Left, Right *Grouping
+	Atom        int
+}
+
 // Unbound is the value of a variable that has none.
 const Unbound Term = -1
 
