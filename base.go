@@ -79,7 +79,7 @@ func (b *Base) readLazily(ctx context.Context, goal string) (*kb.Base, *anytime.
 // DeriveOptions say what to derive.
 type DeriveOptions struct {
 	Limits
-	// Goal replaces the file's.
+	// Goal replaces the file's. If it is an atom with `_` for some arguments, the result just has its Matches.
 	Goal string
 	// Cells is the size of the memory. By default it is the least that works.
 	Cells int
@@ -92,6 +92,9 @@ type DeriveOptions struct {
 func (b *Base) Derive(ctx context.Context, options DeriveOptions) (*result.Derivation, error) {
 	ctx, limits, stop := options.start(ctx)
 	defer stop()
+	if b.isPattern(options.Goal) {
+		return b.deriveMatches(ctx, options.Goal)
+	}
 	r, err := b.reasoner(ctx, options.Goal, limits)
 	if reason, isLimit := limit.Reason(err); isLimit {
 		return &result.Derivation{Header: result.NewHeader("derive", b.file.Name), Result: result.Unsettled, Reason: reason}, nil
@@ -108,7 +111,7 @@ func (b *Base) Derive(ctx context.Context, options DeriveOptions) (*result.Deriv
 // TradeoffOptions say what to derive.
 type TradeoffOptions struct {
 	Limits
-	// Goal replaces the file's.
+	// Goal replaces the file's. If it is an atom with `_` for some arguments, the result just has its Matches.
 	Goal string
 	// All has the curve go on past the shortest derivation, for as long as more memory saves overwrites.
 	All bool
@@ -118,6 +121,9 @@ type TradeoffOptions struct {
 func (b *Base) Tradeoff(ctx context.Context, options TradeoffOptions) (*result.Tradeoff, error) {
 	ctx, limits, stop := options.start(ctx)
 	defer stop()
+	if b.isPattern(options.Goal) {
+		return b.tradeoffMatches(ctx, options.Goal)
+	}
 	r, err := b.reasoner(ctx, options.Goal, limits)
 	if reason, isLimit := limit.Reason(err); isLimit {
 		return &result.Tradeoff{Header: result.NewHeader("tradeoff", b.file.Name), Curve: []result.Point{}, Reason: reason}, nil

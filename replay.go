@@ -75,7 +75,9 @@ func (b *Base) Replay(ctx context.Context, saved *Saved, options ReplayOptions) 
 	}
 	s := saved.saved
 	out := replay.NewReport(b.file.Name, s)
-	switch {
+	switch listing, isListing := b.savedListing(s); {
+	case isListing:
+		b.replayListing(ctx, out, listing, cmp.Or(options.Goal, listing.Goal))
 	case s.Derivation != nil:
 		if r := b.reasonerFor(ctx, out, options.Goal, s.Derivation.Goal, limits); r != nil {
 			r.ReplayDerivation(ctx, out, s.Derivation, s.Stated)

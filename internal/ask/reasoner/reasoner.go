@@ -25,9 +25,9 @@ import (
 	"ken.example/ken/internal/rules/classical"
 	"ken.example/ken/internal/rules/derive"
 	"ken.example/ken/internal/rules/kb"
+	"ken.example/ken/internal/rules/whynot"
 	"ken.example/ken/internal/support/limit"
 	"ken.example/ken/internal/support/plural"
-	"ken.example/ken/internal/support/seq"
 	"ken.example/ken/internal/support/source"
 	"ken.example/ken/result"
 )
@@ -92,7 +92,7 @@ func (r *Reasoner) prepare(ctx context.Context) (*search, *result.Missing, error
 		return nil, nil, err
 	}
 	if follows, facts := r.Missing(inferences); !follows {
-		return nil, &result.Missing{Facts: seq.Map(facts, r.Text), Lookalikes: r.Lookalikes}, nil
+		return nil, whynot.Ground(ctx, r.Base, inferences, facts), nil
 	}
 	solver := derive.New(len(r.Formulas), inferences, r.Goal)
 	solver.Report = report
@@ -106,7 +106,7 @@ func (r *Reasoner) prepareOnDemand(ctx context.Context) (*search, *result.Missin
 	if follows, err := r.onDemand.Follows(ctx); err != nil {
 		return nil, nil, err
 	} else if !follows {
-		return nil, &result.Missing{}, nil
+		return nil, r.Source.WhyNot(ctx, r.onDemand.Model()), nil
 	}
 	takePart := func() { r.Base = r.onDemand.Base() }
 	return &search{
@@ -133,7 +133,7 @@ func (r *Reasoner) literals(values map[kb.ID]bool) (literals []string) {
 }
 
 const (
-	notEntailed = "the goal does not follow, with any amount of memory"
+	notEntailed = whynot.Reason
 	outOfReach  = "the goal is entailed, but these rules cannot reach it with any amount of memory"
 )
 

@@ -110,9 +110,9 @@ func Read(file *source.File) (*Saved, error) {
 	switch {
 	case fields.Properties != nil:
 		return s, s.decodeCheck()
-	case fields.Derivation != nil || fields.Command == "derive" && found == result.None:
+	case fields.Derivation != nil || fields.Command == "derive" && (found == result.None || found == result.Listed):
 		return s, cmp.Or(decode(file, &s.Derivation),
-			checkWord(file, "result", fields.Result, result.Derived, result.None, result.Unsettled),
+			checkWord(file, "result", fields.Result, result.Derived, result.Listed, result.None, result.Unsettled),
 			checkWord(file, "minimized", fields.Minimized, "steps", "size"))
 	case fields.Curve != nil || fields.Command == "tradeoff":
 		return s, decode(file, &s.Tradeoff)

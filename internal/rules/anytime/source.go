@@ -1,9 +1,13 @@
 package anytime
 
 import (
+	"context"
+
+	"ken.example/ken/internal/rules/horn"
 	"ken.example/ken/internal/rules/kb"
 	"ken.example/ken/internal/rules/ruleset"
 	"ken.example/ken/internal/support/seq"
+	"ken.example/ken/result"
 )
 
 // Source is a goal, and a K that is given by a program: its facts, and the formula `body -> head` for each instance
@@ -23,6 +27,8 @@ type Source struct {
 	// Bodies has the body of each rule, or nil for a rule whose formula is its head alone. The default is all the
 	// atoms of a rule, grouped to the left.
 	Bodies []*Body
+	// WhyNot explains a Goal that does not follow, given the model that has shown it.
+	WhyNot func(context.Context, *horn.Model) *result.Missing
 }
 
 // Body is how a rule groups its premises.

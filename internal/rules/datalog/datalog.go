@@ -51,6 +51,10 @@ func Check(ctx context.Context, file *source.File, files Files) error {
 // Read returns the part of a program that a goal depends on, with its facts loaded. Faults in the input are
 // returned as source.Errors.
 func Read(ctx context.Context, file *source.File, goal string, files Files) (*Query, error) {
+	return readQuery(ctx, file, goal, files, false)
+}
+
+func readQuery(ctx context.Context, file *source.File, goal string, files Files, takesBlanks bool) (*Query, error) {
 	p, err := readProgram(ctx, file, files)
 	if err != nil {
 		return nil, err
@@ -63,7 +67,7 @@ func Read(ctx context.Context, file *source.File, goal string, files Files) (*Qu
 		return nil, err
 	}
 	q := &Query{Program: &p.Program, Omega: &kb.Builder{}, read: p}
-	q.Goal, q.Atoms = p.readGoal(goalFile, q.Omega)
+	q.Goal, q.Atoms = p.readGoal(goalFile, q.Omega, takesBlanks)
 	if err := p.errs.Err(); err != nil {
 		return nil, err
 	}

@@ -38,7 +38,7 @@ func (p *program) load(ctx context.Context, r *relation, in input) error {
 	if err != nil {
 		return err
 	}
-	file = file.Exact()
+	file, r.files = file.Exact(), append(r.files, file.Name)
 	if at := strings.IndexByte(file.Text, '\r'); at >= 0 && !strings.Contains(file.Text, "\n") {
 		p.errs.Errorf(source.Pos{File: file, Offset: at}, "the lines of this file end in CR alone").WithHint("save it with LF or CRLF line ends")
 		return nil

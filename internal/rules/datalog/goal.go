@@ -2,6 +2,7 @@ package datalog
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 
 	"ken.example/ken/internal/rules/kb"
@@ -18,14 +19,30 @@ type goalReader struct {
 	program *program
 	omega   *kb.Builder
 	atoms   []ruleset.Atom
+	// takesBlanks allows `_` for an argument, if the goal is a single atom.
+	takesBlanks bool
 }
 
-func (p *program) readGoal(file *source.File, omega *kb.Builder) (kb.ID, []ruleset.Atom) {
-	g := goalReader{parser: newParser(file, p.errs), program: p, omega: omega}
+// IsPattern reports whether a goal has a `_`, and so asks for the facts that match it.
+func IsPattern(goal string) bool {
+	text := plainOutsideStrings(goal)
+	for t := tokenAt(text, 0); t.kind != tEnd; t = tokenAt(text, t.end) {
+		if t.kind == tName && t.text == "_" {
+			return true
+		}
+	}
+	return false
+}
+
+func (p *program) readGoal(file *source.File, omega *kb.Builder, takesBlanks bool) (kb.ID, []ruleset.Atom) {
+	g := goalReader{parser: newParser(file, p.errs), program: p, omega: omega, takesBlanks: takesBlanks}
 	goal := g.implication()
 	g.accept(".")
 	if !g.atKind(tEnd) {
 		g.expected("`&`, `->` or the end of the goal")
+	}
+	if takesBlanks && len(g.atoms) > 1 {
+		p.errs.Errorf(source.Pos{File: file}, "a goal with `_` is a single atom").WithHint("list the facts of one relation at a time")
 	}
 	if g.refused != nil {
 		p.errs.Errorf(g.refused.pos, "a goal cannot hold %s", g.refused.what)
@@ -61,12 +78,18 @@ func (g *goalReader) operand() kb.ID {
 		return kb.None
 	}
 	ground := ruleset.Atom{Relation: g.program.named[a.text].number}
-	for _, t := range a.args {
-		if t.variable != "" {
+	for i, t := range a.args {
+		switch {
+		case t.variable == "":
+			ground.Args = append(ground.Args, g.program.Constants.Term(t.Constant))
+		case t.variable == "_" && g.takesBlanks:
+			ground.Args = append(ground.Args, ruleset.Variable(i))
+		case t.variable == "_":
+			g.fail(t.pos, "this goal must be ground").WithHint("only a derivation or a trade-off lists the facts that match a `_`")
+		default:
 			g.fail(t.pos, "a goal has no variables, but `"+t.variable+"` is one").
-				WithHint("a symbol goes in double quotes: " + g.program.named[a.text].example())
+				WithHint("`_` lists the facts that follow, and a symbol goes in double quotes: " + g.program.named[a.text].example())
 		}
-		ground.Args = append(ground.Args, g.program.Constants.Term(t.Constant))
 	}
 	g.atoms = append(g.atoms, ground)
 	return g.omega.Atom(g.program.Spell(ground))
@@ -87,7 +110,10 @@ func (r *relation) example() string {
 func (p *program) noGoal(file *source.File) error {
 	fault := &source.Error{File: file.Name, Message: file.Name + " is a Datalog program, which has no goal of its own", Hint: "give a fact as the goal"}
 	if len(p.outputs) > 0 {
-		fault.Hint += ", as in the goal " + p.named[p.outputs[0].text].example()
+		r := p.named[p.outputs[0].text]
+		if fault.Hint += ", as in the goal " + r.example(); len(r.sorts) > 0 {
+			fault.Hint += ", or list those that follow with the goal " + kb.AtomName(r.text, slices.Repeat([]string{"_"}, len(r.sorts)))
+		}
 	}
 	return source.Errors{fault}
 }

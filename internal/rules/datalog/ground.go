@@ -10,7 +10,7 @@ import (
 
 // Source returns the query as a knowledge base, in which `h :- a, b, c.` is `a & b & c -> h`.
 func (q *Query) Source() anytime.Source {
-	return anytime.Source{Program: q.Program, Omega: q.Omega, Goal: q.Goal, Atoms: q.Atoms}
+	return anytime.Source{Program: q.Program, Omega: q.Omega, Goal: q.Goal, Atoms: q.Atoms, WhyNot: q.WhyNot}
 }
 
 // Base grounds every instance that can fire and that leads to the goal.

@@ -8,8 +8,8 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"ken.example/ken/internal/rules/horn"
 	"ken.example/ken/internal/rules/ruleset"
+	"ken.example/ken/internal/rules/whynot"
 	"ken.example/ken/internal/support/source"
 	"ken.example/ken/result"
 )
@@ -44,17 +44,14 @@ type nearMatches struct {
 
 // lookalikes finds facts that resemble atoms that failed. If every row is quoted, say, no rule gets far
 // enough to want a whole fact, so it then settles for a fact that resembles one of their symbols.
-func (p *program) lookalikes(ctx context.Context, goals []ruleset.Atom, rules []ruleset.Rule, part horn.Part) ([]result.Lookalike, error) {
-	if len(part.Failed) == 0 {
-		return nil, nil
+func (p *program) lookalikes(ctx context.Context, goals []ruleset.Atom, why whynot.Explanation) []result.Lookalike {
+	twins := p.twins(ctx, why.Failed)
+	if len(twins) == 0 {
+		return nil
 	}
-	twins, err := p.twins(ctx, part.Failed)
-	if err != nil || len(twins) == 0 {
-		return nil, err
-	}
-	m := nearMatches{program: p, twins: twins, origins: origins(goals, rules, part.Facts)}
+	m := nearMatches{program: p, twins: twins, origins: origins(goals, p.Rules, why.Used)}
 	var doubtful []ruleset.Term
-	for _, a := range part.Failed {
+	for _, a := range why.Failed {
 		suspects := slices.DeleteFunc(slices.Clone(a.Args), func(t ruleset.Term) bool { return twins[t] == nil })
 		doubtful = append(doubtful, suspects...)
 		if len(suspects) > 0 && len(m.found) < maxLookalikes && ctx.Err() == nil {
@@ -69,7 +66,7 @@ func (p *program) lookalikes(ctx context.Context, goals []ruleset.Atom, rules []
 			}
 		}
 	}
-	return m.found, ctx.Err()
+	return m.found
 }
 
 // origins gives the first fact with each constant, unless a goal or a rule spells that constant out.
@@ -150,10 +147,13 @@ func (m *nearMatches) note(f fact, wanted string) {
 }
 
 // twins gives, for each constant of some atoms, the others that have its gist.
-func (p *program) twins(ctx context.Context, atoms []ruleset.Atom) (map[ruleset.Term][]ruleset.Term, error) {
+func (p *program) twins(ctx context.Context, atoms []ruleset.Atom) map[ruleset.Term][]ruleset.Term {
 	wanted := map[ruleset.Constant][]ruleset.Term{}
 	for _, a := range atoms {
 		for _, t := range a.Args {
+			if t < 0 || p.Constants.Value(t).IsNumber {
+				continue
+			}
 			if seen := gist(p.Constants.Value(t)); !slices.Contains(wanted[seen], t) {
 				wanted[seen] = append(wanted[seen], t)
 			}
@@ -161,8 +161,8 @@ func (p *program) twins(ctx context.Context, atoms []ruleset.Atom) (map[ruleset.
 	}
 	twins := map[ruleset.Term][]ruleset.Term{}
 	for i, c := range p.Constants.All() {
-		if err := ctx.Err(); err != nil {
-			return nil, err
+		if len(wanted) == 0 || ctx.Err() != nil {
+			break
 		}
 		for _, t := range wanted[gist(c)] {
 			if t != ruleset.Term(i) {
@@ -170,5 +170,5 @@ func (p *program) twins(ctx context.Context, atoms []ruleset.Atom) (map[ruleset.
 			}
 		}
 	}
-	return twins, nil
+	return twins
 }

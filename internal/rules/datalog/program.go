@@ -44,6 +44,7 @@ type relation struct {
 	sorts     []sort
 	unsigned  []bool
 	inputs    []input
+	files     []string // of the inputs that are loaded
 	clauses   []clause // typed
 	unfolding unfolding
 	facts     []fact

@@ -24,6 +24,12 @@ func Value(constants *ruleset.Constants, e ruleset.Expr, values []ruleset.Term) 
 	return value, o == succeeds
 }
 
+// Overflows reports whether an expression whose variables are all bound passes the limits of the arithmetic.
+func Overflows(constants *ruleset.Constants, e ruleset.Expr, values []ruleset.Term) bool {
+	_, o := evaluate(constants, &e, values)
+	return o == overflows
+}
+
 // Holds reports whether a comparison whose variables are all bound is true, with no overflow.
 func Holds(constants *ruleset.Constants, c ruleset.Comparison, values []ruleset.Term) bool {
 	return test(constants, &c, values) == succeeds

@@ -9,7 +9,10 @@
 package kb
 
 import (
+	"context"
+
 	"ken.example/ken/internal/lang/property"
+	"ken.example/ken/internal/support/source"
 	"ken.example/ken/result"
 )
 
@@ -73,8 +76,10 @@ type Base struct {
 	Classical  bool
 	Schemas    []Schema // the file's own inference rules
 	Properties []*Property
-	// Lookalikes may explain why the goal of a Datalog program does not follow.
-	Lookalikes []result.Lookalike
+	// Places, if there are any, say where each formula of Known is written.
+	Places []source.Pos
+	// Causes, if set, explains a goal that does not follow by the rules of which Known has the instances.
+	Causes func(context.Context) []result.Cause
 }
 
 // Schema is an inference rule. Its premises and conclusion are in Patterns, where each atom stands for

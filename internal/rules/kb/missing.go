@@ -29,6 +29,11 @@ func (b *Base) Missing(inferences []Inference) (follows bool, facts []ID) {
 	return false, facts
 }
 
+// Closure says which formulas follow with unlimited memory.
+func (b *Base) Closure(inferences []Inference) []bool {
+	return newGraph(len(b.Formulas), inferences).closure(nil)
+}
+
 // graph indexes inferences by premise.
 type graph struct {
 	inferences []Inference

@@ -1,14 +1,17 @@
 package kbfile
 
 import (
+	"context"
 	"slices"
 
 	"ken.example/ken/internal/lang/property"
 	"ken.example/ken/internal/lang/syntax"
 	"ken.example/ken/internal/rules/anytime"
+	"ken.example/ken/internal/rules/horn"
 	"ken.example/ken/internal/rules/kb"
 	"ken.example/ken/internal/rules/ruleset"
 	"ken.example/ken/internal/support/seq"
+	"ken.example/ken/result"
 )
 
 // eagerGroundAtoms is the size up to which every instance is made, whether or not it is of use.
@@ -17,15 +20,20 @@ const eagerGroundAtoms = 30_000
 // onDemand reports whether to make only the instances that lead to the goal. That changes no
 // derivation if the goal and every premise of a useful formula can come from atoms alone.
 func (r *reader) onDemand(tree *items, constants []string) bool {
-	if r.base.Classical || len(tree.Schemas)+len(tree.Properties) > 0 || len(tree.Goals) == 0 {
-		return false
-	}
 	size := 0.0
 	for _, known := range tree.Known {
 		size += groundSize(known, constants)
 	}
+	return size > eagerGroundAtoms && len(tree.Properties) == 0 && r.isProgram(tree)
+}
+
+// isProgram reports whether the goal follows exactly if it does from the file's Horn clauses.
+func (r *reader) isProgram(tree *items) bool {
+	if r.base.Classical || len(tree.Schemas) > 0 || len(tree.Goals) == 0 {
+		return false
+	}
 	_, simple := conjuncts(tree.Goals[0].Body)
-	return size > eagerGroundAtoms && simple && !slices.ContainsFunc(tree.Known, func(known *syntax.Known) bool {
+	return simple && !slices.ContainsFunc(tree.Known, func(known *syntax.Known) bool {
 		_, _, isHorn := hornParts(known.Body)
 		return !isHorn && !inert(known.Body)
 	})
@@ -98,6 +106,7 @@ func (r *reader) source(tree *items, constants []string) *anytime.Source {
 	}
 	goals, _ := conjuncts(tree.Goals[0].Body)
 	s.Atoms, s.Bodies = seq.Map(goals, func(a syntax.Atom) ruleset.Atom { return h.atom(a, nil) }), h.bodies
+	s.WhyNot = func(ctx context.Context, model *horn.Model) *result.Missing { return whyNot(ctx, s, model) }
 	return s
 }
 

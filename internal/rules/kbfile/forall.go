@@ -54,21 +54,21 @@ func (r *reader) groundFully(ctx context.Context, tree *items, constants []strin
 	values := map[string]string{}
 	for _, known := range tree.Known {
 		clear(values)
-		if err := r.instantiate(ctx, known.Body, usedVariables(known), constants, values); err != nil {
+		if err := r.instantiate(ctx, known, usedVariables(known), constants, values); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (r *reader) instantiate(ctx context.Context, body syntax.Expr, free, constants []string, values map[string]string) error {
+func (r *reader) instantiate(ctx context.Context, known *syntax.Known, free, constants []string, values map[string]string) error {
 	if len(free) == 0 {
-		r.know(intern(&r.omega, body, values))
+		r.know(intern(&r.omega, known.Body, values), known.Pos)
 		return ctx.Err()
 	}
 	for _, constant := range constants {
 		values[free[0]] = constant
-		if err := r.instantiate(ctx, body, free[1:], constants, values); err != nil {
+		if err := r.instantiate(ctx, known, free[1:], constants, values); err != nil {
 			return err
 		}
 	}

@@ -50,13 +50,33 @@ func Read(ctx context.Context, file *source.File, goal string, formulas []string
 // ReadLazily is Read, except that for a base that is to be ground on demand it returns a program instead.
 func ReadLazily(ctx context.Context, file *source.File, goal string, formulas []string) (*kb.Base, *anytime.Source, error) {
 	r := &reader{base: kb.Base{Goal: kb.None}}
+	tree, err := r.parse(file, goal, formulas)
+	if err != nil {
+		return nil, nil, err
+	}
+	if r.errs.Err() == nil {
+		constants := constantsOf(tree)
+		if r.onDemand(tree, constants) {
+			return nil, r.source(tree, constants), nil
+		}
+		if err := r.ground(ctx, tree, constants); err != nil {
+			return nil, nil, err
+		}
+		r.base.Causes = r.causesByRules(tree, constants)
+	}
+	base, err := r.finish(tree)
+	return base, nil, err
+}
+
+// parse returns the items of a file, and leaves their faults in errs.
+func (r *reader) parse(file *source.File, goal string, formulas []string) (*items, error) {
 	parsed := syntax.ParseBase(file, &r.errs)
 	tree := &items{
 		Known: syntax.All[*syntax.Known](parsed), Goals: syntax.All[*syntax.Goal](parsed),
 		Schemas: syntax.All[*syntax.Schema](parsed), Properties: syntax.All[*syntax.Property](parsed),
 	}
 	if err := r.addFragments(tree, goal, formulas); err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	r.omega = kb.NewBuilder(len(tree.Known))
 	r.reasoner(syntax.All[*syntax.Reasoner](parsed))
@@ -70,17 +90,7 @@ func ReadLazily(ctx context.Context, file *source.File, goal string, formulas []
 	if len(tree.Goals) > 0 {
 		r.checkDepth(tree.Goals[0].Pos, tree.Goals[0].Body)
 	}
-	if r.errs.Err() == nil {
-		constants := constantsOf(tree)
-		if r.onDemand(tree, constants) {
-			return nil, r.source(tree, constants), nil
-		}
-		if err := r.ground(ctx, tree, constants); err != nil {
-			return nil, nil, err
-		}
-	}
-	base, err := r.finish(tree)
-	return base, nil, err
+	return tree, nil
 }
 
 // finish closes Ω, and reads the properties.
@@ -169,11 +179,11 @@ func (r *reader) schema(decl *syntax.Schema) {
 }
 
 // know adds a formula to K, unless it is there.
-func (r *reader) know(id kb.ID) {
+func (r *reader) know(id kb.ID, pos source.Pos) {
 	r.isKnown = append(r.isKnown, make([]bool, len(r.omega.Formulas)-len(r.isKnown))...)
 	if !r.isKnown[id] {
 		r.isKnown[id] = true
-		r.base.Known = append(r.base.Known, id)
+		r.base.Known, r.base.Places = append(r.base.Known, id), append(r.base.Places, pos)
 	}
 }
 

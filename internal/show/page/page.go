@@ -54,7 +54,7 @@ type listing struct {
 
 // Write shows a result of check, graph, plan, derive or tradeoff, with the files that it is about.
 func Write(w io.Writer, r result.Result, files []*source.File) error {
-	d := data{Result: r, Drawings: drawings(r), Rounded: roundedCounts(r), Sources: []listing{}}
+	d := data{Result: withoutFolders(r), Drawings: drawings(r), Rounded: roundedCounts(r), Sources: []listing{}}
 	var names []string
 	for _, file := range files {
 		l := listing{Name: filepath.Base(file.Name), Text: file.Text, Cut: len(file.Text) > maxSource}

@@ -15,7 +15,9 @@ func (p *page) derivation(d *result.Derivation) {
 	switch d.Result {
 	case result.None:
 		p.line("%s %s", p.paint(red, "no derivation of "+d.Goal+":"), d.Reason)
-		p.missing(d.Missing)
+		p.missing(d.Goal, d.Missing)
+	case result.Listed:
+		p.matches(d.Goal, d.Matches, d.Reason)
 	case result.Unsettled:
 		p.line("%s %s", p.paint(yellow, "unknown:"), d.Reason)
 		if d.Classical && d.CellsAtLeast > 0 { // the search for one starts only then
@@ -63,20 +65,6 @@ func (p *page) provedBounds(d *result.Derivation) {
 	}
 	if d.AtLeast > 0 && d.Cells > 0 {
 		p.line("with %s it needs at least %s", plural.Count(d.Cells, "cell"), plural.Count(d.AtLeast, "step"))
-	}
-}
-
-func (p *page) missing(m *result.Missing) {
-	switch {
-	case m == nil:
-	case len(m.Facts) > 0:
-		p.facts("missing", yellow, m.Facts)
-		for _, l := range m.Lookalikes {
-			p.facts("lookalike", yellow, []string{fmt.Sprintf("%s:%d has %s, but %s is needed", l.File, l.Line, l.Found, l.Wanted)})
-		}
-	case len(m.Countermodel) > 0:
-		p.line("it is false, and the knowledge base true, if")
-		p.facts("", dim, m.Countermodel)
 	}
 }
 

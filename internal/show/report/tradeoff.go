@@ -19,9 +19,13 @@ const (
 )
 
 func (p *page) tradeoff(t *result.Tradeoff) {
+	if t.Matches != nil {
+		p.matches(t.Goal, t.Matches, t.Reason)
+		return
+	}
 	if t.Complete && len(t.Curve) == 0 {
 		p.line("%s %s", p.paint(red, "no derivation of "+t.Goal+":"), t.Reason)
-		p.missing(t.Missing)
+		p.missing(t.Goal, t.Missing)
 		return
 	}
 	if len(t.Curve) > 0 {

@@ -67,14 +67,6 @@ function caseTree(steps, held, first, depth) {
   });
 }
 
-function missingView(missing) {
-  return [
-    missing?.missing && labelled("It would follow from", factList(missing.missing, () => "doubted")),
-    missing?.lookalikes?.map(near => warning(`${near.file.split(/[\\/]/).pop()}:${near.line} has ${near.found}, but ${near.wanted} is needed`)),
-    missing?.countermodel && labelled("The goal is false, and the knowledge base true, if", factList(missing.countermodel)),
-  ];
-}
-
 const uncheckedAbsent = atoms => atoms && warning(`a limit stopped the second check that these are absent: ${atoms.join(", ")}`);
 
 function absentView(steps) {
@@ -83,13 +75,14 @@ function absentView(steps) {
 }
 
 function derivationPage(d) {
+  if (d.matches) return matchesPage(d);
   const bounds = [
     d.cells_at_least > 1 && `Any derivation needs at least ${counted(d.cells_at_least, "cell")}.`,
     !d.optimal && d.at_least > 0 && d.cells > 0 && ` With ${digits(d.cells)} it needs at least ${counted(d.at_least, "step")}.`,
   ];
   const head = (verdict, text) => el("div.row", badge(verdict, text), el("h2.mono", d.goal));
   if (d.result !== "derived") {
-    return card(d.result === "none" ? head("false", "no derivation") : head("unknown", "unknown"), el("p", sentence(d.reason)), missingView(d.not_entailed), el("p.soft", bounds));
+    return card(d.result === "none" ? head("false", "no derivation") : head("unknown", "unknown"), el("p", sentence(d.reason)), missingView(d.goal, d.not_entailed), el("p.soft", bounds));
   }
   const size = d.size === d.steps ? counted(d.steps, "step") : `${counted(d.steps, "step")} on the longest branch and ${digits(d.size)} in all`;
   return [

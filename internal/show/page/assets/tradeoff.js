@@ -53,9 +53,10 @@ function chart(t) {
 }
 
 function tradeoffPage(t) {
+  if (t.matches) return matchesPage(t);
   const head = (verdict, text) => el("div.row", badge(verdict, text), el("h2.mono", t.goal));
   if (t.curve.length === 0) {
-    return card(t.complete ? head("false", "no derivation") : head("unknown", "unknown"), el("p", sentence(t.reason)), missingView(t.not_entailed));
+    return card(t.complete ? head("false", "no derivation") : head("unknown", "unknown"), el("p", sentence(t.reason)), missingView(t.goal, t.not_entailed));
   }
   const [least, shortest] = [t.curve[0], t.curve[firstShortest(t)]], shown = thinned(t);
   const row = p => el("tr", el("td", digits(p.cells)),

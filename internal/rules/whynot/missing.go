@@ -1,0 +1,58 @@
+package whynot
+
+import (
+	"slices"
+
+	"ken.example/ken/internal/rules/horn"
+	"ken.example/ken/internal/rules/kb"
+	"ken.example/ken/internal/rules/ruleset"
+	"ken.example/ken/internal/support/seq"
+)
+
+// missing returns a few facts with which the goals would follow, by abduction over the misses found.
+func (e *explainer) missing(goals []ruleset.Atom, failing []*failure) []ruleset.Atom {
+	var omega kb.Builder
+	id := func(f *failure) kb.ID { return omega.Atom(f.formula) }
+	for _, f := range e.failed {
+		id(f.failure) // which is its index
+	}
+	var inferences []kb.Inference
+	infer := func(conclusion kb.ID, premises ...kb.ID) {
+		inferences = append(inferences, kb.Inference{Conclusion: conclusion, Premises: slices.Compact(slices.Sorted(slices.Values(premises)))})
+	}
+	goal := id(failing[0])
+	if len(failing) > 1 {
+		goal = omega.Atom("")
+		infer(goal, seq.Map(failing, id)...)
+	}
+	for _, f := range e.failed {
+		if f.rules > 0 {
+			infer(id(f.failure), goal) // is of no use, but marks the atom as no likely fact
+		}
+		for _, m := range f.misses {
+			if len(m.needs) > 0 {
+				infer(id(f.failure), seq.Map(m.needs, id)...)
+			}
+		}
+	}
+	_, assumed := (&kb.Base{Formulas: omega.Formulas, Goal: goal}).Missing(inferences)
+	if assumed[0] == goal && failing[0].rules > 0 {
+		return nil
+	}
+	facts := seq.Map(assumed, func(id kb.ID) ruleset.Atom { return e.failed[id].atom })
+	if slices.ContainsFunc(e.Rules, func(r ruleset.Rule) bool { return len(r.Absent) > 0 }) && !e.followWith(facts, goals) {
+		return nil
+	}
+	return facts
+}
+
+// followWith evaluates the program anew with more facts, since with negation they may undo what followed before.
+func (e *explainer) followWith(facts, goals []ruleset.Atom) bool {
+	wider := *e.Program.Program
+	wider.Facts = slices.Concat(wider.Facts, facts)
+	trial := newInquiry(e.ctx, horn.NewModel(&wider))
+	return !slices.ContainsFunc(goals, func(goal ruleset.Atom) bool {
+		found, _ := trial.matching(goal, 1)
+		return len(found) == 0
+	})
+}

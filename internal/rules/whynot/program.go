@@ -1,0 +1,230 @@
+package whynot
+
+import (
+	"context"
+	"slices"
+	"strconv"
+
+	"ken.example/ken/internal/rules/horn"
+	"ken.example/ken/internal/rules/kb"
+	"ken.example/ken/internal/rules/ruleset"
+	"ken.example/ken/internal/support/seq"
+	"ken.example/ken/internal/support/source"
+	"ken.example/ken/result"
+)
+
+// Program is a program with its model, and with what its reader knows of the text. A relation with no name is the
+// reader's own device, and is never mentioned.
+type Program struct {
+	*ruleset.Program
+	Model *horn.Model
+	// Constant spells one. By default, symbols are quoted.
+	Constant func(ruleset.Term) string
+	// FactFiles, if set, names the files that hold the facts of a relation.
+	FactFiles func(relation int) []string
+	// Stated, if set, finds one of the Facts in its file.
+	Stated func(fact ruleset.Atom) source.Pos
+}
+
+// Explanation says why some goals do not all follow.
+type Explanation struct {
+	// AllFollow says that there is proved to be nothing to explain.
+	AllFollow bool
+	Causes    []result.Cause
+	// Missing are facts with which all the goals would follow. There are none if only the goal itself was found to do.
+	Missing []ruleset.Atom
+	// Failed has atoms that were wanted and do not follow, those nearest the goals first. They may have variables.
+	Failed []ruleset.Atom
+	// Used has facts on which the near misses rest.
+	Used []ruleset.Atom
+}
+
+// explainer finds the misses of a program's rules.
+type explainer struct {
+	Program
+	*inquiry
+	defining map[int][]*ruleset.Rule
+	places   map[source.Pos]result.Place
+	failures map[string]*failure
+	failed   []failedAtom // oldest first
+	given    []ruleset.Atom
+}
+
+type failedAtom struct {
+	*failure
+	atom ruleset.Atom
+}
+
+// Explain says why those of some goals fail that do. A variable in one stands for any value.
+func (p Program) Explain(ctx context.Context, goals []ruleset.Atom) Explanation {
+	e := explainer{
+		Program: p, inquiry: newInquiry(ctx, p.Model), defining: map[int][]*ruleset.Rule{},
+		places: map[source.Pos]result.Place{}, failures: map[string]*failure{},
+	}
+	for i := range p.Rules {
+		rule := &p.Rules[i]
+		e.defining[rule.Head.Relation] = append(e.defining[rule.Head.Relation], rule)
+	}
+	var failing []*failure
+	allDecided := true
+	for _, goal := range goals {
+		found, decided := e.matching(goal, 1)
+		if allDecided = allDecided && decided; decided && len(found) == 0 && !slices.Contains(failing, e.failure(goal)) {
+			failing = append(failing, e.failure(goal))
+		}
+	}
+	out := Explanation{AllFollow: allDecided && len(failing) == 0, Causes: causes(failing)}
+	for i := 0; i < min(len(e.failed), mostFailing); i++ {
+		e.failed[i].nearest()
+		out.Failed = append(out.Failed, e.failed[i].atom)
+	}
+	if allDecided && len(failing) > 0 && !slices.ContainsFunc(goals, hasVariables) {
+		out.Missing = e.missing(goals, failing)
+	}
+	out.Used = e.factsUnder(e.given)
+	return out
+}
+
+// failure is for an atom of which no instance follows.
+func (e *explainer) failure(a ruleset.Atom) *failure {
+	formula := e.Spell(a)
+	if f := e.failures[formula]; f != nil {
+		return f
+	}
+	var starts []state
+	for _, rule := range e.defining[a.Relation] {
+		if s, unifies := start(rule, a); unifies {
+			starts = append(starts, s)
+		}
+	}
+	f := &failure{formula: formula, rules: len(starts)}
+	if e.FactFiles != nil {
+		f.factFiles = e.FactFiles(a.Relation)
+	}
+	f.expand = func() (misses []miss) {
+		for _, s := range starts {
+			misses = append(misses, e.misses(s)...)
+		}
+		return misses
+	}
+	e.failures[formula], e.failed = f, append(e.failed, failedAtom{failure: f, atom: a})
+	return f
+}
+
+// mostMisses limits those of each kind for one rule and one atom.
+const mostMisses = 4
+
+// misses finds the nearest of one rule, whose head has been matched to an atom.
+func (e *explainer) misses(s state) []miss {
+	if m, found := e.instead(s); found {
+		return []miss{m}
+	}
+	var misses []miss
+	for _, end := range e.deadEnds(s, mostMisses) {
+		misses = append(misses, e.missAt(end))
+	}
+	// The join starts from the facts that are there. One that is not may be better seen from the rest of the body.
+	for i, c := range s.open {
+		if c.kind != premise || len(e.defining[s.atom(c).Relation]) > 0 || !hasVariables(s.atom(c)) || len(s.rule.Body) == 1 {
+			continue
+		}
+		for _, rest := range e.solutions(s.without(i), mostMisses) {
+			if found, decided := e.matching(rest.atom(c), 1); decided && len(found) == 0 {
+				misses = append(misses, e.missAt(deadEnd{state: rest, unmet: c}))
+			}
+		}
+	}
+	return misses
+}
+
+// missAt goes on past a dead end, to see how much else is wrong.
+func (e *explainer) missAt(end deadEnd) miss {
+	last, unmet := e.pressOn(end)
+	m := miss{unmet: len(unmet) + len(last.open), met: len(last.met)}
+	m.Rule = e.place(end.rule.Pos)
+	for _, c := range last.premises() {
+		if a := end.atom(c); !hasVariables(a) {
+			e.give(&m, a)
+		}
+	}
+	switch end.unmet.kind {
+	case comparison:
+		m.Comparison = e.spellComparison(end.rule.Comparisons[end.unmet.index], end.values)
+	case absence:
+		m.Blocker = e.blocker(end.blocker)
+	case premise:
+		m.premise = e.failure(end.atom(end.unmet))
+	}
+	if len(last.open) == 0 && !slices.ContainsFunc(unmet, func(c condition) bool { return c.kind != premise || hasVariables(last.atom(c)) }) {
+		m.needs = seq.Map(unmet, func(c condition) *failure { return e.failure(last.atom(c)) })
+	}
+	return m
+}
+
+func (e *explainer) give(m *miss, a ruleset.Atom) {
+	if text := e.Spell(a); e.Relations[a.Relation].Name != "" && !slices.Contains(m.Given, text) {
+		m.Given, e.given = append(m.Given, text), append(e.given, a)
+	}
+}
+
+func (e *explainer) blocker(fact ruleset.Atom) *result.Blocker {
+	b := &result.Blocker{Fact: e.Spell(fact)}
+	if instance, isDerived := e.Model.Support(fact); isDerived {
+		b.From, b.Derived = e.place(e.Rules[instance.Rule].Pos), true
+	} else if e.Stated != nil {
+		b.From = e.place(e.Stated(fact))
+	}
+	return b
+}
+
+// place remembers its answers, since finding a line takes a pass over the file.
+func (e *explainer) place(pos source.Pos) result.Place {
+	if _, known := e.places[pos]; !known {
+		e.places[pos] = place(pos)
+	}
+	return e.places[pos]
+}
+
+// factsUnder returns the first few facts in the proofs of some atoms that follow.
+func (e *explainer) factsUnder(atoms []ruleset.Atom) (facts []ruleset.Atom) {
+	const mostAtoms = 10 * mostFailing
+	for i := 0; i < min(len(atoms), mostAtoms); i++ {
+		if instance, isDerived := e.Model.Support(atoms[i]); isDerived {
+			for _, a := range e.Rules[instance.Rule].Body {
+				atoms = append(atoms, a.In(instance.Values))
+			}
+		} else if e.Model.IsFact(atoms[i]) {
+			facts = append(facts, atoms[i])
+		}
+	}
+	return facts
+}
+
+func isVariable(t ruleset.Term) bool { return t < 0 }
+
+func hasVariables(a ruleset.Atom) bool { return slices.ContainsFunc(a.Args, isVariable) }
+
+// Spell writes an atom with `_` for a variable, or `_1`, `_2`… for those that it has more than once.
+func (p Program) Spell(a ruleset.Atom) string {
+	var repeated []ruleset.Term
+	args := make([]string, len(a.Args))
+	for i, t := range a.Args {
+		if isVariable(t) && slices.Contains(a.Args[i+1:], t) && !slices.Contains(repeated, t) {
+			repeated = append(repeated, t)
+		}
+		if args[i] = p.spellTerm(t); slices.Contains(repeated, t) {
+			args[i] += strconv.Itoa(slices.Index(repeated, t) + 1)
+		}
+	}
+	return kb.AtomName(p.Relations[a.Relation].Name, args)
+}
+
+func (p Program) spellTerm(t ruleset.Term) string {
+	switch {
+	case isVariable(t):
+		return "_"
+	case p.Constant != nil:
+		return p.Constant(t)
+	}
+	return p.Constants.Value(t).String()
+}

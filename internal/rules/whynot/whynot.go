@@ -1,0 +1,124 @@
+// Package whynot explains why a goal does not follow, and lists the facts that do.
+//
+// An explanation is a part of the goal's why-not provenance (Lee, Köhler, Ludäscher and Glavic, ICDE 2017): a
+// formula fails since each rule for it does, and a rule since one of its conditions does. Only the nearest misses are
+// kept, and the best of them are followed down to a root cause (whynot.go). The misses come from the inferences of a
+// ground knowledge base (ground.go), or from a program's model (program.go), by a join that notes where it gets stuck
+// (join.go, arithmetic.go). The facts that would mend them are found by abduction (missing.go).
+//
+// All that an explanation says is true, and its work is bounded: when that runs out, it just says less.
+package whynot
+
+import (
+	"cmp"
+	"slices"
+
+	"ken.example/ken/result"
+)
+
+// Reason is what a result says of a goal that does not follow.
+const Reason = "the goal does not follow, with any amount of memory"
+
+// These keep an explanation to a few lines.
+const (
+	mostGoals   = 3 // conjuncts that are explained
+	mostRules   = 3 // for each of those; further down, only the nearest miss is told
+	firstDepth  = 4 // the rules along the chain of the nearest miss
+	otherDepth  = 2 // and along the others
+	mostFailing = 200
+)
+
+// failure is a formula that does not follow.
+type failure struct {
+	formula   string
+	rules     int
+	factFiles []string
+	// expand finds the misses. It is nil once it has.
+	expand func() []miss
+	misses []miss
+}
+
+// miss is an instance of a rule that does not fire.
+type miss struct {
+	// Miss has the first condition that fails, unless that is the premise.
+	result.Miss
+	premise *failure
+	// unmet counts the conditions that fail, and met those that hold.
+	unmet, met int
+	// needs, if there are any, are ground premises with which the instance would fire.
+	needs []*failure
+}
+
+func nearer(a, b miss) int { return cmp.Or(cmp.Compare(a.unmet, b.unmet), cmp.Compare(b.met, a.met)) }
+
+// nearest returns the misses of a failure, the nearest first.
+func (f *failure) nearest() []miss {
+	if expand := f.expand; expand != nil {
+		f.expand, f.misses = nil, expand()
+		slices.SortStableFunc(f.misses, nearer)
+	}
+	return f.misses
+}
+
+// teller picks the misses to tell.
+type teller struct {
+	above []*failure // those being explained, from the goal down
+	told  map[*failure]bool
+	looks int // at failures, in search of a root cause
+}
+
+func causes(goals []*failure) []result.Cause {
+	var all []result.Cause
+	t := teller{told: map[*failure]bool{}}
+	for _, goal := range goals[:min(len(goals), mostGoals)] {
+		all = append(all, t.cause(goal, firstDepth, max(1, mostRules/len(goals))))
+	}
+	return all
+}
+
+// cause tells the misses of so many rules, each down to a depth.
+func (t *teller) cause(f *failure, depth, rules int) result.Cause {
+	c := result.Cause{Formula: f.formula, Rules: f.rules, FactFiles: f.factFiles, Circular: slices.Contains(t.above, f)}
+	if depth == 0 || c.Circular || t.told[f] && len(t.above) > 0 {
+		return c
+	}
+	t.told[f], t.above = true, append(t.above, f)
+	defer func() { t.above = t.above[:len(t.above)-1] }()
+	for left := slices.Clone(f.nearest()); len(left) > 0 && len(c.Misses) < rules; depth = otherDepth {
+		m := t.best(left, depth)
+		if len(c.Misses) > 0 && t.repeats(m) {
+			break
+		}
+		if m.premise != nil {
+			m.Premise = new(t.cause(m.premise, depth-1, 1))
+		}
+		c.Misses = append(c.Misses, m.Miss)
+		left = slices.DeleteFunc(left, func(other miss) bool { return other.Rule == m.Rule && other.By == m.By })
+	}
+	return c
+}
+
+// best returns the nearest miss that leads to a root cause within a depth or, failing that, to anything new.
+func (t *teller) best(misses []miss, depth int) miss {
+	t.looks = 0
+	i := slices.IndexFunc(misses, func(m miss) bool { return m.unmet <= misses[0].unmet+1 && t.isRooted(m, depth) })
+	if i < 0 {
+		i = slices.IndexFunc(misses, func(m miss) bool { return !t.repeats(m) })
+	}
+	return misses[max(i, 0)]
+}
+
+func (t *teller) repeats(m miss) bool { return t.told[m.premise] }
+
+// isRooted reports whether a miss comes down, within a depth, to a comparison, a blocker or a fact that is not there.
+func (t *teller) isRooted(m miss, depth int) bool {
+	if m.premise == nil || m.premise.rules == 0 {
+		return !t.repeats(m)
+	}
+	if t.looks++; depth == 1 || t.looks > mostFailing || t.repeats(m) || slices.Contains(t.above, m.premise) {
+		return false
+	}
+	t.above = append(t.above, m.premise)
+	defer func() { t.above = t.above[:len(t.above)-1] }()
+	return slices.ContainsFunc(m.premise.nearest(), func(below miss) bool { return t.isRooted(below, depth-1) })
+}
