@@ -19,7 +19,7 @@ type Cause struct {
 	Formula string `json:"formula"`
 	// Rules counts those that could conclude it. If there are none, it fails just because it is no fact.
 	Rules int `json:"rules"`
-	// FactFiles are where the facts of its relation were looked for.
+	// FactFiles are where the facts of its Datalog relation were looked for, if there are no Rules.
 	FactFiles []string `json:"fact_files,omitempty"`
 	// Circular says that it is what a cause further up sets out to explain.
 	Circular bool `json:"circular,omitempty"`
@@ -36,6 +36,8 @@ type Miss struct {
 	Given []string `json:"given,omitempty"`
 	// Comparison is false, as in `9 < 5`.
 	Comparison string `json:"comparison,omitempty"`
+	// Evaluated is Comparison with its arithmetic worked out: `4 = 0` for `14 % 5 = 0`.
+	Evaluated string `json:"evaluated,omitempty"`
 	// Instead is what the rule concludes from Given, if Comparison is an equation that fixes an argument of its head.
 	Instead string   `json:"instead,omitempty"`
 	Blocker *Blocker `json:"blocker,omitempty"`

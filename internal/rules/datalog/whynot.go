@@ -48,12 +48,28 @@ func (q *Query) conjuncts(id kb.ID) (atoms []ruleset.Atom, implications []kb.ID)
 func (q *Query) explainable(model *horn.Model) whynot.Program {
 	return whynot.Program{
 		Program: q.Program, Model: model,
-		FactFiles: func(relation int) []string { return q.read.relations[relation].files },
+		FactFiles: func(relation int) []string { return q.read.relations[relation].factFiles() },
 		Stated: func(a ruleset.Atom) source.Pos {
 			facts := q.read.relations[a.Relation].facts
 			return facts[slices.IndexFunc(facts, func(f fact) bool { return slices.Equal(f.Args, a.Args) })].pos
 		},
 	}
+}
+
+// factFiles names the relation's inputs, and any file that states a fact of it or, failing all those, declares it.
+func (r *relation) factFiles() []string {
+	var files []string
+	for _, f := range r.facts {
+		if slices.Contains(r.files, f.pos.File.Name) {
+			break // rows are loaded last
+		} else if !slices.Contains(files, f.pos.File.Name) {
+			files = append(files, f.pos.File.Name)
+		}
+	}
+	if len(r.files)+len(files) == 0 {
+		return []string{r.pos.File.Name}
+	}
+	return slices.Concat(r.files, files)
 }
 
 // List answers a goal of which IsPattern holds. With the error of a limit comes what was found until then.

@@ -114,6 +114,19 @@ func (p Program) spellComparison(c ruleset.Comparison, values []ruleset.Term) st
 	return p.spellExpr(c.Left, values) + " " + string(c.Order) + " " + p.spellExpr(c.Right, values)
 }
 
+// spellEvaluated writes a comparison with its arithmetic worked out, if it has any and that has a value.
+func (p Program) spellEvaluated(c ruleset.Comparison, values []ruleset.Term) string {
+	if len(c.Left.Operands)+len(c.Right.Operands) == 0 || !isGround(c.Left, values) || !isGround(c.Right, values) {
+		return ""
+	}
+	left, hasLeft := horn.Value(p.Constants, c.Left, values)
+	right, hasRight := horn.Value(p.Constants, c.Right, values)
+	if !hasLeft || !hasRight {
+		return ""
+	}
+	return left.String() + " " + string(c.Order) + " " + right.String()
+}
+
 var functions = []ruleset.Operator{ruleset.Min, ruleset.Max, ruleset.ToNumber, ruleset.ToString}
 
 // spellExpr puts an operation within another in parentheses, unless it continues a sum or a product.

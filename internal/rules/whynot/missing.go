@@ -9,8 +9,24 @@ import (
 	"ken.example/ken/internal/support/seq"
 )
 
-// missing returns a few facts with which the goals would follow, by abduction over the misses found.
+// missing returns a few facts with which the goals would follow. If it can, it takes those that the causes name.
 func (e *explainer) missing(goals []ruleset.Atom, failing []*failure) []ruleset.Atom {
+	negates := slices.ContainsFunc(e.Rules, func(r ruleset.Rule) bool { return len(r.Absent) > 0 })
+	told := e.abduce(failing, func(f *failure) [][]*failure { return f.toldMends })
+	if slices.ContainsFunc(told, func(f failedAtom) bool { return f.rules > 0 }) {
+		told = nil
+	}
+	for _, assumed := range [][]failedAtom{told, e.abduce(failing, func(f *failure) [][]*failure { return f.mends })} {
+		facts := seq.Map(assumed, func(f failedAtom) ruleset.Atom { return f.atom })
+		if len(facts) > 0 && (!negates || e.followWith(facts, goals)) {
+			return facts
+		}
+	}
+	return nil
+}
+
+// abduce returns the likeliest atoms to assume, given ways to mend each failure, unless that is a goal that has rules.
+func (e *explainer) abduce(failing []*failure, mends func(*failure) [][]*failure) []failedAtom {
 	var omega kb.Builder
 	id := func(f *failure) kb.ID { return omega.Atom(f.formula) }
 	for _, f := range e.failed {
@@ -29,9 +45,9 @@ func (e *explainer) missing(goals []ruleset.Atom, failing []*failure) []ruleset.
 		if f.rules > 0 {
 			infer(id(f.failure), goal) // is of no use, but marks the atom as no likely fact
 		}
-		for _, m := range f.misses {
-			if len(m.needs) > 0 {
-				infer(id(f.failure), seq.Map(m.needs, id)...)
+		for _, needs := range mends(f.failure) {
+			if len(needs) > 0 {
+				infer(id(f.failure), seq.Map(needs, id)...)
 			}
 		}
 	}
@@ -39,11 +55,7 @@ func (e *explainer) missing(goals []ruleset.Atom, failing []*failure) []ruleset.
 	if assumed[0] == goal && failing[0].rules > 0 {
 		return nil
 	}
-	facts := seq.Map(assumed, func(id kb.ID) ruleset.Atom { return e.failed[id].atom })
-	if slices.ContainsFunc(e.Rules, func(r ruleset.Rule) bool { return len(r.Absent) > 0 }) && !e.followWith(facts, goals) {
-		return nil
-	}
-	return facts
+	return seq.Map(assumed, func(id kb.ID) failedAtom { return e.failed[id] })
 }
 
 // followWith evaluates the program anew with more facts, since with negation they may undo what followed before.

@@ -52,7 +52,8 @@ type explainer struct {
 
 type failedAtom struct {
 	*failure
-	atom ruleset.Atom
+	atom   ruleset.Atom
+	starts []state // of the rules that could conclude it
 }
 
 // Explain says why those of some goals fail that do. A variable in one stands for any value.
@@ -75,8 +76,12 @@ func (p Program) Explain(ctx context.Context, goals []ruleset.Atom) Explanation 
 	}
 	out := Explanation{AllFollow: allDecided && len(failing) == 0, Causes: causes(failing)}
 	for i := 0; i < min(len(e.failed), mostFailing); i++ {
-		e.failed[i].nearest()
-		out.Failed = append(out.Failed, e.failed[i].atom)
+		f := e.failed[i]
+		f.nearest()
+		for _, s := range f.starts {
+			f.mends = append(f.mends, e.lastFacts(s)...)
+		}
+		out.Failed = append(out.Failed, f.atom)
 	}
 	if allDecided && len(failing) > 0 && !slices.ContainsFunc(goals, hasVariables) {
 		out.Missing = e.missing(goals, failing)
@@ -98,16 +103,19 @@ func (e *explainer) failure(a ruleset.Atom) *failure {
 		}
 	}
 	f := &failure{formula: formula, rules: len(starts)}
-	if e.FactFiles != nil {
+	if e.FactFiles != nil && len(starts) == 0 {
 		f.factFiles = e.FactFiles(a.Relation)
 	}
 	f.expand = func() (misses []miss) {
 		for _, s := range starts {
 			misses = append(misses, e.misses(s)...)
 		}
+		for _, m := range misses {
+			f.mends = append(f.mends, m.needs)
+		}
 		return misses
 	}
-	e.failures[formula], e.failed = f, append(e.failed, failedAtom{failure: f, atom: a})
+	e.failures[formula], e.failed = f, append(e.failed, failedAtom{failure: f, atom: a, starts: starts})
 	return f
 }
 
@@ -123,18 +131,23 @@ func (e *explainer) misses(s state) []miss {
 	for _, end := range e.deadEnds(s, mostMisses) {
 		misses = append(misses, e.missAt(end))
 	}
-	// The join starts from the facts that are there. One that is not may be better seen from the rest of the body.
+	return misses
+}
+
+// lastFacts finds facts with each of which a rule would fire. A join starts from the facts that are there, and one
+// that is not may be better seen from the rest of the body.
+func (e *explainer) lastFacts(s state) (mends [][]*failure) {
 	for i, c := range s.open {
 		if c.kind != premise || len(e.defining[s.atom(c).Relation]) > 0 || !hasVariables(s.atom(c)) || len(s.rule.Body) == 1 {
 			continue
 		}
 		for _, rest := range e.solutions(s.without(i), mostMisses) {
-			if found, decided := e.matching(rest.atom(c), 1); decided && len(found) == 0 {
-				misses = append(misses, e.missAt(deadEnd{state: rest, unmet: c}))
+			if fact := rest.atom(c); len(rest.open) == 0 && !hasVariables(fact) && !e.Model.IsFact(fact) {
+				mends = append(mends, []*failure{e.failure(fact)})
 			}
 		}
 	}
-	return misses
+	return mends
 }
 
 // missAt goes on past a dead end, to see how much else is wrong.
@@ -143,17 +156,19 @@ func (e *explainer) missAt(end deadEnd) miss {
 	m := miss{unmet: len(unmet) + len(last.open), met: len(last.met)}
 	m.Rule = e.place(end.rule.Pos)
 	for _, c := range last.premises() {
-		if a := end.atom(c); !hasVariables(a) {
-			e.give(&m, a)
+		// What is met after a missing premise may give its variables values that nothing calls for.
+		if end.unmet.kind != premise || !hasVariables(end.atom(c)) {
+			e.give(&m, last.atom(c))
 		}
 	}
 	switch end.unmet.kind {
 	case comparison:
-		m.Comparison = e.spellComparison(end.rule.Comparisons[end.unmet.index], end.values)
+		c := end.rule.Comparisons[end.unmet.index]
+		m.Comparison, m.Evaluated = e.spellComparison(c, end.values), e.spellEvaluated(c, end.values)
 	case absence:
 		m.Blocker = e.blocker(end.blocker)
 	case premise:
-		m.premise = e.failure(end.atom(end.unmet))
+		m.premise, m.isVague = e.failure(end.atom(end.unmet)), hasVariables(end.atom(end.unmet))
 	}
 	if len(last.open) == 0 && !slices.ContainsFunc(unmet, func(c condition) bool { return c.kind != premise || hasVariables(last.atom(c)) }) {
 		m.needs = seq.Map(unmet, func(c condition) *failure { return e.failure(last.atom(c)) })

@@ -53,6 +53,9 @@ func (a *audit) cause(c result.Cause) {
 			mentions(body, relationOf(given))
 			a.claim("given", given, true)
 		}
+		if m.Evaluated != "" {
+			a.claim("evaluated", m.Evaluated, false)
+		}
 		if m.Instead != "" {
 			a.claim("instead", m.Instead, true)
 		}

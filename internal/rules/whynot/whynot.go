@@ -22,7 +22,7 @@ const Reason = "the goal does not follow, with any amount of memory"
 // These keep an explanation to a few lines.
 const (
 	mostGoals   = 3 // conjuncts that are explained
-	mostRules   = 3 // for each of those; further down, only the nearest miss is told
+	mostRules   = 3 // where the explanation first branches; further down, only the nearest miss is told
 	firstDepth  = 4 // the rules along the chain of the nearest miss
 	otherDepth  = 2 // and along the others
 	mostFailing = 200
@@ -36,6 +36,8 @@ type failure struct {
 	// expand finds the misses. It is nil once it has.
 	expand func() []miss
 	misses []miss
+	// mends are sets of ground premises with each of which a rule would fire, and toldMends those of the misses told.
+	mends, toldMends [][]*failure
 }
 
 // miss is an instance of a rule that does not fire.
@@ -45,11 +47,26 @@ type miss struct {
 	premise *failure
 	// unmet counts the conditions that fail, and met those that hold.
 	unmet, met int
+	// isVague says that the rule does not get far enough to give its premise all arguments.
+	isVague bool
 	// needs, if there are any, are ground premises with which the instance would fire.
 	needs []*failure
 }
 
-func nearer(a, b miss) int { return cmp.Or(cmp.Compare(a.unmet, b.unmet), cmp.Compare(b.met, a.met)) }
+func nearer(a, b miss) int {
+	distance := func(m miss) int {
+		if m.isVague {
+			return 2*m.unmet + 1
+		}
+		return 2 * m.unmet
+	}
+	return cmp.Or(cmp.Compare(distance(a), distance(b)), cmp.Compare(b.met, a.met))
+}
+
+// isLike reports whether two misses are of one rule, or are blocked by one fact.
+func (m miss) isLike(other miss) bool {
+	return m.Rule == other.Rule && m.By == other.By || m.Blocker != nil && other.Blocker != nil && *m.Blocker == *other.Blocker
+}
 
 // nearest returns the misses of a failure, the nearest first.
 func (f *failure) nearest() []miss {
@@ -84,16 +101,18 @@ func (t *teller) cause(f *failure, depth, rules int) result.Cause {
 	}
 	t.told[f], t.above = true, append(t.above, f)
 	defer func() { t.above = t.above[:len(t.above)-1] }()
-	for left := slices.Clone(f.nearest()); len(left) > 0 && len(c.Misses) < rules; depth = otherDepth {
+	for left := slices.Clone(f.nearest()); len(left) > 0 && len(c.Misses) < rules; depth = min(depth, otherDepth) {
 		m := t.best(left, depth)
 		if len(c.Misses) > 0 && t.repeats(m) {
 			break
 		}
-		if m.premise != nil {
+		left = slices.DeleteFunc(left, m.isLike)
+		if m.premise != nil && len(c.Misses) == 0 && len(left) == 0 {
+			m.Premise = new(t.cause(m.premise, depth-1, rules))
+		} else if m.premise != nil {
 			m.Premise = new(t.cause(m.premise, depth-1, 1))
 		}
-		c.Misses = append(c.Misses, m.Miss)
-		left = slices.DeleteFunc(left, func(other miss) bool { return other.Rule == m.Rule && other.By == m.By })
+		c.Misses, f.toldMends = append(c.Misses, m.Miss), append(f.toldMends, m.needs)
 	}
 	return c
 }

@@ -27,7 +27,7 @@ func (p *page) missing(goal string, m *result.Missing) {
 			label = ""
 		}
 	}
-	if !slices.Equal(m.Facts, []string{goal}) {
+	if !slices.Equal(m.Facts, []string{goal}) && (len(m.Facts) != 1 || !slices.ContainsFunc(m.Causes, func(c result.Cause) bool { return explains(c, m.Facts[0]) })) {
 		p.facts("missing", yellow, m.Facts)
 	}
 	for _, l := range m.Lookalikes {
@@ -35,10 +35,20 @@ func (p *page) missing(goal string, m *result.Missing) {
 	}
 }
 
+// explains reports whether a cause goes into why a formula fails, so that to call it missing would add nothing.
+func explains(c result.Cause, formula string) bool {
+	return slices.ContainsFunc(c.Misses, func(m result.Miss) bool {
+		return c.Formula == formula || m.Premise != nil && explains(*m.Premise, formula)
+	})
+}
+
 // causeLines names the formula only if the lines would not otherwise tell which it is.
 func causeLines(goal string, c result.Cause) []string {
 	if c.Formula == goal && len(c.Misses) > 0 {
 		return missLines(c.Misses, "")
+	}
+	if c.Rules == 0 {
+		return []string{c.Formula + " " + fate(c) + ", and no rule concludes it"}
 	}
 	return append([]string{c.Formula + " " + fate(c)}, missLines(c.Misses, "  ")...)
 }
@@ -70,6 +80,8 @@ func obstacle(m result.Miss) string {
 		return "is blocked by " + m.Blocker.Fact + ", which follows by " + placeText(m.Blocker.From)
 	case m.Blocker != nil:
 		return "is blocked by " + m.Blocker.Fact + ", a fact at " + placeText(m.Blocker.From)
+	case m.Evaluated != "":
+		return "needs " + m.Comparison + ", that is " + m.Evaluated
 	case m.Premise == nil:
 		return "needs " + m.Comparison
 	case len(m.Premise.Misses) > 0:
@@ -81,13 +93,13 @@ func obstacle(m result.Miss) string {
 func fate(c result.Cause) string {
 	switch {
 	case c.Circular:
-		return "is what was to be derived"
+		return "closes a cycle"
 	case c.Rules > 0:
 		return "does not follow"
 	case len(c.FactFiles) > 0:
-		return "is not in " + strings.Join(c.FactFiles, " or ") + ", and no rule concludes it"
+		return "is no fact in " + strings.Join(c.FactFiles, " or ")
 	}
-	return "is no fact, and no rule concludes it"
+	return "is no fact"
 }
 
 func placeText(place result.Place) string {

@@ -8,7 +8,7 @@ function missingView(goal, missing) {
   const repeatsGoal = missing?.missing?.length === 1 && missing.missing[0] === goal;
   return [
     missing?.causes && labelled("Why not", missing.causes.map(cause => [
-      (cause.formula !== goal || !cause.misses) && el("p", formulaView(cause.formula), ` ${fateOf(cause)}.`),
+      (cause.formula !== goal || !cause.misses) && el("p", formulaView(cause.formula), ` ${fateOf(cause)}${cause.rules > 0 ? "" : ", and no rule concludes it"}.`),
       missesView(cause),
     ])),
     missing?.missing && !repeatsGoal && labelled("It would follow from", factList(missing.missing, () => "doubted")),
@@ -18,9 +18,9 @@ function missingView(goal, missing) {
 }
 
 function fateOf(cause) {
-  if (cause.circular) return "is what was to be derived";
+  if (cause.circular) return "closes a cycle";
   if (cause.rules > 0) return "does not follow";
-  return cause.fact_files ? `is not in ${cause.fact_files.join(" or ")}, and no rule concludes it` : "is no fact, and no rule concludes it";
+  return cause.fact_files ? `is no fact in ${cause.fact_files.join(" or ")}` : "is no fact";
 }
 
 const missesView = cause => cause.misses && el("ul.misses", cause.misses.map(miss => el("li",
@@ -29,8 +29,8 @@ const missesView = cause => cause.misses && el("ul.misses", cause.misses.map(mis
   miss.given && [" has ", miss.given.map(fact => [formulaView(fact), ", "]), "but"],
   obstacleView(miss))));
 
-function obstacleView({comparison, blocker, premise}) {
-  if (comparison) return [" needs ", formulaView(comparison)];
+function obstacleView({comparison, evaluated, blocker, premise}) {
+  if (comparison) return [" needs ", formulaView(comparison), evaluated && [", that is ", formulaView(evaluated)]];
   if (blocker) {
     return [" is blocked by ", formulaView(blocker.fact),
       blocker.from && `, ${blocker.derived ? "which follows by" : "a fact at"} ${placeText(blocker.from)}`];
