@@ -80,7 +80,7 @@ func tangledProgram(r *rand.Rand) (p *ruleset.Program, bodies []*Body) {
 func newSample(t *testing.T, seed uint64) *sample {
 	r, s := rand.New(rand.NewPCG(seed, 7)), &sample{known: map[string]bool{}}
 	if seed%4 == 0 {
-		s.program = &randomrules.Generate(seed, randomrules.Options{NoNegation: true, NoArithmetic: true}).Program
+		s.program = &randomrules.Generate(seed, randomrules.Options{}).Program
 		s.bodies = Source{Program: s.program}.withDefaults().Bodies
 	} else {
 		s.program, s.bodies = tangledProgram(r)

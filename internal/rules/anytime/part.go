@@ -22,8 +22,7 @@ type part struct {
 	model     *horn.Model
 	nodes     []node // by ID
 	known     []kb.ID
-	instances int     // among known
-	unproved  []kb.ID // atoms that a support needs, and that have none yet
+	instances int // among known
 	ids       map[string]kb.ID
 	key       []byte
 }
@@ -129,18 +128,23 @@ func (p *part) appendConjuncts(list []kb.ID, id kb.ID) []kb.ID {
 // support adds a proof of each conjunct of a formula that is known to follow. The context is not heeded until the
 // part is past smallPart.
 func (p *part) support(ctx context.Context, id kb.ID) error {
-	for p.unproved = p.appendConjuncts(p.unproved, id); len(p.unproved) > 0; p.unproved = p.unproved[1:] {
-		n := p.nodes[p.unproved[0]]
+	needed := p.appendConjuncts(nil, id)
+	var begun []*atom
+	for ; len(needed) > 0; needed = needed[1:] {
+		n := p.nodes[needed[0]]
 		if n.known || n.supported {
 			continue
 		}
 		if p.instances > smallPart && ctx.Err() != nil {
+			for _, a := range begun { // the model may have other supports next time
+				a.supported = false
+			}
 			return context.Cause(ctx)
 		}
-		n.supported = true
+		n.supported, begun = true, append(begun, n.atom)
 		instance, _ := p.model.Support(n.Atom) // a fact would be known
-		if f := p.formula(p.add(instance, p.unproved[0])); f.Op == kb.Implies {
-			p.unproved = p.appendConjuncts(p.unproved, f.Left)
+		if f := p.formula(p.add(instance, needed[0])); f.Op == kb.Implies {
+			needed = p.appendConjuncts(needed, f.Left)
 		}
 	}
 	return nil
