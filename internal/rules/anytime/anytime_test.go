@@ -208,7 +208,7 @@ func TestEveryCoreGivesTrueBounds(t *testing.T) {
 				}
 			}
 			open := slices.DeleteFunc(seq.Range(0, kb.ID(len(r.nodes))), func(id kb.ID) bool { return !r.nodes[id].isOpen() })
-			g := growth{part: r.part, work: 1 << 30, workEach: 1 << 30}
+			g := growth{part: r.part, work: 1 << 30, workEach: 1 << 30, mostEach: maxInstances}
 			if err := g.try(t.Context(), open[random.IntN(len(open))]); err != nil {
 				t.Fatal(err)
 			}
@@ -222,8 +222,9 @@ func TestTinyRoundsEndAtTheOptimum(t *testing.T) {
 		least := s.exact.Points[0].Cells
 		for _, q := range []question{inAnyCells{}, inFewestCells{}, inCells(max(least-1, 1)), inCells(least + 1)} {
 			r := begin(t, s, q)
-			for effort, isLast := 1, false; !isLast; effort += 1 + effort/4 {
-				isLast = must.Get(r.next(t.Context(), effort))(t)
+			r.effort = effort{instances: 1, model: 1, search: 1}
+			for isLast := false; !isLast; {
+				isLast = must.Get(r.next(t.Context()))(t)
 				s.judge(t, r.part, r.ledger)
 			}
 			point := func(a kb.Answer) [2]int { return [2]int{a.Cells, len(a.Derivation)} }

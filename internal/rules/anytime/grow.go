@@ -13,11 +13,11 @@ type growth struct {
 	*part
 	instances, spare int   // how many may still be ground, in all and for contexts that are not promising
 	work, workEach   int64 // how much the model may still do, and how much for one atom
+	mostEach         int   // instances of one atom
 	tried            map[kb.ID]bool
 
-	grew     bool
-	deferred bool  // something was left that a larger round could do
-	refusal  error // the limit that keeps some atom open for good
+	grew, outOfInstances, outOfWork bool
+	refusal                         error // the limit that keeps some atom open for good
 }
 
 // cost estimates what a piece of a derivation takes. It only orders the expansions, so no bound rests on it.
@@ -83,7 +83,7 @@ func (g *growth) run(ctx context.Context, wanted []kb.ID, isPromising func(cost)
 			g.instances = min(g.instances, g.spare)
 		}
 		if g.instances <= 0 {
-			g.deferred = true
+			g.outOfInstances = true
 			break
 		}
 		narrowest[at.atom] = at.cells
@@ -116,8 +116,10 @@ func (g *growth) try(ctx context.Context, id kb.ID) error {
 		return limit.Cause(ctx, err)
 	case err != nil:
 		g.refusal = err
-	case !isComplete || int64(len(all)) > g.workEach:
-		g.deferred = true
+	case !isComplete:
+		g.outOfWork = true
+	case len(all) > g.mostEach:
+		g.outOfInstances = true
 	default:
 		err = g.expand(ctx, id, all)
 		g.grew, g.instances = true, g.instances-(g.part.instances-before)

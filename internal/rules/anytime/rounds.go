@@ -10,14 +10,16 @@ import (
 	"ken.example/ken/internal/support/meter"
 )
 
-// The effort of a round is about the instances that it may ground. The model and each search get work in proportion,
-// so that they all take about as long.
+// effort is what a round may do: how many instances it grounds, and in units that take about as long as one, the
+// work of the model and of each search. Each grows only when it has run out.
+type effort struct{ instances, model, search int }
+
+func more(amount int) int { return min(3*amount, 1<<30) }
+
 const (
-	firstEffort  = 2048
-	effortGrowth = 3
-	mostEffort   = 1 << 40
-	modelWork    = 256
-	searchWork   = 512
+	firstEffort = 2048
+	modelWork   = 256 // in a unit of effort
+	searchWork  = 512
 	// leastWork lets an atom that is cheap be expanded after dear ones have used up the model's share.
 	leastWork = 64
 	// smallPart is how many instances are ground and searched for a first derivation even after a limit.
@@ -29,6 +31,7 @@ type rounds struct {
 	*Solver
 	question
 	*ledger
+	effort effort
 
 	hasBegun            bool
 	restricted, relaxed turns
@@ -47,20 +50,22 @@ func (r *rounds) settle(ctx context.Context) error {
 	if err := r.support(ctx, r.Goal); err != nil {
 		return err
 	}
-	for effort := firstEffort + 2*r.instances; ; effort = min(effort*effortGrowth, mostEffort) {
-		if isLast, err := r.next(ctx, effort); isLast {
+	first := firstEffort + 2*r.instances
+	r.effort = effort{instances: first, model: first, search: first}
+	for {
+		if isLast, err := r.next(ctx); isLast {
 			return err
 		}
 	}
 }
 
 // next does one round.
-func (r *rounds) next(ctx context.Context, effort int) (isLast bool, _ error) {
-	canGrow, err := r.grow(ctx, effort)
+func (r *rounds) next(ctx context.Context) (isLast bool, _ error) {
+	canGrow, err := r.grow(ctx)
 	if err == nil && r.isClosed() {
 		return true, r.solveExactly(ctx)
 	}
-	work := int64(effort) * searchWork
+	work := int64(r.effort.search) * searchWork
 	if !r.hasBegun { // whatever has happened, there is to be a derivation and a bound
 		if r.hasBegun = true; r.instances <= smallPart {
 			ctx = context.WithoutCancel(ctx)
@@ -75,16 +80,18 @@ func (r *rounds) next(ctx context.Context, effort int) (isLast bool, _ error) {
 	switch {
 	case r.isSettled(r.ledger):
 		return true, nil
-	case err == nil && !canGrow && r.restricted.finished && r.relaxed.finished:
+	case !r.restricted.finished || !r.relaxed.finished:
+		r.effort.search = more(r.effort.search)
+	case err == nil && !canGrow:
 		return true, cmp.Or[error](r.obstacle, errTooManyInstances)
 	}
 	return err != nil, err
 }
 
 // grow expands some atoms, and reports whether a later round might expand more.
-func (r *rounds) grow(ctx context.Context, effort int) (bool, error) {
-	work := int64(effort) * modelWork
-	g := growth{part: r.part, instances: effort, work: work, workEach: work / 4, tried: map[kb.ID]bool{}}
+func (r *rounds) grow(ctx context.Context) (bool, error) {
+	work := int64(r.effort.model) * modelWork
+	g := growth{part: r.part, instances: r.effort.instances, work: work, workEach: work / 4, mostEach: 16 * r.effort.instances, tried: map[kb.ID]bool{}}
 	if r.hasBegun && !r.relaxed.finished { // it is the search that holds the bounds back, and a larger part would slow it
 		g.instances /= 8
 	}
@@ -96,8 +103,14 @@ func (r *rounds) grow(ctx context.Context, effort int) (bool, error) {
 	if g.grew {
 		r.restricted, r.relaxed = turns{}, turns{}
 	}
+	if g.outOfInstances {
+		r.effort.instances = more(r.effort.instances)
+	}
+	if g.outOfWork {
+		r.effort.model = more(r.effort.model)
+	}
 	r.obstacle = cmp.Or(g.refusal, r.obstacle)
-	return g.grew || g.deferred && !errors.Is(g.refusal, errTooManyInstances), err
+	return g.grew || (g.outOfInstances || g.outOfWork) && !errors.Is(g.refusal, errTooManyInstances), err
 }
 
 // solveExactly is for a closed part, whose own bounds hold for K.
