@@ -14,6 +14,10 @@ type clause struct {
 	body conjunction
 }
 
+func (c clause) isFact() bool {
+	return len(c.body) == 0 && !slices.ContainsFunc(c.head.args, func(t term) bool { return t.variable != "" || t.isCompound() })
+}
+
 type atom struct {
 	word
 	args []term

@@ -101,17 +101,20 @@ func resolve(ctx context.Context, t *tree, files Files) (*program, error) {
 	return p, cmp.Or(p.stratify(ctx), p.errs.Err())
 }
 
-// admit types a clause, and gives it to its relation.
+// admit types a clause, and gives it to its relation. A fact need not wait to be unfolded.
 func (p *program) admit(c clause) {
 	r := p.subject(c.head.word)
 	if r == nil {
 		return
 	}
 	var faults source.Collector
-	if typed, ok := p.typed(c, &faults); ok && faults.Err() == nil {
-		r.clauses = append(r.clauses, typed)
-	} else {
+	switch typed, ok := p.typed(c, &faults); {
+	case !ok || faults.Err() != nil:
 		p.charge(r.text, &faults)
+	case c.isFact() && !r.inline:
+		p.addClause(typed)
+	default:
+		r.clauses = append(r.clauses, typed)
 	}
 }
 

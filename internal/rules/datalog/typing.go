@@ -31,6 +31,9 @@ func (p *program) check(a atom, variables map[string]sort) bool {
 // typed checks a clause, and returns it with only the operators of ruleset. It is not ok if an atom fits no relation.
 func (p *program) typed(c clause, faults *source.Collector) (typed clause, ok bool) {
 	y := typing{program: p, faults: faults, clause: c, variables: map[string]sort{}, unsigned: map[string]bool{}}
+	if c.isFact() {
+		return c, y.fits(c.head)
+	}
 	literals := append(conjunction{{role: present, atom: c.head}}, c.body...)
 	ok = true
 	for _, l := range literals {
