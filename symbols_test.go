@@ -113,7 +113,7 @@ func TestLookalikesAreFoundThroughRules(t *testing.T) {
 	for rows, want := range map[string][]string{
 		"a,b\nb, c\n":                {`e.facts:2 e("b", " c") for e("b", "c")`},
 		"\"a\",\"b\"\n\"b\",\"c\"\n": {`e.facts:1 e("\"a\"", "\"b\"") for "a"`, `e.facts:2 e("\"b\"", "\"c\"") for "c"`},
-		"a,b\nb,x\nx,y\nY,z\nz,c\n":  {`e.facts:3 e("x", "y") for e("x", "Y")`, `e.facts:4 e("Y", "z") for "y"`},
+		"a,b\nb,x\nx,y\nY,z\nz,c\n":  {`e.facts:3 e("x", "y") for e("x", "Y")`, `e.facts:4 e("Y", "z") for e("y", "z")`},
 		"a,b\nb,d\n":                 nil,
 	} {
 		d := derivationOf(t, program(t, rules, map[string]string{"e.facts": rows}), `p("a", "c")`)

@@ -88,7 +88,7 @@ func (g *goalReader) operand() kb.ID {
 			g.fail(t.pos, "this goal must be ground").WithHint("only a derivation or a trade-off lists the facts that match a `_`")
 		default:
 			g.fail(t.pos, "a goal has no variables, but `"+t.variable+"` is one").
-				WithHint("`_` lists the facts that follow, and a symbol goes in double quotes: " + g.program.named[a.text].example())
+				WithHint("`_` in its place lists the facts that follow; a symbol goes in double quotes: " + g.program.named[a.text].example())
 		}
 	}
 	g.atoms = append(g.atoms, ground)

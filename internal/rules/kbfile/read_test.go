@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"ken.example/ken/internal/rules/horn"
 	"ken.example/ken/internal/rules/kb"
 	"ken.example/ken/internal/support/seq"
 	"ken.example/ken/internal/support/source"
@@ -97,8 +98,6 @@ func TestMissing(t *testing.T) {
 		{"A", "G", "G"},
 		{"A & B\nrule left: P & Q |- P", "A", ""},
 		{wideBase(), "Far(c7, c10)", ""},
-		{wideBase(), "Far(c200, c1)", "Far(c200, c1)"},
-		{wideBase(), "Far(c198, c0)", "E(c200, c0)"},
 	} {
 		b, err := readBase(t.Context(), c.text, c.goal)
 		if err != nil {
@@ -107,6 +106,22 @@ func TestMissing(t *testing.T) {
 		inferences, err := b.Inferences(t.Context())
 		if follows, facts := b.Missing(inferences); err != nil || follows != (c.want == "") || spell(b, facts) != c.want {
 			t.Errorf("%.40q, goal %s: got %v, %s, %v", c.text, c.goal, follows, spell(b, facts), err)
+		}
+	}
+}
+
+func TestWhyNotOnDemand(t *testing.T) {
+	for goal, want := range map[string]struct{ premise, missing string }{
+		"Far(c198, c0)": {premise: "E(c200, c0)", missing: "E(c200, c0)"},
+		"Far(c200, c1)": {premise: "E(c200, _)"},
+	} {
+		_, s, err := ReadLazily(t.Context(), &source.File{Name: "wide.kb", Text: wideBase()}, goal, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		why := s.WhyNot(t.Context(), horn.NewModel(s.Program))
+		if why.Causes[0].Misses[0].Premise.Formula != want.premise || strings.Join(why.Facts, ", ") != want.missing {
+			t.Errorf("%s: got %+v", goal, why)
 		}
 	}
 }

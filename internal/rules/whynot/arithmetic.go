@@ -95,7 +95,7 @@ func (e *explainer) instead(s state) (m miss, found bool) {
 		if _, holds := e.compare(wanted, equation); holds != result.False || len(other.open) > 0 {
 			continue
 		}
-		m.Rule, m.Comparison, m.Instead = e.place(s.rule.Pos), e.spellComparison(equation, wanted.values), e.Spell(s.rule.Head.In(other.values))
+		m.rule, m.Comparison, m.Instead = s.rule.Pos, e.spellComparison(equation, wanted.values), e.Spell(s.rule.Head.In(other.values))
 		for _, c := range other.premises() {
 			e.give(&m, other.atom(c))
 		}

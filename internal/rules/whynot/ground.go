@@ -87,7 +87,6 @@ func (g *groundBase) failure(id kb.ID) *failure {
 func (g *groundBase) misses(id kb.ID) []miss {
 	type attempt struct {
 		miss
-		rule          source.Pos
 		held, failing []kb.ID
 	}
 	attempts := seq.Map(g.concluding[id], func(i *kb.Inference) (a attempt) {
@@ -104,14 +103,7 @@ func (g *groundBase) misses(id kb.ID) []miss {
 	slices.SortStableFunc(attempts, func(a, b attempt) int { return nearer(a.miss, b.miss) })
 	return seq.Map(attempts[:min(len(attempts), mostGroundMisses)], func(a attempt) miss {
 		other := slices.IndexFunc(a.failing, func(premise kb.ID) bool { return premise != id })
-		a.Rule, a.Given, a.premise = place(a.rule), seq.Map(a.held, g.Text), g.failure(a.failing[max(other, 0)])
+		a.Given, a.premise = seq.Map(a.held, g.Text), g.failure(a.failing[max(other, 0)])
 		return a.miss
 	})
-}
-
-func place(pos source.Pos) result.Place {
-	if pos.File == nil {
-		return result.Place{}
-	}
-	return result.Place{File: pos.File.Name, Line: pos.Line()}
 }

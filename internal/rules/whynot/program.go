@@ -22,7 +22,7 @@ type Program struct {
 	Constant func(ruleset.Term) string
 	// FactFiles, if set, names the files that hold the facts of a relation.
 	FactFiles func(relation int) []string
-	// Stated, if set, finds one of the Facts in its file.
+	// Stated finds one of the Facts in its file. Only a program with negation needs it.
 	Stated func(fact ruleset.Atom) source.Pos
 }
 
@@ -44,7 +44,7 @@ type explainer struct {
 	Program
 	*inquiry
 	defining map[int][]*ruleset.Rule
-	places   map[source.Pos]result.Place
+	files    map[int][]string // what FactFiles has said
 	failures map[string]*failure
 	failed   []failedAtom // oldest first
 	given    []ruleset.Atom
@@ -60,7 +60,7 @@ type failedAtom struct {
 func (p Program) Explain(ctx context.Context, goals []ruleset.Atom) Explanation {
 	e := explainer{
 		Program: p, inquiry: newInquiry(ctx, p.Model), defining: map[int][]*ruleset.Rule{},
-		places: map[source.Pos]result.Place{}, failures: map[string]*failure{},
+		files: map[int][]string{}, failures: map[string]*failure{},
 	}
 	for i := range p.Rules {
 		rule := &p.Rules[i]
@@ -97,6 +97,7 @@ func (e *explainer) failure(a ruleset.Atom) *failure {
 		return f
 	}
 	var starts []state
+	e.left -= int64(len(e.defining[a.Relation]))
 	for _, rule := range e.defining[a.Relation] {
 		if s, unifies := start(rule, a); unifies {
 			starts = append(starts, s)
@@ -104,7 +105,10 @@ func (e *explainer) failure(a ruleset.Atom) *failure {
 	}
 	f := &failure{formula: formula, rules: len(starts)}
 	if e.FactFiles != nil && len(starts) == 0 {
-		f.factFiles = e.FactFiles(a.Relation)
+		if e.files[a.Relation] == nil {
+			e.files[a.Relation] = e.FactFiles(a.Relation)
+		}
+		f.factFiles = e.files[a.Relation]
 	}
 	f.expand = func() (misses []miss) {
 		for _, s := range starts {
@@ -127,11 +131,7 @@ func (e *explainer) misses(s state) []miss {
 	if m, found := e.instead(s); found {
 		return []miss{m}
 	}
-	var misses []miss
-	for _, end := range e.deadEnds(s, mostMisses) {
-		misses = append(misses, e.missAt(end))
-	}
-	return misses
+	return seq.Map(e.deadEnds(s, mostMisses), e.missAt)
 }
 
 // lastFacts finds facts with each of which a rule would fire. A join starts from the facts that are there, and one
@@ -143,7 +143,7 @@ func (e *explainer) lastFacts(s state) (mends [][]*failure) {
 		}
 		for _, rest := range e.solutions(s.without(i), mostMisses) {
 			if fact := rest.atom(c); len(rest.open) == 0 && !hasVariables(fact) && !e.Model.IsFact(fact) {
-				mends = append(mends, []*failure{e.failure(fact)})
+				mends, e.given = append(mends, []*failure{e.failure(fact)}), append(e.given, seq.Map(rest.premises(), rest.atom)...)
 			}
 		}
 	}
@@ -153,8 +153,7 @@ func (e *explainer) lastFacts(s state) (mends [][]*failure) {
 // missAt goes on past a dead end, to see how much else is wrong.
 func (e *explainer) missAt(end deadEnd) miss {
 	last, unmet := e.pressOn(end)
-	m := miss{unmet: len(unmet) + len(last.open), met: len(last.met)}
-	m.Rule = e.place(end.rule.Pos)
+	m := miss{rule: end.rule.Pos, unmet: len(unmet) + len(last.open), met: len(last.met)}
 	for _, c := range last.premises() {
 		// What is met after a missing premise may give its variables values that nothing calls for.
 		if end.unmet.kind != premise || !hasVariables(end.atom(c)) {
@@ -166,7 +165,7 @@ func (e *explainer) missAt(end deadEnd) miss {
 		c := end.rule.Comparisons[end.unmet.index]
 		m.Comparison, m.Evaluated = e.spellComparison(c, end.values), e.spellEvaluated(c, end.values)
 	case absence:
-		m.Blocker = e.blocker(end.blocker)
+		m.Blocker, m.blockerOrigin = e.blocker(end.blocker)
 	case premise:
 		m.premise, m.isVague = e.failure(end.atom(end.unmet)), hasVariables(end.atom(end.unmet))
 	}
@@ -182,22 +181,14 @@ func (e *explainer) give(m *miss, a ruleset.Atom) {
 	}
 }
 
-func (e *explainer) blocker(fact ruleset.Atom) *result.Blocker {
-	b := &result.Blocker{Fact: e.Spell(fact)}
-	if instance, isDerived := e.Model.Support(fact); isDerived {
-		b.From, b.Derived = e.place(e.Rules[instance.Rule].Pos), true
-	} else if e.Stated != nil {
-		b.From = e.place(e.Stated(fact))
+func (e *explainer) blocker(fact ruleset.Atom) (b *result.Blocker, origin func() source.Pos) {
+	instance, isDerived := e.Model.Support(fact)
+	return &result.Blocker{Fact: e.Spell(fact), Derived: isDerived}, func() source.Pos {
+		if isDerived {
+			return e.Rules[instance.Rule].Pos
+		}
+		return e.Stated(fact)
 	}
-	return b
-}
-
-// place remembers its answers, since finding a line takes a pass over the file.
-func (e *explainer) place(pos source.Pos) result.Place {
-	if _, known := e.places[pos]; !known {
-		e.places[pos] = place(pos)
-	}
-	return e.places[pos]
 }
 
 // factsUnder returns the first few facts in the proofs of some atoms that follow.

@@ -13,6 +13,7 @@ import (
 	"cmp"
 	"slices"
 
+	"ken.example/ken/internal/support/source"
 	"ken.example/ken/result"
 )
 
@@ -42,9 +43,12 @@ type failure struct {
 
 // miss is an instance of a rule that does not fire.
 type miss struct {
-	// Miss has the first condition that fails, unless that is the premise.
+	// Miss has the first condition that fails, unless that is the premise. It has no places, which take a pass over
+	// a file to find, and so wait until it is told.
 	result.Miss
-	premise *failure
+	rule          source.Pos
+	blockerOrigin func() source.Pos
+	premise       *failure
 	// unmet counts the conditions that fail, and met those that hold.
 	unmet, met int
 	// isVague says that the rule does not get far enough to give its premise all arguments.
@@ -65,7 +69,7 @@ func nearer(a, b miss) int {
 
 // isLike reports whether two misses are of one rule, or are blocked by one fact.
 func (m miss) isLike(other miss) bool {
-	return m.Rule == other.Rule && m.By == other.By || m.Blocker != nil && other.Blocker != nil && *m.Blocker == *other.Blocker
+	return m.rule == other.rule && m.By == other.By || m.Blocker != nil && other.Blocker != nil && m.Blocker.Fact == other.Blocker.Fact
 }
 
 // nearest returns the misses of a failure, the nearest first.
@@ -112,6 +116,9 @@ func (t *teller) cause(f *failure, depth, rules int) result.Cause {
 		} else if m.premise != nil {
 			m.Premise = new(t.cause(m.premise, depth-1, 1))
 		}
+		if m.Rule = place(m.rule); m.Blocker != nil {
+			m.Blocker.From = place(m.blockerOrigin())
+		}
 		c.Misses, f.toldMends = append(c.Misses, m.Miss), append(f.toldMends, m.needs)
 	}
 	return c
@@ -140,4 +147,11 @@ func (t *teller) isRooted(m miss, depth int) bool {
 	t.above = append(t.above, m.premise)
 	defer func() { t.above = t.above[:len(t.above)-1] }()
 	return slices.ContainsFunc(m.premise.nearest(), func(below miss) bool { return t.isRooted(below, depth-1) })
+}
+
+func place(pos source.Pos) result.Place {
+	if pos.File == nil {
+		return result.Place{}
+	}
+	return result.Place{File: pos.File.Name, Line: pos.Line()}
 }
