@@ -217,8 +217,8 @@ func (e *evaluator) isAbsent(r *relation, bound columns, key []term) bool {
 
 // room bounds the memory of evaluation by demand, or of that bottom-up. Its unit is a term, or 4 bytes.
 type room struct {
-	used int
-	full error // once it has been
+	used, size int
+	full       error // once it has been
 }
 
 const (
@@ -233,7 +233,7 @@ func querySize(width int) int { return 2 * (rowSize + width) }
 var errFull = errors.New("out of room")
 
 func (e *evaluator) charge(size int) {
-	if e.room.used += size; e.room.used <= roomSize || e.meter.Err() != nil {
+	if e.room.used += size; e.room.used <= e.room.size || e.meter.Err() != nil {
 		return
 	}
 	largest, most := &relation{name: "a relation"}, int32(-1)
@@ -246,6 +246,6 @@ func (e *evaluator) charge(size int) {
 			largest, most = r, count
 		}
 	}
-	e.room.full = limit.Reached(fmt.Sprintf("%s keeps growing, and grounding stops at %d MiB of derived facts", largest.name, roomSize*4>>20))
+	e.room.full = limit.Reached(fmt.Sprintf("%s keeps growing, and grounding stops at %d MiB of derived facts", largest.name, e.room.size*4>>20))
 	e.meter.Stop(errFull)
 }

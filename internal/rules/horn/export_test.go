@@ -13,3 +13,6 @@ const Unlimited = unlimited
 func (m *Model) SetFirstTurn(work int64) {
 	m.turnEnd, m.meter = work, meter.New(context.Background(), meter.Options{Interval: 1})
 }
+
+// SetRoom lowers the limit on memory to so many terms.
+func (m *Model) SetRoom(size int) { m.demand.room.size, m.closureRoom.size = size, size }

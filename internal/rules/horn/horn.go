@@ -33,8 +33,8 @@ type Model struct {
 
 // NewModel returns the model of a program, which must not change afterwards.
 func NewModel(p *ruleset.Program) *Model {
-	m := &Model{program: newProgram(p), turnEnd: firstTurn, inquiries: map[int]*inquiry{}}
-	m.demand = m.newEvaluator(&room{})
+	m := &Model{program: newProgram(p), closureRoom: room{size: roomSize}, turnEnd: firstTurn, inquiries: map[int]*inquiry{}}
+	m.demand = m.newEvaluator(&room{size: roomSize})
 	return m
 }
 

@@ -47,20 +47,28 @@ type rowSet struct {
 }
 
 type slot struct {
-	hash uint32
+	hash hash
 	row  int32 // plus 1, so that 0 is an empty slot
 }
 
-// hashOf is Fibonacci hashing. It is one-to-one on rows of a single term.
-func hashOf(row []term) uint32 {
-	if len(row) == 1 {
-		return uint32(row[0]) * 0x9e3779b1
+// hash is in two halves, so that a slot needs no padding.
+type hash struct{ high, low uint32 }
+
+// hashOf is Fibonacci hashing. It is one-to-one on rows of up to two terms, so those are found without reading them.
+func hashOf(row []term) hash {
+	const golden = 0x9e3779b97f4a7c15
+	var h uint64
+	for i, t := range row {
+		if i == 1 {
+			h <<= 32
+		} else {
+			h = bits.RotateLeft64(h*golden, 29)
+		}
+		h ^= uint64(t)
 	}
-	var hash uint64
-	for _, t := range row {
-		hash = (bits.RotateLeft64(hash, 29) ^ uint64(t)) * 0x9e3779b97f4a7c15
-	}
-	return uint32(hash >> 32)
+	h *= golden
+	h = (h ^ h>>32) * golden
+	return hash{high: uint32(h >> 32), low: uint32(h)}
 }
 
 func (s *rowSet) at(row int32) []term {
@@ -69,9 +77,9 @@ func (s *rowSet) at(row int32) []term {
 }
 
 // probe returns the place of the slot that has a row, or of the empty one where it belongs.
-func (s *rowSet) probe(row []term, hash uint32) int {
-	for at := int(hash >> s.shift); ; at = (at + 1) & (len(s.slots) - 1) {
-		if in := s.slots[at]; in.row == 0 || in.hash == hash && (len(row) == 1 || slices.Equal(s.at(in.row-1), row)) {
+func (s *rowSet) probe(row []term, h hash) int {
+	for at := int(h.high >> s.shift); ; at = (at + 1) & (len(s.slots) - 1) {
+		if in := s.slots[at]; in.row == 0 || in.hash == h && (len(row) <= 2 || slices.Equal(s.at(in.row-1), row)) {
 			return at
 		}
 	}
@@ -90,12 +98,12 @@ func (s *rowSet) add(row []term) (number int32, isNew bool) {
 	if 3*int(s.count+1) > 2*len(s.slots) {
 		s.grow(len(row))
 	}
-	hash := hashOf(row)
-	in := &s.slots[s.probe(row, hash)]
+	h := hashOf(row)
+	in := &s.slots[s.probe(row, h)]
 	if isNew = in.row == 0; isNew {
 		s.cells = append(s.cells, row...)
 		s.count++
-		*in = slot{hash: hash, row: s.count}
+		*in = slot{hash: h, row: s.count}
 	}
 	return in.row - 1, isNew
 }
@@ -113,7 +121,7 @@ func (s *rowSet) grow(width int) {
 }
 
 func (s *rowSet) place(in slot) {
-	at := int(in.hash >> s.shift)
+	at := int(in.hash.high >> s.shift)
 	for s.slots[at].row != 0 {
 		at = (at + 1) & (len(s.slots) - 1)
 	}
