@@ -84,4 +84,3 @@ func read(steps []result.DerivationStep, find func(text string) (kb.ID, error)) 
 	d := branch(steps)
 	return d, fault
 }
-

@@ -67,4 +67,3 @@ func (j *joiner) join(values []ruleset.Term, atoms []ruleset.Atom, comparisons [
 	}
 	return nil
 }
-

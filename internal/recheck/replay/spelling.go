@@ -26,4 +26,6 @@ func Squeezed(text string) string {
 }
 
 // Foreign is the fault of a formula that is not in Ω.
-func Foreign(text string) error { return Invalid(text + " is no part of the knowledge base or the goal") }
+func Foreign(text string) error {
+	return Invalid(text + " is no part of the knowledge base or the goal")
+}
