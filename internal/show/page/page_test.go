@@ -186,6 +186,14 @@ property sure: AG holds(Counted -> Secret(_))`)))(t))
 		p.inspect()
 	})
 
+	t.Run("absent atoms", func(t *testing.T) {
+		program := must.Get(ken.ParseBase("seats.dl", []byte(".decl seat, taken, free(s: symbol)\nseat(\"<b>\").\nfree(s) :- seat(s), !taken(s).")))(t)
+		p := open(browser, t, must.Get(program.Derive(t.Context(), ken.DeriveOptions{Goal: `free("<b>")`}))(t), program)
+		p.expect(".fact.doubted", `taken("<b>")`)
+		p.expect(".timeline .absent", `absent: taken("<b>")`)
+		p.inspect()
+	})
+
 	t.Run("names stay text", func(t *testing.T) {
 		title := strings.ReplaceAll(hostile, "/", "")
 		name := strings.ReplaceAll(strings.ReplaceAll(hostile, `"`, ""), `\`, "")
