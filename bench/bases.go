@@ -46,9 +46,9 @@ func pyramid(height int) string {
 }
 
 // layers gives each atom several rules, each on two random atoms of the layer below.
-func layers(count, width, ways int) string {
+func layers(count, width, ways int, seed uint64) string {
 	var text strings.Builder
-	random := rand.New(rand.NewPCG(1, 1))
+	random := rand.New(rand.NewPCG(seed, 1))
 	for i := range width {
 		fmt.Fprintf(&text, "d0_%d\n", i)
 	}

@@ -1,155 +1,178 @@
 package main
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
+	"flag"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
-
-	"ken.example/ken"
-	"ken.example/ken/internal/rules/kbfile"
-	"ken.example/ken/internal/support/source"
-	"ken.example/ken/result"
 )
+
+// peerLimit is the time that Ken or a peer has for one base.
+const peerLimit = 20 * time.Second
 
 type baseCase struct {
 	name, text string
 	cells      int // 0 is the fewest that work
 }
 
-// benchDerive times Ken on large bases, and then beside clingo on the largest that clingo finishes.
-// Given files, it times just those.
+// benchDerive times `ken derive` on large bases, beside any solver given as a command, and then beside clingo if
+// that is on the PATH. Given files, it times just those.
 func benchDerive(ctx context.Context, args []string) error {
-	var cases []baseCase
+	flags := flag.NewFlagSet("derive", flag.ContinueOnError)
+	seed := flags.Uint64("seed", rand.Uint64N(1e9), "of the random bases; a fresh one unless given")
+	solver := flags.String("solver", "", "a `command` to time as well: it is given FILE CELLS, and must print the fewest steps")
+	if err := flags.Parse(args); err != nil {
+		return err
+	}
+	if flags.NArg() > 0 {
+		cases, err := readBases(flags.Args())
+		if err != nil {
+			return err
+		}
+		return timeBases(ctx, strings.Fields(*solver), cases)
+	}
+	fmt.Printf("seed %d\n", *seed)
+	if err := timeBases(ctx, strings.Fields(*solver), fixedBases(), roomyLayers(*seed)); err != nil {
+		return err
+	}
+	if _, err := exec.LookPath("clingo"); err == nil {
+		return benchClingo(ctx)
+	}
+	fmt.Println("\nclingo (Debian's gringo) is not on the PATH")
+	return nil
+}
+
+func fixedBases() []baseCase {
+	return []baseCase{
+		{name: "chain 100000", text: chain(100_000), cells: 0},
+		{name: "tree 14", text: tree(14), cells: 0},
+		{name: "pyramid 20", text: pyramid(20), cells: 21},
+		{name: "pyramid 8", text: pyramid(8), cells: 0},
+		{name: "layers 64 8 1", text: layers(64, 8, 1, 1), cells: 9},
+		{name: "layers 32 8 2", text: layers(32, 8, 2, 1), cells: 6},
+	}
+}
+
+// roomyLayers have memory to spare, so all their difficulty is in the choice of rules.
+func roomyLayers(seed uint64) (cases []baseCase) {
+	for i, shape := range []struct{ count, width, ways int }{
+		{count: 80, width: 8, ways: 2},
+		{count: 60, width: 9, ways: 2},
+		{count: 50, width: 10, ways: 2},
+		{count: 40, width: 12, ways: 2},
+		{count: 60, width: 8, ways: 3},
+		{count: 40, width: 10, ways: 3},
+	} {
+		cases = append(cases, baseCase{
+			name:  fmt.Sprintf("layers %d %d %d", shape.count, shape.width, shape.ways),
+			text:  layers(shape.count, shape.width, shape.ways, seed+uint64(i)),
+			cells: 12,
+		})
+	}
+	return cases
+}
+
+// readBases takes arguments of the form FILE[:CELLS].
+func readBases(args []string) (cases []baseCase, err error) {
 	for _, arg := range args {
 		path, cells, _ := strings.Cut(arg, ":")
 		text, err := os.ReadFile(path)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		n, _ := strconv.Atoi(cells)
 		cases = append(cases, baseCase{name: path, text: string(text), cells: n})
 	}
-	if len(args) == 0 {
-		cases = []baseCase{
-			{name: "chain 100000", text: chain(100_000), cells: 0},
-			{name: "tree 14", text: tree(14), cells: 0},
-			{name: "pyramid 20", text: pyramid(20), cells: 21},
-			{name: "pyramid 8", text: pyramid(8), cells: 0},
-			{name: "layers 64 8 1", text: layers(64, 8, 1), cells: 9},
-			{name: "layers 32 8 2", text: layers(32, 8, 2), cells: 6},
-		}
-	}
-	table := newTable()
-	fmt.Fprintln(table, "base\tcells\tsteps\toptimal\tKen")
-	for _, c := range cases {
-		d, took, err := c.derive(ctx)
-		if err != nil {
-			return err
-		}
-		fmt.Fprintf(table, "%s\t%d\t%d\t%t\t%.3f s\n", c.name, d.Cells, d.Steps, d.Optimal, took.Seconds())
-	}
-	if len(args) == 0 {
-		fmt.Fprintln(table, "\nbase\tcells\tsteps\tclingo\tKen\tratio")
-		for name, family := range []func(int) string{tree, pyramid} {
-			row, err := raceClingo(ctx, []string{"tree", "pyramid"}[name], family)
-			if err != nil {
+	return cases, nil
+}
+
+// timeBases prints a table for each group of cases, with its total.
+func timeBases(ctx context.Context, solver []string, groups ...[]baseCase) error {
+	return withKen(ctx, func(ken, folder string) error {
+		for _, cases := range groups {
+			table := newTable()
+			fmt.Fprintln(table, "\nbase\tcells\tsteps\toptimal\tKen\tsolver\tits time ÷ Ken's")
+			var total baseRun
+			for _, c := range cases {
+				r, err := c.run(ctx, ken, solver, filepath.Join(folder, "bench.kb"))
+				if err != nil {
+					return fmt.Errorf("%s: %w", c.name, err)
+				}
+				fmt.Fprintf(table, "%s\t%s\t%s\t%t\t%s\n", c.name, r.cells, r.steps, r.optimal, r.times())
+				total = baseRun{ken: total.ken + r.ken, solver: total.solver + r.solver, solverLate: total.solverLate || r.solverLate}
+			}
+			fmt.Fprintf(table, "all\t\t\t\t%s\n", total.times())
+			if err := table.Flush(); err != nil {
 				return err
 			}
-			fmt.Fprintln(table, row)
 		}
-	}
-	return table.Flush()
+		return nil
+	})
 }
 
-// derive times reading, search and self-check, inside this process.
-func (c baseCase) derive(ctx context.Context) (*result.Derivation, time.Duration, error) {
-	ctx, cancel := context.WithTimeout(ctx, peerLimit)
+// baseRun is Ken's answer for a base, and the wall times of the whole commands.
+type baseRun struct {
+	cells, steps string
+	optimal      bool
+	ken, solver  time.Duration
+	solverLate   bool // it was stopped at peerLimit
+}
+
+func (r baseRun) times() string {
+	if r.solver == 0 {
+		return fmt.Sprintf("%.3f s\t\t", r.ken.Seconds())
+	}
+	over := ""
+	if r.solverLate {
+		over = "over "
+	}
+	return fmt.Sprintf("%.3f s\t%s%.3f s\t%s%.1f", r.ken.Seconds(), over, r.solver.Seconds(), over, r.solver.Seconds()/r.ken.Seconds())
+}
+
+var (
+	derivedLine = regexp.MustCompile(`(?m)^derived .* in ([\d,]+) steps? with (\d+) cells?.*\n(.*)`)
+	wholeNumber = regexp.MustCompile(`\d+`)
+)
+
+// run times Ken and then the solver, if any. That is told the least memory, which Ken may have to find.
+func (c baseCase) run(ctx context.Context, ken string, solver []string, file string) (baseRun, error) {
+	if err := os.WriteFile(file, []byte(c.text), 0o600); err != nil {
+		return baseRun{}, err
+	}
+	words := []string{ken, "derive", file, "--timeout", peerLimit.String()}
+	if c.cells > 0 {
+		words = append(words, "--cells", strconv.Itoa(c.cells))
+	}
+	m, err := run(ctx, "", nil, words...)
+	if err != nil {
+		return baseRun{}, err
+	}
+	found := derivedLine.FindStringSubmatch(string(m.output))
+	if found == nil {
+		return baseRun{}, fmt.Errorf("no derivation: %.200s", m.output)
+	}
+	r := baseRun{steps: strings.ReplaceAll(found[1], ",", ""), cells: found[2], optimal: strings.HasSuffix(found[3], "none is shorter"), ken: m.wall}
+	if len(solver) == 0 {
+		return r, nil
+	}
+	limited, cancel := context.WithTimeout(ctx, peerLimit)
 	defer cancel()
-	start := time.Now()
-	base, err := ken.ParseBase("bench.kb", []byte(c.text))
-	if err != nil {
-		return nil, 0, err
+	m, err = run(limited, "", nil, slices.Concat(solver, []string{file, r.cells})...)
+	switch {
+	case limited.Err() != nil:
+		r.solver, r.solverLate = peerLimit, true
+		return r, ctx.Err()
+	case err == nil && r.optimal && !slices.Contains(wholeNumber.FindAllString(string(m.output), -1), r.steps):
+		return r, fmt.Errorf("the optimum by Ken is %s steps, but the solver prints: %.200s", r.steps, m.output)
 	}
-	d, err := base.Derive(ctx, ken.DeriveOptions{Cells: c.cells})
-	return d, time.Since(start), err
-}
-
-const peerLimit = 20 * time.Second
-
-// raceClingo grows a family until clingo gives up, and returns the row of the last size before that.
-func raceClingo(ctx context.Context, name string, family func(int) string) (row string, err error) {
-	for size := 1; ; size++ {
-		c := baseCase{text: family(size)}
-		d, took, err := c.derive(ctx)
-		if err != nil {
-			return "", err
-		}
-		steps, seconds, err := clingo(ctx, c.text, d.Cells)
-		switch {
-		case err != nil || steps == 0:
-			return row, err
-		case steps != d.Steps:
-			return "", fmt.Errorf("%s %d: clingo takes %d steps, and Ken %d", name, size, steps, d.Steps)
-		}
-		row = fmt.Sprintf("%s %d\t%d\t%d\t%.2f s\t%.5f s\t%.0f", name, size, d.Cells, steps, seconds, took.Seconds(), seconds/took.Seconds())
-	}
-}
-
-// backwards searches over the set of formulas still needed, as Ken does, one step longer at a time.
-const backwards = `
-#include <incmode>.
-#program base.
-need(G, 0) :- goal(G).
-#program step(t).
-{ use(I, t) : gives(I, F), need(F, t-1) } = 1.
-made(F, t) :- use(I, t), gives(I, F).
-need(F, t) :- need(F, t-1), not made(F, t).
-need(P, t) :- use(I, t), takes(I, P).
-:- cells(N), #count { F : need(F, t) } > N.
-#program check(t).
-#external query(t).
-:- query(t), need(_, t).
-#program base.
-`
-
-// clingo returns the length of a shortest derivation, or 0 if time ran out, and its own timing. It is
-// told the least memory, which Ken has to find.
-func clingo(ctx context.Context, text string, cells int) (steps int, seconds float64, err error) {
-	base, err := kbfile.Read(ctx, &source.File{Text: text}, "", nil)
-	if err != nil {
-		return 0, 0, err
-	}
-	inferences, err := base.Inferences(ctx)
-	if err != nil {
-		return 0, 0, err
-	}
-	program := bytes.NewBufferString(backwards)
-	fmt.Fprintf(program, "goal(%d). cells(%d).\n", base.Goal, cells)
-	for i, inference := range inferences {
-		fmt.Fprintf(program, "gives(%d, %d).\n", i, inference.Conclusion)
-		for _, premise := range inference.Premises {
-			fmt.Fprintf(program, "takes(%d, %d).\n", i, premise)
-		}
-	}
-	command := exec.CommandContext(ctx, "clingo", "--outf=2", "--quiet=2", fmt.Sprint("--time-limit=", peerLimit.Seconds()))
-	command.Stdin = program
-	output, err := command.Output() // its exit code is never 0
-	var report struct {
-		Result string
-		Calls  int
-		Time   struct{ Total float64 }
-	}
-	if json.Unmarshal(output, &report) != nil {
-		return 0, 0, fmt.Errorf("clingo (Debian's gringo) gave no result: %w", err)
-	}
-	if report.Result != "SATISFIABLE" {
-		return 0, 0, nil
-	}
-	return report.Calls - 1, report.Time.Total, nil
+	r.solver = m.wall
+	return r, err
 }

@@ -2,7 +2,7 @@
 //
 //	go run ./bench agents [CASE…]
 //	go run ./bench compare BINARY [CASE…]
-//	go run ./bench derive [FILE.kb[:CELLS]…]
+//	go run ./bench derive [-seed N] [-solver COMMAND] [FILE.kb[:CELLS]…]
 //	go run ./bench explore [CASE…]
 //	go run ./bench plan FOLDER | INDEX.tsv [SET…]
 //	go run ./bench symbolic [CASE…]
