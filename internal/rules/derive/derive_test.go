@@ -234,6 +234,29 @@ func TestDeepLayersTakeLittleWork(t *testing.T) {
 	b.wantShortest(t, a, 12, len(a.Derivation))
 }
 
+func TestLoweringAgreesWithExploring(t *testing.T) {
+	r := rand.New(rand.NewPCG(8, 8))
+	for range 30 {
+		p, _ := layers(r, 6, 5, 2, 10).solver().begin(t.Context())
+		kept, fresh := newRelaxation(p.graph), newRelaxation(p.graph)
+		kept.explore(hMax)
+		for range 20 {
+			var cheaper []int32
+			for range 5 {
+				if w := r.Int32N(int32(len(p.moves))); kept.missing[w] == 0 {
+					kept.cost[w] = r.IntN(kept.cost[w] + 1)
+					cheaper = append(cheaper, w)
+				}
+			}
+			kept.lower(cheaper)
+			copy(fresh.cost, kept.cost)
+			if fresh.explore(hMax); !slices.Equal(kept.value, fresh.value) {
+				t.Fatalf("got %v, want %v", kept.value, fresh.value)
+			}
+		}
+	}
+}
+
 func TestBoundsAfterAStop(t *testing.T) {
 	r, errStop, stops := rand.New(rand.NewPCG(2, 2)), errors.New("stop"), 0
 	for i := range 18 {

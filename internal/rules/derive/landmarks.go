@@ -67,13 +67,19 @@ func (c *lmCut) charge(l *landmark) {
 
 // estimate adds landmarks until the set costs nothing, and returns the bound.
 func (c *lmCut) estimate(set []node) int {
+	c.explore(hMax)
+	c.meter.Add(4 * len(c.moves))
 	for limit := c.meter.Spent() + maxCutWork; ; {
-		c.explore(hMax)
 		costliest := slices.MaxFunc(set, func(a, b node) int { return c.value[a] - c.value[b] })
-		if !c.meter.Spend(4*len(c.moves)) || c.meter.Spent() > limit || c.value[costliest] == 0 {
+		if c.value[costliest] == unlimited { // it follows only from the root of its module
+			return maxCount
+		}
+		if !c.meter.Spend(len(set)) || c.meter.Spent() > limit || c.value[costliest] == 0 {
 			return c.total + c.value[costliest]
 		}
-		c.charge(c.cutAround(costliest))
+		cut := c.cutAround(costliest)
+		c.charge(cut)
+		c.meter.Add(c.lower(cut.moves))
 	}
 }
 
@@ -100,6 +106,7 @@ func (c *lmCut) cutAround(needed node) *landmark {
 	}
 	for _, v := range c.zone {
 		c.inZone[v] = false
+		c.meter.Add(4 * len(c.ways.of(v)))
 	}
 	return &landmark{moves: slices.Clone(c.cut), steps: steps}
 }

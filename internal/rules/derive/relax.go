@@ -78,6 +78,44 @@ func (r *relaxation) explore(h heuristic) {
 	}
 }
 
+// lower brings hMax up to date after some moves have become cheaper, and returns the work that it took. It leaves the
+// order as it was.
+func (r *relaxation) lower(cheaper []int32) (work int) {
+	r.queue.Reset()
+	for _, w := range cheaper {
+		r.reconsider(w)
+	}
+	for r.queue.Len() > 0 {
+		key, v := r.queue.Pop()
+		if key > r.value[v] {
+			continue
+		}
+		users := r.users.of(v)
+		for _, w := range users {
+			if r.costliest[w] == v && r.missing[w] == 0 {
+				r.reconsider(w)
+			}
+		}
+		work += 4 + 2*len(users)
+	}
+	return work + 4*len(cheaper)
+}
+
+// reconsider finds the costliest premise of a move anew, and offers its value.
+func (r *relaxation) reconsider(w int32) {
+	highest := 0
+	if premises := r.moves[w].premises; len(premises) > 0 {
+		costliest := r.costliest[w]
+		for _, p := range premises {
+			if r.value[p] > r.value[costliest] {
+				costliest = p
+			}
+		}
+		r.costliest[w], highest = costliest, r.value[costliest]
+	}
+	r.offer(w, r.cost[w]+highest)
+}
+
 func (r *relaxation) offer(w int32, value int) {
 	if v := r.heads[w]; value < r.value[v] {
 		r.value[v], r.best[v] = value, w

@@ -29,8 +29,8 @@ func group[T any](keys int, pairs func(add func(key int32, item T))) lists[T] {
 
 func (l lists[T]) of(key int32) []T { return l.items[l.start[key]:l.start[key+1]] }
 
-// rules holds the inferences that are worth using: those that can fire, do not assume their conclusion,
-// and do not conclude a formula that could be read instead.
+// rules holds the inferences that are worth using: those that can fire before the goal is derived, do not assume
+// their conclusion, and do not conclude a formula that could be read instead.
 type rules struct {
 	formulas     int
 	goal         kb.ID
@@ -51,10 +51,10 @@ func newRules(formulas int, inferences []kb.Inference, goal kb.ID) *rules {
 	read, follows := make([]*kb.Inference, formulas), make([]bool, formulas)
 	queue := make([]kb.ID, 0, formulas)
 	conclude := func(f kb.ID) {
-		if !follows[f] {
-			follows[f] = true
+		if !follows[f] && f != goal {
 			queue = append(queue, f)
 		}
+		follows[f] = true
 	}
 	for i := range inferences {
 		in := &inferences[i]
