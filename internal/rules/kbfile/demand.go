@@ -73,7 +73,8 @@ func inert(e syntax.Expr) bool {
 		return chain.Op == property.Or || chain.Op == property.Iff || chain.Op == property.Implies && inert(chain.Operands[len(chain.Operands)-1])
 	}
 	_, isNegation := syntax.Unparen(e).(syntax.Not)
-	return isNegation
+	_, isConstant := syntax.Unparen(e).(syntax.Bool)
+	return isNegation || isConstant
 }
 
 // hornEncoder makes a program of a file's Horn clauses.

@@ -91,9 +91,10 @@ func scan(text string) (k kind, length int) {
 
 func scanQuotation(text string, k kind) (kind, int) {
 	for i := 1; i < len(text) && text[i] != '\n'; i++ {
-		if text[i] == text[0] {
+		switch text[i] {
+		case text[0]:
 			return k, i + 1
-		} else if text[i] == '\\' {
+		case '\\':
 			i++
 		}
 	}

@@ -17,7 +17,11 @@ func (p *page) missing(goal string, m *result.Missing) {
 		return
 	}
 	if len(m.Countermodel) > 0 {
-		p.line("it is false, and the knowledge base true, if")
+		if goal == "false" {
+			p.line("it is true if")
+		} else {
+			p.line("it is false, and the knowledge base true, if")
+		}
 		p.facts("", dim, m.Countermodel)
 	}
 	label := "why not"

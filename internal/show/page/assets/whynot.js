@@ -13,7 +13,7 @@ function missingView(goal, missing) {
     ])),
     missing?.missing && !repeatsGoal && labelled("It would follow from", factList(missing.missing, () => "doubted")),
     missing?.lookalikes?.map(near => warning(`${placeText(near)} has ${near.found}, but ${near.wanted} is needed`)),
-    missing?.countermodel && labelled("The goal is false, and the knowledge base true, if", factList(missing.countermodel)),
+    missing?.countermodel && labelled(goal === "false" ? "It is true if" : "The goal is false, and the knowledge base true, if", factList(missing.countermodel)),
   ];
 }
 
