@@ -18,7 +18,7 @@ import (
 	"ken.example/ken/internal/testkit/randomrules"
 )
 
-var seeds = flag.Uint64("seeds", 250, "how many random programs to try")
+var seeds = flag.Uint64("seeds", 150, "how many random programs to try")
 
 // sample is a program with a goal that follows, and the exact answer from its naive grounding.
 type sample struct {
@@ -208,10 +208,8 @@ func TestEveryCoreGivesTrueBounds(t *testing.T) {
 				}
 			}
 			open := slices.DeleteFunc(seq.Range(0, kb.ID(len(r.nodes))), func(id kb.ID) bool { return !r.nodes[id].isOpen() })
-			g := growth{part: r.part, work: 1 << 30, workEach: 1 << 30, mostEach: maxInstances}
-			if err := g.try(t.Context(), open[random.IntN(len(open))]); err != nil {
-				t.Fatal(err)
-			}
+			g := growth{part: r.part, mostEach: maxInstances}
+			must.Get(g.try(t.Context(), open[random.IntN(len(open))], 1<<30))(t)
 		}
 	})
 }

@@ -11,10 +11,10 @@ import (
 // growth is one round's expansion of open atoms.
 type growth struct {
 	*part
-	instances, spare int   // how many may still be ground, in all and for contexts that are not promising
-	work, workEach   int64 // how much the model may still do, and how much for one atom
-	mostEach         int   // instances of one atom
-	tried            map[kb.ID]bool
+	instances, spare      int   // how many may still be ground, in all and for contexts that are not promising
+	wantedWork, otherWork int64 // how much the model may do for the atoms that the bounds wait for, and for others
+	mostEach              int   // instances of one atom
+	tried                 map[kb.ID]bool
 
 	grew, outOfInstances, outOfWork bool
 	refusal                         error // the limit that keeps some atom open for good
@@ -52,10 +52,13 @@ type place struct {
 // derivation with it would be an improvement; those that are not come last.
 func (g *growth) run(ctx context.Context, wanted []kb.ID, isPromising func(cost) bool) error {
 	for _, id := range wanted {
-		if err := g.try(ctx, id); err != nil {
+		isDear, err := g.try(ctx, id, g.wantedWork/int64(len(wanted)))
+		if err != nil {
 			return err
 		}
+		g.outOfWork = g.outOfWork || isDear
 	}
+	workEnd := g.model.Spent() + g.otherWork
 	var queue heap.Binary[int, [3]int, place]
 	var conjuncts []kb.ID
 	narrowest, pushed := map[kb.ID]int{}, 0 // the fewest cells with which an atom has been visited
@@ -87,7 +90,7 @@ func (g *growth) run(ctx context.Context, wanted []kb.ID, isPromising func(cost)
 			break
 		}
 		narrowest[at.atom] = at.cells
-		if err := g.try(ctx, at.atom); err != nil {
+		if _, err := g.try(ctx, at.atom, min(workEnd-g.model.Spent(), g.otherWork/4)); err != nil {
 			return err
 		}
 		for _, rule := range g.nodes[at.atom].rules {
@@ -99,32 +102,31 @@ func (g *growth) run(ctx context.Context, wanted []kb.ID, isPromising func(cost)
 	return nil
 }
 
-// try expands an atom, unless that is too dear.
-func (g *growth) try(ctx context.Context, id kb.ID) error {
+// try expands an atom, unless the model needs more than so much work for it.
+func (g *growth) try(ctx context.Context, id kb.ID, work int64) (isDear bool, _ error) {
 	if !g.nodes[id].isOpen() || g.tried[id] || ctx.Err() != nil {
-		return context.Cause(ctx)
+		return false, context.Cause(ctx)
 	}
-	spent, before := g.model.Spent(), g.part.instances
-	all, isComplete, err := g.model.Instances(ctx, g.nodes[id].Atom, max(min(g.work, g.workEach), leastWork))
-	g.work -= g.model.Spent() - spent
+	before := g.part.instances
+	all, isComplete, err := g.model.Instances(ctx, g.nodes[id].Atom, max(work, leastWork))
 	g.instances--
 	if err == nil && before+len(all) > maxInstances {
 		err, g.instances = errTooManyInstances, 0
 	}
 	switch _, isLimit := limit.Reason(err); {
 	case err != nil && (!isLimit || ctx.Err() != nil):
-		return limit.Cause(ctx, err)
+		return false, limit.Cause(ctx, err)
 	case err != nil:
 		g.refusal = err
 	case !isComplete:
-		g.outOfWork = true
+		isDear = true
 	case len(all) > g.mostEach:
 		g.outOfInstances = true
 	default:
 		err = g.expand(ctx, id, all)
 		g.grew, g.instances = true, g.instances-(g.part.instances-before)
-		return err
+		return false, err
 	}
 	g.tried[id] = true
-	return nil
+	return isDear, nil
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	"ken.example/ken/internal/rules/derive"
 	"ken.example/ken/internal/rules/kb"
@@ -64,6 +65,8 @@ func (r *rounds) next(ctx context.Context) (isLast bool, _ error) {
 	canGrow, err := r.grow(ctx)
 	if err == nil && r.isClosed() {
 		return true, r.solveExactly(ctx)
+	} else if !canGrow && r.restricted.finished && r.relaxed.finished {
+		return true, cmp.Or[error](err, r.obstacle, errTooManyInstances)
 	}
 	work := int64(r.effort.search) * searchWork
 	if !r.hasBegun { // whatever has happened, there is to be a derivation and a bound
@@ -77,21 +80,20 @@ func (r *rounds) next(ctx context.Context) (isLast bool, _ error) {
 			err = r.solveRelaxed(ctx, work)
 		}
 	}
-	switch {
-	case r.isSettled(r.ledger):
+	if r.isSettled(r.ledger) {
 		return true, nil
-	case !r.restricted.finished || !r.relaxed.finished:
+	} else if !r.restricted.finished || !r.relaxed.finished {
 		r.effort.search = more(r.effort.search)
-	case err == nil && !canGrow:
-		return true, cmp.Or[error](r.obstacle, errTooManyInstances)
 	}
 	return err != nil, err
 }
 
 // grow expands some atoms, and reports whether a later round might expand more.
 func (r *rounds) grow(ctx context.Context) (bool, error) {
-	work := int64(r.effort.model) * modelWork
-	g := growth{part: r.part, instances: r.effort.instances, work: work, workEach: work / 4, mostEach: 16 * r.effort.instances, tried: map[kb.ID]bool{}}
+	g := growth{
+		part: r.part, instances: r.effort.instances, mostEach: 16 * r.effort.instances, tried: map[kb.ID]bool{},
+		wantedWork: int64(r.effort.model) * modelWork, otherWork: int64(max(r.effort.instances, r.instances)) * modelWork,
+	}
 	if r.hasBegun && !r.relaxed.finished { // it is the search that holds the bounds back, and a larger part would slow it
 		g.instances /= 8
 	}
@@ -108,6 +110,8 @@ func (r *rounds) grow(ctx context.Context) (bool, error) {
 	}
 	if g.outOfWork {
 		r.effort.model = more(r.effort.model)
+	} else { // the next dear atom is to wait until the bounds show that it matters as much
+		r.effort.model = min(r.effort.model, r.effort.instances)
 	}
 	r.obstacle = cmp.Or(g.refusal, r.obstacle)
 	return g.grew || (g.outOfInstances || g.outOfWork) && !errors.Is(g.refusal, errTooManyInstances), err
@@ -160,6 +164,8 @@ func (r *rounds) solveRelaxed(ctx context.Context, work int64) error {
 			r.keep(a)
 		}
 	}
+	slices.Sort(r.wanted)
+	r.wanted = slices.Compact(r.wanted)
 	return err
 }
 

@@ -22,6 +22,8 @@ func (p *page) derivation(d *result.Derivation) {
 		p.line("%s %s", p.paint(yellow, "unknown:"), d.Reason)
 		if d.Classical && d.CellsAtLeast > 0 { // the search for one starts only then
 			p.line("a SAT solver finds that the goal follows, but no derivation has been found")
+		} else if d.CellsAtLeast > 0 && d.Cells > 0 {
+			p.line("the goal follows, but no derivation in %s has been found", plural.Count(d.Cells, "cell"))
 		}
 		p.provedBounds(d)
 	default:
