@@ -171,6 +171,8 @@ func (m *Model) solve(ctx context.Context, c Conjunction, most int, budget int64
 		}
 		return err
 	}
-	complete, err = m.decide(ctx, question{about: seq.Map(slices.Concat(c.Body, c.Absent), m.relation), answer: answer}, budget)
+	atoms := slices.Concat(c.Body, c.Absent)
+	isBroad := budget == unlimited && !slices.ContainsFunc(atoms, func(a ruleset.Atom) bool { return boundColumns(a.In(c.Values).Args, nil) != 0 })
+	complete, err = m.decide(ctx, question{about: seq.Map(atoms, m.relation), answer: answer, isBroad: isBroad}, budget)
 	return found, complete, err
 }

@@ -22,6 +22,8 @@ type question struct {
 	answer func() error
 	// isSettled, if set, reports whether the rows derived bottom-up so far are enough.
 	isSettled func() bool
+	// isBroad says that nothing is bound, so that demand is unlikely to save anything and gets shorter turns.
+	isBroad bool
 }
 
 // decide lets demand and bottom-up evaluation take turns, since each can be endless where the other is quick. It
@@ -49,7 +51,11 @@ func (m *Model) decide(ctx context.Context, q question, budget int64) (bool, err
 		}
 		budget -= m.meter.Spent() - before
 		if m.demanded >= m.turnEnd {
-			m.closeBottomUp(q, m.turnEnd/2)
+			work := m.turnEnd / 2
+			if q.isBroad {
+				work *= 8
+			}
+			m.closeBottomUp(q, work)
 			m.turnEnd = 2 * m.demanded
 		}
 		if m.meter.Err() != nil || budget <= 0 {
