@@ -109,7 +109,7 @@ func (e *evaluator) saturate(enough func() bool) error {
 		if enough != nil && enough() {
 			return nil
 		}
-		e.charge(0)
+		e.charge(0) // once out of room, each attempt stops at once
 		t := e.agenda[0]
 		done := &t.extent.propagated
 		if t.adornment != nil {
@@ -137,6 +137,7 @@ func (e *evaluator) saturate(enough func() bool) error {
 	return gap
 }
 
+// takeUp opens a query, unless another covers it, or it is ground and answered, or it can have no answer.
 func (e *evaluator) takeUp(a *adornment, query []term) {
 	x := a.extent
 	switch {
@@ -146,10 +147,7 @@ func (e *evaluator) takeUp(a *adornment, query []term) {
 		for row, count := rows.lookup(query); count > 0 && e.meter.Spend(1); row, count = rows.after(row), count-1 {
 			e.derive(x, x.whole.at(row), -1, nil)
 		}
-	default:
-		if !a.isRewritten {
-			e.rewrite(a)
-		}
+	case e.rewrite(a):
 		a.open.add(query)
 		a.open.visible = a.open.count
 		e.fire(a.deriving, query)
@@ -224,7 +222,7 @@ type room struct {
 const (
 	roomSize     = 96 << 20
 	rowSize      = 10 // besides its terms: for its slot, its place in indexes and on the agenda, and its support
-	constantSize = 48
+	constantSize = 80 // more than it takes, since counting is slow and is what most often has no end
 )
 
 func querySize(width int) int { return 2 * (rowSize + width) }

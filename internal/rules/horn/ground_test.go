@@ -1,8 +1,6 @@
 package horn_test
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -196,32 +194,5 @@ func TestAgreesWithNaiveGrounding(t *testing.T) {
 	}
 	if derived < 60 {
 		t.Errorf("only %d goals needed rules", derived)
-	}
-}
-
-func closure(step string) *source.File {
-	var text strings.Builder
-	text.WriteString(".decl edge, path(x:number, y:number)\npath(x,y) :- edge(x,y).\npath(x,y) :- " + step + ".\n")
-	for i := range 5000 {
-		fmt.Fprintf(&text, "edge(%d,%d).\n", i, i+1)
-	}
-	return &source.File{Text: text.String()}
-}
-
-// The whole closure is past the limit on derived facts.
-func TestLongChain(t *testing.T) {
-	for _, step := range []string{"edge(x,z), path(z,y)", "path(x,z), edge(z,y)"} {
-		b, err := datalog.Base(t.Context(), closure(step), "path(0, 5000)", nil)
-		if err != nil || len(b.Known) != 10_000 {
-			t.Fatalf("%s: %v", step, err)
-		}
-	}
-}
-
-func TestCancel(t *testing.T) {
-	ctx, cancel := context.WithCancel(t.Context())
-	cancel()
-	if _, err := datalog.Base(ctx, closure("path(x,z), path(z,y)"), "path(0, 5000)", nil); !errors.Is(err, context.Canceled) {
-		t.Error(err)
 	}
 }

@@ -4,7 +4,8 @@
 // Ullman, PODS 1986), with subsumption among queries (Tekle and Liu, SIGMOD 2011). A rule is rewritten only when an
 // adornment is first needed (magic.go). Demand can be endless where the whole model is small, as when it counts
 // down without end, so plain bottom-up evaluation takes turns with it, and hands it each relation that it has
-// closed (turns.go). Joins are ordered as they run (plan.go, join.go), over indexes built on first use (table.go).
+// closed (turns.go), or an envelope of it if a number overflowed (envelope.go). Joins are ordered as they run
+// (plan.go, join.go), over indexes that are built on first use (table.go).
 package horn
 
 import (

@@ -17,7 +17,7 @@ type adornment struct {
 	open table
 	// A new query triggers the clauses that derive before those that ask, which may then be moot.
 	deriving, asking patterns[*trigger]
-	isRewritten      bool
+	rewritten        int // how many rules
 }
 
 func (x *extent) adornment(bound columns) *adornment {
@@ -60,9 +60,10 @@ func (a *adornment) covers(query []term, bound columns, other []term) bool {
 }
 
 // rewrite guards each rule of a relation with the open queries, and adds the magic rules that ask about its body.
-func (e *evaluator) rewrite(a *adornment) {
-	a.isRewritten = true
-	for _, number := range a.extent.rules {
+// It reports whether it got through them all.
+func (e *evaluator) rewrite(a *adornment) bool {
+	for ; a.rewritten < len(a.extent.rules) && e.meter.Spend(1); a.rewritten++ {
+		number := a.extent.rules[a.rewritten]
 		rule := &e.rules[number]
 		guard := literal{table: &a.open, args: a.bound.pick(nil, rule.Head.Args)}
 		bound := make(variables, rule.Variables)
@@ -79,6 +80,7 @@ func (e *evaluator) rewrite(a *adornment) {
 			e.install(c, a)
 		}
 	}
+	return a.rewritten == len(a.extent.rules)
 }
 
 // install has new rows trigger a clause. Old rows cannot fire it, since no query is open yet.

@@ -1,8 +1,10 @@
 package horn_test
 
 import (
+	"errors"
 	"flag"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -10,6 +12,7 @@ import (
 	"ken.example/ken/internal/recheck/perfect"
 	"ken.example/ken/internal/rules/horn"
 	"ken.example/ken/internal/rules/ruleset"
+	"ken.example/ken/internal/support/limit"
 	"ken.example/ken/internal/support/seq"
 	"ken.example/ken/internal/testkit/randomrules"
 )
@@ -51,6 +54,38 @@ func TestAgreesWithThePlainSemantics(t *testing.T) {
 	}
 	if supports < 5*int(*seeds) {
 		t.Errorf("only %d supports were checked", supports)
+	}
+}
+
+// The plain semantics has numbers of any size, so it knows what an overflow hides.
+func TestAnOverflowGivesNoWrongAnswer(t *testing.T) {
+	limits := 0
+	for seed := range 2 * *seeds {
+		p, constants := randomrules.Generate(seed, randomrules.Options{}), &ruleset.Constants{}
+		for _, c := range p.Constants.All() {
+			if c.Number == 3 {
+				c.Number = math.MaxInt64
+			}
+			constants.Term(c)
+		}
+		p.Constants = constants
+		plain, err := perfect.Evaluate(t.Context(), &p.Program, 1<<24)
+		if err != nil {
+			continue
+		}
+		m := horn.NewModel(&p.Program)
+		m.SetFirstTurn(1 + int64(seed%200))
+		for _, atom := range slices.Concat(seq.Map([]uint64{1, 2, 3, 4}, p.Goal), plain.Facts) {
+			follows, err := m.Follows(t.Context(), atom)
+			if _, isLimit := errors.AsType[limit.Reached](err); isLimit {
+				limits++
+			} else if err != nil || follows != plain.Follows(atom) {
+				t.Fatalf("seed %d: %s follows: %v, %v\n%s", seed, p.Spell(atom), follows, err, p.Text())
+			}
+		}
+	}
+	if limits == 0 {
+		t.Error("nothing overflowed")
 	}
 }
 
