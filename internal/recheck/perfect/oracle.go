@@ -127,7 +127,8 @@ func (o *Oracle) schedule(j job) {
 }
 
 func (o *Oracle) resume(j job) {
-	a, fits := *j.attempt, true
+	var fits bool
+	a := *j.attempt
 	if j.atom != start {
 		if a.values, fits = unify(a.values, a.premises[0], o.known.atoms[j.atom]); !fits {
 			return

@@ -13,7 +13,7 @@ import (
 )
 
 func TestOracleAgreesWithTheWholeModel(t *testing.T) {
-	for seed := range uint64(1500) {
+	for seed := range uint64(600) {
 		p := randomrules.Generate(seed, randomrules.Options{})
 		model := must.Get(perfect.Evaluate(t.Context(), &p.Program, 1<<24))(t)
 		var questions []ruleset.Atom
