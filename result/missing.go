@@ -2,7 +2,8 @@ package result
 
 // Missing says why a goal does not follow with any amount of memory.
 type Missing struct {
-	// Facts would make it follow, if they were all added. They are for the rule reasoner.
+	// Facts would make it follow, if they were all added. They are for the rule reasoner, and are left out if
+	// they would just be a goal that some rule could conclude.
 	Facts []string `json:"missing,omitempty"`
 	// Countermodel lists literals that make the knowledge base true and the goal false. It is for the
 	// classical reasoner.

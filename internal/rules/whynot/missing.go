@@ -25,7 +25,7 @@ func (e *explainer) missing(goals []ruleset.Atom, failing []*failure) []ruleset.
 	return nil
 }
 
-// abduce returns the likeliest atoms to assume, given ways to mend each failure, unless that is a goal that has rules.
+// abduce returns the likeliest atoms to assume, given ways to mend each failure, unless one is a goal that has rules.
 func (e *explainer) abduce(failing []*failure, mends func(*failure) [][]*failure) []failedAtom {
 	var omega kb.Builder
 	id := func(f *failure) kb.ID { return omega.Atom(f.formula) }
@@ -52,7 +52,7 @@ func (e *explainer) abduce(failing []*failure, mends func(*failure) [][]*failure
 		}
 	}
 	_, assumed := (&kb.Base{Formulas: omega.Formulas, Goal: goal}).Missing(inferences)
-	if assumed[0] == goal && failing[0].rules > 0 {
+	if slices.ContainsFunc(failing, func(f *failure) bool { return f.rules > 0 && slices.Contains(assumed, id(f)) }) {
 		return nil
 	}
 	return seq.Map(assumed, func(id kb.ID) failedAtom { return e.failed[id] })

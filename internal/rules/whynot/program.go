@@ -31,7 +31,7 @@ type Explanation struct {
 	// AllFollow says that there is proved to be nothing to explain.
 	AllFollow bool
 	Causes    []result.Cause
-	// Missing are facts with which all the goals would follow. There are none if only the goal itself was found to do.
+	// Missing are facts with which all the goals would follow. None is a goal that a rule could conclude.
 	Missing []ruleset.Atom
 	// Failed has atoms that were wanted and do not follow, those nearest the goals first. They may have variables.
 	Failed []ruleset.Atom

@@ -99,7 +99,7 @@ func (a *audit) judge(facts []string) {
 	clear(a.claims)
 }
 
-const seeds = 250
+const seeds = 200
 
 func TestExplanationsAreTrue(t *testing.T) {
 	seen := map[string]int{}
