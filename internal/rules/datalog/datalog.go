@@ -4,7 +4,8 @@
 // (tree.go). Names are resolved (program.go), clauses are typed (typing.go, unsigned.go), unfolded (inline.go) and
 // flattened to rules (rule.go), and relations get strata (strata.go). A fault in a clause, or a feature with no meaning
 // as a rule base, is charged to its head, and is an error only if the goal (goal.go) depends on that (slice.go). Only
-// then are fact files loaded (facts.go).
+// then are fact files loaded (facts.go). A goal that does not follow is explained (whynot.go), and rows whose spelling
+// may be the cause are pointed out (lookalike.go).
 package datalog
 
 import (

@@ -39,7 +39,7 @@ func plainClosure(b *kb.Base) map[string]bool {
 
 func TestGroundExplanationsAreTrue(t *testing.T) {
 	misses := 0
-	for seed := range uint64(seeds) {
+	for seed := range uint64(5 * seeds) {
 		r := rand.New(rand.NewPCG(seed, 0))
 		lines := []string{randomFormula(r, 0), randomFormula(r, 1)}
 		for range 5 {
@@ -70,7 +70,7 @@ func TestGroundExplanationsAreTrue(t *testing.T) {
 			check(c)
 		}
 	}
-	if misses < seeds/2 {
+	if misses < seeds {
 		t.Errorf("only %d misses", misses)
 	}
 }

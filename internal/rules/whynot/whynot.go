@@ -4,9 +4,10 @@
 // formula fails since each rule for it does, and a rule since one of its conditions does. Only the nearest misses are
 // kept, and the best of them are followed down to a root cause (whynot.go). The misses come from the inferences of a
 // ground knowledge base (ground.go), or from a program's model (program.go), by a join that notes where it gets stuck
-// (join.go, arithmetic.go). The facts that would mend them are found by abduction (missing.go).
+// (join.go, arithmetic.go). The facts that would mend them are found by abduction (missing.go). A goal
+// with `_` is answered by a listing (list.go).
 //
-// All that an explanation says is true, and its work is bounded: when that runs out, it just says less.
+// All that an explanation says is true, and its work is bounded (inquiry.go): when that runs out, it just says less.
 package whynot
 
 import (

@@ -194,6 +194,18 @@ property sure: AG holds(Counted -> Secret(_))`)))(t))
 		p.inspect()
 	})
 
+	t.Run("why not, and matches", func(t *testing.T) {
+		program := must.Get(ken.ParseBase("/home/someone/seats.dl", []byte(".decl taken, free, sit(s: symbol)\ntaken(\"<b>\").\nfree(\"<b>\") :- !taken(_).\nsit(s) :- free(s).")))(t)
+		p := open(browser, t, must.Get(program.Derive(t.Context(), ken.DeriveOptions{Goal: `sit("<b>")`}))(t), program)
+		p.expect(".misses .misses li", `seats.dl:3 is blocked by taken("<b>"), a fact at seats.dl:2`)
+		if evaluate[bool](p, `document.documentElement.outerHTML.includes("someone")`) {
+			t.Error("the page shows the input's folder")
+		}
+		p.inspect()
+		p = open(browser, t, must.Get(program.Tradeoff(t.Context(), ken.TradeoffOptions{Goal: `taken(_)`}))(t), program)
+		p.expect(".fact", `taken("<b>")`)
+	})
+
 	t.Run("names stay text", func(t *testing.T) {
 		title := strings.ReplaceAll(hostile, "/", "")
 		name := strings.ReplaceAll(strings.ReplaceAll(hostile, `"`, ""), `\`, "")
