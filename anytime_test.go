@@ -65,11 +65,13 @@ forall x, y, z. (Near(x, y) & Thing(x)) & (Near(y, z) & Thing(x)) -> Far(x, z)
 forall x, y. Thing(y) & (Far(x, c) & Near(x, b)) -> Sees(x, y)
 goal Sees(a, d) & Far(a, c)
 `
-	curveOf := func(text string) []result.Point {
-		return must.Get(must.Get(ken.ParseBase("t.kb", []byte(text)))(t).Tradeoff(t.Context(), ken.TradeoffOptions{}))(t).Curve
+	const variables, grouped = "h, i, j, k, l, m, n, o, p, q, r, s", "Near(a, b) & Thing(a) & (Near(b, c) & Thing(a)) -> Far(a, c)"
+	derive := func(text string) *result.Derivation {
+		return must.Get(must.Get(ken.ParseBase("t.kb", []byte(text)))(t).Derive(t.Context(), ken.DeriveOptions{}))(t)
 	}
-	const variables = "h, i, j, k, l, m, n, o, p, q, r, s"
-	if eager, lazy := curveOf(small), curveOf(small+"forall "+variables+". Idle("+variables+")"); len(eager) < 2 || !slices.Equal(eager, lazy) {
-		t.Errorf("got %v, want %v", lazy, eager)
+	eager, lazy := derive(small), derive(small+"forall "+variables+". Idle("+variables+")")
+	isRead := slices.ContainsFunc(lazy.Derivation, func(step result.DerivationStep) bool { return step.Writes[0] == grouped })
+	if !isRead || !lazy.Optimal || lazy.Cells != eager.Cells || lazy.Steps != eager.Steps {
+		t.Errorf("got %+v, want %+v", lazy, eager)
 	}
 }

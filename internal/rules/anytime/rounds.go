@@ -76,7 +76,7 @@ func (r *rounds) next(ctx context.Context) (isLast bool, _ error) {
 		_, restrictedErr := r.solveRestricted(ctx, work)
 		err = cmp.Or(err, restrictedErr, r.solveRelaxed(ctx, work))
 	} else if err == nil {
-		if _, err = r.solveRestricted(ctx, work); err == nil {
+		if _, err = r.solveRestricted(ctx, work/3); err == nil { // the relaxed search finds derivations too
 			err = r.solveRelaxed(ctx, work)
 		}
 	}
@@ -92,7 +92,7 @@ func (r *rounds) next(ctx context.Context) (isLast bool, _ error) {
 func (r *rounds) grow(ctx context.Context) (bool, error) {
 	g := growth{
 		part: r.part, instances: r.effort.instances, mostEach: 16 * r.effort.instances, tried: map[kb.ID]bool{},
-		wantedWork: int64(r.effort.model) * modelWork, otherWork: int64(max(r.effort.instances, r.instances)) * modelWork,
+		wantedWork: int64(r.effort.model) * modelWork, otherWork: int64(firstEffort+r.instances) * modelWork,
 	}
 	if r.hasBegun && !r.relaxed.finished { // it is the search that holds the bounds back, and a larger part would slow it
 		g.instances /= 8
