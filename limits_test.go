@@ -42,7 +42,7 @@ func TestGroundingTooMuchIsALimit(t *testing.T) {
 	}
 	text := series(200, "Q(c%)", "\n") + "\nforall v, w, x, y, z. Q(v) & Q(w) & Q(x) & Q(y) & Q(z) -> G\ngoal G"
 	got := must.Get(must.Get(ken.ParseBase("t.kb", []byte(text)))(t).Derive(t.Context(), ken.DeriveOptions{}))(t)
-	if got.Result != result.Unsettled || !strings.Contains(got.Reason, "instances of rules") {
+	if got.Result != result.Derived || got.Optimal || got.AtLeast < 3 || !strings.Contains(got.Reason, "instances of rules") {
 		t.Errorf("got %+v", got)
 	}
 }
