@@ -91,7 +91,7 @@ func (r *rounds) next(ctx context.Context) (isLast bool, _ error) {
 // grow expands some atoms, and reports whether a later round might expand more.
 func (r *rounds) grow(ctx context.Context) (bool, error) {
 	g := growth{
-		part: r.part, instances: r.effort.instances, mostEach: 16 * r.effort.instances, tried: map[kb.ID]bool{},
+		part: r.part, instances: min(r.effort.instances, firstEffort+2*r.instances), mostEach: 16 * r.effort.instances, tried: map[kb.ID]bool{},
 		wantedWork: int64(r.effort.model) * modelWork, otherWork: int64(firstEffort+r.instances) * modelWork,
 	}
 	if r.hasBegun && !r.relaxed.finished { // it is the search that holds the bounds back, and a larger part would slow it
