@@ -38,21 +38,28 @@ func (r *Reasoner) Check(ctx context.Context, options CheckOptions) (*result.Che
 	ctx, limits, stop := options.start(ctx)
 	defer stop()
 	asked, err := r.ask(ctx, options.Properties, options.Formulas)
-	reason, isLimit := limit.Reason(err)
-	if err != nil && !isLimit {
+	if reason, isLimit := limit.Reason(err); isLimit {
+		return &result.Check{Header: result.NewHeader("check", r.base.file.Name), Cells: r.cells, Goal: r.Goal, Reason: reason, Properties: []result.Property{}}, nil
+	} else if err != nil {
 		return nil, err
 	}
-	out := &result.Check{Header: result.NewHeader("check", r.base.file.Name), Cells: r.cells, Properties: []result.Property{}}
-	if len(asked) > 0 {
-		if out, err = reasoner.Check(ctx, r.base.file.Name, asked, r.cells, limits); err != nil {
-			return nil, err
-		}
+	out, err := reasoner.Check(ctx, r.base.file.Name, asked, r.cells, limits)
+	if out != nil {
+		out.Goal = r.Goal
 	}
-	out.Goal, out.Reason = r.Goal, reason
-	return out, nil
+	return out, err
 }
 
-// ask reads the properties with the given names, and the formulas. At a limit it returns those that it has.
+// askOne reads a formula, and fails unless its base is ground.
+func (r *Reasoner) askOne(ctx context.Context, formula string) (reasoner.Asked, error) {
+	asked, err := r.ask(ctx, nil, []string{formula})
+	if err != nil {
+		return reasoner.Asked{}, err
+	}
+	return asked[0], asked[0].Unground
+}
+
+// ask reads the properties with the given names, and the formulas.
 func (r *Reasoner) ask(ctx context.Context, names, formulas []string) ([]reasoner.Asked, error) {
 	file := r.base.file.Name
 	if KindOf(file) != BaseKind && KindOf(file).IsBase() && (len(names) > 0 || len(formulas) == 0) {
@@ -83,13 +90,13 @@ func (r *Reasoner) Graph(ctx context.Context, options GraphOptions) (*result.Gra
 			WithHint("give a fact as the goal").Alone()
 	}
 	// With a property to check, every instance of a forall rule is kept, and so every memory.
-	asked, err := r.ask(ctx, nil, []string{"true"})
+	asked, err := r.askOne(ctx, "true")
 	if reason, isLimit := limit.Reason(err); isLimit {
 		return &result.Graph{Header: result.NewHeader("graph", r.base.file.Name), Cells: r.cells, Goal: r.Goal, Reason: reason}, nil
 	} else if err != nil {
 		return nil, err
 	}
-	out, err := reasoner.Graph(ctx, r.base.file.Name, asked[0].Base, r.cells, options.Draw, limits)
+	out, err := reasoner.Graph(ctx, r.base.file.Name, asked.Base, r.cells, options.Draw, limits)
 	if out != nil {
 		out.Goal = r.Goal
 	}

@@ -65,6 +65,15 @@ func TestAProgramHasTheVerdictsOfItsWholeK(t *testing.T) {
 	}
 }
 
+func TestAFormulaWhosePartCannotBeGroundKeepsItsPlace(t *testing.T) {
+	const program = ".decl a, some()\n.decl n(x: number)\na(). n(1). n(2 * x) :- n(x). some() :- n(_)."
+	r := must.Get(must.Get(ken.ParseBase("t.dl", []byte(program)))(t).WithCells(2))(t)
+	got := must.Get(r.Check(t.Context(), ken.CheckOptions{Formulas: []string{"EF believes(some)", "EF believes(a)"}}))(t).Properties
+	if len(got) != 2 || got[0].Verdict != result.Unknown || !strings.Contains(got[0].Reason, "64 bits") || got[1].Verdict != result.True {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestTheWholeCurveAgreesWithEachDerivation(t *testing.T) {
 	for name, lastCells := range map[string]int{"business-rules.kb": 27, "cases.kb": 5, "must-forget.kb": 5} {
 		base := must.Get(ken.LoadBase("examples/" + name))(t)

@@ -1,7 +1,6 @@
 package ken
 
 import (
-	"cmp"
 	"context"
 
 	"ken.example/ken/internal/ask/reasoner"
@@ -18,7 +17,7 @@ import (
 // That keeps every verdict of the whole K, which may be infinite. To hold a formula outside the cone is as good as a
 // free cell, since any step may overwrite it, and to write one is to idle or to forget. So dropping such formulas
 // from a memory is a bisimulation.
-func (r *Reasoner) askProgram(ctx context.Context, formulas []string) (asked []reasoner.Asked, stop error) {
+func (r *Reasoner) askProgram(ctx context.Context, formulas []string) ([]reasoner.Asked, error) {
 	file := r.base.file
 	opened, err := datalog.Open(ctx, file, programFiles{base: r.base})
 	if err != nil {
@@ -34,7 +33,8 @@ func (r *Reasoner) askProgram(ctx context.Context, formulas []string) (asked []r
 	if err != nil {
 		return nil, limit.Cause(ctx, err)
 	}
-	for _, q := range questions {
+	asked := make([]reasoner.Asked, len(questions))
+	for i, q := range questions {
 		cone := anytime.Source{Program: program, Omega: q.Omega, Goal: q.Goal}
 		for _, f := range q.Omega.Formulas {
 			if f.Op == kb.Atom {
@@ -42,9 +42,10 @@ func (r *Reasoner) askProgram(ctx context.Context, formulas []string) (asked []r
 			}
 		}
 		base, err := anytime.Whole(ctx, cone)
-		if stop = cmp.Or(stop, limit.Cause(ctx, err)); err == nil {
-			asked = append(asked, reasoner.Asked{Base: base, Property: q.Properties[0]})
+		if _, fault := limit.Stop(ctx, err); fault != nil {
+			return nil, fault
 		}
+		asked[i] = reasoner.Asked{Base: base, Property: q.Properties[0], Unground: limit.Cause(ctx, err)}
 	}
-	return asked, stop
+	return asked, nil
 }

@@ -77,7 +77,7 @@ func (b *Base) Replay(ctx context.Context, saved *Saved, options ReplayOptions) 
 	out := replay.NewReport(b.file.Name, s)
 	switch listing, isListing := b.savedListing(s); {
 	case isListing:
-		b.replayListing(ctx, out, listing, cmp.Or(options.Goal, listing.Goal))
+		b.replayListing(ctx, out, listing, cmp.Or(options.Goal, listing.goal))
 	case s.Derivation != nil:
 		if r := b.reasonerFor(ctx, out, options.Goal, s.Derivation.Goal, limits); r != nil {
 			r.ReplayDerivation(ctx, out, s.Derivation, s.Stated)
@@ -127,11 +127,11 @@ func (b *Base) reasonerFor(ctx context.Context, out *replay.Report, asked, saved
 }
 
 func (r *Reasoner) replayProperty(ctx context.Context, saved *result.Property, limits limit.Limits) (string, error) {
-	read, err := r.ask(ctx, nil, []string{saved.Formula})
+	read, err := r.askOne(ctx, saved.Formula)
 	if err != nil {
 		return "", err
 	}
-	base, asked := read[0].Base, read[0].Property
+	base, asked := read.Base, read.Property
 	changed := func(p *kb.Property) bool { return p.Name == saved.Name && p.Formula.String() != asked.Formula.String() }
 	if slices.ContainsFunc(base.Properties, changed) {
 		return "", replay.Invalid("the property has changed since")

@@ -35,7 +35,7 @@ func (a *app) loadAgent(ctx context.Context, limits ken.Limits, paths []string, 
 	isModel := len(paths) > 1 || flags.cells == 0 && !ken.KindOf(paths[0]).IsBase()
 	switch {
 	case isModel && flags.cells != 0:
-		return nil, ken.InputErrors{{Message: "only the reasoner of a .kb file has cells", Hint: "leave out --cells"}}
+		return nil, ken.InputErrors{{Message: "only the reasoner of a knowledge base has cells", Hint: "leave out --cells"}}
 	case isModel && flags != reasonerFlags{}:
 		return nil, ken.InputErrors{{Message: "here --goal and --facts are for a knowledge base, with --cells", Hint: "leave them out"}}
 	case isModel:

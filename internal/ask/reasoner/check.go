@@ -19,6 +19,8 @@ import (
 type Asked struct {
 	Base     *kb.Base
 	Property *kb.Property
+	// Unground is the limit that stopped the grounding of Base, which is then nil.
+	Unground error
 }
 
 // Select returns the properties with the given names, and then the last few of the base, which are the
@@ -52,6 +54,9 @@ func Check(ctx context.Context, file string, asked []Asked, cells int, limits li
 	chores := modelcheck.NewChores(ctx)
 	for _, a := range asked {
 		b, p := a.Base, a.Property
+		if a.Unground != nil {
+			continue
+		}
 		g, exist := graphsOf[b]
 		if !exist {
 			ofSets := memory.Options{Cells: cells, Sets: true}
@@ -79,7 +84,13 @@ func Check(ctx context.Context, file string, asked []Asked, cells int, limits li
 		return nil, err
 	}
 	out := &result.Check{Header: result.NewHeader("check", file), Cells: cells}
-	for _, c := range checks {
+	for _, a := range asked {
+		if reason, isLimit := limit.Reason(a.Unground); isLimit {
+			out.Properties = append(out.Properties, result.Property{Name: a.Property.Name, Formula: a.Property.Formula.String(), Verdict: result.Unknown, Reason: reason})
+			continue
+		}
+		c := checks[0]
+		checks = checks[1:]
 		out.Properties = append(out.Properties, c.result())
 		for _, message := range append(neverHeldAtoms(c.base, c.property), c.vacuity...) {
 			out.Warnings = append(out.Warnings, result.Warning{Property: c.property.Name, Message: message})

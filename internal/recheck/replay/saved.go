@@ -54,6 +54,12 @@ type Stated struct {
 	Initial      StatedInitial    `json:"initial"`
 	Properties   []StatedProperty `json:"properties"`
 	Curve        []StatedPoint    `json:"curve"`
+	Matches      StatedMatches    `json:"matches"`
+}
+
+// StatedMatches is the Stated of a result.Matches.
+type StatedMatches struct {
+	Count *int64 `json:"count"`
 }
 
 // StatedInitial is the Stated of a result.Initial.
