@@ -48,9 +48,10 @@ func (a *app) deriveCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "derive FILE",
 		Short: "Find a shortest derivation in N cells, or in the fewest that work",
-		Long:  "Find a shortest derivation in N cells, or in the fewest that work.\n\n" + baseFiles,
+		Long:  "Find a shortest derivation in N cells, or in the fewest that work.\nA goal with _ for an argument lists the facts that follow and match it.\n\n" + baseFiles,
 		Example: `  ken derive business-rules.kb --cells 4
   ken derive family.dl --goal 'ancestor("ann", "eve")'
+  ken derive family.dl --goal 'ancestor("ann", _)'
   ken derive rain.p
   ken derive pigeons.cnf --cells 4`,
 		Args: takes(1, 1),

@@ -3,6 +3,7 @@ package reasoner
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"ken.example/ken/internal/recheck/replay"
@@ -34,10 +35,16 @@ func (r *Reasoner) ReplayTradeoff(ctx context.Context, out *replay.Report, saved
 		return
 	}
 	for i, p := range saved.Curve {
-		// Two shortest derivations may overwrite differently, so another count refutes nothing.
 		j, found := pointAt(again, p.Cells)
-		isConfirmed := found && again.Curve[j].Steps == p.Steps && again.Curve[j].WithOverwrites == p.WithOverwrites
-		out.Skip("the steps with overwrites", stated.Curve[i].WithOverwrites != nil && !isConfirmed)
+		isSame := found && again.Curve[j].Steps == p.Steps
+		switch {
+		case stated.Curve[i].WithOverwrites == nil, isSame && again.Curve[j].WithOverwrites == p.WithOverwrites:
+		case isSame && again.Curve[j].Optimal && !r.Classical:
+			out.Add("steps with overwrites", "", replay.Invalid(fmt.Sprintf("in %s they are %d, not %d", plural.Count(p.Cells, "cell"), again.Curve[j].WithOverwrites, p.WithOverwrites)))
+			return
+		default: // two trees, or two derivations that are not shortest, may overwrite differently
+			out.Skip("the steps with overwrites", true)
+		}
 	}
 }
 
