@@ -22,10 +22,11 @@ type reader struct {
 	known []kb.ID
 	seen  map[kb.ID]bool
 
-	clause   kb.ID // the literals since the last 0
-	width    int   // their number
-	clauses  int   // that have been ended
-	declared int   // by the header, or -1
+	clause   kb.ID      // the literals since the last 0
+	width    int        // their number
+	start    source.Pos // of the first
+	clauses  int        // that have been ended
+	declared int        // by the header, or -1
 	// surplus is an empty clause just past those declared, unless more follow it.
 	surplus source.Pos
 	closed  bool // by SATLIB's `%`
@@ -44,7 +45,10 @@ func Read(ctx context.Context, file *source.File) (*kb.Base, error) {
 		offset += len(line)
 	}
 	if r.width > 0 {
-		r.endClause()
+		if r.endClause(); r.clauses < r.declared {
+			return nil, r.start.Errorf("this clause has no `0` at its end, and is number %d of the %d that the header counts", r.clauses, r.declared).
+				WithHint("each clause ends with `0`; if they do, the file may be cut short").Alone()
+		}
 	}
 	if r.surplus.File != nil && r.clauses == r.declared+1 {
 		return nil, r.surplus.Errorf("this `0` comes after all the clauses that the header counts, so it may be an empty clause or a slip").
@@ -124,6 +128,8 @@ func (r *reader) literal(pos source.Pos, word string) *source.Error {
 	}
 	if r.width > 0 {
 		id = r.omega.Compound(kb.Or, r.clause, id)
+	} else {
+		r.start = pos
 	}
 	r.clause = id
 	r.width++

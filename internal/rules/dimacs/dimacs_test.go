@@ -41,18 +41,19 @@ func TestFormulas(t *testing.T) {
 }
 
 var faults = map[string]string{
-	"p wcnf 1 1 9":            "1:1: the format `wcnf`",
-	"p cnf 1":                 "1:1: expected two numbers",
-	"p cnf 1 -1":              "1:1: `-1` is no count",
-	"1 0\np cnf 1 1":          "2:1: a file has one header",
-	"p cnf 1 1\na 1 0":        "2:1: `a` starts a quantifier",
-	"x-1 2 0":                 "1:1: `x-1` starts an XOR clause",
-	"1 2, 0":                  "1:3: expected a literal or `0`, found `2,`",
-	"1 -0":                    "1:3: expected a literal",
-	"99999999999 0":           "1:1: expected a literal",
-	"1 0\n%\n-1 0":            "3:1: found `-1` after the `%`",
-	"p cnf 1 1\n1 0\n0\n":     "3:1: this `0` comes after all the clauses",
-	strings.Repeat("1 ", 1e5): "more than 10000 literals",
+	"p wcnf 1 1 9":             "1:1: the format `wcnf`",
+	"p cnf 1":                  "1:1: expected two numbers",
+	"p cnf 2 3\n1 2\n-1\n-2\n": "2:1: this clause has no `0` at its end, and is number 1 of the 3",
+	"p cnf 1 -1":               "1:1: `-1` is no count",
+	"1 0\np cnf 1 1":           "2:1: a file has one header",
+	"p cnf 1 1\na 1 0":         "2:1: `a` starts a quantifier",
+	"x-1 2 0":                  "1:1: `x-1` starts an XOR clause",
+	"1 2, 0":                   "1:3: expected a literal or `0`, found `2,`",
+	"1 -0":                     "1:3: expected a literal",
+	"99999999999 0":            "1:1: expected a literal",
+	"1 0\n%\n-1 0":             "3:1: found `-1` after the `%`",
+	"p cnf 1 1\n1 0\n0\n":      "3:1: this `0` comes after all the clauses",
+	strings.Repeat("1 ", 1e5):  "more than 10000 literals",
 }
 
 func TestFaults(t *testing.T) {
