@@ -84,9 +84,12 @@ func (p *parser) pragma(t *tree) {
 	t.factDir = unquote(folder.text)
 }
 
+// skipDirective stops at a dot too, which no directive has, so that a misspelt one or a faulty clause is not passed over.
 func (p *parser) skipDirective() {
-	for depth := 0; p.token.kind != tEnd && p.token.kind != tDirective && p.token.kind != tUnclosed && p.token.text != "#" && !p.atCall(); {
+	for depth := 0; p.token.kind != tEnd && p.token.kind != tDirective && p.token.kind != tUnclosed && !p.atCall(); {
 		switch p.token.text {
+		case "#", ".":
+			return
 		case "{":
 			depth++
 		case "}":

@@ -19,8 +19,6 @@ type loader struct {
 	format
 	into  *relation
 	file  *source.File
-	rows  int            // so far
-	width int            // of the first row
 	spare []ruleset.Term // for the arguments of the rows to come
 }
 
@@ -39,7 +37,7 @@ func (p *program) load(ctx context.Context, r *relation, in input) error {
 		return err
 	}
 	file, r.files = file.Exact(), append(r.files, file.Name)
-	if at := strings.IndexByte(file.Text, '\r'); at >= 0 && !strings.Contains(file.Text, "\n") {
+	if at := strings.IndexByte(file.Text, '\r'); at >= 0 && !strings.Contains(strings.TrimRight(file.Text, "\n"), "\n") {
 		p.errs.Errorf(source.Pos{File: file, Offset: at}, "the lines of this file end in CR alone").WithHint("save it with LF or CRLF line ends")
 		return nil
 	}
@@ -69,7 +67,10 @@ func (l *loader) lines(yield func(int, []string) bool) {
 	for line := range strings.Lines(l.file.Text) {
 		offset := next
 		next += len(line)
-		line = strings.TrimSuffix(line, "\n")
+		line, isEnded := strings.CutSuffix(line, "\n")
+		if !isEnded { // as when a shell has dropped the last LF of a CRLF file
+			line = strings.TrimSuffix(line, "\r")
+		}
 		fields = slices.AppendSeq(fields[:0], strings.SplitSeq(line, l.delimiter))
 		if !l.isBlank(line, fields) && !yield(offset, fields) {
 			return
@@ -108,7 +109,6 @@ func (l *loader) quotedRecords(yield func(int, []string) bool) {
 
 func (l *loader) addRow(pos source.Pos, fields []string) {
 	r := l.into
-	l.rows++
 	if !l.hasShape(pos, fields) {
 		return
 	}
@@ -142,58 +142,31 @@ func (l *loader) number(row source.Pos, fields []string, column int) ruleset.Con
 	}
 	fault := l.errs.Errorf(pos, "`%s` takes a whole number here, not %.60q", l.into.text, field)
 	if row.Offset == 0 {
-		fault.WithHint(headerHint)
+		fault.WithHint("if this row names the columns, give the .input `(headers=true)`")
 	}
 	return value
 }
 
-const headerHint = "if this row names the columns, give the .input `(headers=true)`"
-
-// hasShape reports whether a row has the fields that are read. Soufflé ignores any others, but they are also what a
-// wrong delimiter gives, so a row with a sign of that is at fault unless the program names its columns.
+// hasShape reports whether a row has the fields that are read. Any others are ignored, as in Soufflé, unless they
+// come from cutting one of those in two.
 func (l *loader) hasShape(pos source.Pos, fields []string) bool {
 	r, arity := l.into, len(l.columns)
-	if l.givesColumns {
-		last := slices.Max(l.columns)
-		if last >= len(fields) {
-			l.errs.Errorf(pos, "`%s` reads field %d, counting from 0, but the fields of this row number %d", r.text, last, len(fields))
-		}
-		return last < len(fields)
-	}
-	if l.rows == 1 {
-		l.width = len(fields)
-	}
-	width := len(fields)
-	for len(fields) > arity && strings.TrimSpace(fields[len(fields)-1]) == "" {
-		fields = fields[:len(fields)-1]
-	}
-	hint := `fields are separated by one tab, unless the .input says otherwise, as in (delimiter=",")`
 	switch {
-	case len(fields) == arity, arity == 0 && len(fields) == 1 && strings.TrimSpace(fields[0]) == "()":
-		return true
-	case len(fields) < arity, arity == 0:
-	case l.rows == 1 && !l.givesHeaders && l.namesAttributes(fields):
-		hint = headerHint
-	case l.rfc4180:
-		return true
-	case slices.ContainsFunc(fields[:arity], l.isMiscut), l.delimiter != "\t" && width != l.width:
-		hint = "check the delimiter; `rfc4180=true` reads quoted fields, and `" + l.parameter() + "` takes the first fields as they are"
+	case l.givesColumns && slices.Max(l.columns) >= len(fields):
+		l.errs.Errorf(pos, "`%s` reads field %d, counting from 0, but the fields of this row number %d", r.text, slices.Max(l.columns), len(fields))
+	case len(fields) < arity:
+		l.errs.Errorf(pos, "`%s` has arity %d, but the fields of this row number %d", r.text, arity, len(fields)).
+			WithHint(`fields are separated by one tab, unless the .input says otherwise, as in (delimiter=",")`)
+	case len(fields) > arity && !l.rfc4180 && !l.givesColumns && l.delimiter != "\t" && slices.ContainsFunc(fields[:arity], isCut):
+		l.errs.Errorf(pos, "this row has a delimiter inside quotes or brackets, and more fields than `%s` has attributes", r.text).
+			WithHint("`rfc4180=true` reads quoted fields, and `columns` takes fields as they are cut")
 	default:
 		return true
 	}
-	l.errs.Errorf(pos, "`%s` has arity %d, but the fields of this row number %d", r.text, arity, len(fields)).WithHint(hint)
 	return false
 }
 
-func (l *loader) namesAttributes(fields []string) bool {
-	return !slices.ContainsFunc(l.into.attributes, func(a attribute) bool {
-		return !slices.ContainsFunc(fields, func(field string) bool { return strings.EqualFold(strings.TrimSpace(field), a.name.text) })
-	})
-}
-
-// isMiscut reports whether a field seems to end where its writer did not mean it to: it lies between two delimiters
-// that pad a column, holds a tab, or leaves a quote or a bracket open.
-func (l *loader) isMiscut(field string) bool {
-	return field == "" && strings.TrimSpace(l.delimiter) == "" || strings.Contains(field, "\t") ||
-		strings.Count(field, `"`)%2 == 1 || strings.Count(field, "[") > strings.Count(field, "]")
+// isCut reports whether a field opens a quotation or a bracket that it does not close.
+func isCut(field string) bool {
+	return strings.HasPrefix(strings.TrimSpace(field), `"`) && strings.Count(field, `"`)%2 == 1 || strings.Count(field, "[") > strings.Count(field, "]")
 }

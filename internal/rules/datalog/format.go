@@ -2,7 +2,6 @@ package datalog
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,8 +15,7 @@ type format struct {
 	filename, delimiter string
 	headers, rfc4180    bool
 	columns             []int // the field of each attribute
-	// Whether the program says which fields are read, and whether there is a header.
-	givesColumns, givesHeaders bool
+	givesColumns        bool
 }
 
 func (p *program) formatOf(r *relation, in input) (f format, supported bool) {
@@ -30,7 +28,7 @@ func (p *program) formatOf(r *relation, in input) (f format, supported bool) {
 		case key == "delimiter" && value != "":
 			f.delimiter = value
 		case key == "headers" && isBoolean:
-			f.headers, f.givesHeaders = value == "true", true
+			f.headers = value == "true"
 		case key == "rfc4180" && isBoolean:
 			f.rfc4180 = value == "true"
 		case key == "columns":
@@ -64,9 +62,4 @@ func parseColumns(text string, arity int) (columns []int, ok bool) {
 		columns = append(columns, int(column))
 	}
 	return columns, len(columns) == arity
-}
-
-// parameter spells the columns as an .input gives them.
-func (f *format) parameter() string {
-	return fmt.Sprintf("columns=%q", strings.Join(seq.Map(f.columns, strconv.Itoa), ":"))
 }

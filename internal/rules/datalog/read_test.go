@@ -137,6 +137,8 @@ var rules = []struct{ text, want string }{
 	{`.comp C { .decl r(x: number) } .init c = C m(x) :- c.r(x).`, "error `c.r` belongs to one"},
 	{`.lattice T<> { Bottom -> 0, Lub -> @lub(_, _) } .decl l(x: number<>) m(1).`, "m(1)"},
 	{`m(x) :- n(y), y < 2, x = y.m(7).m(8) :- true.m(9).`, "m(1) m(7) m(8) m(9)"},
+	{".pragma \"legacy\"\n.inptu m", "error 3:1: expected a relation, found `.`"},
+	{`.type R = [a: number] m 1.`, "error expected a relation, found `.`"},
 	// Included files.
 	{"#include \"once.dl\"\n.include \"once.dl\"\n#include \"guard.dl\"\n#include \"guard.dl\"", "m(1) m(2)"},
 	{`#include "fault.dl"`, "error fault.dl:2:3: variable `x`"},
@@ -180,10 +182,12 @@ func TestFactFormats(t *testing.T) {
 		{`rfc4180=true`, "a,b\n\nc,\"d\n", "error r.facts:3:1: this row is not RFC 4180"},
 		{`rfc4180=true, delimiter=", "`, "", "error must be one character"},
 		{``, "a,b,c\n", "error `r` has arity 2"},
-		{``, "a\t\tb\n", "error check the delimiter"},
+		{``, "a\t\tb\n5\" nail\t[B\tc\n", `r("5\" nail", "[B") r("a", "")`},
+		{``, "a\tb\nc\td\r", `r("a", "b") r("c", "d")`},
+		{``, "a\tb\rc\td\n", "error end in CR alone"},
+		{`delimiter=","`, "a,b\n5\" nail,d,a note, with a comma\n", `r("5\" nail", "d") r("a", "b")`},
+		{`delimiter=","`, "a,m[1,2]\n", "error a delimiter inside quotes or brackets"},
 		{`delimiter=","`, "\"Smith, J.\",ops\n", "error `rfc4180=true` reads quoted fields"},
-		{`delimiter=" "`, "Paris Lyon\nNew York Boston\n", "error r.facts:2:1: `r` has arity 2"},
-		{``, "X\tY\tnote\na\tb\tc\n", "error (headers=true)"},
 	} {
 		text := ".decl r(x: symbol, y: symbol) .input r(" + c.parameters + ")"
 		expect(t, text+" "+c.rows, outcome(t, folder{"r.facts": c.rows}, text, `r("a", "b")`), c.want)
