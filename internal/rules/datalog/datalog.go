@@ -79,9 +79,8 @@ func readQuery(ctx context.Context, file *source.File, goal string, files Files,
 }
 
 func readProgram(ctx context.Context, file *source.File, files Files) (*program, error) {
-	var errs source.Collector
-	tree := parse(file, files, &errs)
-	if err := errs.Err(); err != nil {
+	tree, err := parse(ctx, file, files)
+	if err != nil {
 		return nil, err
 	}
 	return resolve(ctx, tree, files)

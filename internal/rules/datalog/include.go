@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"ken.example/ken/internal/support/meter"
 	"ken.example/ken/internal/support/source"
 )
 
@@ -17,7 +18,8 @@ const (
 // includer is as much of a preprocessor as it takes to put a program together from files.
 type includer struct {
 	files       Files
-	open        []string // the files being read, outermost first
+	work        meter.Meter // counts clauses and directives
+	open        []string    // the files being read, outermost first
 	once        map[string]bool
 	guards      map[string]bool
 	count, size int

@@ -41,8 +41,11 @@ var (
 
 // plainOutsideStrings undoes the typesetting of a program, but not of its symbols, which are data.
 func plainOutsideStrings(text string) string {
-	var plain strings.Builder
 	code := strings.ReplaceAll(text, "\r", "\n") // has the same offsets
+	if source.Plain(code) == text {
+		return text
+	}
+	var plain strings.Builder
 	done := 0
 	for at := 0; at < len(text); {
 		at = len(code) - len(skipGap(code[at:]))

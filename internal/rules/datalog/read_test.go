@@ -1,6 +1,7 @@
 package datalog
 
 import (
+	"context"
 	"errors"
 	"maps"
 	"slices"
@@ -166,6 +167,15 @@ func TestCheckReportsWhatAnyGoalWouldMeet(t *testing.T) {
 	err := Check(t.Context(), &source.File{Name: "t.dl", Text: prelude + ".input n\nk(x) :- n(y).\nm(1.5).\ni(x, y) :- x < y."}, nil)
 	want := "t.dl:3:3: variable `x` gets no value from an atom of the body\nt.dl:4:3: a floating-point number is not supported"
 	if err == nil || err.Error() != want {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestParsingStopsWithItsContext(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	text := prelude + strings.Repeat("n(1). ", 1000) + "a fault that is never reached"
+	if err := Check(ctx, &source.File{Text: text}, nil); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }

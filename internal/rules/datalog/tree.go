@@ -1,6 +1,12 @@
 package datalog
 
-import "ken.example/ken/internal/support/source"
+import (
+	"cmp"
+	"context"
+
+	"ken.example/ken/internal/support/meter"
+	"ken.example/ken/internal/support/source"
+)
 
 // tree is a program as it is written.
 type tree struct {
@@ -27,15 +33,16 @@ func newTree(errs *source.Collector) *tree {
 	}
 }
 
-func parse(file *source.File, files Files, errs *source.Collector) *tree {
-	t, in := newTree(errs), includer{files: files, once: map[string]bool{}, guards: map[string]bool{}}
-	in.parseFile(t, file, errs)
-	return t
+func parse(ctx context.Context, file *source.File, files Files) (*tree, error) {
+	t := newTree(&source.Collector{})
+	in := includer{files: files, work: meter.New(ctx, meter.Options{Interval: 1 << 6}), once: map[string]bool{}, guards: map[string]bool{}}
+	in.parseFile(t, file, t.errs)
+	return t, cmp.Or(in.work.Err(), t.errs.Err())
 }
 
 // items reads up to a closing token, or the end of the file.
 func (p *parser) items(t *tree, closer string) {
-	for !p.errs.Full() && !p.includer.abandoned {
+	for !p.errs.Full() && !p.includer.abandoned && p.includer.work.Spend(1) {
 		p.stopped, p.refused = false, nil
 		switch {
 		case p.atKind(tEnd), p.at(closer):
