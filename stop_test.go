@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"ken.example/ken"
+	"ken.example/ken/internal/testkit/must"
 	"ken.example/ken/result"
 )
 
@@ -98,5 +99,27 @@ func TestAStoppedQuestionIsUnknownOrRight(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestProgressTellsOfTheDerivationThatAStopWouldGive(t *testing.T) {
+	ring := must.Get(ken.ParseBase("ring.dl", []byte(`.decl node(n: number)
+		.decl path(from: number, to: number)
+		node(0).
+		node(n + 1) :- node(n), n < 39.
+		path(n, (n + 1) % 40) :- node(n).
+		path(x, z) :- path(x, y), path(y, z).`)))(t)
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	var told ken.Progress
+	stopOnceTold := func(p ken.Progress) {
+		if p.Steps > 0 && told.Steps == 0 {
+			told = p
+			cancel()
+		}
+	}
+	d := must.Get(ring.Derive(ctx, ken.DeriveOptions{Goal: "path(0, 20)", Cells: 8, Limits: ken.Limits{Progress: stopOnceTold}}))(t)
+	if d.Result != result.Derived || d.Steps > told.Steps || d.Cells != told.Cells {
+		t.Errorf("progress told of %d steps in %d cells, but the result is %s, with %d in %d", told.Steps, told.Cells, d.Result, d.Steps, d.Cells)
 	}
 }

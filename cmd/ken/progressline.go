@@ -38,6 +38,8 @@ func (l *progressLine) update(p ken.Progress) {
 // workDone words how far a search has come. Diagrams grow and shrink, so their nodes have no rate.
 func workDone(p ken.Progress, elapsed time.Duration) string {
 	switch {
+	case p.Steps > 0:
+		return fmt.Sprintf("best so far (Ctrl-C shows it): %s with %s", plural.Count(p.Steps, "step"), plural.Count(p.Cells, "cell"))
 	case p.Symbolic && p.Nodes == 0:
 		return "working symbolically"
 	case p.Symbolic:

@@ -65,9 +65,9 @@ type search struct {
 	found    func(cells int) kb.Derivation // of the classical reasoner: the best so far, with no further search
 }
 
-// prepare returns the search or, if the goal does not follow at all, why not.
-func (r *Reasoner) prepare(ctx context.Context) (*search, *result.Missing, error) {
-	report := func(states, queue int) error { return r.limits.Report(states, queue, 0) }
+// prepare returns the search or, if the goal does not follow at all, why not. Progress tells of the best derivation in
+// the given cells or, for 0, in the fewest.
+func (r *Reasoner) prepare(ctx context.Context, cells int) (*search, *result.Missing, error) {
 	if r.Classical {
 		values, refuted, err := classical.Countermodel(ctx, r.Base)
 		if err != nil {
@@ -80,11 +80,11 @@ func (r *Reasoner) prepare(ctx context.Context) (*search, *result.Missing, error
 			return nil, &result.Missing{Countermodel: literals}, nil
 		}
 		solver := classical.New(r.Base)
-		solver.Report = report
+		solver.Report = func(states, queue int) error { return r.limits.Report(states, queue, 0) }
 		return &search{derive: solver.Derive, tradeoff: solver.Tradeoff, found: solver.Found}, nil, nil
 	}
 	if r.onDemand != nil {
-		r.onDemand.Report = report
+		r.onDemand.Report = r.reporter(r.onDemand.Best, cells)
 		return r.prepareOnDemand(ctx)
 	}
 	inferences, err := r.Inferences(ctx)
@@ -95,11 +95,18 @@ func (r *Reasoner) prepare(ctx context.Context) (*search, *result.Missing, error
 		return nil, whynot.Ground(ctx, r.Base, inferences, facts), nil
 	}
 	solver := derive.New(len(r.Formulas), inferences, r.Goal)
-	solver.Report = report
+	solver.Report = r.reporter(solver.Best, cells)
 	anyMeasure := func(ctx context.Context, cells int, _ kb.Measure) (kb.Answer, error) {
 		return solver.Derive(ctx, cells)
 	}
 	return &search{derive: anyMeasure, tradeoff: solver.Tradeoff}, nil, nil
+}
+
+func (r *Reasoner) reporter(best func(cells int) derive.Point, cells int) func(states, queue int) error {
+	return func(states, queue int) error {
+		p := best(cells)
+		return r.limits.ReportProgress(limit.Progress{States: states, Queue: queue, Steps: p.Steps, Cells: p.Cells}, 0)
+	}
 }
 
 func (r *Reasoner) prepareOnDemand(ctx context.Context) (*search, *result.Missing, error) {
@@ -151,7 +158,7 @@ func (r *Reasoner) Derive(ctx context.Context, cells int, measure kb.Measure) (*
 		Header: result.NewHeader("derive", r.file), Result: result.Unsettled, Goal: r.Text(r.Goal),
 		Classical: r.Classical, Cells: cells, Minimized: [...]string{kb.Steps: "steps", kb.Size: "size"}[measure],
 	}
-	s, missing, err := r.prepare(ctx)
+	s, missing, err := r.prepare(ctx, cells)
 	if missing != nil {
 		out.Result, out.Reason, out.Missing = result.None, r.whyNotEntailed(), missing
 		return out, nil
@@ -203,7 +210,7 @@ func heaviest(d kb.Derivation, stepWeight int) (weight int) {
 // saves overwrites.
 func (r *Reasoner) Tradeoff(ctx context.Context, all bool) (*result.Tradeoff, error) {
 	out := &result.Tradeoff{Header: result.NewHeader("tradeoff", r.file), Goal: r.Text(r.Goal), Classical: r.Classical, All: all, Curve: []result.Point{}}
-	s, missing, err := r.prepare(ctx)
+	s, missing, err := r.prepare(ctx, 0)
 	if missing != nil {
 		out.Complete, out.Reason, out.Missing = true, r.whyNotEntailed(), missing
 		return out, nil

@@ -150,7 +150,7 @@ func (r *Reasoner) followsFromBase(ctx context.Context, added []string) (bool, e
 		}
 		wider.Known = slices.Compact(slices.Sorted(slices.Values(slices.Concat(r.Known, step[0].Writes))))
 	}
-	_, missing, err := (&Reasoner{Base: &wider, file: r.file, limits: r.limits}).prepare(ctx)
+	_, missing, err := (&Reasoner{Base: &wider, file: r.file, limits: r.limits}).prepare(ctx, 0)
 	return missing == nil, err
 }
 

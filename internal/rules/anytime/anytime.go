@@ -35,6 +35,7 @@
 package anytime
 
 import (
+	"cmp"
 	"context"
 
 	"ken.example/ken/internal/rules/derive"
@@ -49,10 +50,11 @@ type Solver struct {
 
 	*part
 	shapes *shapes
+	latest *ledger // of the last question
 }
 
 // New returns a solver, which takes over the source's Omega.
-func New(s Source) *Solver { return &Solver{part: newPart(s)} }
+func New(s Source) *Solver { return &Solver{part: newPart(s), latest: newLedger()} }
 
 // Model returns the model of the program, with all that has been worked out.
 func (s *Solver) Model() *horn.Model { return s.model }
@@ -103,6 +105,15 @@ func (s *Solver) Tradeoff(ctx context.Context) (kb.Curve, error) {
 	return l.curve(), err
 }
 
+// Best is as in derive.Solver.
+func (s *Solver) Best(cells int) derive.Point {
+	cells = cmp.Or(cells, s.latest.leastCells())
+	if steps := s.latest.atMost(cells); steps != unlimited {
+		return derive.Point{Cells: cells, Steps: steps}
+	}
+	return derive.Point{}
+}
+
 // settle returns no ledger unless the goal is known to follow.
 func (s *Solver) settle(ctx context.Context, q question) (*ledger, error) {
 	if follows, err := s.Follows(ctx); err != nil {
@@ -110,6 +121,7 @@ func (s *Solver) settle(ctx context.Context, q question) (*ledger, error) {
 	} else if !follows {
 		return nil, derive.ErrNoDerivation
 	}
-	r := rounds{Solver: s, question: q, ledger: newLedger()}
+	s.latest = newLedger()
+	r := rounds{Solver: s, question: q, ledger: s.latest}
 	return r.ledger, r.settle(ctx)
 }

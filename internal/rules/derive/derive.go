@@ -38,6 +38,7 @@
 package derive
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -128,6 +129,19 @@ func (s *Solver) begin(ctx context.Context) (*problem, error) {
 	}
 	p.learn(s.Known, s.rules.formulas)
 	return p, nil
+}
+
+// Best returns the shortest derivation so far in the given cells or, for 0, in the fewest so far. It is zero if there
+// is none. Report may call it.
+func (s *Solver) Best(cells int) Point {
+	if s.problem == nil {
+		return Point{}
+	}
+	best := s.problem.found.within(cmp.Or(cells, s.problem.found[0].cells))
+	if best == nil {
+		return Point{}
+	}
+	return Point{Cells: best.cells, Steps: best.steps}
 }
 
 // Spent returns the work that the last question took.

@@ -61,7 +61,9 @@ type Progress struct {
 	// Symbolic says that the search works on decision diagrams. It has no States or Queue, but so many Nodes.
 	Symbolic bool
 	Nodes    int
-	Memory   int64
+	// Steps and Cells are those of the best derivation so far, if the rule reasoner has one.
+	Steps, Cells int
+	Memory       int64
 }
 
 // DefaultMaxObjects is how many non-constant objects a state may have and still be explored.
@@ -116,10 +118,16 @@ var ErrTooLarge = errors.New("too large")
 // Report shows the progress of a search. It returns an error if the search must stop, given that
 // it will need reserve more bytes.
 func (l Limits) Report(states, queue int, reserve int64) error {
-	if states > l.MaxStates {
+	return l.ReportProgress(Progress{States: states, Queue: queue}, reserve)
+}
+
+// ReportProgress is Report for a search that has more to tell. It fills in Memory.
+func (l Limits) ReportProgress(p Progress, reserve int64) error {
+	if p.States > l.MaxStates {
 		return Reached(fmt.Sprintf("more than %d states", l.MaxStates))
 	}
-	l.Progress(Progress{States: states, Queue: queue, Memory: Heap()})
+	p.Memory = Heap()
+	l.Progress(p)
 	return l.CheckMemory(reserve)
 }
 
