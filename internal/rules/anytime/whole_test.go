@@ -1,4 +1,4 @@
-package horn_test
+package anytime_test
 
 import (
 	"fmt"
