@@ -78,8 +78,8 @@ func (p Program) Explain(ctx context.Context, goals []ruleset.Atom) Explanation 
 	for i := 0; i < min(len(e.failed), mostFailing); i++ {
 		f := e.failed[i]
 		f.nearest()
-		for _, s := range f.starts {
-			f.mends = append(f.mends, e.lastFacts(s)...)
+		for _, fact := range closest(f.atom, slices.Concat(seq.Map(f.starts, e.lastFacts)...)) {
+			f.mends = append(f.mends, []*failure{e.failure(fact)})
 		}
 		out.Failed = append(out.Failed, f.atom)
 	}
@@ -136,18 +136,31 @@ func (e *explainer) misses(s state) []miss {
 
 // lastFacts finds facts with each of which a rule would fire. A join starts from the facts that are there, and one
 // that is not may be better seen from the rest of the body.
-func (e *explainer) lastFacts(s state) (mends [][]*failure) {
+func (e *explainer) lastFacts(s state) (facts []ruleset.Atom) {
 	for i, c := range s.open {
 		if c.kind != premise || len(e.defining[s.atom(c).Relation]) > 0 || !hasVariables(s.atom(c)) || len(s.rule.Body) == 1 {
 			continue
 		}
 		for _, rest := range e.solutions(s.without(i), mostMisses) {
 			if fact := rest.atom(c); len(rest.open) == 0 && !hasVariables(fact) && !e.Model.IsFact(fact) {
-				mends, e.given = append(mends, []*failure{e.failure(fact)}), append(e.given, seq.Map(rest.premises(), rest.atom)...)
+				facts, e.given = append(facts, fact), append(e.given, seq.Map(rest.premises(), rest.atom)...)
+				e.failure(fact) // it may have a lookalike
 			}
 		}
 	}
-	return mends
+	return facts
+}
+
+// closest returns the facts with the fewest arguments that an atom does not have, since those are the least contrived.
+func closest(a ruleset.Atom, facts []ruleset.Atom) []ruleset.Atom {
+	if len(facts) == 0 {
+		return nil
+	}
+	foreign := func(fact ruleset.Atom) int {
+		return len(slices.DeleteFunc(slices.Clone(fact.Args), func(t ruleset.Term) bool { return slices.Contains(a.Args, t) }))
+	}
+	fewest := slices.Min(seq.Map(facts, foreign))
+	return slices.DeleteFunc(facts, func(fact ruleset.Atom) bool { return foreign(fact) > fewest })
 }
 
 // missAt goes on past a dead end, to see how much else is wrong.
@@ -168,6 +181,14 @@ func (e *explainer) missAt(end deadEnd) miss {
 		m.Blocker, m.blockerOrigin = e.blocker(end.blocker)
 	case premise:
 		m.premise, m.isVague = e.failure(end.atom(end.unmet)), hasVariables(end.atom(end.unmet))
+		for _, c := range last.premises() {
+			if hasVariables(end.atom(c)) {
+				m.guessed++
+			}
+		}
+	}
+	if m.guessed > 0 && len(unmet) == 1 && len(e.defining[end.atom(end.unmet).Relation]) == 0 {
+		return m // lastFacts has a choice of guesses
 	}
 	if len(last.open) == 0 && !slices.ContainsFunc(unmet, func(c condition) bool { return c.kind != premise || hasVariables(last.atom(c)) }) {
 		m.needs = seq.Map(unmet, func(c condition) *failure { return e.failure(last.atom(c)) })

@@ -54,14 +54,19 @@ type miss struct {
 	unmet, met int
 	// isVague says that the rule does not get far enough to give its premise all arguments.
 	isVague bool
+	// guessed counts the premises that hold only for values that nothing calls for, since the missing one was to give them.
+	guessed int
 	// needs, if there are any, are ground premises with which the instance would fire.
 	needs []*failure
 }
 
+// hardlyApplies reports whether most of a rule is guesswork.
+func (m miss) hardlyApplies() bool { return m.guessed > 1 && 2*m.guessed > m.met }
+
 func nearer(a, b miss) int {
 	distance := func(m miss) int {
 		if m.isVague {
-			return 2*m.unmet + 1
+			return 2*m.unmet + 1 + m.guessed
 		}
 		return 2 * m.unmet
 	}
@@ -111,7 +116,7 @@ func (t *teller) cause(f *failure, depth, rules int) result.Cause {
 		if len(c.Misses) > 0 && t.repeats(m) {
 			break
 		}
-		left = slices.DeleteFunc(left, m.isLike)
+		left = slices.DeleteFunc(left, func(other miss) bool { return m.isLike(other) || other.hardlyApplies() && !m.hardlyApplies() })
 		if m.premise != nil && len(c.Misses) == 0 && len(left) == 0 {
 			m.Premise = new(t.cause(m.premise, depth-1, rules))
 		} else if m.premise != nil {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"ken.example/ken/internal/support/plural"
+	"ken.example/ken/internal/support/seq"
 	"ken.example/ken/result"
 )
 
@@ -101,7 +102,7 @@ func fate(c result.Cause) string {
 	case c.Rules > 0:
 		return "does not follow"
 	case len(c.FactFiles) > 0:
-		return "is no fact in " + strings.Join(c.FactFiles, " or ")
+		return "is no fact in " + strings.Join(seq.Map(c.FactFiles, filepath.Base), " or ")
 	}
 	return "is no fact"
 }

@@ -20,7 +20,7 @@ function missingView(goal, missing) {
 function fateOf(cause) {
   if (cause.circular) return "closes a cycle";
   if (cause.rules > 0) return "does not follow";
-  return cause.fact_files ? `is no fact in ${cause.fact_files.join(" or ")}` : "is no fact";
+  return cause.fact_files ? `is no fact in ${cause.fact_files.map(baseName).join(" or ")}` : "is no fact";
 }
 
 const missesView = cause => cause.misses && el("ul.misses", cause.misses.map(miss => el("li",
