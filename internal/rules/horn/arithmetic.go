@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"ken.example/ken/internal/rules/ruleset"
+	"ken.example/ken/internal/support/seq"
 )
 
 // outcome is how the evaluation of an expression or a comparison ends. Of two, the greater prevails.
@@ -33,6 +34,12 @@ func Overflows(constants *ruleset.Constants, e ruleset.Expr, values []ruleset.Te
 // Holds reports whether a comparison whose variables are all bound is true, with no overflow.
 func Holds(constants *ruleset.Constants, c ruleset.Comparison, values []ruleset.Term) bool {
 	return test(constants, &c, values) == succeeds
+}
+
+// Solve rewrites an equation as `unknown = value`, if just one of its variables has no constant for a value, and only
+// sums and differences are in the way.
+func Solve(c ruleset.Comparison, values []ruleset.Term) (unknown ruleset.Term, value ruleset.Expr, ok bool) {
+	return boundIn(values).solve(c)
 }
 
 func evaluate(constants *ruleset.Constants, e *ruleset.Expr, values []term) (ruleset.Constant, outcome) {
@@ -184,6 +191,8 @@ func admits(order ruleset.Order, sign int) bool {
 
 // variables says of each variable of a rule whether it is in the set. It may be nil for none.
 type variables []bool
+
+func boundIn(values []term) variables { return seq.Map(values, func(t term) bool { return t >= 0 }) }
 
 func (v variables) binds(t term) bool { return t >= 0 || v != nil && v[^t] }
 

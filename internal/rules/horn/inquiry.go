@@ -15,11 +15,7 @@ type inquiry struct {
 }
 
 func (e *evaluator) newInquiry(rule *ruleset.Rule, of *relation, values []term) *inquiry {
-	given := make(variables, len(values))
-	for i, value := range values {
-		given[i] = value != ruleset.Unbound
-	}
-	q := &inquiry{}
+	q, given := &inquiry{}, boundIn(values)
 	q.whole, q.asking = e.clauses(rule, of, given)
 	for _, c := range append(slices.Clip(q.asking), q.whole) {
 		q.starts = append(q.starts, e.plan(c, c.start(given)))

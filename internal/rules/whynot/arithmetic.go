@@ -23,44 +23,15 @@ func isGround(e ruleset.Expr, values []ruleset.Term) bool {
 }
 
 func canDecide(c ruleset.Comparison, values []ruleset.Term) bool {
-	_, _, isSolved := solve(c, values)
+	_, _, isSolved := horn.Solve(c, values)
 	return isSolved || isGround(c.Left, values) && isGround(c.Right, values)
 }
 
-// solve rewrites an equation with one unknown as `variable = value`, if only sums and differences are in the way.
-// So `day(n + 1)` with the goal `day(9)` is explained by what 8 lacks.
-func solve(c ruleset.Comparison, values []ruleset.Term) (variable ruleset.Term, value ruleset.Expr, ok bool) {
-	unknown, value := c.Left, c.Right
-	if isGround(unknown, values) {
-		unknown, value = value, unknown
-	}
-	if c.Order != ruleset.Equal || isGround(unknown, values) || !isGround(value, values) {
-		return 0, value, false
-	}
-	apply := func(op ruleset.Operator, operands ...ruleset.Expr) ruleset.Expr {
-		return ruleset.Expr{Operator: op, Operands: operands}
-	}
-	for len(unknown.Operands) == 2 {
-		switch op, left, right := unknown.Operator, unknown.Operands[0], unknown.Operands[1]; {
-		case op == ruleset.Add && isGround(right, values):
-			unknown, value = left, apply(ruleset.Subtract, value, right)
-		case op == ruleset.Add && isGround(left, values):
-			unknown, value = right, apply(ruleset.Subtract, value, left)
-		case op == ruleset.Subtract && isGround(right, values):
-			unknown, value = left, apply(ruleset.Add, value, right)
-		case op == ruleset.Subtract && isGround(left, values):
-			unknown, value = right, apply(ruleset.Subtract, left, value)
-		default:
-			return 0, value, false
-		}
-	}
-	return unknown.Term, value, len(unknown.Operands) == 0
-}
-
-// compare tries a comparison that can be decided, unless a number overflows. An equation may give its unknown a value.
+// compare tries a comparison that can be decided, unless a number overflows. An equation may give its unknown a value,
+// so `day(n + 1)` with the goal `day(9)` is explained by what 8 lacks.
 func (e *explainer) compare(s state, c ruleset.Comparison) (state, result.Verdict) {
 	sides := []ruleset.Expr{c.Left, c.Right}
-	if variable, expr, isSolved := solve(c, s.values); isSolved {
+	if variable, expr, isSolved := horn.Solve(c, s.values); isSolved {
 		if value, hasValue := horn.Value(e.Constants, expr, s.values); hasValue {
 			return s.with(variable, e.Constants.Term(value)), result.True
 		}
