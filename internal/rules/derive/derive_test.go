@@ -234,6 +234,23 @@ func TestDeepLayersTakeLittleWork(t *testing.T) {
 	b.wantShortest(t, a, 12, len(a.Derivation))
 }
 
+func TestWideLayersDoNotDelayAShortcut(t *testing.T) {
+	b := layers(rand.New(rand.NewPCG(9, 9)), 40, 20, 3, 0)
+	goal := b.goal
+	left, right := b.add(0, 1), b.add(2, 3)
+	b.inferences = append(b.inferences,
+		kb.Inference{Premises: []kb.ID{1, 2}, Conclusion: left},
+		kb.Inference{Premises: []kb.ID{left, right}, Conclusion: goal})
+	b.goal = goal
+	s := b.solver()
+	s.Work = 1 << 22
+	a, err := s.Derive(t.Context(), 8)
+	if err != nil {
+		t.Fatal(err)
+	}
+	b.wantShortest(t, a, 8, 6)
+}
+
 func TestLoweringAgreesWithExploring(t *testing.T) {
 	r := rand.New(rand.NewPCG(8, 8))
 	for range 30 {

@@ -68,7 +68,7 @@ func (p *problem) probe(s *search, cells int, how strategy, work int) *search {
 // shortening finds a shortest recipe in so many cells, or proves that there is none.
 type shortening struct {
 	*problem
-	cells, turns                        int
+	cells, turns, turnsOrdering         int
 	optimal, weighted, byHeight, bySize *search
 	ordering                            *shortening // of the plan
 }
@@ -93,13 +93,16 @@ func (s *shortening) advance() bool {
 	s.byHeight = s.probe(s.byHeight, s.cells, greedyByHeight, workPerTurn)
 	s.bySize = s.probe(s.bySize, s.cells, greedyBySize, workPerTurn)
 	if s.sweep != nil {
-		s.advanceSweep()
+		// A sweep that has lost a front can prove nothing, so A* no longer waits for it.
+		if s.advanceSweep(); s.sweep == nil || s.sweep.exact {
+			return true
+		}
+	}
+	if s.turnsOrdering < turnsOfOrdering && s.order() {
+		s.turnsOrdering++
 		return true
 	}
 	s.turns++
-	if s.turns <= turnsOfOrdering && s.order() {
-		return true
-	}
 	if s.turns%turnsPerOrdering == 0 {
 		s.order()
 	}
@@ -118,7 +121,7 @@ func (s *shortening) advance() bool {
 
 // advanceSweep gives the sweep a turn and, once it has ended, takes in its result.
 func (p *problem) advanceSweep() {
-	if !p.sweep.advance(3 * workPerTurn) {
+	if !p.sweep.advance(3*workPerTurn, p.found.shortest().steps) {
 		return
 	}
 	if moves := p.sweep.plan(); moves != nil {

@@ -25,6 +25,8 @@ type sweep struct {
 	fronts []front // none if the sweep has failed
 	exact  bool    // no front has been lost to the beam
 	own    []int   // for each node, the fewest steps that can serve no other
+	atMost int     // steps that are known to suffice
+	credit int64   // work that it may still do
 
 	inUse  slotSet
 	slot   []slotSet         // of each node, or 0
@@ -71,9 +73,13 @@ func newSweep(g *graph, m *meter.Meter) *sweep {
 	return s
 }
 
-// advance does about this much work, and reports whether the sweep has ended.
-func (s *sweep) advance(work int) bool {
-	for limit := s.meter.Spent() + int64(work); s.next >= 0 && len(s.fronts) > 0; {
+// advance does this much work, on average, and reports whether the sweep has ended. It drops the fronts that are
+// longer than a derivation in hand.
+func (s *sweep) advance(work, atMost int) bool {
+	limit := s.meter.Spent() + min(s.credit, 0) + int64(work)
+	defer func() { s.credit = limit - s.meter.Spent() }()
+	s.atMost = atMost
+	for s.next >= 0 && len(s.fronts) > 0 {
 		if s.meter.Spent() >= limit || !s.meter.Spend(1) {
 			return false
 		}
@@ -132,8 +138,9 @@ func (s *sweep) undoNext() bool {
 			premises |= s.slot[p]
 		}
 		for _, f := range s.undone {
-			steps := min(f.steps+s.moves[w].steps, maxCount)
-			s.fronts = append(s.fronts, front{members: f.members&^slot | premises, steps: steps, trail: &trail{move: w, rest: f.trail}})
+			if steps := min(f.steps+s.moves[w].steps, maxCount); steps <= s.atMost {
+				s.fronts = append(s.fronts, front{members: f.members&^slot | premises, steps: steps, trail: &trail{move: w, rest: f.trail}})
+			}
 		}
 		s.meter.Add(4 * len(s.undone))
 	}
