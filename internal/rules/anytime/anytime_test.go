@@ -263,3 +263,16 @@ func TestADerivationSurvivesALimit(t *testing.T) {
 		}
 	})
 }
+
+func TestWholeStopsAtFacts(t *testing.T) {
+	a, b, c := ruleset.Atom{Relation: 0}, ruleset.Atom{Relation: 1}, ruleset.Atom{Relation: 2}
+	program := &ruleset.Program{
+		Constants: new(ruleset.Constants), Relations: []ruleset.Relation{{Name: "a"}, {Name: "b"}, {Name: "c"}},
+		Facts: []ruleset.Atom{a, b},
+		Rules: []ruleset.Rule{{Head: b, Body: []ruleset.Atom{a}}, {Head: c, Body: []ruleset.Atom{b}}},
+	}
+	base := must.Get(Whole(t.Context(), Source{Program: program, Omega: new(kb.Builder), Goal: kb.None, Atoms: []ruleset.Atom{c}}))(t)
+	if len(base.Known) != 2 {
+		t.Errorf("got %q, want the fact b and the rule for c", seq.Map(base.Known, base.Text))
+	}
+}

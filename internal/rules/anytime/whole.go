@@ -7,13 +7,14 @@ import (
 	"ken.example/ken/internal/rules/kb"
 )
 
-// Whole grounds every instance that can fire and that leads to one of the source's Atoms, even if it concludes a fact.
-// An implication in Omega is known if it is in K. The source need not have a Goal.
+// Whole grounds every instance that can fire and that leads to one of the source's Atoms. It stops at facts, since
+// reading one does all that concluding it would. An implication in Omega is known if it is in K. The source
+// need not have a Goal.
 func Whole(ctx context.Context, s Source) (*kb.Base, error) {
 	p := newPart(s)
 	for id := kb.ID(0); int(id) < len(p.nodes); id++ {
 		var err error
-		if n := p.nodes[id]; n.atom != nil {
+		if n := p.nodes[id]; n.atom != nil && !n.known {
 			err = p.addAll(ctx, id)
 		} else if p.formula(id).Op == kb.Implies && !n.known {
 			_, err = p.follows(ctx, id)
