@@ -18,8 +18,11 @@ import (
 func benchClingo(ctx context.Context) error {
 	table := newTable()
 	fmt.Fprintln(table, "\nbase\tcells\tsteps\tclingo\tKen\tratio")
-	for name, family := range []func(int) string{tree, pyramid} {
-		row, err := raceClingo(ctx, []string{"tree", "pyramid"}[name], family)
+	for _, family := range []struct {
+		name   string
+		member func(size int) string
+	}{{name: "tree", member: tree}, {name: "pyramid", member: pyramid}} {
+		row, err := raceClingo(ctx, family.name, family.member)
 		if err != nil {
 			return err
 		}

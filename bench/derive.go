@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"flag"
 	"fmt"
@@ -88,7 +89,10 @@ func readBases(args []string) (cases []baseCase, err error) {
 		if err != nil {
 			return nil, err
 		}
-		n, _ := strconv.Atoi(cells)
+		n, err := strconv.Atoi(cmp.Or(cells, "0"))
+		if err != nil {
+			return nil, fmt.Errorf("the cells in %s: %w", arg, err)
+		}
 		cases = append(cases, baseCase{name: path, text: string(text), cells: n})
 	}
 	return cases, nil
