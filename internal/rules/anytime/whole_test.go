@@ -8,10 +8,12 @@ import (
 	"strings"
 	"testing"
 
+	"ken.example/ken/internal/rules/anytime"
 	"ken.example/ken/internal/rules/datalog"
 	"ken.example/ken/internal/rules/kb"
 	"ken.example/ken/internal/rules/kbfile"
 	"ken.example/ken/internal/support/source"
+	"ken.example/ken/internal/testkit/must"
 )
 
 var arities = []int{0, 1, 1, 2, 2, 3}
@@ -171,7 +173,7 @@ func TestAgreesWithNaiveGrounding(t *testing.T) {
 		text := asBase(rules)
 		if forDatalog {
 			text = asDatalog(rules)
-			got, err = datalog.Base(t.Context(), &source.File{Text: text}, goal, nil)
+			got, err = anytime.Whole(t.Context(), must.Get(datalog.Read(t.Context(), &source.File{Text: text}, goal, nil))(t).Source())
 		} else {
 			got = readBase(t, text, goal)
 		}

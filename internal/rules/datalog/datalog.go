@@ -11,6 +11,7 @@ package datalog
 import (
 	"context"
 
+	"ken.example/ken/internal/rules/anytime"
 	"ken.example/ken/internal/rules/kb"
 	"ken.example/ken/internal/rules/ruleset"
 	"ken.example/ken/internal/support/source"
@@ -84,4 +85,9 @@ func readProgram(ctx context.Context, file *source.File, files Files) (*program,
 		return nil, err
 	}
 	return resolve(ctx, tree, files)
+}
+
+// Source returns the query as a knowledge base, in which `h :- a, b, c.` is `a & b & c -> h`.
+func (q *Query) Source() anytime.Source {
+	return anytime.Source{Program: q.Program, Omega: q.Omega, Goal: q.Goal, Atoms: q.Atoms, WhyNot: q.WhyNot}
 }

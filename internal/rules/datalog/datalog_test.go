@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"ken.example/ken/internal/rules/anytime"
 	"ken.example/ken/internal/rules/kb"
 	"ken.example/ken/internal/support/source"
 )
@@ -19,7 +20,11 @@ var factFiles = folder{
 }
 
 func read(ctx context.Context, text, goal string) (*kb.Base, error) {
-	return Base(ctx, &source.File{Name: "t.dl", Text: text}, goal, factFiles)
+	q, err := Read(ctx, &source.File{Name: "t.dl", Text: text}, goal, factFiles)
+	if err != nil {
+		return nil, err
+	}
+	return anytime.Whole(ctx, q.Source())
 }
 
 // folder has the text of each file.

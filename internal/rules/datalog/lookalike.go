@@ -1,6 +1,7 @@
 package datalog
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -66,6 +67,7 @@ func (p *program) lookalikes(ctx context.Context, goals []ruleset.Atom, why whyn
 			}
 		}
 	}
+	slices.SortStableFunc(m.found, func(a, b result.Lookalike) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) })
 	return m.found
 }
 
