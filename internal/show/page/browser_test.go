@@ -3,12 +3,14 @@ package page_test
 import (
 	"bytes"
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -31,49 +33,59 @@ type tab struct {
 	ctx context.Context
 }
 
-// newBrowser skips the test if there is none, unless KEN_REQUIRE_BROWSER is set.
-func newBrowser(t *testing.T) context.Context {
+var errNoBrowser = errors.New("these tests need Chromium on PATH")
+
+// closeBrowser is replaced once the browser has started.
+var closeBrowser = func() {}
+
+// browser starts the one that all tests share.
+var browser = sync.OnceValues(func() (context.Context, error) {
 	for _, name := range []string{"chromium", "chromium-browser", "google-chrome"} {
 		path, err := exec.LookPath(name)
 		if err != nil {
 			continue
 		}
 		options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU,
-			chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true))
+			chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.WSURLReadTimeout(time.Minute))
 		if os.Geteuid() == 0 {
 			options = append(options, chromedp.NoSandbox)
 		}
 		ctx, stopAllocator := chromedp.NewExecAllocator(context.Background(), options...)
 		ctx, stopBrowser := chromedp.NewContext(ctx)
-		t.Cleanup(func() {
+		closeBrowser = func() {
 			stopBrowser()
 			stopAllocator()
-		})
-		if err := chromedp.Do(ctx); err != nil {
-			t.Fatal(err)
 		}
-		return ctx
+		return ctx, chromedp.Do(ctx)
 	}
-	if os.Getenv("KEN_REQUIRE_BROWSER") != "" {
-		t.Fatal("there is no Chromium on PATH")
-	}
-	t.Skip("these tests need Chromium on PATH")
-	return nil
+	return nil, errNoBrowser
+})
+
+func TestMain(m *testing.M) {
+	m.Run()
+	closeBrowser()
 }
 
-func open(browser context.Context, t *testing.T, r result.Result, input ken.Input) tab {
+// open shows a result in a new tab. Without a browser it skips the test, unless KEN_REQUIRE_BROWSER is set.
+func open(t *testing.T, r result.Result, input ken.Input) tab {
+	shared, err := browser()
+	if errors.Is(err, errNoBrowser) && os.Getenv("KEN_REQUIRE_BROWSER") == "" {
+		t.Skip(err)
+	} else if err != nil {
+		t.Fatal(err)
+	}
 	var html bytes.Buffer
 	path := filepath.Join(t.TempDir(), "report.html")
 	if err := ken.WriteHTML(&html, r, input); err != nil || os.WriteFile(path, html.Bytes(), 0o666) != nil {
 		t.Fatal("cannot write the page: ", err)
 	}
-	ctx, closeTab := chromedp.NewContext(browser)
+	ctx, closeTab := chromedp.NewContext(shared)
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)
 	t.Cleanup(func() {
 		cancel()
 		closeTab()
 	})
-	err := chromedp.Listen(ctx, func(event any) {
+	err = chromedp.Listen(ctx, func(event any) {
 		switch event := event.(type) {
 		case *runtime.EventExceptionThrown:
 			t.Errorf("exception: %v", event.ExceptionDetails.Exception.Description)

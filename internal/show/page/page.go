@@ -85,20 +85,26 @@ func Write(w io.Writer, r result.Result, files []*source.File) error {
 		Data, Library, Script template.JS
 	}{
 		Title:   strings.Join(names, ", "),
-		Style:   template.CSS(read("*.css")),
+		Style:   template.CSS(read("page.css", "*.css")), // a view's rules come later, and so win,
 		Data:    template.JS(encoded),
 		Library: template.JS(library),
 		Script:  template.JS(read("*.js")),
 	})
 }
 
-// read joins the assets that match a pattern.
-func read(pattern string) string {
+// read joins the assets that match some patterns, each once.
+func read(patterns ...string) string {
 	var text strings.Builder
-	names, _ := fs.Glob(assets, "assets/"+pattern) // the patterns are well formed
-	for _, name := range names {
-		content, _ := assets.ReadFile(name) // it is embedded
-		text.Write(content)
+	done := map[string]bool{}
+	for _, pattern := range patterns {
+		names, _ := fs.Glob(assets, "assets/"+pattern) // the patterns are well formed
+		for _, name := range names {
+			if !done[name] {
+				content, _ := assets.ReadFile(name) // it is embedded
+				text.Write(content)
+			}
+			done[name] = true
+		}
 	}
 	return text.String()
 }

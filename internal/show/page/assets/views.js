@@ -21,36 +21,16 @@ function evidenceTitle(property) {
   return {lasso: `${noun}, with a loop`, branching: `${noun}, with branches`}[evidence?.kind] ?? noun;
 }
 
-function checkPage(check, drawings) {
-  const detail = el("div.stack"), warnings = name => (check.warnings ?? []).filter(w => w.property === name).map(w => warning(w.message));
-  const buttons = check.properties.map((p, i) => el("button", {click: () => show(i), title: p.name}, el("span", p.name), badge(p.verdict)));
-
-  function show(i) {
-    const p = check.properties[i], words = check.cells ? MEMORY_WORDS : p.offline ? WORLD_WORDS : BELIEF_WORDS;
-    buttons.forEach((button, j) => button.setAttribute("aria-current", i === j));
-    detail.querySelector(".canvas")?._cyreg?.cy.destroy();
-    onArrow = null;
-    replace(detail,
-      card(el("div.row", badge(p.verdict), el("h2.property", p.name), p.program && el("span.soft", `of ${p.program}`), p.offline && el("span.soft", "offline")),
-        p.name !== p.formula && el("code.formula", p.formula),
-        el("p.soft", sentence(p.reason), p.evidence?.kind === "whole graph" && " No trace can show the verdict: it rests on the graph as a whole."),
-        warnings(p.name)),
-      growthCards(p.growth, words),
-      evidenceCards(evidenceTitle(p), p.evidence, drawings[i], words, {total: p.abstraction ? 0 : p.states}));
-  }
-
-  show(Math.max(0, check.properties.findIndex(p => p.verdict !== "true")));
-  return [warnings(undefined), el("div.split", el("nav.card.menu", {"aria-label": "Properties"}, buttons), detail)];
-}
-
-function checkSummary(check) {
-  const tally = ["true", "false", "unknown"].map(verdict => [verdict, check.properties.filter(p => p.verdict === verdict).length]);
-  const initial = check.initial;
+// propertyCards shows one property of a check.
+function propertyCards(check, p, drawing) {
+  const words = check.cells ? MEMORY_WORDS : p.offline ? WORLD_WORDS : BELIEF_WORDS;
   return [
-    tally.filter(([, n]) => n > 0).map(([verdict, n]) => badge(verdict, `${n} ${verdict}`)),
-    check.cells > 0 && el("span.soft", `with ${counted(check.cells, "memory cell")}`),
-    initial && el("span.soft", initial.more_worlds && "more than ", counted(initial.worlds, "initial world"), initial.hidden_actions && " before hidden actions",
-      initial.differ.length > 0 && `, not fully known in ${initial.differ.join(", ")}`),
+    card(el("div.row", badge(p.verdict), el("h2.property", p.name), p.program && el("span.soft", `of ${p.program}`), p.offline && el("span.soft", "offline")),
+      p.name !== p.formula && el("code.formula", p.formula),
+      el("p.soft", sentence(p.reason), p.evidence?.kind === "whole graph" && " No trace can show the verdict: it rests on the graph as a whole."),
+      warningsAbout(check, p.name)),
+    growthCards(p.growth, words),
+    evidenceCards(evidenceTitle(p), p.evidence, drawing, words, {total: p.abstraction ? 0 : p.states}),
   ];
 }
 
@@ -94,14 +74,4 @@ function planPage(plan, [drawing]) {
       reason, !plan.evidence && el("p.soft", "The beliefs on the way are too large to list.")),
     evidenceCards(`The ${kind}`, plan.evidence ?? bareEvidence(plan), drawing, BELIEF_WORDS, {ending: "the goal is known"}),
   ];
-}
-
-function main({result, drawings, rounded, sources}) {
-  rounded?.forEach((counts, i) => Object.assign(result.properties?.[i] ?? result, counts));
-  const page = {check: checkPage, graph: graphPage, plan: planPage, derive: derivationPage, tradeoff: tradeoffPage}[result.command];
-  fill(document.body, [
-    el("header.stack.tight", el("p.label", `Ken · ${result.command}`, result.outcomes && ` · outcomes ${result.outcomes}`), el("h1", sources.at(-1).name),
-      result.command === "check" && el("div.row", checkSummary(result))),
-    el("main.stack", page(result, drawings), sources.map(sourceView)),
-  ]);
 }

@@ -1,0 +1,88 @@
+// The address keeps the reader's place in the URL's fragment, as #property=safe&step=9&branches=1.0&state=4.
+// A view reads its keys when it is made, writes them as the reader moves, and watches for changes from outside.
+
+/** @typedef {Record<string, string | number | null>} AddressChange A null takes the key away. */
+
+const address = (() => {
+  // Safari allows 100 writes to the history in 30 seconds.
+  const MILLISECONDS_BETWEEN_WRITES = 350;
+
+  const read = () => new URLSearchParams(location.hash.slice(1));
+  let place = read(), unwritten = false, resting = false;
+  /** @type {{node: Node, redraw: () => void}[]} */
+  let watchers = [];
+
+  /** @param {AddressChange} change */
+  function changed(change) {
+    const next = new URLSearchParams(place);
+    for (const [key, value] of Object.entries(change)) {
+      if (value === null) next.delete(key);
+      else next.set(key, String(value));
+    }
+    return next;
+  }
+
+  function flush() {
+    if (unwritten) history.replaceState(null, "", `#${place}`);
+    unwritten = false;
+  }
+
+  function flushAndRest() {
+    resting = unwritten;
+    if (resting) setTimeout(flushAndRest, MILLISECONDS_BETWEEN_WRITES);
+    flush();
+  }
+
+  addEventListener("popstate", () => {
+    [place, unwritten] = [read(), false];
+    // One that redraws may take the later ones off the page.
+    for (const {node, redraw} of watchers.slice()) if (node.isConnected) redraw();
+    watchers = watchers.filter(({node}) => node.isConnected);
+  });
+
+  return {
+    /** @param {string} key */
+    get: key => place.get(key),
+
+    /**
+     * number returns a key's value if it is a whole number in a range, with both ends included.
+     * @param {string} key @param {number} least @param {number} most
+     */
+    number(key, least, most) {
+      const text = place.get(key) ?? "", n = Number(text);
+      return /^\d+$/.test(text) && n >= least && n <= most ? n : undefined;
+    },
+
+    /**
+     * set notes a small move, such as a step. It adds nothing to the history, and may be called at any rate.
+     * @param {AddressChange} change
+     */
+    set(change) {
+      [place, unwritten] = [changed(change), true];
+      if (!resting) flushAndRest();
+    },
+
+    /**
+     * push notes a move that Back undoes.
+     * @param {AddressChange} change
+     */
+    push(change) {
+      const next = changed(change);
+      if (String(next) === String(place)) return;
+      flush();
+      place = next;
+      history.pushState(null, "", `#${place}`);
+    },
+
+    /** cleared is the change that takes every key away. */
+    cleared: () => Object.fromEntries([...place.keys()].map(key => [key, null])),
+
+    /**
+     * watch calls redraw after Back, Forward or a pasted link, for as long as a node is on the page.
+     * @param {Node} node @param {() => void} redraw
+     */
+    watch(node, redraw) {
+      watchers.push({node, redraw});
+    },
+  };
+})();
