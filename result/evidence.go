@@ -108,6 +108,9 @@ type Outcome struct {
 	// "(not (held a))" or "!Held(A)". The first outcome whose literals all hold after the action is followed.
 	// In the evidence of a PDDL task with seen outcomes, it stands beside Sensed, and says the same in literals.
 	When []string `json:"when,omitempty"`
+	// Case tells apart the outcomes of a classical reasoner's step, if it has several. It lists what the step writes
+	// in this one, as in "B is false".
+	Case []string `json:"case,omitempty"`
 	To   int      `json:"to"`
 	// Renaming maps names of the belief reached to those that the node uses, where they differ.
 	Renaming map[string]string `json:"renaming,omitempty"`

@@ -39,8 +39,12 @@ func (o Observation) After(action string) string {
 // Observation returns what was sensed, from whichever field has it.
 func (o Outcome) Observation() Observation { return Observed(o.Sensed, o.Values) }
 
-// After spells an action with the literals of the outcome, as in (toss jam)=(broken jam), or else with what it sensed.
+// After spells an action with the literals of the outcome, as in (toss jam)=(broken jam), or with its case, or else
+// with what it sensed.
 func (o Outcome) After(action string) string {
+	if len(o.Case) > 0 {
+		return action + "; case " + strings.Join(o.Case, ", ")
+	}
 	if len(o.When) > 0 {
 		return action + "=" + strings.Join(o.When, " ")
 	}

@@ -65,6 +65,27 @@ func TestReplayRefusesWhatDoesNotStand(t *testing.T) {
 	}
 }
 
+func TestOutcomesAreToldApartByTheirCases(t *testing.T) {
+	b := load(t, byCases, "EF believes(C)")
+	saved := &checkAll(t, b, 2).Properties[0]
+	move := saved.Evidence.Nodes[1].Moves[0]
+	for i, want := range []string{"A is true, B is true", "A is true, B is false", "A is false, B is true"} {
+		if got := move.Outcomes[i].After(move.Action); got != "elim A | B, overwriting A | B; case "+want {
+			t.Errorf("outcome %d is %q", i, got)
+		}
+	}
+
+	move.Outcomes[0].Case = move.Outcomes[1].Case
+	_, err := ReplayProperty(t.Context(), b, b.Properties[0], saved, 2, limits)
+	if _, refused := errors.AsType[replay.Invalid](err); !refused {
+		t.Errorf("the replay of a wrong case gave %v", err)
+	}
+	for i := range move.Outcomes {
+		move.Outcomes[i].Case = nil // results saved without cases stay valid
+	}
+	must.Get(ReplayProperty(t.Context(), b, b.Properties[0], saved, 2, limits))(t)
+}
+
 func TestNestedPlansAreSettledOnSingleAlternatives(t *testing.T) {
 	b := load(t, byCases, "AX EF believes(C)", "EX EF believes(A)", "AG EF believes(C)")
 	few := limits

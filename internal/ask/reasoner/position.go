@@ -81,8 +81,12 @@ func (p *position) Moves(ctx context.Context, try func(evidence.Move) bool) (err
 		if several {
 			found.Action = describe.Within(p.spellCells(in), found.Action)
 		}
-		for _, key := range to {
-			found.Outcomes = append(found.Outcomes, evidence.Outcome{To: p.Position(key)})
+		for i, key := range to {
+			outcome := evidence.Outcome{To: p.Position(key)}
+			if len(to) > 1 {
+				outcome.Case = p.spellCells(mv.Written(i))
+			}
+			found.Outcomes = append(found.Outcomes, outcome)
 		}
 		err = context.Cause(ctx)
 		return err != nil || try(found)

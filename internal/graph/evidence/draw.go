@@ -97,7 +97,7 @@ func (d *Drawer) edges(ctx context.Context, from int) (edges []result.DrawnEdge,
 				edges = append(edges, result.DrawnEdge{To: to, Event: l.kind == space.Event, Choice: l.kind == space.Choice})
 			}
 			edge := &edges[places[l]]
-			edge.Actions = append(edge.Actions, o.Sensed.After(move.Action))
+			edge.Actions = append(edge.Actions, o.shown(result.Outcome{}).After(move.Action))
 		}
 		return false
 	})

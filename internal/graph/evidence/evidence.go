@@ -54,13 +54,15 @@ func (m Move) shown() result.Move {
 // Outcome is a real outcome of a Move.
 type Outcome struct {
 	Sensed result.Observation
+	Case   []string    // as in a result.Outcome
 	Trail  space.Trail // as the graph has it
 	To     Position
 }
 
-// shown returns an outcome of evidence with what was sensed added.
+// shown returns an outcome of evidence with what tells it from the others added.
 func (o Outcome) shown(arrival result.Outcome) result.Outcome {
 	arrival.Sensed, arrival.Values = o.Sensed.Fields()
+	arrival.Case = o.Case
 	return arrival
 }
 

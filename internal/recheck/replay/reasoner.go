@@ -63,9 +63,10 @@ func (s *reasonerState) Number() int {
 	return s.numbers[s]
 }
 
-// Renamed has nothing to do, as formulas have no names to swap.
+// As has nothing to rename, as formulas have no names to swap. What a case says must be in memory.
 func (s *reasonerState) As(branch result.Outcome, described result.Belief) (State, bool) {
-	return s, len(branch.Observation()) == 0 && s.Is(described)
+	isNotHeld := func(cell string) bool { return !slices.Contains(described.Known, cell) }
+	return s, len(branch.Observation()) == 0 && s.Is(described) && !slices.ContainsFunc(branch.Case, isNotHeld)
 }
 
 // Matches is never true: a reasoner's properties have no action patterns.

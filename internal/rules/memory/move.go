@@ -80,6 +80,16 @@ func (mv *Move) Overwrites() []kb.ID {
 	return slices.DeleteFunc(slices.Clone(mv.erases[:]), func(id kb.ID) bool { return id == kb.None })
 }
 
+// Written returns the cells that an outcome writes, in the order of the subject's operands.
+func (mv *Move) Written(outcome int) (cells []Cell) {
+	for i, id := range mv.writes {
+		if id != kb.None {
+			cells = append(cells, newCell(id, mv.values[outcome][i]))
+		}
+	}
+	return cells
+}
+
 // apply returns what an outcome makes of an alternative. It reuses the storage of next.
 func (mv *Move) apply(next, from Alternative, outcome uint8) Alternative {
 	next = next[:0]

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"ken.example/ken/internal/show/describe"
 	"ken.example/ken/internal/support/plural"
+	"ken.example/ken/internal/support/seq"
 	"ken.example/ken/result"
 )
 
@@ -27,11 +27,14 @@ func (p *page) derivation(d *result.Derivation) {
 		}
 		p.provedBounds(d)
 	default:
-		size := plural.Count(d.Steps, "step")
+		size, overwrites := plural.Count(d.Steps, "step"), plural.Count(d.Overwrites, "overwrite")
 		if d.Size != d.Steps {
 			size += " on the longest branch and " + plural.Count(d.Size, "step") + " in all,"
+			if d.Overwrites > 0 {
+				overwrites = "at most " + overwrites + " on a branch"
+			}
 		}
-		p.line("%s in %s with %s and %s", p.paint(green, "derived "+d.Goal), size, plural.Count(d.Cells, "cell"), plural.Count(d.Overwrites, "overwrite"))
+		p.line("%s in %s with %s and %s", p.paint(green, "derived "+d.Goal), size, plural.Count(d.Cells, "cell"), overwrites)
 		p.optimalityOf(d)
 		p.uncheckedAbsent(d.Unchecked)
 		p.line("")
@@ -113,6 +116,11 @@ func written(step *result.DerivationStep, outcome int) (cells []cell) {
 	return cells
 }
 
+// caseText gives every formula its value, since "A, B is false" would read as if both were.
+func caseText(cells []cell) string {
+	return strings.Join(seq.Map(cells, func(c cell) string { return fmt.Sprintf("%s is %t", c.formula, c.value) }), ", ")
+}
+
 const (
 	maxColumn       = 32
 	maxCellsShown   = 12
@@ -142,10 +150,10 @@ func (t *derivationTable) measure(steps []result.DerivationStep) {
 }
 
 func writesText(step *result.DerivationStep) string {
-	if len(step.Cases) > 0 {
+	if len(step.Cases) > 0 || step.Outcomes == nil || !slices.Contains(step.Outcomes[0], false) {
 		return strings.Join(step.Writes, ", ")
 	}
-	return strings.Join(describe.Strings(written(step, 0)), ", ")
+	return caseText(written(step, 0))
 }
 
 func (t *derivationTable) row(number, rule, writes, over, memory string) {
@@ -167,7 +175,7 @@ func (t *derivationTable) branch(steps []result.DerivationStep, m memory, first 
 		for j, c := range step.Cases {
 			next := t.track(slices.Clone(m), step, j)
 			t.subtree(j == len(step.Cases)-1, "", func() {
-				t.line(" case %s  %s", t.paint(bold, listed(describe.Strings(written(step, j)))), t.paint(dim, t.show(next)))
+				t.line(" case %s  %s", t.paint(bold, caseText(written(step, j))), t.paint(dim, t.show(next)))
 				t.branch(c, next, first+i+1)
 			})
 		}

@@ -244,17 +244,25 @@ func TestADerivationKeepsEachFormulaInItsCell(t *testing.T) {
 			}},
 		},
 	}, `
-derived C in 3 steps on the longest branch and 4 steps in all, with 2 cells and 1 overwrite
+derived C in 3 steps on the longest branch and 4 steps in all, with 2 cells and at most 1 overwrite on a branch
 no fewer cells work, and with that memory none is shorter
 
 step  rule    writes  over    memory
    1  read    A               [A]
    2  split   B               2 cases
-├─ case B  [A] [B]
+├─ case B is true  [A] [B]
 │    3  mp      C       A       [C] [B]
 └─ case B is false  [A] [B is false]
      3  mp      C       B       [A] [C]
 `)
+}
+
+func TestATrueFormulaIsSaidToBeTrueBesideAFalseOne(t *testing.T) {
+	step := result.DerivationStep{Rule: "elim", Writes: []string{"A", "B"}, Outcomes: [][]bool{{true, false}}}
+	text := textOf(t, &result.Derivation{Result: result.Derived, Derivation: []result.DerivationStep{step}}, Style{})
+	if !strings.Contains(text, "A is true, B is false") {
+		t.Errorf("got %s", text)
+	}
 }
 
 func TestAnUnprovedPointOfACurveIsMarked(t *testing.T) {
