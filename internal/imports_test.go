@@ -25,6 +25,7 @@ var mayImport = map[string][]string{
 	"show":     {"lang", "rules/kb"},
 	"recheck":  {"lang", "rules/kb", "rules/ruleset", "show/describe"},
 	"ask":      {"lang", "graph", "rules", "online", "explicit", "finite", "symbolic", "planning", "show", "recheck"},
+	"lsp":      {"lang", "rules", "show"},
 	"testkit":  {"lang", "finite/task", "rules/ruleset"},
 }
 

@@ -66,7 +66,7 @@ Exit codes: 0 yes, 1 no, 2 bad input or usage, 3 unknown (a limit was reached), 
 	root.AddCommand(
 		a.checkCommand(), a.graphCommand(), a.boundsCommand(), a.progressCommand(), a.runCommand(), a.planCommand(),
 		a.convertCommand(), a.deriveCommand(), a.tradeoffCommand(), a.replayCommand(), a.fmtCommand(),
-		a.exampleCommand(), a.versionCommand())
+		a.lspCommand(), a.exampleCommand(), a.versionCommand())
 	return root
 }
 

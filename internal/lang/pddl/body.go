@@ -124,6 +124,8 @@ func (r *reader) term(n node) *term {
 		r.errorf(n, "expected an object or a variable, found %s", n)
 	case n.word[0] == '?':
 		r.errorf(n, "the variable %s is not bound", n).WithHint("add it to :parameters, or to a forall or exists around it")
+	case r.lacksProblem && r.scope["?"+n.word] == nil:
+		return &term{name: n.word, span: n.span, types: []string{rootType}}
 	case r.scope["?"+n.word] != nil:
 		r.errorf(n, "there is no object %s", n).WithHint("did you mean `?" + n.word + "`?")
 	default:

@@ -84,7 +84,7 @@ func (r *reader) lists(file *source.File, start, end int) ([]node, bool) {
 	}
 	if len(open) > 0 {
 		closeLast(end)
-		r.errorf(unclosed(stack[len(stack)-1]), "this ( is never closed")
+		r.errs.Errorf(unclosed(stack[len(stack)-1]).span.Pos, "this ( is never closed")
 		return nil, false
 	}
 	return stack, true

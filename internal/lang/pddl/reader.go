@@ -24,6 +24,7 @@ type reader struct {
 	borrowed            []string
 	inAction, hasMetric bool
 	isQuery             bool // the model is finished, and shared
+	lacksProblem        bool // so any name may yet be an object
 }
 
 // definition is a file's (define (KIND NAME) SECTION…).
@@ -33,9 +34,14 @@ type definition struct {
 	sections   []node
 }
 
-func readModel(ctx context.Context, domainFile, problemFile *source.File) (*model, error) {
+func newReader() *reader {
 	r := &reader{subtypes: map[string][]string{}, extents: map[string]*extent{}, scope: map[string]*term{}}
 	r.namesakes = map[string][]*action{}
+	return r
+}
+
+func readModel(ctx context.Context, domainFile, problemFile *source.File) (*model, error) {
+	r := newReader()
 	domain, problem := r.definition(domainFile, "domain"), r.definition(problemFile, "problem")
 	if domain != nil && problem != nil {
 		r.checkRoles(domain, problem)
@@ -44,17 +50,38 @@ func readModel(ctx context.Context, domainFile, problemFile *source.File) (*mode
 		return nil, err
 	}
 	r.domain, r.problem = domain.name, problem.name
+	goals, err := r.readSections(ctx, slices.Concat(domain.sections, problem.sections))
+	if err != nil {
+		return nil, err
+	}
+	if len(goals) == 0 {
+		r.errorf(problem.at, "this problem has no :goal")
+	} else if len(goals) > 1 {
+		r.errorf(goals[1], "there is already a :goal").WithHint("join the two with (and …)")
+	}
+	r.declareImplied()
+	r.scaleCosts()
+	if err := r.checkStrata(ctx); err != nil {
+		return nil, err
+	}
+	if r.errs.Err() == nil { // or else some uses of a type may have been skipped
+		r.checkTypes()
+		r.noteUnusable()
+	}
+	return &r.model, r.errs.Err()
+}
+
+func (r *reader) readSections(ctx context.Context, sections []node) (goals []node, _ error) {
 	// Declarations go first, since each file may use what either declares anywhere.
-	for _, section := range slices.Concat(domain.sections, problem.sections) {
+	for _, section := range sections {
 		r.declare(section)
 	}
-	for _, section := range slices.Concat(domain.sections, problem.sections) {
+	for _, section := range sections {
 		if section.head() == ":derived" {
 			r.declareDerived(section)
 		}
 	}
-	var goals []node
-	for _, section := range slices.Concat(domain.sections, problem.sections) {
+	for _, section := range sections {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
@@ -75,21 +102,7 @@ func readModel(ctx context.Context, domainFile, problemFile *source.File) (*mode
 			}
 		}
 	}
-	if len(goals) == 0 {
-		r.errorf(problem.at, "this problem has no :goal")
-	} else if len(goals) > 1 {
-		r.errorf(goals[1], "there is already a :goal").WithHint("join the two with (and …)")
-	}
-	r.declareImplied()
-	r.scaleCosts()
-	if err := r.checkStrata(ctx); err != nil {
-		return nil, err
-	}
-	if r.errs.Err() == nil { // or else some uses of a type may have been skipped
-		r.checkTypes()
-		r.noteUnusable()
-	}
-	return &r.model, r.errs.Err()
+	return goals, nil
 }
 
 // definition returns nil if the file does not hold exactly one.
@@ -157,7 +170,7 @@ func (r *reader) checkRoles(domain, problem *definition) {
 }
 
 func (r *reader) errorf(n node, format string, args ...any) source.Report {
-	return r.errs.Errorf(n.span.Pos, format, args...)
+	return r.errs.Errorf(n.span, format, args...)
 }
 
 func (r *reader) undeclared(name node, kind string, known iter.Seq[string]) {

@@ -16,7 +16,7 @@ type Collector struct {
 }
 
 // Errorf records a fault, unless it is a repeat or the collector is full.
-func (c *Collector) Errorf(p Pos, format string, args ...any) Report {
+func (c *Collector) Errorf(p Place, format string, args ...any) Report {
 	if len(c.errors) == MaxErrors {
 		c.dropped = true
 		return Report{}

@@ -15,7 +15,13 @@ type Error struct {
 	Message string `json:"message"`
 	Hint    string `json:"hint,omitempty"`
 	Excerpt string `json:"-"` // the line at fault
+
+	span Span
 }
+
+// SpanOf returns what a fault is about. The span is empty if only its start is known, and nowhere if not even that is.
+// Error is public, and Span is not, so this is no method.
+func SpanOf(e *Error) Span { return e.span }
 
 // WithHint adds advice on how to mend the fault.
 func (e *Error) WithHint(hint string) *Error {

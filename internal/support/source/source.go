@@ -49,9 +49,21 @@ func (s Span) Extent() Span { return s }
 // Line counts from 1, in time linear in the offset. The Pos must be somewhere.
 func (p Pos) Line() int { return strings.Count(p.File.Text[:p.Offset], "\n") + 1 }
 
+// Place is a Pos, a Span, or whatever embeds one. An editor underlines all of a Span, but only the token at a Pos.
+type Place interface {
+	Errorf(format string, args ...any) *Error
+}
+
+// Errorf describes a fault in s.
+func (s Span) Errorf(format string, args ...any) *Error {
+	e := s.Pos.Errorf(format, args...)
+	e.span.End = max(s.End, s.Offset)
+	return e
+}
+
 // Errorf describes a fault at p.
 func (p Pos) Errorf(format string, args ...any) *Error {
-	e := &Error{Message: fmt.Sprintf(format, args...)}
+	e := &Error{Message: fmt.Sprintf(format, args...), span: Span{Pos: p, End: p.Offset}}
 	if p.File == nil {
 		return e
 	}

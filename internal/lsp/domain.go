@@ -1,0 +1,122 @@
+package lsp
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"ken.example/ken"
+	"ken.example/ken/internal/lang/pddl"
+	"ken.example/ken/internal/support/source"
+)
+
+// missingDomain says why a problem has hardly been checked.
+type missingDomain struct{ pddl.Heading }
+
+func (m *missingDomain) Error() string {
+	if m.Domain == "" {
+		return "only the parentheses are checked, since this problem names no :domain"
+	}
+	return "only the parentheses are checked, since no domain " + m.Domain + " is open or beside this file"
+}
+
+func (m *missingDomain) diagnostic(b buffer) diagnostic {
+	return diagnostic{Range: b.readAs(m.At.File).between(m.At.Offset, m.At.End), Severity: informationSeverity, Source: "ken", Message: m.Error()}
+}
+
+// readPDDL reads a problem with its domain, and a domain alone.
+func (a *analysis) readPDDL(ctx context.Context, file *source.File) error {
+	heading := pddl.ReadHeading(file)
+	if !heading.IsProblem {
+		return pddl.CheckAlone(ctx, file)
+	}
+	entry := a.revision.readAs(file).between(heading.At.Offset, heading.At.End)
+	for _, c := range a.candidates() {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if h := c.heading(); h.IsProblem || h.Domain != heading.Domain || h.Domain == "" {
+			continue
+		}
+		domain, err := a.openDomain(c, entry)
+		if err == nil {
+			_, err = ken.ParseTask(ctx, domain.Name, []byte(domain.Text), file.Name, []byte(a.revision.text))
+		}
+		return err
+	}
+	return cmp.Or(pddl.CheckAlone(ctx, file), error(&missingDomain{Heading: heading}))
+}
+
+func (a *analysis) openDomain(c candidate, entry textRange) (*source.File, error) {
+	if c.open == nil {
+		return a.open(c.name, entry)
+	}
+	a.note(c.name, otherFile{uri: c.open.uri, buffer: c.open.buffer, entry: entry})
+	return c.open.decode()
+}
+
+// candidate is a file that may hold a problem's domain.
+type candidate struct {
+	name string
+	open *revision // nil if it is only on disk
+}
+
+// candidates lists the PDDL files that are open or beside the problem, the likeliest first.
+func (a *analysis) candidates() (found []candidate) {
+	problem, isListed := a.revision, map[string]bool{}
+	a.server.lock.Lock()
+	a.needsDomain = true
+	for _, d := range a.server.documents {
+		if isListed[d.path] = true; d.kind == ken.PDDLKind && d.uri != problem.uri {
+			found = append(found, candidate{name: d.name, open: d.current})
+		}
+	}
+	a.server.lock.Unlock()
+	folder := filepath.Dir(problem.name)
+	if problem.path != "" {
+		entries, _ := os.ReadDir(folder) // a folder that cannot be read has no domain
+		for _, entry := range entries {
+			if path := filepath.Join(folder, entry.Name()); ken.KindOf(path) == ken.PDDLKind && !isListed[path] {
+				found = append(found, candidate{name: path})
+			}
+		}
+	}
+	// Some benchmarks give each problem a domain of its own, all of one name: p01.pddl goes with p01-domain.pddl.
+	stem := strings.TrimSuffix(filepath.Base(problem.name), filepath.Ext(problem.name))
+	rank := func(c candidate) (rank []int) {
+		base := filepath.Base(c.name)
+		for _, isGood := range []bool{filepath.Dir(c.name) == folder, strings.Contains(base, stem), strings.Contains(base, "dom")} {
+			if rank = append(rank, 1); isGood {
+				rank[len(rank)-1] = 0
+			}
+		}
+		return append(rank, len(base))
+	}
+	slices.SortFunc(found, func(c, d candidate) int { return cmp.Or(slices.Compare(rank(c), rank(d)), cmp.Compare(c.name, d.name)) })
+	return found
+}
+
+// headingSize is as much of a file as is read to see what it is.
+const headingSize = 32 << 10
+
+// heading is empty if the file cannot be read.
+func (c candidate) heading() pddl.Heading {
+	var start []byte
+	if c.open != nil {
+		start = []byte(c.open.text[:min(len(c.open.text), headingSize)])
+	} else if info, err := os.Stat(c.name); err != nil || !info.Mode().IsRegular() {
+		return pddl.Heading{}
+	} else if file, err := os.Open(c.name); err == nil {
+		start, _ = io.ReadAll(io.LimitReader(file, headingSize))
+		file.Close() //nolint:errcheck // only read
+	}
+	file, err := source.Decode(c.name, start)
+	if err != nil { // perhaps only since a character has been cut in two
+		file = &source.File{Name: c.name, Text: string(start)}
+	}
+	return pddl.ReadHeading(file)
+}
