@@ -119,24 +119,6 @@ func evaluate[T any](p tab, format string, args ...any) T {
 	return must.Get(chromedp.Run(p.ctx, chromedp.Evaluate[T](fmt.Sprintf(format, args...))))(p)
 }
 
-// clickAt clicks with the mouse at the point that a script gives.
-func (p tab) clickAt(script string, args ...any) {
-	p.Helper()
-	at := evaluate[[2]float64](p, script, args...)
-	p.do(chromedp.MouseClickXY(at[0], at[1]))
-}
-
-// click clicks the first element that matches a selector and has the text in it.
-func (p tab) click(selector, text string) {
-	p.Helper()
-	p.clickAt(`{
-		const node = [...document.querySelectorAll(%q)].find(n => n.textContent.includes(%q));
-		node.scrollIntoView({block: "center"});
-		const box = node.getBoundingClientRect();
-		[box.x + box.width / 2, box.y + box.height / 2]
-	}`, selector, text)
-}
-
 func (p tab) clickState(n int) {
 	p.Helper()
 	p.clickAt(`{

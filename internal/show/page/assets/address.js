@@ -15,7 +15,8 @@ const address = (() => {
   /** @param {AddressChange} change */
   function changed(change) {
     const next = new URLSearchParams(place);
-    for (const [key, value] of Object.entries(change)) {
+    // A line of the source is the reader's place only until the next move.
+    for (const [key, value] of Object.entries({line: null, file: null, ...change})) {
       if (value === null) next.delete(key);
       else next.set(key, String(value));
     }
@@ -31,6 +32,14 @@ const address = (() => {
     resting = unwritten;
     if (resting) setTimeout(flushAndRest, MILLISECONDS_BETWEEN_WRITES);
     flush();
+  }
+
+  /** @param {URLSearchParams} next */
+  function push(next) {
+    if (String(next) === String(place)) return;
+    flush();
+    place = next;
+    history.pushState(null, "", `#${place}`);
   }
 
   addEventListener("popstate", () => {
@@ -66,16 +75,26 @@ const address = (() => {
      * push notes a move that Back undoes.
      * @param {AddressChange} change
      */
-    push(change) {
-      const next = changed(change);
-      if (String(next) === String(place)) return;
-      flush();
-      place = next;
-      history.pushState(null, "", `#${place}`);
+    push: change => push(changed(change)),
+
+    /**
+     * enter is a push that leaves only one key, since the others were about its old value.
+     * @param {string} key @param {string} value
+     */
+    enter: (key, value) => push(new URLSearchParams({[key]: value})),
+
+    /**
+     * within says what the other keys are about, so that any link names it. If the address names something else,
+     * it is stale, and its keys are ignored.
+     * @param {string} key @param {string} value
+     */
+    within(key, value) {
+      const stale = place.has(key) && place.get(key) !== value;
+      place = new URLSearchParams({[key]: value, ...!stale && Object.fromEntries(place)});
     },
 
-    /** cleared is the change that takes every key away. */
-    cleared: () => Object.fromEntries([...place.keys()].map(key => [key, null])),
+    /** isWritten reports whether the URL has caught up with set. */
+    isWritten: () => !unwritten,
 
     /**
      * watch calls redraw after Back, Forward or a pasted link, for as long as a node is on the page.

@@ -1,48 +1,80 @@
+// The frame of the page: its header, the choice of a property, and the source.
+
+/** @param {Ken.Check} check @param {string | undefined} name of a property, or nothing for the whole theory */
 const warningsAbout = (check, name) => (check.warnings ?? []).filter(w => w.property === name).map(w => warning(w.message));
 
+/**
+ * checkPage shows the property that the address names, or else the first that is not true.
+ * @param {Ken.Check} check @param {Ken.Data["drawings"]} drawings
+ */
 function checkPage(check, drawings) {
-  const detail = el("div.stack");
-  const choose = i => {
-    if (i === shown) return;
-    address.push({...address.cleared(), property: check.properties[i].name});
-    show();
-  };
-  const buttons = check.properties.map((p, i) => el("button", {click: () => choose(i), title: p.name}, el("span", p.name), badge(p.verdict)));
+  const properties = check.properties ?? [], detail = el("div.stack");
+  const buttons = properties.map((p, i) => el("button", {click: () => choose(i)}, el("span", p.name), " ", badge(p.verdict)));
+  const menu = el("nav.card.menu", {"aria-label": "Properties"}, buttons);
+  const usual = Math.max(0, properties.findIndex(p => p.verdict !== "true"));
   let shown = -1;
 
-  function show() {
-    const named = check.properties.findIndex(p => p.name === address.get("property"));
-    const i = named >= 0 ? named : Math.max(0, check.properties.findIndex(p => p.verdict !== "true"));
+  /** @param {number} i */
+  function choose(i) {
     if (i === shown) return;
-    shown = i;
-    buttons.forEach((button, j) => button.setAttribute("aria-current", i === j));
-    detail.querySelector(".canvas")?._cyreg?.cy.destroy();
-    onArrow = null;
-    replace(detail, propertyCards(check, check.properties[i], drawings[i]));
+    address.enter("property", properties[i].name);
+    show();
   }
 
+  function show() {
+    const named = properties.findIndex(p => p.name === address.get("property")), i = named >= 0 ? named : usual;
+    // The steps of a property that has gone are not those of another.
+    address.within("property", properties[i].name);
+    if (i === shown) return;
+    shown = i;
+    buttons.forEach((button, j) => button.setAttribute("aria-current", String(i === j)));
+    replace(detail, propertyCards(check, properties[i], drawings[i]));
+  }
+
+  const notes = [check.reason && warning(`${check.reason}. Any property that is not listed is unknown.`), warningsAbout(check, undefined)];
+  if (properties.length === 0) return [notes, !check.reason && card(el("p", "There are no properties to check."))];
   address.watch(detail, show);
   show();
-  return [warningsAbout(check, undefined), el("div.split", el("nav.card.menu", {"aria-label": "Properties"}, buttons), detail)];
+  return [notes, el("div.split", menu, detail)];
 }
 
-function checkSummary(check) {
-  const tally = ["true", "false", "unknown"].map(verdict => [verdict, check.properties.filter(p => p.verdict === verdict).length]);
-  const initial = check.initial;
+/** @param {Ken.Check} check */
+function checkSummary({properties, cells = 0, initial}) {
   return [
-    tally.filter(([, n]) => n > 0).map(([verdict, n]) => badge(verdict, `${n} ${verdict}`)),
-    check.cells > 0 && el("span.soft", `with ${counted(check.cells, "memory cell")}`),
+    ["true", "false", "unknown"].map(verdict => {
+      const n = (properties ?? []).filter(p => p.verdict === verdict).length;
+      return n > 0 && badge(verdict, `${n} ${verdict}`);
+    }),
+    cells > 0 && el("span.soft", `with ${counted(cells, "memory cell")}`),
     initial && el("span.soft", initial.more_worlds && "more than ", counted(initial.worlds, "initial world"), initial.hidden_actions && " before hidden actions",
       initial.differ.length > 0 && `, not fully known in ${initial.differ.join(", ")}`),
   ];
 }
 
-function main({result, drawings, rounded, sources}) {
-  rounded?.forEach((counts, i) => Object.assign(result.properties?.[i] ?? result, counts));
-  const page = {check: checkPage, graph: graphPage, plan: planPage, derive: derivationPage, tradeoff: tradeoffPage}[result.command];
+/** @param {Ken.Data} data */
+function resultView({result, drawings}) {
+  switch (result.command) {
+    case "check": return checkPage(result, drawings);
+    case "graph": return graphPage(result, drawings);
+    case "plan": return planPage(result, drawings);
+    case "derive": return derivationPage(result);
+    case "tradeoff": return tradeoffPage(result);
+  }
+}
+
+/** @param {Ken.Data} data */
+function main(data) {
+  const {result, rounded, sources} = data;
+  rounded?.forEach((counts, i) => Object.assign(result.command === "check" ? result.properties[i] : result, counts));
+  const listings = sources.map(sourceView);
+  const params = Object.entries(result.params ?? {}).map(([name, value]) => `${name} = ${value}`).join(", ");
   fill(document.body, [
-    el("header.stack.tight", el("p.label", `Ken · ${result.command}`, result.outcomes && ` · outcomes ${result.outcomes}`), el("h1", sources.at(-1).name),
+    el("header.stack.tight",
+      el("p.label", `Ken · ${result.command}`, result.outcomes && ` · outcomes ${result.outcomes}`),
+      el("div.row", el("h1", sources.at(-1)?.name), params && el("code.soft", params)),
       result.command === "check" && el("div.row", checkSummary(result))),
-    el("main.stack", page(result, drawings), sources.map(sourceView)),
+    el("main.stack", resultView(data), listings),
   ]);
+  address.watch(document.body, revealLine);
+  revealLine();
 }

@@ -1,35 +1,71 @@
+// The input, and links into it. The address holds a line as line=12, with file=… unless it is of the last file.
+
 const LINES_AT_FIRST = 1500;
 
-const keywords = words => `(?<![\\p{L}\\p{N}_-])(?:${words.replaceAll(" ", "|")})(?![\\p{L}\\p{N}_-])`;
+/** @type {{name: string, lines: Token[][], reveal: (line: number | undefined) => void}[]} */
+const sourceFiles = [];
 
-// A grammar is one pattern, whose groups are the classes of the style sheet.
-const GRAMMARS = {
-  pddl: `(?<comment>;.*)|(?<keyword>:[\\w-]+|${keywords("define domain problem and or not imply forall exists when oneof unknown either")})|(?<literal>\\?[\\w-]+)`,
-  ken: `(?<comment>//.*|/\\*[^]*?\\*/)|(?<literal>"[^"\\n]*"|\\b\\d+\\b)|(?<keyword>\\.(?:decl|type|input|output)\\b|${keywords(
-    "sort const fluent rigid derived def action next init goal offline property pre senses after add del cost when else forall exists either or " +
-    "param exogenous hidden strongly fair where none sum enabled program of do test if while choose pick repeat loop parallel priority done " +
-    "count does unknown true false holds possible believes disbelieves ensure mu nu reasoner rule")})|(?<operator>:[=-]|[-<>=!&|~¬∧∨→↔∀∃≠]+)`,
-};
+/** @param {string | null | undefined} name without it, the last file: the theory, the base or the PDDL problem */
+const sourceFile = name => name ? sourceFiles.findLast(file => file.name === name) : sourceFiles.at(-1);
 
-function highlighted(text, grammar) {
-  const lines = [el("div")];
-  const put = (piece, kind) => piece.split("\n").forEach((part, i) => {
-    if (i > 0) lines.push(el("div"));
-    if (part) lines.at(-1).append(kind ? el(`span.${kind}`, part) : part);
-  });
-  let at = 0;
-  for (const match of text.matchAll(new RegExp(grammar, "gu"))) {
-    put(text.slice(at, match.index));
-    put(match[0], Object.keys(match.groups).find(kind => match.groups[kind] !== undefined));
-    at = match.index + match[0].length;
+/**
+ * sourceView must be made before any link into it.
+ * @param {Ken.Listing} listing
+ */
+function sourceView(listing) {
+  const {name, cut} = listing, lines = tokenLines(listing);
+  const text = el("pre.source"), rest = el("div.row");
+  const view = el("details.card.listing", {open: true}, el("summary", el("h2", "Source ", el("span.soft", name))), scrolling(`Text of ${name}`, text), rest);
+
+  /** @param {number} count */
+  function showFirst(count) {
+    fill(text, lines.slice(text.childElementCount, count).map(tokens => el("span.line", highlighted(tokens))));
+    const left = lines.length - text.childElementCount;
+    replace(rest, left > 0 && el("button.control", {click: () => showFirst(lines.length)}, `Show ${counted(left, "more line")}`),
+      cut && el("p.soft", `The page has only the first ${counted(lines.length, "line")} of the file.`));
   }
-  put(text.slice(at));
-  return lines;
+
+  /** @param {number | undefined} line */
+  function reveal(line) {
+    text.querySelector("[aria-current]")?.removeAttribute("aria-current");
+    if (line === undefined) return;
+    if (line > text.childElementCount) showFirst(lines.length);
+    view.open = true;
+    const marked = fill(text.children[line - 1], [{"aria-current": "location", tabindex: -1}]);
+    marked.scrollIntoView({block: "center", inline: "start"});
+    takesFocus(marked);
+  }
+
+  showFirst(LINES_AT_FIRST);
+  sourceFiles.push({name, lines, reveal});
+  return view;
 }
 
-function sourceView({name, text, cut}) {
-  const lines = text.trimEnd().split("\n"), grammar = /\.pddl$/i.test(name) ? GRAMMARS.pddl : GRAMMARS.ken;
-  return el("details.card", {open: true}, el("summary", el("b", "Source "), el("span.soft", name)),
-    el("pre.source", highlighted(lines.slice(0, LINES_AT_FIRST).join("\n"), grammar)),
-    (cut || lines.length > LINES_AT_FIRST) && el("p.soft", "Only the start of the file is shown."));
+/** revealLine marks the line that the address names, and no other. */
+function revealLine() {
+  const named = sourceFile(address.get("file"));
+  for (const file of sourceFiles) file.reveal(file === named ? address.number("line", 1, file.lines.length) : undefined);
+}
+
+/**
+ * lineLink leads to a line of the source. It is plain text if the page lacks the line.
+ * @param {number} line @param {Part} text @param {string} [name] of the file
+ */
+function lineLink(line, text = `line ${line}`, name = undefined) {
+  const file = sourceFile(name);
+  if (!file?.lines[line - 1]) return el("span", text);
+  const follow = () => {
+    address.push({line, file: file === sourceFiles.at(-1) ? null : file.name});
+    revealLine();
+  };
+  return el("button.link", {click: follow, role: "link"}, text);
+}
+
+/**
+ * sourceLine quotes a line of the source, with a link to it.
+ * @param {number} line @param {string} [name] of the file
+ */
+function sourceLine(line, name) {
+  const tokens = sourceFile(name)?.lines[line - 1];
+  return el("p.quoted", lineLink(line, undefined, name), tokens && el("code", highlighted(tokens)));
 }
