@@ -24,13 +24,15 @@ func newBuffer(text string) buffer {
 	return buffer{text: text, starts: starts}
 }
 
-// line returns a line without its end.
-func (b buffer) line(n int) string {
+func (b buffer) wholeLine(n int) string {
 	if n+1 == len(b.starts) {
 		return b.text[b.starts[n]:]
 	}
-	return strings.TrimRight(b.text[b.starts[n]:b.starts[n+1]], "\r\n")
+	return b.text[b.starts[n]:b.starts[n+1]]
 }
+
+// line returns a line without its end.
+func (b buffer) line(n int) string { return strings.TrimRight(b.wholeLine(n), "\r\n") }
 
 // offset takes a position past the end of its line, or of the text, as that end.
 func (b buffer) offset(p position) int {

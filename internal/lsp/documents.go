@@ -3,6 +3,7 @@ package lsp
 import (
 	"context"
 	"path/filepath"
+	"sync"
 
 	"github.com/sourcegraph/jsonrpc2"
 	"go.lsp.dev/uri"
@@ -28,7 +29,7 @@ type identity struct {
 
 // extensions gives one for each language ID.
 var extensions = map[string]string{
-	"ken": ".ken", "kb": ".kb", "ken-kb": ".kb", "kenkb": ".kb", "pddl": ".pddl",
+	"ken": ".ken", "kb": ".kb", "pddl": ".pddl",
 	"dl": ".dl", "datalog": ".dl", "souffle": ".dl", "tptp": ".tptp", "dimacs": ".cnf",
 }
 
@@ -56,10 +57,15 @@ type revision struct {
 	// life ends when the revision is no longer current.
 	life   context.Context //nolint:containedctx // it is the lifetime of the value, and not of a call
 	retire context.CancelFunc
+	// index returns nil unless the text is that of a theory or a knowledge base.
+	index func() *index
+	// checks has the latest for each property that has been asked about. The server's lock guards it.
+	checks map[string]*check
 }
 
 func newRevision(ctx context.Context, id identity, text buffer, version int) *revision {
-	r := &revision{identity: id, buffer: text, version: version}
+	r := &revision{identity: id, buffer: text, version: version, checks: map[string]*check{}}
+	r.index = sync.OnceValue(r.newIndex)
 	r.life, r.retire = context.WithCancel(ctx)
 	return r
 }
@@ -96,8 +102,12 @@ func (s *server) didChange(ctx context.Context, p didChangeParams) error {
 	for _, change := range p.ContentChanges {
 		text = text.edited(change)
 	}
-	d.current.retire()
+	old := d.current
+	old.retire()
 	d.current = newRevision(ctx, d.identity, text, p.TextDocument.Version)
+	if len(old.checks) > 0 {
+		s.refreshLenses()
+	}
 	s.analyse(d)
 	s.analyseDependents(d.identity)
 	return nil

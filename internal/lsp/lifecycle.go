@@ -33,7 +33,16 @@ func (p phase) admits(method string) error {
 // capabilities are the ServerCapabilities. A change of 2 is incremental.
 const capabilities = `{
 	"positionEncoding": "utf-16",
-	"textDocumentSync": {"openClose": true, "change": 2, "save": {}}
+	"textDocumentSync": {"openClose": true, "change": 2, "save": {}},
+	"hoverProvider": true,
+	"definitionProvider": true,
+	"referencesProvider": true,
+	"renameProvider": {"prepareProvider": true},
+	"completionProvider": {},
+	"documentSymbolProvider": true,
+	"documentFormattingProvider": true,
+	"codeLensProvider": {},
+	"executeCommandProvider": {"commands": ["` + checkCommand + `"]}
 }`
 
 type initializeResult struct {

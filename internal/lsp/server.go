@@ -2,8 +2,10 @@
 //
 // One goroutine reads the messages and applies edits in their order (server.go, lifecycle.go, documents.go). Each edit makes
 // a new revision of its document, which never changes, and ends the context of the last. So all slow work runs beside that
-// goroutine, on one revision, and stops when it is stale: finding faults (diagnostics.go, faults.go, files.go), answering
-// requests (navigation.go, format.go) and checking properties (lens.go, check.go).
+// goroutine, on one revision, and stops when it is stale: finding faults (analysis.go, readers.go, domain.go,
+// diagnostics.go), answering requests (navigation.go, outline.go, format.go) and checking properties (lens.go, check.go).
+//
+// Ken's readers count bytes of decoded text, and the protocol counts UTF-16 units of the editor's own. Only buffer.go converts.
 package lsp
 
 import (
@@ -70,6 +72,16 @@ func newServer(options Options) *server {
 		"textDocument/didChange":           notification(s.didChange),
 		"textDocument/didSave":             notification(s.didSave),
 		"textDocument/didClose":            notification(s.didClose),
+		"textDocument/hover":               navigation(s, hoverAt),
+		"textDocument/definition":          navigation(s, definitionAt),
+		"textDocument/references":          navigation(s, referencesAt),
+		"textDocument/prepareRename":       navigation(s, prepareRenameAt),
+		"textDocument/rename":              navigation(s, renameAt),
+		"textDocument/completion":          navigation(s, completionAt),
+		"textDocument/documentSymbol":      navigation(s, outline),
+		"textDocument/codeLens":            navigation(s, s.lenses),
+		"textDocument/formatting":          request(s.format),
+		"workspace/executeCommand":         request(s.executeCommand),
 	}
 	return s
 }
