@@ -29,7 +29,6 @@ func (r *resolver) axioms(decls []*syntax.Axiom) {
 				}
 				r.checkSort(d.Params[i].Name, p, f.Name, f.Params[i])
 				r.scope[p.Name] = f.Params[i]
-				r.declareVariable(f.Params[i], d.Params[i].Name)
 			}
 		}
 		body := r.formula(decl.Body)

@@ -99,7 +99,6 @@ func (r *commandResolver) checkArguments() {
 }
 
 func (r *commandResolver) do(e syntax.Atom, line int) template {
-	r.RecordUse(e.Name.Span, r.declared.actions[e.Name.Text])
 	texts := seq.Map(e.Args, format.Term)
 	if callee := r.programs[e.Name.Text]; callee != nil {
 		r.target.calls = append(r.target.calls, e.Name)

@@ -11,7 +11,7 @@ import (
 // file declares every name first, since declarations come in any order, and then reads the bodies.
 func (r *resolver) file(tree *syntax.File, settings []Setting) {
 	r.isFile, r.unread = true, tree.Unread
-	r.declared = declarations{sorts: namespace{}, terms: namespace{}, relations: namespace{}, actions: namespace{}, variables: map[*theory.Variable]source.Span{}}
+	r.declared = declarations{sorts: namespace{}, terms: namespace{}, relations: namespace{}, actions: namespace{}}
 	params, sorts, actions := syntax.All[*syntax.Param](tree), syntax.All[*syntax.Sort](tree), syntax.All[*syntax.Action](tree)
 	r.declareParams(params)
 	r.declareSorts(sorts)

@@ -139,7 +139,6 @@ func (in *inference) leaveOpen() map[*theory.Variable]openVariable {
 
 // prepare defines a def that is called, if that is still to do, and reports whether it could.
 func (r *resolver) prepare(d *def, call syntax.Atom) bool {
-	r.RecordUse(call.Name.Span, d.decl.Head.Name.Span)
 	if d.isDefined {
 		return true
 	} else if i := slices.Index(r.expansion.open, d); i >= 0 {

@@ -86,7 +86,6 @@ func (r *resolver) number(t syntax.Term) theory.Term {
 	case value != nil:
 		return value
 	case isName && r.params[name.Text] != nil:
-		r.RecordUse(name.Span, r.declared.terms[name.Text])
 		return r.paramValue(r.params[name.Text], name)
 	case isName:
 		r.undeclared(name, "a param", "declare it: `param "+name.Text+" = 3`", func() []string { return namesOf(r.params) })

@@ -37,7 +37,6 @@ func (r *resolver) mainProgram(name syntax.Name) *program {
 		r.undeclared(name, "a program", "declare it: `program "+name.Text+" { … }`", func() []string { return namesOf(r.programs) })
 		return nil
 	}
-	r.RecordUse(name.Span, p.decl.Head.Name.Span)
 	if len(p.params) > 0 {
 		r.errorf(name.Pos, "the program `%s` has parameters, so it can only be called", name.Text).
 			WithHint("call it from one that has none, as in `program run { do " + name.Text + "(" + strings.Repeat("_, ", len(p.params)-1) + "_) }`")

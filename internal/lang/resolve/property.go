@@ -63,7 +63,7 @@ func (r *propertyResolver) Query(e syntax.Query) *property.Formula {
 	}
 	faults, key := r.faults, meaning{text: spelling(e.Text, e)}
 	index, seen := r.atoms[key]
-	if !seen || len(r.scope) > 0 || r.index != nil { // an index wants the uses of names in each occurrence
+	if !seen || len(r.scope) > 0 || r.bound != nil { // an analysis wants the variables of each occurrence
 		f := r.formula(e.Body)
 		if len(r.scope) > 0 {
 			key = meaningOf(key.text, f)

@@ -32,14 +32,13 @@ type resolver struct {
 	asking    asking
 
 	declared declarations
-	index    *[]Use // from uses to declarations; nil unless Analyse wants it
+	bound    map[int]*theory.Variable // by the offset of the name; nil unless Analyse wants it
 }
 
 // declarations has the place of each name in the theory's file.
 type declarations struct {
 	// A function, and a def of a term, is among both terms and relations.
 	sorts, terms, relations, actions namespace
-	variables                        map[*theory.Variable]source.Span // only for an index
 }
 
 // surroundings say where the formula being read stands, and what it has referred to so far.
@@ -146,7 +145,6 @@ func (r *resolver) sort(written syntax.SortExpr) *theory.Sort {
 	if !isName {
 		return r.inlineRange(written.(*syntax.Range))
 	} else if s := r.sorts[name.Text]; s != nil {
-		r.RecordUse(name.Span, r.declared.sorts[name.Text])
 		return s
 	} else if r.params[name.Text] != nil {
 		r.errorf(name.Pos, "`%s` is a param, not a sort", name.Text).WithHint("write a range, such as `1.." + name.Text + "`")
@@ -159,7 +157,6 @@ func (r *resolver) sort(written syntax.SortExpr) *theory.Sort {
 
 func (r *resolver) action(name syntax.Name) *theory.Action {
 	a := r.actions[name.Text]
-	r.RecordUse(name.Span, r.declared.actions[name.Text])
 	if a == nil {
 		r.undeclared(name, "an action", "", func() []string { return namesOf(r.actions) })
 	}
@@ -170,7 +167,6 @@ func (r *resolver) action(name syntax.Name) *theory.Action {
 // not also blamed for leaving it out.
 func (r *resolver) fluent(name syntax.Name, defsToo bool) *theory.Fluent {
 	if f := r.fluents[name.Text]; f != nil {
-		r.RecordUse(name.Span, r.declared.relations[name.Text])
 		if f.IsDerived() && r.place == inInit {
 			r.refuseInInit(f, name)
 		}
@@ -221,15 +217,11 @@ func (r *resolver) variables(decls []syntax.Variable) []*theory.Variable {
 		} else {
 			vars[i] = &theory.Variable{Name: name, Sort: r.sort(d.Sort)}
 		}
-		r.declareVariable(vars[i], d.Name)
+		if r.bound != nil && r.bound[d.Name.Offset] == nil { // later ones are copies
+			r.bound[d.Name.Offset] = vars[i]
+		}
 	}
 	return vars
-}
-
-func (r *resolver) declareVariable(v *theory.Variable, name syntax.Name) {
-	if r.index != nil {
-		r.declared.variables[v] = name.Span
-	}
 }
 
 // bind brings vars into scope until the function that it returns is called.

@@ -16,8 +16,6 @@ type Vocabulary interface {
 	Query(syntax.Query) *property.Formula
 	Pattern(syntax.Atom) (index int, text string)
 	Fault(pos source.Pos, message string) source.Report
-	// RecordUse is told of each use of a fixpoint variable.
-	RecordUse(use, declaration source.Span)
 }
 
 // temporalResolver reads one temporal formula.
@@ -202,7 +200,6 @@ func (r *temporalResolver) pathOperator(op property.Op, pos source.Pos, at posit
 
 func (r *temporalResolver) recursion(e syntax.Recursion, at position) *property.Formula {
 	b := r.binders[e.Var]
-	r.vocabulary.RecordUse(e.Span, b.name)
 	switch {
 	case at.quantifiers > b.at.quantifiers:
 		r.vocabulary.Fault(e.Pos, "fixpoint variable `"+e.Var+"` cannot be used under `E` or `A`").

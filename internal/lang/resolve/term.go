@@ -67,10 +67,8 @@ func (m *Module) appliedNames() []string {
 
 func (r *resolver) name(n syntax.Name) theory.Term {
 	if v := r.scope[n.Text]; v != nil {
-		r.RecordUse(n.Span, r.declared.variables[v])
 		return v
 	} else if c := r.constants[n.Text]; c != nil {
-		r.RecordUse(n.Span, r.declared.terms[n.Text])
 		return c
 	}
 	switch {

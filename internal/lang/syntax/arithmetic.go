@@ -49,7 +49,7 @@ func (p *parser) atTerm() bool {
 
 func (p *parser) factor() Term {
 	start := p.pos()
-	switch {
+	switch p.want(ATerm); {
 	case p.atSum():
 		return p.sum()
 	case p.atName():
@@ -71,7 +71,7 @@ func (p *parser) factor() Term {
 	case p.at(tCount):
 		return p.count()
 	}
-	return p.name("a term")
+	return p.name(ATerm, "a term")
 }
 
 func (p *parser) quoted() Term {
@@ -86,11 +86,11 @@ func (p *parser) quoted() Term {
 }
 
 func (p *parser) sum() Term {
-	start := p.takeName().Pos
+	start, scope := p.takeWord().Pos, p.scope
 	p.advance()
 	sum := Sum{Vars: p.binder(), Body: p.nestedTerm(1, p.term)}
 	p.expect(tRParen, "an operator or `)`")
-	sum.Span = p.since(start)
+	sum.Span, p.scope = p.since(start), scope
 	return sum
 }
 
@@ -104,19 +104,19 @@ func (p *parser) argument() Term {
 
 func (p *parser) count() Term {
 	var c Count
-	start := p.pos()
+	start, scope := p.pos(), p.scope
 	p.advance()
 	p.expect(tLParen, "`(` after `count`")
 	switch p.peek().kind {
 	case tRParen:
-		c.Fluent = p.name("a fluent")
+		c.Fluent = p.name(AFluent, "a fluent")
 	case tLParen:
 		p.fail("`count` takes a bare fluent, or variables and a formula").WithHint("write `count(P)` or `count(x. P(x))`")
 	default:
 		c.Vars, c.Body = p.binder(), p.nestedExpr(1, p.formula)
 	}
 	p.expect(tRParen, "an operator or `)`")
-	c.Span = p.since(start)
+	c.Span, p.scope = p.since(start), scope
 	return c
 }
 
@@ -129,7 +129,10 @@ func (p *parser) binder() []Variable {
 
 func (p *parser) variable() Variable {
 	start := p.pos()
-	v := Variable{Name: p.newName("a variable"), Sort: p.optionalSort(), Span: p.since(start)}
+	name := p.newName(NewVariable, "a variable")
+	p.bind()
+	v := Variable{Name: name, Sort: p.optionalSort(), Span: p.since(start)}
+	p.noteSort(name, v.Sort)
 	if v.Sort == nil && p.atMembership() {
 		p.fail("a variable's sort follows a colon").WithHint("write " + quote(v.Name.Text+": "+p.sortAhead()))
 	}
@@ -140,11 +143,11 @@ func (p *parser) optionalSort() SortExpr {
 	if !p.accept(tColon) {
 		return nil
 	}
-	if p.at(tLBrace) {
+	if p.want(ASort); p.at(tLBrace) {
 		p.expected("a sort").WithHint(p.bracedSortHint("declare `sort S = {A, B}`, and write `S` here"))
 	}
 	if !p.atRange() {
-		return new(p.name("a sort"))
+		return new(p.name(ASort, "a sort"))
 	}
 	return p.numberRange()
 }

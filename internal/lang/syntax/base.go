@@ -11,18 +11,28 @@ var (
 	beliefWords = []string{"believes", "disbelieves"}
 )
 
+// IsBuiltInRule reports whether a name is that of a rule that the rule reasoner always has.
+func IsBuiltInRule(name string) bool { return name == "read" || name == "mp" }
+
 const beliefHint = "a formula of the knowledge base goes inside believes(…) or disbelieves(…)"
 
 // ParseBase reads a knowledge base. It leaves out each item that has a syntax error.
 func ParseBase(file *source.File, errs *source.Collector) *File {
-	p, tree := startParser(file, errs, lexer{text: file.Text, base: true}), &File{Source: file, IsBase: true}
-	for p.token.kind != tEnd && !errs.Full() {
+	return startParser(file, errs, lexer{text: file.Text, base: true}).knowledgeBase()
+}
+
+func (p *parser) knowledgeBase() *File {
+	tree := &File{Source: p.file, IsBase: true}
+	for p.token.kind != tEnd && !p.givesUp() {
+		p.startPart()
 		item, d := p.startItem(), p.item()
 		if !p.endItem() {
 			p.skipItem(item.Offset)
+			p.endPart()
 			continue
 		}
 		end := p.previous.end
+		p.endPart()
 		p.accept(tLineEnd)
 		*d.Common() = p.finishItem(item, end)
 		tree.Declarations = append(tree.Declarations, d)
@@ -58,11 +68,11 @@ func (p *parser) item() Declaration {
 	case "goal":
 		return &Goal{Body: p.proposition()}
 	case "reasoner":
-		return &Reasoner{Name: p.name("`rules` or `classical`")}
+		return &Reasoner{Name: p.name(AReasoner, "`rules` or `classical`")}
 	case "rule":
 		return p.schema()
 	}
-	return &Property{Name: p.label("the property"), Body: p.temporal()}
+	return &Property{Name: p.label(NewProperty, "the property"), Body: p.temporal()}
 }
 
 // atItemWord tells the word that starts an item from an atom of that name, which has an operator or
@@ -119,15 +129,21 @@ func (p *parser) known() *Known {
 		p.expected("a formula").WithHint("to go on with the line before, put the operator at its end")
 	}
 	for p.accept(tForall) {
-		known.Vars = append(known.Vars, list(p, func() Name { return p.word("a variable") })...)
+		known.Vars = append(known.Vars, list(p, p.knownVariable)...)
 		p.expect(tDot, "`.` after the variables")
 	}
 	known.Body = p.proposition()
 	return known
 }
 
+func (p *parser) knownVariable() Name {
+	name := p.word(NewVariable, "a variable")
+	p.bind()
+	return name
+}
+
 func (p *parser) schema() *Schema {
-	s := &Schema{Name: p.label("the rule")}
+	s := &Schema{Name: p.label(NewRule, "the rule")}
 	if !p.at(tTurnstile) {
 		s.Premises = list(p, p.proposition)
 	}
@@ -136,8 +152,8 @@ func (p *parser) schema() *Schema {
 	return s
 }
 
-func (p *parser) label(of string) Name {
-	name := p.word("a name for " + of)
+func (p *parser) label(role Role, of string) Name {
+	name := p.word(role, "a name for "+of)
 	p.expect(tColon, "`:` after the name")
 	return name
 }
@@ -147,18 +163,18 @@ func (p *parser) atWord() bool {
 	return p.at(tName) || !p.failed && tHolds <= p.token.kind && p.token.kind <= tNu
 }
 
-func (p *parser) word(what string) Name {
-	if p.atWord() {
+func (p *parser) word(role Role, what string) Name {
+	if p.want(role); p.atWord() {
 		return p.takeName()
 	}
-	return p.name(what)
+	return p.name(role, what)
 }
 
 // proposition parses a formula that a reasoner can hold.
 func (p *parser) proposition() Expr { return p.connectives(p.propositionOperand) }
 
 func (p *parser) propositionOperand() Expr {
-	switch {
+	switch p.want(AProposition); {
 	case p.atForeignAtom():
 		return p.foreignAtom()
 	case p.token.startsLine && p.previous.kind.joins() && p.atItemWord() && p.peek().kind == tName:
@@ -177,17 +193,17 @@ func (p *parser) propositionOperand() Expr {
 }
 
 func (p *parser) constant() Term {
-	if p.at(tNumber) || p.at(tTrue) || p.at(tFalse) {
+	if p.want(ATerm); p.at(tNumber) || p.at(tTrue) || p.at(tFalse) {
 		return p.takeName()
 	}
-	return p.word("a constant or variable")
+	return p.word(ATerm, "a constant or variable")
 }
 
 // condition parses a Boolean mix of beliefs.
 func (p *parser) condition() Expr { return p.connectives(p.conditionOperand) }
 
 func (p *parser) conditionOperand() Expr {
-	if p.atBelief() {
+	if p.want(ABelief); p.atBelief() {
 		return p.belief()
 	}
 	if e, ok := p.propositional(p.conditionOperand, p.condition); ok {
@@ -202,7 +218,7 @@ func (p *parser) atBelief() bool {
 }
 
 func (p *parser) belief() Expr {
-	word := p.takeName()
+	word := p.takeWord()
 	p.expect(tLParen, "`(` after `"+word.Text+"`")
 	body := p.proposition()
 	p.expect(tRParen, "an operator or `)`")

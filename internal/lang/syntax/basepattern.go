@@ -15,7 +15,7 @@ func HasBlank(formula string) bool {
 // ParseBasePattern reads one atom of a knowledge base, in which an argument may be the Name `_`.
 func ParseBasePattern(file *source.File, errs *source.Collector) Expr {
 	p := baseFragmentParser(file, nil, errs)
-	atom := p.atomOf(p.word("an atom"), func() Term {
+	atom := p.atomOf(p.word(AProposition, "an atom"), func() Term {
 		if p.at(tWild) {
 			return p.takeName()
 		}

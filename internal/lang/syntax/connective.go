@@ -8,7 +8,7 @@ func (p *parser) connectives(operand func() Expr) Expr {
 	disjunction := func() Expr { return p.chain(tOr, property.Or, conjunction) }
 	implication := func() Expr { return p.chain(tImplies, property.Implies, disjunction) }
 
-	start := p.pos()
+	start, scope := p.pos(), p.scope
 	e := implication()
 	if p.accept(tIff) || p.accept(tDiamond) {
 		e = Chain{Op: property.Iff, Operands: []Expr{e, implication()}, Span: p.since(start)}
@@ -16,6 +16,7 @@ func (p *parser) connectives(operand func() Expr) Expr {
 	if p.at(tIff) || p.at(tDiamond) {
 		p.fail("equivalences do not chain").WithHint("write `(a <=> b) & (b <=> c)`, or group them with parentheses")
 	}
+	p.scope = scope // a binder reaches as far right as it can, which is to here
 	if p.failed {
 		return Bad{Span: p.since(start)}
 	}

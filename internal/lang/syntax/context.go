@@ -33,7 +33,7 @@ func (p *parser) atCost() bool {
 	}
 	trial := p.trial()
 	trial.failed = false
-	trial.atom("a function")
+	trial.atom(AFluent, "a function")
 	if trial.at(tMinus) {
 		return trial.peek().kind != tEqual && trial.peek().kind != tMinus
 	}
@@ -91,7 +91,7 @@ func (p *parser) atAfterKeyword() bool {
 	case tName:
 		trial := p.trial()
 		trial.advance()
-		trial.atom("a function")
+		trial.atom(AFluent, "a function")
 		return !trial.at(tDefine)
 	case tWild, tNot, tTrue, tFalse, tExists, tCount, tDoes, tUnknown, tNumber:
 		return true
@@ -136,7 +136,7 @@ func (p *parser) atAssignment() bool {
 	}
 	trial := p.trial()
 	trial.failed = false
-	trial.atom("a function")
+	trial.atom(AFluent, "a function")
 	return trial.at(tDefine) || trial.at(tEqual) || trial.atSubscript() || !trial.failed && (trial.token.kind.computes() || trial.token.text == "'")
 }
 
@@ -171,6 +171,9 @@ func (p *parser) defBody() Expr {
 	first := p.trial()
 	body := first.formula()
 	if first.atDeclarationEnd() && first.errs.Err() == nil && !p.hasPathWord(body) {
+		if p.survey != nil {
+			return p.formula() // a trial leaves no marks
+		}
 		first.errs = p.errs
 		*p = *first
 		return body

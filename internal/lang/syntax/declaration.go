@@ -3,6 +3,7 @@ package syntax
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"sync"
 
 	"ken.example/ken/internal/lang/theory"
@@ -22,9 +23,17 @@ type theoryParser struct {
 
 // ParseTheory reads a theory. It reports its errors to errs and returns all that it could read.
 func ParseTheory(file *source.File, errs *source.Collector) *File {
-	p := theoryParser{parser: newParser(file, errs), tree: File{Source: file, Unread: map[string]bool{}}}
-	p.relations = sync.OnceValue(func() map[string]declared { return declaredRelations(file.Text) })
-	for !p.at(tEnd) && !errs.Full() {
+	return newParser(file, errs).theory()
+}
+
+func (p *parser) theory() *File {
+	p.relations = sync.OnceValue(func() map[string]declared { return declaredRelations(p.file.Text) })
+	return (&theoryParser{parser: p, tree: File{Source: p.file, Unread: map[string]bool{}}}).declarations()
+}
+
+func (p *theoryParser) declarations() *File {
+	for !p.at(tEnd) && !p.givesUp() {
+		p.startPart()
 		first, item := p.token, p.startItem()
 		if d := p.declaration(); d != nil {
 			*d.Common() = p.finishItem(item, p.previous.end)
@@ -33,6 +42,7 @@ func ParseTheory(file *source.File, errs *source.Collector) *File {
 		if p.failed {
 			p.skipDeclaration(first)
 		}
+		p.endPart()
 	}
 	p.tree.Closing = p.comments
 	return &p.tree
@@ -48,15 +58,15 @@ func (p *theoryParser) declaration() Declaration {
 	case p.at(tFluent), p.at(tRigid):
 		return &Fluents{Rigid: p.advance().kind == tRigid, Heads: list(p.parser, p.fluent)}
 	case p.accept(tDef):
-		if head, ok := p.definedHead("a name for the def"); ok {
+		if head, ok := p.definedHead(NewDef, "a name for the def"); ok {
 			return &Def{Head: head, Body: p.defBody()}
 		}
 	case p.acceptWord("derived"):
-		if head, ok := p.definedHead("a name for the derived relation"); ok {
+		if head, ok := p.definedHead(NewDerived, "a name for the derived relation"); ok {
 			return &Derived{Head: head, Body: p.formula()}
 		}
 	case p.accept(tNext):
-		if head, ok := p.definedHead("a fluent"); ok {
+		if head, ok := p.definedHead(AFluent, "a fluent"); ok {
 			return &Axiom{Head: head, Body: p.formula()}
 		}
 	case p.at(tAction):
@@ -131,11 +141,14 @@ func (p *theoryParser) noteUnread(l lexer) {
 // A keyword in mid-line that caused the error was more likely meant as a name.
 func (p *parser) resumesDeclarations() bool {
 	t := p.token
+	if t.kind == tName { // a word that is not reserved must be at the margin
+		return t.startsLine && strings.HasSuffix(p.file.Text[:t.start], "\n") && p.atDeclarationWord()
+	}
 	return t.kind == tEnd || t.kind.startsDeclaration() && (t.startsLine || t.start != p.lastFault && !p.misused[t.text])
 }
 
 func (p *theoryParser) sort() Declaration {
-	s := &Sort{Name: p.newName("a name for the sort")}
+	s := &Sort{Name: p.newName(NewSort, "a name for the sort")}
 	if p.failed {
 		return nil
 	}
@@ -148,7 +161,7 @@ func (p *theoryParser) sort() Declaration {
 		p.fail("a sort in braces lists constants").WithHint(p.bracedSortHint("a sort of numbers is a range, such as `1..10`"))
 	default:
 		p.expect(tLBrace, "`{` or a range")
-		s.Members = list(p.parser, func() Name { return p.newName("a constant") })
+		s.Members = list(p.parser, func() Name { return p.newName(NewConstant, "a constant") })
 		p.expect(tRBrace, "`,` or `}`")
 	}
 	if p.failed && s.Members == nil {
@@ -158,7 +171,7 @@ func (p *theoryParser) sort() Declaration {
 }
 
 func (p *theoryParser) param() Declaration {
-	name := p.newName("a name for the param")
+	name := p.newName(NewParam, "a name for the param")
 	if !p.accept(tEqual) {
 		p.expected("`=`").WithHint("write " + quote("param "+name.Text+" = 3"))
 	}
@@ -175,8 +188,11 @@ func (p *theoryParser) param() Declaration {
 }
 
 func (p *theoryParser) constants() Declaration {
-	names := list(p.parser, func() Name { return p.newName("a name for the constant") })
+	names := list(p.parser, func() Name { return p.newName(NewConstant, "a name for the constant") })
 	sort := p.optionalSort()
+	for _, name := range names {
+		p.noteSort(name, sort)
+	}
 	if p.at(tComma) {
 		p.fail("a `const` declares members of one sort").WithHint("start another `const` for the rest")
 	} else if p.at(tEqual) {
@@ -190,10 +206,12 @@ func (p *theoryParser) constants() Declaration {
 }
 
 func (p *theoryParser) fluent() Head {
-	head := p.head("a name for the fluent")
+	head := p.head(NewFluent, "a name for the fluent")
+	p.scope = nil
 	if head.Value = p.optionalSort(); head.Value != nil {
 		head.PartialPos = p.pos()
 		head.Partial, head.Span = p.accept(tQuestion), p.since(head.Pos)
+		p.noteSort(head.Name, head.Value)
 	}
 	if p.at(tEqual) || p.at(tDefine) {
 		p.expected("`,` or the end of the declaration").WithHint("give the first value in `init`, as in `fluent X: 0..9  init X = 0`")
@@ -212,21 +230,21 @@ func (p *theoryParser) endUnless(k kind, spelling string) {
 	}
 }
 
-func (p *theoryParser) head(what string) Head {
+func (p *theoryParser) head(role Role, what string) Head {
 	start := p.pos()
-	return Head{Name: p.newName(what), Params: arguments(p.parser, p.variable), Span: p.since(start)}
+	return Head{Name: p.newName(role, what), Params: arguments(p.parser, p.variable), Span: p.since(start)}
 }
 
 // definedHead parses a def, a derived relation or an axiom up to its body, and reports whether it could.
-func (p *theoryParser) definedHead(what string) (Head, bool) {
-	head := p.head(what)
+func (p *theoryParser) definedHead(role Role, what string) (Head, bool) {
+	head := p.head(role, what)
 	p.expect(tDefine, "`:=`")
 	return head, !p.failed
 }
 
 func (p *theoryParser) action(kind theory.ActionKind) Declaration {
 	p.expect(tAction, "`action`")
-	a := &Action{Kind: kind, Head: p.head("a name for the action")}
+	a := &Action{Kind: kind, Head: p.head(NewAction, "a name for the action")}
 	p.endUnless(tLBrace, "`{`")
 	if p.failed {
 		return nil
@@ -248,14 +266,14 @@ func (p *theoryParser) fairness() Declaration {
 	if p.at(tAction) && !p.token.startsLine {
 		p.fail("`fair` names an action that is declared apart").WithHint("write `action a { … }`, and then `fair a`")
 	}
-	f.Patterns = list(p.parser, func() Atom { return p.atom("an action") })
+	f.Patterns = list(p.parser, func() Atom { return p.atom(AnAction, "an action") })
 	return f
 }
 
 func (p *theoryParser) property() Declaration {
 	offline := p.accept(tOffline)
 	p.expect(tProperty, "`property` after `offline`")
-	name := p.newName("a name for the property")
+	name := p.newName(NewProperty, "a name for the property")
 	switch {
 	case p.acceptWord("of"):
 		if program := p.programOfProperty(); !p.failed {
@@ -273,7 +291,7 @@ func (p *theoryParser) property() Declaration {
 
 // programOfProperty parses `main:`, after `of`.
 func (p *parser) programOfProperty() *Name {
-	name := p.name("a program")
+	name := p.name(AProgram, "a program")
 	if p.at(tLParen) {
 		p.expected("`:`").WithHint("a property is of a program with no parameters; write one that calls " + quote(name.Text))
 	}

@@ -4,20 +4,26 @@ package syntax
 func (p *parser) formula() Expr { return p.connectives(p.operand) }
 
 func (p *parser) operand() Expr {
+	if p.inCondition {
+		p.want(ACondition)
+	}
+	p.want(AFormula)
 	if p.atMisplacedEnabled() {
 		p.expected("a first-order formula").
 			WithHint("`enabled` belongs in a property, outside holds(…) and possible(…); elsewhere, share the action's `pre` through a def")
 	} else if p.atName() && !p.atSum() {
-		atom := p.atom("a formula")
+		atom := p.atom(AFormula, "a formula")
 		if !p.token.kind.followsTerm() && p.token.kind != tInvalid && !p.atMembership() && p.operatorHint() == "" {
 			return atom // most are, and need not be made terms first
 		}
+		p.recast(atom.Name, ATerm)
 		return p.relation(p.termFrom(atom.asTerm()))
 	} else if p.atTerm() {
 		return p.relation(p.term())
 	}
 	if e, ok := p.propositional(p.operand, p.formula); ok {
 		if p.token.kind.followsTerm() && AsTerm(e) != nil {
+			p.recast(Ungroup(AsTerm(e)), ATerm)
 			return p.relation(p.termFrom(AsTerm(e)))
 		}
 		return e
@@ -27,9 +33,9 @@ func (p *parser) operand() Expr {
 	case p.at(tExists), p.at(tForall):
 		return p.quantified(p.formula)
 	case p.accept(tDoes):
-		return Does{Action: p.atom("an action"), Span: p.since(pos)}
+		return Does{Action: p.atom(AnAction, "an action"), Span: p.since(pos)}
 	case p.accept(tUnknown):
-		return Unknown{Fluent: p.name("a fluent"), Span: p.since(pos)}
+		return Unknown{Fluent: p.name(AFluent, "a fluent"), Span: p.since(pos)}
 	case p.inCondition && (p.at(tHolds) || p.at(tPossible)):
 		p.inCondition = false
 		defer func() { p.inCondition = true }()
@@ -75,6 +81,7 @@ func (p *parser) relation(left Term) Expr {
 	case p.at(tTrue), p.at(tFalse):
 		p.expected("a term").WithHint("write " + quote(p.textOf(left)) + " or " + quote("!"+p.textOf(left)))
 	case isName && equates && p.accept(tLBrace):
+		p.recast(name, AFluent)
 		return Extension{Fluent: name, Negated: comparison == NotExactly, Tuples: p.tuples(), Span: p.since(start)}
 	}
 	right := p.term()
@@ -116,7 +123,7 @@ func (p *parser) tuple() Tuple {
 	return Tuple{Terms: terms, Span: p.since(start)}
 }
 
-func (p *parser) atom(what string) Atom { return p.atomOf(p.name(what), p.argument) }
+func (p *parser) atom(role Role, what string) Atom { return p.atomOf(p.name(role, what), p.argument) }
 
 // atomOf parses the arguments of a name that has been read.
 func (p *parser) atomOf(name Name, argument func() Term) Atom {

@@ -60,7 +60,7 @@ func (p *parser) whole(e Expr) Expr {
 // ParseMove reads a ground action such as `ask(#1)=true`, and reports whether it could.
 func ParseMove(file *source.File, errs *source.Collector) (Move, bool) {
 	p := groundParser(file, errs)
-	m := Move{Action: p.atomOf(p.name("an action"), p.object)}
+	m := Move{Action: p.atomOf(p.name(AnAction, "an action"), p.object)}
 	m.SensedPos = p.pos()
 	if p.accept(tEqual) {
 		m.Sensed = list(p, p.sensed)
@@ -71,7 +71,7 @@ func ParseMove(file *source.File, errs *source.Collector) (Move, bool) {
 
 func (p *parser) object() Term {
 	if !p.atTerm() || p.at(tWild) {
-		return p.name("a constant, a number or a name such as `#1`")
+		return p.name(ATerm, "a constant, a number or a name such as `#1`")
 	}
 	return p.term()
 }

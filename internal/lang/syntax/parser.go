@@ -38,6 +38,9 @@ type parser struct {
 	inCondition bool                       // whether holds and possible may stand in a formula
 	relations   func() map[string]declared // of a theory's file
 	atoms       AtomReader                 // if the atoms are those of another language
+
+	survey *Survey  // nil unless one is wanted
+	scope  *Binding // only for a survey
 }
 
 func newParser(file *source.File, errs *source.Collector) *parser {
@@ -60,7 +63,13 @@ func (p *parser) advance() token {
 		p.braces--
 	}
 	p.previous, p.token = p.token, p.lexer.next()
+	known := len(p.comments)
 	p.collectComments()
+	if p.survey != nil {
+		p.markPassing(p.previous.kind)
+		p.markToken()
+		p.survey.Comments = append(p.survey.Comments, p.comments[known:]...)
+	}
 	return p.previous
 }
 
@@ -72,7 +81,7 @@ func (p *parser) peek() token {
 // trial returns a copy that can read on, and fail, without a trace.
 func (p *parser) trial() *parser {
 	trial := *p
-	trial.errs, trial.misused = new(source.Collector), maps.Clone(p.misused)
+	trial.errs, trial.misused, trial.survey = new(source.Collector), maps.Clone(p.misused), nil
 	return &trial
 }
 
@@ -119,6 +128,7 @@ func (p *parser) expect(k kind, what string) {
 func (p *parser) fail(message string) source.Report {
 	quiet := p.failed || p.lastFault == p.token.start
 	p.failed, p.lastFault = true, p.token.start
+	p.breakPart()
 	if quiet {
 		return source.Report{}
 	}
@@ -211,6 +221,14 @@ func arguments[T any](p *parser, item func() T) []T {
 }
 
 func (p *parser) takeName() Name {
+	if p.survey != nil {
+		p.mark().IsName = true
+	}
+	return p.takeWord()
+}
+
+// takeWord is for a keyword that is spelt as a name.
+func (p *parser) takeWord() Name {
 	t := p.advance()
 	return Name{Span: p.span(t.start, t.end), Text: t.text}
 }
@@ -220,8 +238,8 @@ func (p *parser) atName() bool {
 	return p.at(tName) || !p.failed && p.misused[p.token.text] && !p.token.startsLine
 }
 
-func (p *parser) name(what string) Name {
-	if p.atName() {
+func (p *parser) name(role Role, what string) Name {
+	if p.want(role); p.atName() {
 		return p.takeName()
 	}
 	p.expected(what)
@@ -229,12 +247,12 @@ func (p *parser) name(what string) Name {
 }
 
 // newName parses a name that is being declared.
-func (p *parser) newName(what string) Name {
+func (p *parser) newName(role Role, what string) Name {
 	if t := p.token; !p.failed && t.reserved() && !t.startsLine && !p.misused[t.text] {
 		p.errs.Errorf(p.pos(), "`%s` is a reserved word", t.text).WithHint("choose another name")
 		p.misused[t.text] = true
 	}
-	return p.name(what)
+	return p.name(role, what)
 }
 
 func (p *parser) number(limit int) int {

@@ -10,7 +10,7 @@ import (
 var commandWords = []string{"do", "test", "if", "while", "choose", "pick", "repeat", "loop", "parallel", "priority"}
 
 func (p *theoryParser) program() Declaration {
-	head := p.head("a name for the program")
+	head := p.head(NewProgram, "a name for the program")
 	if !p.at(tLBrace) {
 		p.expected("`{`").WithHint("write " + quote("program "+head.Name.Text+" { do … }"))
 		return nil
@@ -33,11 +33,11 @@ func (p *theoryParser) resumesCommands() bool {
 }
 
 func (p *theoryParser) command() Command {
-	switch {
+	switch p.want(ACommand); {
 	case p.atCommand() && p.peek().kind == tDefine:
 		p.notACommand()
 	case p.acceptWord("do"):
-		return &Do{Call: p.atom("an action or a program")}
+		return &Do{Call: p.atom(ACallee, "an action or a program")}
 	case p.acceptWord("test"):
 		return &Test{Cond: p.programCondition()}
 	case p.acceptWord("if"):
@@ -96,7 +96,7 @@ func (p *theoryParser) notACommand() {
 // missingDoHint is for an atom that stands alone.
 func (p *parser) missingDoHint() string {
 	trial := p.trial()
-	call := trial.atom("an action")
+	call := trial.atom(AnAction, "an action")
 	if trial.failed || !trial.at(tRBrace) && !trial.token.startsLine && !trial.atCommand() && trial.token.text != ";" {
 		return ""
 	}

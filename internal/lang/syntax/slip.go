@@ -129,7 +129,7 @@ func (p *parser) sortAhead() string {
 	if written := p.rangeAhead(); written != "" {
 		return written
 	}
-	return p.ahead("S", func(q *parser) { q.name("a sort") })
+	return p.ahead("S", func(q *parser) { q.name(ASort, "a sort") })
 }
 
 // bracedSortHint is for a `{` before what should be a sort.

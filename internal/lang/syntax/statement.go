@@ -18,10 +18,10 @@ func braces[S Entry](p *theoryParser, entry func() S, resumes func() bool) Brace
 	open := p.pos()
 	outside := p.commentsBefore(open.Offset)
 	p.expect(tLBrace, "`{`")
-	level := p.braces
+	level, scope := p.braces, p.scope
 	b := Braces[S]{Opening: p.commentsOnThisLine()}
 	for !p.failed && !p.accept(tRBrace) {
-		if p.resumesDeclarations() || p.at(tOpenComment) || p.errs.Full() {
+		if p.resumesDeclarations() || p.at(tOpenComment) || p.givesUp() {
 			p.unclosed(open)
 			break
 		}
@@ -32,6 +32,7 @@ func braces[S Entry](p *theoryParser, entry func() S, resumes func() bool) Brace
 			*s.Common() = p.finishItem(item, p.previous.end)
 			b.Statements = append(b.Statements, s)
 		}
+		p.scope = scope
 	}
 	b.Span = p.since(open)
 	b.Inline, b.Closing = !strings.Contains(p.file.Text[b.Offset:b.End], "\n"), p.commentsBefore(b.End)
@@ -46,6 +47,7 @@ func (p *theoryParser) unclosed(open source.Pos) {
 	}
 	p.errs.Errorf(open, "this `{` is never closed")
 	p.failed = true
+	p.breakPart()
 }
 
 // skipEntry resumes after the entry that began at start: at the next one at that level of braces, or at the end of
@@ -68,7 +70,7 @@ func (p *theoryParser) resumesStatements() bool {
 
 func (p *theoryParser) statement(topLevel bool) Statement {
 	pos := p.pos()
-	if !topLevel && (p.at(tPre) || p.at(tSenses)) {
+	if p.want(AStatement); !topLevel && (p.at(tPre) || p.at(tSenses)) {
 		p.errs.Errorf(pos, "`%s` belongs at the top level of an action", p.token.text).
 			WithHint("move it out of this block, and put the condition into its formula")
 	}
@@ -78,7 +80,7 @@ func (p *theoryParser) statement(topLevel bool) Statement {
 	case p.accept(tSenses):
 		return p.senses()
 	case p.at(tAdd), p.at(tDel):
-		return &Change{Add: p.advance().kind == tAdd, Atom: p.atom("a fluent")}
+		return &Change{Add: p.advance().kind == tAdd, Atom: p.atom(AFluent, "a fluent")}
 	case p.accept(tWhen):
 		return p.when()
 	case p.accept(tForall):
@@ -112,7 +114,7 @@ func (p *theoryParser) innerBlock() Block {
 }
 
 func (p *theoryParser) assignment() Statement {
-	s := &Assign{Place: p.atom("a function")}
+	s := &Assign{Place: p.atom(AFluent, "a function")}
 	place := p.textOf(s.Place)
 	switch symbol, next := p.token.text, p.peek(); {
 	case p.accept(tDefine):

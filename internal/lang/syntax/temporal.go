@@ -26,11 +26,12 @@ func (p *parser) until() Expr {
 	if !ok || p.failed {
 		return left
 	}
-	return Until{Op: op, Left: left, OpPos: p.takeName().Pos, Right: p.nestedExpr(1, p.until), Span: p.since(start)}
+	return Until{Op: op, Left: left, OpPos: p.takeWord().Pos, Right: p.nestedExpr(1, p.until), Span: p.since(start)}
 }
 
 func (p *parser) temporalOperand() Expr {
 	p.accept(tLineEnd) // the line ended in a temporal operator
+	p.want(ATemporal)
 	if e, ok := p.propositional(p.temporalOperand, p.temporal); ok {
 		return e
 	}
@@ -49,18 +50,18 @@ func (p *parser) temporalOperand() Expr {
 	case p.accept(tLBracket):
 		return p.modal(start, property.Box, p.pattern(tRBracket, "`]`"))
 	case p.accept(tMu):
-		return p.fixpoint(start, property.Mu, p.newName("a fixpoint variable"))
+		return p.fixpoint(start, property.Mu, p.newName(NewFixpoint, "a fixpoint variable"))
 	case p.accept(tNu):
-		return p.fixpoint(start, property.Nu, p.newName("a fixpoint variable"))
+		return p.fixpoint(start, property.Nu, p.newName(NewFixpoint, "a fixpoint variable"))
 	case p.atBelief():
 		return Query{Bare: true, Body: p.belief(), Text: p.textFrom(start), Span: p.since(start)}
 	case p.atEnabled():
 		p.advance()
-		return Enabled{Action: p.atom("an action"), Span: p.since(start)}
+		return Enabled{Action: p.atom(AnAction, "an action"), Span: p.since(start)}
 	case p.atName():
 		return p.temporalWord()
 	case p.accept(tDoes):
-		return Does{Action: p.atom("an action"), Span: p.since(start)}
+		return Does{Action: p.atom(AnAction, "an action"), Span: p.since(start)}
 	case p.lexer.base && (p.at(tExists) || p.at(tForall)):
 		p.fail("a property of a reasoner has no quantifiers").WithHint("join the instances with `&` or `|`")
 	case p.at(tExists), p.at(tForall):
@@ -97,7 +98,7 @@ func (p *parser) pattern(closer kind, spelling string) *Atom {
 	} else if p.at(closer) {
 		p.expected("an action or `-`").WithHint("write `AG p` for `[] p`, `AF p` for `<> p`, `AG AF p` for `[]<> p` and `A F G p` for `<>[] p`")
 	} else if !p.accept(tMinus) {
-		action := p.atom("an action or `-`")
+		action := p.atom(AnAction, "an action or `-`")
 		pattern = &action
 	}
 	p.expect(closer, spelling)
@@ -105,6 +106,7 @@ func (p *parser) pattern(closer kind, spelling string) *Atom {
 }
 
 func (p *parser) fixpoint(start source.Pos, op property.Op, variable Name) Expr {
+	p.bind()
 	p.expect(tDot, "`.` after the variable")
 	p.fixpoints = append(p.fixpoints, variable.Text)
 	body := p.nestedExpr(1, p.temporal)
@@ -119,8 +121,9 @@ func (p *parser) temporalWord() Expr {
 		switch variable, ok := strings.CutPrefix(word, letter); {
 		case ok && variable == "" && next == tName:
 			p.advance()
-			return p.fixpoint(start, op, p.takeName())
+			return p.fixpoint(start, op, p.name(NewFixpoint, "a fixpoint variable"))
 		case ok && variable != "" && next == tDot:
+			p.markFixpointAfterLetter(variable)
 			return p.fixpoint(start, op, Name{Span: p.takeName().Span, Text: variable})
 		}
 	}
@@ -139,7 +142,7 @@ func IsPathWord(word string) bool { return word != "" && strings.Trim(word, "EAX
 
 // pathWord parses path letters and their operand.
 func (p *parser) pathWord() Expr {
-	word := p.takeName()
+	word := p.takeWord()
 	path := Path{Letters: word.Text}
 	if p.accept(tCaret) {
 		path.Power = new(p.number(MaxNumber))
@@ -192,6 +195,7 @@ func (p *parser) call() Expr {
 	case p.atWholeRelation():
 		e := p.relation(p.term())
 		if _, isAtom := e.(Atom); isAtom {
+			p.recast(e, ATemporal)
 			return e
 		}
 		p.errs.Errorf(start, "%s", NotTemporal(word)).WithHint(KnowingHint(p.textFrom(start)))

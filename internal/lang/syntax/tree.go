@@ -11,6 +11,7 @@
 // arithmetic.go, temporal.go and connective.go have the grammar of theories, base.go that of knowledge bases, and
 // fragment.go that of what is given on a command line.
 // context.go tells unreserved keywords from names, and slip.go has hints for the habits of other languages.
+// survey.go records for an editor how each token was read.
 package syntax
 
 import (

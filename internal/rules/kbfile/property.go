@@ -36,8 +36,6 @@ func (r *propertyReader) Fault(pos source.Pos, message string) source.Report {
 	return r.errs.Errorf(pos, "%s", message)
 }
 
-func (r *propertyReader) RecordUse(_, _ source.Span) {}
-
 func (r *propertyReader) Pattern(e syntax.Atom) (index int, text string) {
 	r.Fault(e.Pos, "a reasoner has no named actions").WithHint("write `<->` or `[-]` for any step")
 	return property.AnyMove, ""

@@ -68,6 +68,16 @@ func ReadLazily(ctx context.Context, file *source.File, goal string, formulas []
 	return base, nil, err
 }
 
+// Check returns the faults of a knowledge base, other than that it has too many instances. It grounds nothing.
+func Check(file *source.File) error {
+	r := &reader{base: kb.Base{Goal: kb.None}}
+	tree, err := r.parse(file, "", nil)
+	if err == nil {
+		_, err = r.finish(tree)
+	}
+	return err
+}
+
 // parse returns the items of a file, and leaves their faults in errs.
 func (r *reader) parse(file *source.File, goal string, formulas []string) (*items, error) {
 	parsed := syntax.ParseBase(file, &r.errs)
@@ -156,7 +166,7 @@ func (r *reader) schema(decl *syntax.Schema) {
 	switch name := decl.Name.Text; {
 	case r.base.Classical:
 		r.errs.Errorf(decl.Name.Pos, "the classical reasoner takes no extra rules").WithHint("remove the rule, or use `reasoner rules`")
-	case name == kb.RuleRead || name == kb.RuleMP:
+	case syntax.IsBuiltInRule(name):
 		r.errs.Errorf(decl.Name.Pos, "`%s` is a built-in rule", name).WithHint("choose another name")
 	case slices.ContainsFunc(r.base.Schemas, func(s kb.Schema) bool { return s.Name == name }):
 		r.errs.Errorf(decl.Name.Pos, "there is already a rule `%s`", name)
