@@ -2,7 +2,6 @@ package result
 
 import (
 	"math/big"
-	"slices"
 )
 
 // Check holds the verdicts on a file's properties.
@@ -117,49 +116,6 @@ type Graph struct {
 
 // Answer is True if the count is complete.
 func (g *Graph) Answer() Verdict { return trueIf(g.Complete) }
-
-// Drawing is the part of a graph nearest its initial states.
-type Drawing struct {
-	States []DrawnState `json:"states"`
-	// Memory says that the states are a reasoner's, so that their facts are the formulas held.
-	Memory bool `json:"memory,omitempty"`
-	// Evidence gives the state of each of the first nodes of some evidence, or -1 if it is not drawn.
-	Evidence []int `json:"evidence,omitempty"`
-}
-
-// First returns the drawing cut down to so many states. It is nil if d is.
-func (d *Drawing) First(n int) *Drawing {
-	if d == nil || len(d.States) <= n {
-		return d
-	}
-	cut := *d
-	cut.States = slices.Clone(d.States[:n])
-	for i, state := range cut.States {
-		edges := slices.DeleteFunc(slices.Clone(state.Edges), func(e DrawnEdge) bool { return e.To >= n })
-		cut.States[i].Edges, cut.States[i].Open = edges, state.Open || len(edges) < len(state.Edges)
-	}
-	return &cut
-}
-
-// DrawnState is a state, with its names numbered from #1.
-type DrawnState struct {
-	Belief  Belief `json:"belief"`
-	Initial bool   `json:"initial,omitempty"`
-	// Open says that the state may have edges that are not drawn.
-	Open  bool        `json:"open,omitempty"`
-	Edges []DrawnEdge `json:"edges"`
-}
-
-// DrawnEdge is a transition. Its actions use the names of the state that it leaves, and one action
-// stands for those that must do the same.
-type DrawnEdge struct {
-	To      int      `json:"to"`
-	Actions []string `json:"actions"`
-	// Event says that the actions are the environment's, and Choice that they are a quantifier's choices. Two states
-	// may have an edge of each kind.
-	Event  bool `json:"event,omitempty"`
-	Choice bool `json:"choice,omitempty"`
-}
 
 // Growth says why a graph seems to have no end.
 type Growth struct {

@@ -175,6 +175,12 @@ func rewriteActions(r result.Result, rewrite func(string) string) {
 			for i, edge := range state.Edges {
 				state.Edges[i].Actions = rewritten(edge.Actions, rewrite)
 			}
+			for i, move := range state.Moves {
+				state.Moves[i].Action = rewrite(move.Action)
+				for j, o := range move.Outcomes {
+					move.Outcomes[j].Which = strings.TrimPrefix(rewrite(move.Action+o.Which), state.Moves[i].Action)
+				}
+			}
 		}
 	}
 }

@@ -9,8 +9,12 @@ import (
 	"ken.example/ken/result"
 )
 
-// maxDrawnWorlds keeps a drawing of large beliefs small.
-const maxDrawnWorlds = 48
+// These keep a drawing small where beliefs are large or moves are many.
+const (
+	maxDrawnWorlds     = 48
+	maxListedOutcomes  = 100 // of a state, beyond which a move is listed only if an edge needs it
+	maxUndrawnOutcomes = 8   // of a move
+)
 
 // Drawer describes the states nearest some seeds, numbered in an order that depends only on the agent.
 type Drawer struct {
@@ -25,13 +29,13 @@ type Drawer struct {
 	chosen    map[[2]int]bool // the pairs of states that the evidence links by a choice
 }
 
-// Add draws a state if it is new and there is room. It returns its number, or -1.
+// Add draws a state if it is new and there is room. It returns its number, or result.NotDrawn.
 func (d *Drawer) Add(at Position) int {
 	key, _ := at.Key()
 	if n, drawn := d.numbers[string(key)]; drawn {
 		return n
 	} else if len(d.positions) == d.Most {
-		return -1
+		return result.NotDrawn
 	}
 	if d.numbers == nil {
 		d.numbers = map[string]int{}
@@ -64,8 +68,8 @@ func (d *Drawer) Spread(ctx context.Context) error {
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
-		if edges, open, err := d.edges(ctx, from); err == nil {
-			d.States[from].Edges, d.States[from].Open = edges, open
+		if state, err := d.expand(ctx, from); err == nil {
+			d.States[from] = state
 		} else if !errors.Is(err, limit.ErrTooLarge) {
 			return err
 		}
@@ -73,35 +77,80 @@ func (d *Drawer) Spread(ctx context.Context) error {
 	return nil
 }
 
-// edges returns one edge for each kind of step to each successor that is drawn, and whether any other is left out.
-// Of a quantifier's choices, it has only those that the evidence takes.
-func (d *Drawer) edges(ctx context.Context, from int) (edges []result.DrawnEdge, open bool, err error) {
-	type link struct {
-		to   int
-		kind space.Kind
-	}
-	places := map[link]int{}
-	err = d.positions[from].Moves(ctx, func(move Move) bool {
+// expand returns a state with its moves and edges. Of a quantifier's choices, it has only those that the evidence takes.
+func (d *Drawer) expand(ctx context.Context, from int) (result.DrawnState, error) {
+	e := expansion{DrawnState: d.States[from], places: map[link]int{}}
+	e.Open = false
+	canMove := false
+	err := d.positions[from].Moves(ctx, func(move Move) bool {
+		kind := move.Label.Kind
+		drawn := result.DrawnMove{Action: move.Action, Line: move.Line, Event: kind == space.Event, Choice: kind == space.Choice}
+		canMove = canMove || !drawn.Event && !drawn.Choice
 		for _, o := range move.Outcomes {
-			if move.Label.Kind == space.Choice && !d.isChosen(from, o.To) {
-				continue
+			if !drawn.Choice || d.isChosen(from, o.To) {
+				to := d.Add(o.To)
+				drawn.Outcomes = append(drawn.Outcomes, result.DrawnOutcome{Which: o.shown(result.Outcome{}).After(""), To: to, Renaming: d.renaming(o.To, to)})
 			}
-			to := d.Add(o.To)
-			if to < 0 {
-				open = true
-				continue
-			}
-			l := link{to: to, kind: move.Label.Kind}
-			if _, known := places[l]; !known {
-				places[l] = len(edges)
-				edges = append(edges, result.DrawnEdge{To: to, Event: l.kind == space.Event, Choice: l.kind == space.Choice})
-			}
-			edge := &edges[places[l]]
-			edge.Actions = append(edge.Actions, o.shown(result.Outcome{}).After(move.Action))
+		}
+		if drawn.Outcomes != nil {
+			e.add(drawn, kind)
 		}
 		return false
 	})
-	return edges, open, err
+	if obstructed, ok := d.positions[from].(Obstructed); ok && err == nil && !canMove {
+		e.Stuck, err = obstructed.Obstacles(ctx)
+	}
+	return e.DrawnState, err
+}
+
+// renaming maps the names of a position to those with which its state was drawn.
+func (d *Drawer) renaming(at Position, state int) map[string]string {
+	if state == result.NotDrawn {
+		return nil
+	}
+	_, from := at.Key()
+	_, to := d.positions[state].Key()
+	return renaming(from, to)
+}
+
+// expansion is a state whose moves are being drawn. It has one edge for each kind of step to each successor that is drawn.
+type expansion struct {
+	result.DrawnState
+	places map[link]int // in Edges
+	listed int          // outcomes in Moves
+}
+
+type link struct {
+	to   int
+	kind space.Kind
+}
+
+func (e *expansion) add(move result.DrawnMove, kind space.Kind) {
+	edges, undrawn := len(e.Edges), 0
+	var kept []result.DrawnOutcome
+	for _, o := range move.Outcomes {
+		if o.To != result.NotDrawn {
+			e.link(link{to: o.To, kind: kind}, move.Action+o.Which)
+		} else if e.Open, undrawn = true, undrawn+1; undrawn > maxUndrawnOutcomes {
+			continue
+		}
+		kept = append(kept, o)
+	}
+	if e.listed >= maxListedOutcomes && len(e.Edges) == edges {
+		e.Omitted++
+		return
+	}
+	move.Outcomes, move.Omitted = kept, len(move.Outcomes)-len(kept)
+	e.Moves, e.listed = append(e.Moves, move), e.listed+len(kept)
+}
+
+func (e *expansion) link(l link, step string) {
+	if _, known := e.places[l]; !known {
+		e.places[l] = len(e.Edges)
+		e.Edges = append(e.Edges, result.DrawnEdge{To: l.to, Event: l.kind == space.Event, Choice: l.kind == space.Choice})
+	}
+	edge := &e.Edges[e.places[l]]
+	edge.Actions = append(edge.Actions, step)
 }
 
 func (d *Drawer) isChosen(from int, to Position) bool {
@@ -119,7 +168,8 @@ func Around(ctx context.Context, starts, at []Position, nodes []result.Node, nei
 		d.AddInitial(realOf(start))
 	}
 	for _, position := range at[:drawn] {
-		d.Evidence = append(d.Evidence, d.Add(realOf(position)))
+		state := d.Add(realOf(position))
+		d.Evidence, d.Renamings = append(d.Evidence, state), append(d.Renamings, d.renaming(realOf(position), state))
 	}
 	for i, node := range nodes[:drawn] {
 		for _, move := range node.Moves {

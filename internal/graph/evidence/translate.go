@@ -76,14 +76,19 @@ func (b *builder) reach(node int, at Position) result.Outcome {
 	if !isReached {
 		return result.Outcome{To: b.place([]int{node}, at)}
 	}
-	outcome := result.Outcome{To: place, Renaming: map[string]string{}}
 	_, to := b.guise(b.shown[place])
+	return result.Outcome{To: place, Renaming: renaming(from, to)}
+}
+
+// renaming maps each name of one list to its counterpart in another, where they differ.
+func renaming(from, to []string) map[string]string {
+	renamed := map[string]string{}
 	for i, name := range from {
 		if name != to[i] {
-			outcome.Renaming[name] = to[i]
+			renamed[name] = to[i]
 		}
 	}
-	return outcome
+	return renamed
 }
 
 // node translates some nodes of the proof into one, at their real position.
