@@ -110,7 +110,7 @@ func join(to string, from ...string) error {
 func notices(to string, env []string) error {
 	folders, err := goTool(env, "list", "-deps", "-f", "{{with .Module}}{{if not .Main}}{{.Dir}}{{end}}{{end}}", "./cmd/ken")
 	goRoot, rootErr := goTool(env, "env", "GOROOT")
-	paths := []string{"internal/show/page/assets/third_party/cytoscape.LICENSE"}
+	var paths []string
 	for _, folder := range slices.Compact(slices.Sorted(strings.Lines(folders + goRoot))) {
 		for _, pattern := range []string{"LICEN*", "COPYING*"} {
 			found, _ := filepath.Glob(filepath.Join(strings.TrimSpace(folder), pattern)) // the patterns are well formed

@@ -119,17 +119,6 @@ func evaluate[T any](p tab, format string, args ...any) T {
 	return must.Get(chromedp.Run(p.ctx, chromedp.Evaluate[T](fmt.Sprintf(format, args...))))(p)
 }
 
-func (p tab) clickState(n int) {
-	p.Helper()
-	p.clickAt(`{
-		const canvas = document.querySelector(".canvas");
-		canvas.scrollIntoView({block: "center"});
-		canvas._cyreg.cy.resize();
-		const box = canvas.getBoundingClientRect(), at = canvas._cyreg.cy.getElementById("s%d").renderedPosition();
-		[box.x + at.x, box.y + at.y]
-	}`, n)
-}
-
 // expect checks that the elements that match a selector have some text among them.
 func (p tab) expect(selector, want string) {
 	p.Helper()

@@ -12,7 +12,7 @@ func TestGraph(t *testing.T) {
 	game := theory(t, "shell-game")
 	p := open(t, must.Get(game.Graph(t.Context(), ken.GraphOptions{Draw: ken.MaxPageStates}))(t), game)
 	p.expect(".extent", "All 5 beliefs")
-	p.clickState(1)
+	p.click(".state", "2")
 	p.expect(".picked", "Left(#")
 	p.inspect()
 }

@@ -1,8 +1,7 @@
 // Package page writes a result as one self-contained HTML file.
 //
 // All that comes from the user travels as JSON, and the scripts put it on the page only as text. The
-// page's Content Security Policy forbids it to load anything. The scripts in assets draw all that is seen, and
-// graphs with Cytoscape.js.
+// page's Content Security Policy forbids it to load anything. The scripts in assets draw all that is seen.
 package page
 
 import (
@@ -14,6 +13,7 @@ import (
 	"io/fs"
 	"math/big"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"ken.example/ken/internal/support/plural"
@@ -75,20 +75,15 @@ func Write(w io.Writer, r result.Result, files []*source.File) error {
 	if err != nil {
 		return err
 	}
-	library := ""
-	if len(d.Drawings) > 0 {
-		library = "/*\n" + read("third_party/cytoscape.LICENSE") + "*/\n" + read("third_party/cytoscape.min.js")
-	}
 	return page.Execute(w, struct {
-		Title                 string
-		Style                 template.CSS
-		Data, Library, Script template.JS
+		Title        string
+		Style        template.CSS
+		Data, Script template.JS
 	}{
-		Title:   strings.Join(names, ", "),
-		Style:   template.CSS(read("page.css", "*.css")), // a view's rules come later, and so win,
-		Data:    template.JS(encoded),
-		Library: template.JS(library),
-		Script:  template.JS(read("*.js")),
+		Title:  strings.Join(names, ", "),
+		Style:  template.CSS(read("page.css", "*.css")), // a view's rules come later, and so win,
+		Data:   template.JS(encoded),
+		Script: template.JS(read("*.js")),
 	})
 }
 
@@ -114,7 +109,7 @@ func drawings(r result.Result) (all []*result.Drawing) {
 		if e == nil {
 			return nil
 		}
-		return e.Drawing
+		return withoutEdges(e.Drawing)
 	}
 	switch r := r.(type) {
 	case *result.Check:
@@ -124,9 +119,22 @@ func drawings(r result.Result) (all []*result.Drawing) {
 	case *result.Plan:
 		all = append(all, of(r.Evidence))
 	case *result.Graph:
-		all = append(all, r.Drawing.First(MaxStates))
+		all = append(all, withoutEdges(r.Drawing.First(MaxStates)))
 	}
 	return all
+}
+
+// withoutEdges leaves out of a drawing what the scripts work out from its moves.
+func withoutEdges(d *result.Drawing) *result.Drawing {
+	if d == nil {
+		return nil
+	}
+	light := *d
+	light.States = slices.Clone(d.States)
+	for i := range light.States {
+		light.States[i].Edges = nil
+	}
+	return &light
 }
 
 func roundedCounts(r result.Result) (all []rounded) {

@@ -1,101 +1,208 @@
-// layers places each state in a column by its distance from the start, with the evidence along the middle.
-function layers(states, evidence) {
-  const depths = states.map(state => state.initial ? 0 : -1);
-  const queue = range(0, states.length).filter(i => states[i].initial);
-  for (const from of queue) {
-    for (const {to} of states[from].edges ?? []) {
-      if (depths[to] < 0) queue.push(to), depths[to] = depths[from] + 1;
-    }
+// The graph view shows one state, with its facts and its moves, beside a map. Its keys in the address are state, and
+// via for the way there, as in state=5&via=3.1.2: from state 3 by its first move and second outcome. Without them it
+// follows the stepper.
+
+/** @typedef {{from: number, move: Ken.DrawnMove, outcome: Ken.DrawnOutcome, via: string}} Way */
+/** @typedef {{state: string | null, via: string | null}} GraphPlace */
+
+const MOVES_AT_FIRST = 16, SOURCES_AT_FIRST = 8, CHANGES_OF_A_MOVE = 4;
+
+/** @param {Way} way */
+const spellWay = ({move, outcome}) => move.action + (outcome.which ?? "");
+
+/** @param {Ken.DrawnState[]} states @returns {Way[]} */
+const waysOf = states => states.flatMap((state, from) => (state.moves ?? []).flatMap((move, m) =>
+  move.outcomes.map((outcome, o) => ({from, move, outcome, via: `${from + 1}.${m + 1}.${o + 1}`}))));
+
+/**
+ * arrowsOf bundles the ways between the same two states. A label names the step that the evidence takes, or else the first.
+ * @param {Way[]} ways @param {Ken.Node[]} nodes @param {number[]} stateOf @returns {Arrow[]}
+ */
+function arrowsOf(ways, nodes, stateOf) {
+  const taken = new Map(nodes.flatMap((node, i) => (node.moves ?? []).flatMap(move => move.outcomes.map(o => [`${stateOf[i]}>${stateOf[o.to]}`, move.action]))));
+  /** @type {Map<string, Way[]>} */
+  const bundles = new Map();
+  for (const way of ways.filter(way => way.outcome.to >= 0)) {
+    const key = `${way.from}>${way.outcome.to}`, bundle = bundles.get(key) ?? [];
+    bundles.set(key, way.move.action === taken.get(key) ? [way, ...bundle] : [...bundle, way]);
   }
-  const columns = [];
-  const order = range(0, states.length).sort((a, b) => evidence.has(b) - evidence.has(a));
-  for (const i of order) (columns[Math.max(0, depths[i])] ??= []).push(i);
-  const tallest = Math.max(...columns.filter(Boolean).map(column => column.length));
-  const [down, across] = [tallest > 4 ? 44 : 110, Math.max(190, 44 * tallest * 2.1 / Math.max(1, columns.length - 1))];
-  const places = [];
-  columns.forEach((column, depth) => column.forEach((i, rank) => {
-    places[i] = {x: depth * across, y: (rank % 2 ? -1 : 1) * Math.ceil(rank / 2) * down};
-  }));
-  return {places, scale: Math.max(1, down * tallest / 420, across * columns.length / 1000)};
-}
-
-function graphStyle(scale) {
-  const colour = name => getComputedStyle(document.documentElement).getPropertyValue(name).trim();
-  const size = Math.min(36, 17 * scale);
-  const text = {"font-size": 11 * scale, color: colour("--ink"), "text-background-color": colour("--card"), "text-background-opacity": .9, "text-background-padding": 2};
-  return [
-    {selector: "node", style: {width: size, height: size, "background-color": colour("--card"), "border-width": 1.5 * scale, "border-color": colour("--soft")}},
-    {selector: "node.open", style: {"border-style": "dashed"}},
-    {selector: "node.initial", style: {shape: "round-rectangle", label: "start", "text-valign": "top", "text-margin-y": -4, ...text}},
-    {selector: "node.evidence", style: {"background-color": colour("--accent"), "border-color": colour("--accent"), "border-style": "solid"}},
-    {selector: "node.current, node:selected", style: {"background-color": colour("--second"), "border-color": colour("--second")}},
-    {selector: "edge", style: {
-      width: scale, "curve-style": "bezier", "target-arrow-shape": "triangle", "arrow-scale": .7 * Math.sqrt(scale),
-      "line-color": colour("--soft"), "target-arrow-color": colour("--soft"), opacity: scale > 1.3 ? .22 : .6,
-    }},
-    {selector: "edge[label != '']", style: {label: "data(label)", "text-rotation": "autorotate", "text-margin-y": -9 * scale, opacity: 1, ...text}},
-    {selector: "edge.evidence", style: {width: 2.5 * scale, opacity: 1, "z-index": 1, "line-color": colour("--accent"), "target-arrow-color": colour("--accent")}},
-    {selector: "edge[?event]", style: {"line-style": "dashed"}},
-    {selector: "edge.back", style: {"curve-style": "unbundled-bezier", "control-point-distances": 70 * scale}},
-    {selector: "edge.leaving", style: {opacity: 1, "z-index": 2, "line-color": colour("--second"), "target-arrow-color": colour("--second")}},
-  ];
-}
-
-// graphView draws states, with those of the evidence marked. Its mark method follows a stepper.
-function graphView(drawing, evidence, words, total) {
-  const states = drawing.states, stateOf = drawing.evidence ?? [];
-  const shown = new Set(stateOf.filter(i => i >= 0));
-  const taken = new Map((evidence?.nodes ?? []).flatMap((node, i) => branchesOf(node).map(b => [`${stateOf[i]}>${stateOf[b.to]}`, b.label])).reverse());
-  const label = (from, edge) => {
-    if (taken.size > 0) return taken.size <= 8 && evidence.kind !== "branching" && taken.get(`${from}>${edge.to}`) || "";
-    return states.length <= 8 ? edge.actions[0] + (edge.actions.length > 1 ? ", …" : "") : "";
-  };
-  const {places, scale} = layers(states, shown);
-  // An edge that closes a loop bends away, or it would hide behind the path.
-  const kindOf = (from, to) => !taken.has(`${from}>${to}`) ? "" : from !== to && places[to].x <= places[from].x ? "evidence back" : "evidence";
-  const elements = states.flatMap((state, i) => [
-    {data: {id: `s${i}`, index: i}, classes: [state.initial && "initial", state.open && "open", shown.has(i) && "evidence"].filter(Boolean)},
-    ...(state.edges ?? []).filter(edge => edge.to !== i || taken.has(`${i}>${i}`) || states.length <= 20).map(edge =>
-      ({data: {source: `s${i}`, target: `s${edge.to}`, label: label(i, edge), event: edge.event}, classes: kindOf(i, edge.to)})),
-  ]);
-
-  const canvas = el("div.canvas"), detail = el("div.stack.picked", el("p.soft", `Click a ${words.state} to see it. Drag to move, and scroll to zoom.`));
-  const partial = states.some(state => state.open);
-  const around = shown.size > 0 ? "around the evidence" : "nearest the start";
-  const view = card(el("h2", `Graph of ${words.state}s`),
-    el("p.soft.extent", partial ?
-      `Only the ${counted(states.length, words.state)} ${around}${isRounded(total) || total > states.length ? `, of ${digits(total)} found` : ""}. Dashed ones have more successors.` :
-      `All ${counted(states.length, words.state)}.`, shown.size > 0 && " The evidence is in blue."),
-    canvas, detail);
-
-  let graph = null, current = -1;
-  view.mark = node => {
-    current = stateOf[node] ?? -1;
-    graph?.nodes().removeClass("current").filter(n => n.data("index") === current).addClass("current");
-  };
-  const pick = node => {
-    const state = states[node.data("index")];
-    graph.edges().removeClass("leaving");
-    node.outgoers("edge").addClass("leaving");
-    replace(detail, beliefView(state.belief, words), state.edges && labelled("Moves drawn", factList(state.edges.flatMap(edge => edge.actions.map(action => edge.event ? `event ${action}` : action)))));
-  };
-  // Cytoscape needs the canvas to be on the page.
-  queueMicrotask(() => {
-    graph = cytoscape({container: canvas, elements, style: graphStyle(scale), layout: {name: "null"}, maxZoom: 1.6, autoungrabify: true});
-    graph.on("tap", "node", event => pick(event.target));
-    // A narrow window has more room downwards.
-    const arrange = () => {
-      graph.nodes().positions(node => {
-        const {x, y} = places[node.data("index")];
-        return canvas.clientWidth < 500 ? {x: y, y: x * .7} : {x, y};
-      });
-      graph.fit(undefined, 24);
-    };
-    // Resizing is reported late, perhaps after the reader has left this view.
-    graph.on("resize", () => graph.destroyed() || arrange());
-    arrange();
-    graph.getElementById(`s${current}`).addClass("current");
-    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => graph.destroyed() || graph.style(graphStyle(scale)));
+  return [...bundles].map(([key, bundle]) => {
+    const steps = [...new Set(bundle.map(spellWay))], more = steps.length > 1 ? ` +${steps.length - 1}` : "";
+    const room = LONGEST_LABEL - more.length, [first] = steps;
+    // The end has the arguments and what was sensed, which tell arrows apart.
+    const label = (first.length > room ? `${first.slice(0, room >> 1)}…${first.slice(1 - Math.ceil(room / 2))}` : first) + more;
+    return {from: bundle[0].from, to: bundle[0].outcome.to, steps, label, isEvent: bundle.every(way => way.move.event), isEvidence: taken.has(key)};
   });
-  return view;
+}
+
+/** @param {string} text @param {Record<string, string>} renaming */
+const renamedText = (text, renaming) => text.replace(/#\d+/g, name => renaming[name] ?? name);
+
+/** @param {Record<string, string>} renaming */
+const spellRenaming = renaming => Object.entries(renaming).map(([from, to], i) => `${from} ${i === 0 ? "is called " : "is "}${to}`).join(", ");
+
+/**
+ * changesOn compares the two ends of a way, in the names of the state that it leaves.
+ * @param {Way} way @param {Ken.DrawnState[]} states
+ */
+function changesOn({from, outcome}, states) {
+  const back = Object.fromEntries(Object.entries(outcome.renaming ?? {}).map(([before, after]) => [after, before]));
+  /** @param {string[]} facts */
+  const restore = facts => facts.map(fact => renamedText(fact, back));
+  const after = states[outcome.to].belief;
+  return changes(states[from].belief, {...after, known: restore(after.known), unsure: after.unsure && restore(after.unsure), alternatives: after.alternatives?.map(restore)});
+}
+
+/**
+ * wayEffect shows at most so many of the facts that change on a way, and any change in the number of worlds.
+ * @param {Way} way @param {Ken.DrawnState[]} states @param {Words} words @param {number} most
+ */
+function wayEffect(way, states, words, most) {
+  const {gained, lost, doubted} = changesOn(way, states);
+  /** @param {"gained" | "lost" | "doubted"} kind @param {string} sign @param {string[]} facts */
+  const chips = (kind, sign, facts) => facts.map(fact => el(`span.fact.${kind}`, {title: words[kind]}, `${sign} ${fact}`));
+  const all = [...chips("gained", "+", gained), ...chips("lost", "−", lost), ...chips("doubted", "?", doubted)];
+  const [before, after] = [way.from, way.outcome.to].map(i => worldCount(states[i].belief));
+  return el("span.facts", all.slice(0, most), all.length > most && el("span.soft", `and ${digits(all.length - most)} more`),
+    before !== after ? el("span.soft", `${counted(after, words.world)}, from ${digits(before)}`) : all.length === 0 && el("span.soft", after === 1 ? "no fact changes" : "the same facts are known, and the same unsure"));
+}
+
+/**
+ * firstAndRest lists so many items, and folds the others away.
+ * @param {string} spec @param {HTMLElement[]} items @param {number} most
+ */
+const firstAndRest = (spec, items, most) =>
+  [el(spec, items.slice(0, most)), items.length > most && el("details", el("summary.soft", `${digits(items.length - most)} more`), el(spec, items.slice(most)))];
+
+/**
+ * graphView lets the reader walk through a drawing. Its mark method says which node of the evidence a stepper is at.
+ * @param {Ken.Drawing} drawing @param {Ken.Evidence | null | undefined} evidence @param {Words} words @param {Count} total
+ */
+function graphView(drawing, evidence, words, total) {
+  const states = drawing.states ?? [], stateOf = drawing.evidence ?? [], inEvidence = new Set(stateOf.filter(i => i >= 0));
+  const title = el("h2", `Graph of ${words.state}s`), isPartial = states.some(state => state.open) || isRounded(total) || total > states.length;
+  if (states.length === 0) return Object.assign(card(title, el("p.soft", "A limit was reached before anything was drawn.")), {mark() {}});
+
+  const ways = waysOf(states), arrows = arrowsOf(ways, evidence?.nodes ?? [], stateOf);
+  const map = graphMap(states, arrows, inEvidence, words, i => go({state: String(i + 1), via: null}));
+  const heading = el("h3.here", {tabindex: -1}), remarks = el("span.row"), body = el("div.stack");
+  const back = el("button.control.retrace", {click: retrace}, "← Back");
+  /** @type {GraphPlace[]} The places that Back leads through, and last the current one. */
+  let trail = [];
+  /** @type {number | undefined} */
+  let node;
+
+  /** @param {number} i */
+  const name = i => `${words.state} ${i + 1}`;
+  /** @param {number} i */
+  const number = i => el(`span.number.${inEvidence.has(i) ? "evidence" : ""}`, i + 1);
+  const picked = () => (address.number("state", 1, states.length) ?? 0) - 1;
+  const arrival = () => ways.find(way => way.via === address.get("via") && way.outcome.to >= 0 && way.outcome.to === picked());
+
+  /** @returns {GraphPlace | undefined} */
+  function wayBack() {
+    const way = arrival(); // which outlasts a reload
+    return trail.at(-2) ?? (way && {state: String(way.from + 1), via: null});
+  }
+
+  function retrace() {
+    const place = wayBack();
+    if (!place) return;
+    trail.splice(-2);
+    go(place);
+  }
+
+  /** @param {GraphPlace | undefined} place */
+  const isCurrent = place => place?.state === address.get("state") && place.via === address.get("via");
+
+  /** @param {GraphPlace} place */
+  function go(place) {
+    address.push(place);
+    show();
+  }
+
+  /** @param {string} spec @param {GraphPlace} place @param {Part[]} parts */
+  const leadTo = (spec, place, ...parts) => el(spec, {click: () => { go(place); heading.focus(); }}, parts);
+
+  /** @param {Way} way */
+  function wayView(way) {
+    const {move, outcome} = way, count = move.outcomes.length + (move.omitted ?? 0);
+    const step = el("span.step", el("span.mono", move.action, outcome.which && el("b", outcome.which)),
+      count > 1 && el("span.soft", ` outcome ${move.outcomes.indexOf(outcome) + 1} of ${digits(count)}`), move.line !== undefined && el("span.soft", ` at line ${move.line}`));
+    if (outcome.to < 0) return el("div.way.off", step, el("span.soft", "leads off the map"));
+    return leadTo("button.way", {state: String(outcome.to + 1), via: way.via}, step,
+      el("span.target.soft", outcome.to === way.from ? "back to " : "to ", number(outcome.to)),
+      wayEffect(way, states, words, CHANGES_OF_A_MOVE), outcome.renaming && el("span.soft.renaming", `There, ${spellRenaming(outcome.renaming)}.`));
+  }
+
+  /** @param {number} here */
+  function movesView(here) {
+    const {moves = [], omitted, open, stuck, belief} = states[here], out = ways.filter(way => way.from === here);
+    if (open && moves.length === 0) return el("p.note", "A limit was reached before its moves were worked out.");
+    /** @param {string} label @param {Ken.DrawnMove[]} some */
+    const list = (label, some) => some.length > 0 && labelled(label, firstAndRest("ul.moves", some.map(move =>
+      el("li", out.filter(way => way.move === move).map(wayView), move.omitted && el("p.way.off.soft", `And ${counted(move.omitted, "more outcome")} off the map.`))), MOVES_AT_FIRST));
+    const own = moves.filter(move => !move.event && !move.choice);
+    return [
+      list("Moves", own) || !omitted && el("p.note", belief.done ? "The program has ended." : "There is no move here."),
+      (stuck ?? []).map(each => el("p.note", withCode(`The program waits at line ${each.line}: ${each.reason}.`))),
+      list("Events", moves.filter(move => move.event)),
+      list("What a quantifier chooses in the evidence", moves.filter(move => move.choice)),
+      omitted && el("p.note", `Not listed: ${counted(omitted, "more step")}. ${open ? "They lead off the map, or" : "They lead"} where those above do.`),
+    ];
+  }
+
+  /** @param {number} here */
+  function sourcesView(here) {
+    const sources = arrows.filter(arrow => arrow.to === here && arrow.from !== here).map(({from, steps}) =>
+      leadTo("button.control.origin", {state: String(from + 1), via: null}, number(from), " ", el("span.mono", steps[0]), steps.length > 1 && el("span.soft", ` +${steps.length - 1}`)));
+    return sources.length > 0 && labelled(isPartial ? "Reached on the map from" : "Reached from", firstAndRest("div.row", sources, SOURCES_AT_FIRST));
+  }
+
+  /** @param {number} here */
+  function stateView(here) {
+    const way = arrival(), {belief} = states[here], renaming = way?.outcome.renaming;
+    const ofStep = picked() < 0 && node !== undefined && spellRenaming(drawing.renamings?.[node] ?? {});
+    const chosen = [...belief.chosen ?? [], ...belief.picked ?? []].map(each => `${each.variable} = ${each.object}`);
+    return [
+      way && el("div.note.arrival.stack.tight", el("p", `From ${name(way.from)} by ${way.move.event ? "the event " : ""}`, el("code", spellWay(way))),
+        wayEffect(way, states, words, 4 * CHANGES_OF_A_MOVE), renaming && el("p", el("b", "Names change: "), `here, ${spellRenaming(renaming)}.`)),
+      ofStep && el("p.note", el("b", "Names differ from the step's: "), `here, ${ofStep}.`),
+      chosen.length > 0 && el("p", el("span.soft", "With "), el("code", chosen.join(", "))),
+      beliefView(belief, words, {fresh: way ? changesOn(way, states).gained.map(fact => renamedText(fact, renaming ?? {})) : []}),
+      movesView(here), sourcesView(here),
+    ];
+  }
+
+  function show() {
+    const ofStep = node === undefined ? 0 : stateOf[node] ?? -1, here = picked() < 0 ? ofStep : picked();
+    const hadFocus = body.contains(document.activeElement);
+    if (!isCurrent(trail.at(-1))) trail.push({state: address.get("state"), via: address.get("via")});
+    back.setAttribute("aria-disabled", String(!wayBack())); // a disabled button would drop the focus
+    replace(heading, here < 0 ? "Off the map" : capitalised(name(here)));
+    replace(remarks, el("span.soft", [states[here]?.initial && "a start", node !== undefined && picked() < 0 && "at the step above"].filter(Boolean).join(", ")),
+      node !== undefined && picked() >= 0 && leadTo("button.control.rejoin", {state: null, via: null}, "Return to the step"));
+    replace(body, here < 0 ? el("p.note", `The map has only the first part of the evidence. Pick any ${words.state} on it to go on from there.`) : stateView(here));
+    map.show(here);
+    if (hadFocus) heading.focus();
+  }
+
+  const found = isRounded(total) || total > states.length ? `, of ${digits(total)} found` : "";
+  const view = card(title,
+    el("p.soft.extent", isPartial ? `Only the ${counted(states.length, words.state)} ${inEvidence.size > 0 ? "around the evidence" : "nearest the start"}${found}.` : `All ${counted(states.length, words.state)}.`,
+      words !== MEMORY_WORDS && " A move may stand for others that must do the same, up to renaming."),
+    el("div.explorer", el("div.panes", map.node, el("div.picked.stack", el("div.row", back, heading, remarks), body))));
+  address.watch(view, () => {
+    if (isCurrent(trail.at(-2))) trail.pop();
+    show();
+  });
+  show();
+  return Object.assign(view, {
+    /** @param {number} to */
+    mark(to) {
+      if (picked() < 0) trail = [];
+      node = to;
+      show();
+    },
+  });
 }

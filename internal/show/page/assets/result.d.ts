@@ -120,6 +120,7 @@ declare namespace Ken {
     states: DrawnState[];
     memory?: boolean;
     evidence?: number[];
+    renamings?: Record<string, string>[];
   }
 
   interface DrawnEdge {
@@ -129,11 +130,29 @@ declare namespace Ken {
     choice?: boolean;
   }
 
+  interface DrawnMove {
+    action: string;
+    event?: boolean;
+    choice?: boolean;
+    line?: number;
+    outcomes: DrawnOutcome[];
+    omitted?: number;
+  }
+
+  interface DrawnOutcome {
+    which?: string;
+    to: number;
+    renaming?: Record<string, string>;
+  }
+
   interface DrawnState {
     belief: Belief;
     initial?: boolean;
     open?: boolean;
     edges: DrawnEdge[];
+    moves?: DrawnMove[];
+    omitted?: number;
+    stuck?: Obstacle[];
   }
 
   interface Evidence {
