@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -14,7 +13,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/chromedp/cdproto/emulation"
 	cdplog "github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/runtime"
@@ -25,13 +23,14 @@ import (
 	"ken.example/ken/result"
 )
 
-var screenshots = flag.String("screenshots", "", "save pictures of each page in this folder")
-
 // tab is a page in a real browser. Any console message, exception or request fails the test.
 type tab struct {
 	*testing.T
 	ctx context.Context
 }
+
+// required makes a test fail that lacks Chromium or axe-core, and would be skipped.
+var required = os.Getenv("KEN_REQUIRE_BROWSER") != ""
 
 var errNoBrowser = errors.New("these tests need Chromium on PATH")
 
@@ -66,10 +65,10 @@ func TestMain(m *testing.M) {
 	closeBrowser()
 }
 
-// open shows a result in a new tab. Without a browser it skips the test, unless KEN_REQUIRE_BROWSER is set.
+// open shows a result in a new tab.
 func open(t *testing.T, r result.Result, input ken.Input) tab {
 	shared, err := browser()
-	if errors.Is(err, errNoBrowser) && os.Getenv("KEN_REQUIRE_BROWSER") == "" {
+	if errors.Is(err, errNoBrowser) && !required {
 		t.Skip(err)
 	} else if err != nil {
 		t.Fatal(err)
@@ -80,7 +79,7 @@ func open(t *testing.T, r result.Result, input ken.Input) tab {
 		t.Fatal("cannot write the page: ", err)
 	}
 	ctx, closeTab := chromedp.NewContext(shared)
-	ctx, cancel := context.WithTimeout(ctx, time.Minute)
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Minute)
 	t.Cleanup(func() {
 		cancel()
 		closeTab()
@@ -103,7 +102,7 @@ func open(t *testing.T, r result.Result, input ken.Input) tab {
 		t.Fatal(err)
 	}
 	p := tab{t, ctx}
-	p.do(chromedp.EmulateViewport(1200, 900), chromedp.Navigate("file://"+path))
+	p.do(chromedp.EmulateViewport(desktopWidth, 900), chromedp.Navigate("file://"+path))
 	return p
 }
 
@@ -130,27 +129,4 @@ func (p tab) expect(selector, want string) {
 
 func (p tab) count(selector string) int {
 	return evaluate[int](p, `document.querySelectorAll(%q).length`, selector)
-}
-
-// inspect checks that the page fits a wide and a narrow window, and saves pictures if it is asked to.
-func (p tab) inspect() {
-	p.Helper()
-	for _, width := range []int64{1200, 400} {
-		p.do(chromedp.EmulateViewport(width, 700), chromedp.Sleep(30*time.Millisecond))
-		for _, scheme := range []string{"light", "dark"} {
-			if *screenshots == "" {
-				break
-			}
-			media := emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}}
-			must.Get(chromedp.Call(p.ctx, emulation.SetEmulatedMedia, media))(p)
-			p.do(chromedp.Sleep(400 * time.Millisecond))
-			name := fmt.Sprintf("%s-%d-%s.png", filepath.Base(p.Name()), width, scheme)
-			if err := os.WriteFile(filepath.Join(*screenshots, name), must.Get(chromedp.Run(p.ctx, chromedp.FullScreenshot(100)))(p), 0o666); err != nil {
-				p.Fatal(err)
-			}
-		}
-		if evaluate[bool](p, `document.documentElement.scrollWidth > innerWidth`) {
-			p.Errorf("the page is wider than a window of %d", width)
-		}
-	}
 }

@@ -19,6 +19,8 @@ function checkPage(check, drawings) {
     if (i === shown) return;
     address.enter("property", properties[i].name);
     show();
+    // In a narrow window, or after a long menu, the choice would seem to have done nothing.
+    detail.firstElementChild?.scrollIntoView({block: "nearest"});
   }
 
   function show() {

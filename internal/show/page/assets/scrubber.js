@@ -6,7 +6,8 @@ function scrubber(go) {
   let at = 0;
   const back = el("button.control.back", {click: () => go(at - 1), "aria-label": "Previous step"}, "←");
   const forward = el("button.control.forward", {click: () => go(at + 1), "aria-label": "Next step"}, "→");
-  const slider = el("input", {type: "range", "aria-label": "Step", input: () => go(Number(slider.value))});
+  const slider = el("input", {type: "range", "aria-label": "Step"});
+  slider.addEventListener("input", () => go(slider.valueAsNumber));
   const place = el("span.soft.place", {"aria-live": "polite"});
   return Object.assign(el("div.row.scrubber", back, forward, slider, place), {
     /** @param {number} step @param {number} first @param {number} last */
