@@ -66,13 +66,15 @@ func TestFrame(t *testing.T) {
 			let writes = 0;
 			const write = history.replaceState.bind(history), slider = document.querySelector(".scrubber input");
 			history.replaceState = (...args) => { writes++; write(...args); };
-			for (let i = 1; i <= 29; i++) { slider.value = i %% 12; slider.dispatchEvent(new Event("input")); }
+			for (let i = 1; i <= 293; i++) { slider.value = i %% 12; slider.dispatchEvent(new Event("input")); }
 			writes
 		}`)
 		p.expectAddress("step=5")
-		if added := evaluate[int](p, `history.length`) - entries; writes != 1 || added != 0 {
+		if added := evaluate[int](p, `history.length`) - entries; writes > 30 || added != 0 {
 			p.Errorf("%d writes and %d new entries", writes, added)
 		}
+		evaluate[bool](p, `for (let i = 0; i < 300; i++) address.push({state: i}); true`)
+		p.expectAddress("state=299")
 	})
 
 	run("keyboard", "property=in_range", func(p tab) {

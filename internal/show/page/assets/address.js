@@ -4,11 +4,12 @@
 /** @typedef {Record<string, string | number | null>} AddressChange A null takes the key away. */
 
 const address = (() => {
-  // Safari allows 100 writes to the history in 30 seconds.
-  const MILLISECONDS_BETWEEN_WRITES = 350;
+  // Browsers refuse a flood of writes to the history; Safari allows 100 in 30 seconds. So writes fill a leaky bucket.
+  // When it is full, a small move waits for the next drip. A new entry has some more room, and then does the same.
+  const ROOM_FOR_SMALL_MOVES = 30, ROOM_FOR_ENTRIES = 45, MILLISECONDS_A_DRIP = 600;
 
   const read = () => new URLSearchParams(location.hash.slice(1));
-  let place = read(), unwritten = false, resting = false;
+  let place = read(), unwritten = false, recentWrites = 0;
   /** @type {{node: Node, redraw: () => void}[]} */
   let watchers = [];
 
@@ -23,23 +24,35 @@ const address = (() => {
     return next;
   }
 
-  function flush() {
-    if (unwritten) history.replaceState(null, "", `#${place}`);
+  /** @param {"pushState" | "replaceState"} method */
+  function write(method) {
+    history[method](null, "", `#${place}`);
     unwritten = false;
+    if (recentWrites++ === 0) setTimeout(drip, MILLISECONDS_A_DRIP);
   }
 
-  function flushAndRest() {
-    resting = unwritten;
-    if (resting) setTimeout(flushAndRest, MILLISECONDS_BETWEEN_WRITES);
+  function flush() {
+    if (unwritten) write("replaceState");
+  }
+
+  function drip() {
+    if (--recentWrites > 0) setTimeout(drip, MILLISECONDS_A_DRIP);
     flush();
+  }
+
+  /** @param {URLSearchParams} next */
+  function set(next) {
+    [place, unwritten] = [next, true];
+    if (recentWrites < ROOM_FOR_SMALL_MOVES) flush();
   }
 
   /** @param {URLSearchParams} next */
   function push(next) {
     if (String(next) === String(place)) return;
+    if (recentWrites >= ROOM_FOR_ENTRIES) return set(next);
     flush();
     place = next;
-    history.pushState(null, "", `#${place}`);
+    write("pushState");
   }
 
   addEventListener("popstate", () => {
@@ -66,10 +79,7 @@ const address = (() => {
      * set notes a small move, such as a step. It adds nothing to the history, and may be called at any rate.
      * @param {AddressChange} change
      */
-    set(change) {
-      [place, unwritten] = [changed(change), true];
-      if (!resting) flushAndRest();
-    },
+    set: change => set(changed(change)),
 
     /**
      * push notes a move that Back undoes.
