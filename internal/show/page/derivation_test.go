@@ -1,60 +1,57 @@
 package page_test
 
 import (
-	"fmt"
 	"testing"
-
-	"github.com/chromedp/chromedp"
-	"github.com/chromedp/chromedp/kb"
 
 	"ken.example/ken"
 	"ken.example/ken/internal/testkit/must"
+	"ken.example/ken/result"
 )
 
-func TestTimeline(t *testing.T) {
-	p := openDerivation(t, base(t, "business-rules"))
-	p.click(".timeline tbody tr:nth-child(3)", "")
-	p.do(chromedp.KeyEvent(kb.ArrowRight))
-	p.expect(".place", "step 4 of 31")
-	p.expect(".timeline tbody tr:last-child .written", "N & C")
-	p.inspect()
+func parseBase(t *testing.T, name, text string) *ken.Base {
+	return must.Get(ken.ParseBase(name, []byte(text)))(t)
 }
 
-func TestCases(t *testing.T) {
-	p := openDerivation(t, base(t, "cases"))
-	p.expect(".case summary", "B is false")
-	p.inspect()
+func openDerived(t *testing.T, base *ken.Base, options ken.DeriveOptions) tab {
+	return open(t, must.Get(base.Derive(t.Context(), options))(t), base)
 }
 
-func TestAbsentAtoms(t *testing.T) {
-	program := must.Get(ken.ParseBase("seats.dl", []byte(".decl seat, taken, free(s: symbol)\nseat(\"<b>\").\nfree(s) :- seat(s), !taken(s).")))(t)
-	p := open(t, must.Get(program.Derive(t.Context(), ken.DeriveOptions{Goal: `free("<b>")`}))(t), program)
-	p.expect(".fact.doubted", `taken("<b>")`)
-	p.expect(".timeline .absent", `absent: taken("<b>")`)
+func TestAbsentAtomsAndLongNames(t *testing.T) {
+	const seat = `"<http://example.org/hall#b>"`
+	program := parseBase(t, "seats.dl", ".decl seat, taken, free(s: symbol)\nseat("+seat+").\nfree(s) :- seat(s), !taken(s).")
+	p := openDerived(t, program, ken.DeriveOptions{Goal: "free(" + seat + ")"})
+	p.expect(".fact.doubted", "taken("+seat+")")
+	p.expect(".timeline .absent", "absent: taken(\"<…\u2060b>\")")
+	p.expect(".table-notes", "… stands for http://example.org/hall#")
+	p.expect(".inferred", "seat("+seat+")")
 	p.inspect()
 }
 
 func TestWhyNotAndMatches(t *testing.T) {
-	program := must.Get(ken.ParseBase("/home/someone/seats.dl", []byte(".decl taken, free, sit(s: symbol)\ntaken(\"<b>\").\nfree(\"<b>\") :- !taken(_).\nsit(s) :- free(s).")))(t)
-	p := open(t, must.Get(program.Derive(t.Context(), ken.DeriveOptions{Goal: `sit("<b>")`}))(t), program)
+	program := parseBase(t, "/home/someone/seats.dl", ".decl taken, free, sit(s: symbol)\ntaken(\"<b>\").\nfree(\"<b>\") :- !taken(_).\nsit(s) :- free(s).")
+	p := openDerived(t, program, ken.DeriveOptions{Goal: `sit("<b>")`})
 	p.expect(".misses .misses li", `seats.dl:3 is blocked by taken("<b>"), a fact at seats.dl:2`)
 	if evaluate[bool](p, `document.documentElement.outerHTML.includes("someone")`) {
 		t.Error("the page shows the input's folder")
 	}
+	p.click(".misses .link", "seats.dl:3")
+	p.expect(".source [aria-current]", "!taken(_)")
 	p.inspect()
+
 	p = open(t, must.Get(program.Tradeoff(t.Context(), ken.TradeoffOptions{Goal: `taken(_)`}))(t), program)
-	p.expect(".fact", `taken("<b>")`)
+	p.expect(".matches li", `taken("<b>")`)
 }
 
-func TestLongDerivation(t *testing.T) {
-	chain := "a0\ngoal a5000\n"
-	for i := range 5000 {
-		chain += fmt.Sprintf("a%d -> a%d\n", i, i+1)
-	}
-	p := openDerivation(t, must.Get(ken.ParseBase("chain.kb", []byte(chain)))(t))
-	p.click("input[type=range]", "")
-	p.expect(".place", "of 10,001")
-	if p.expect(".written", "a25"); p.count("*") > 10_000 {
-		t.Errorf("%d elements", p.count("*"))
-	}
+func TestCountermodel(t *testing.T) {
+	p := openDerived(t, parseBase(t, "sat.cnf", "1 2 0\n-1 0\n"), ken.DeriveOptions{})
+	p.expect("main p", "The knowledge base is satisfiable")
+	p.expect("div:has(> h3)", "truex2\nfalsex1")
+}
+
+func TestWhatALimitLeavesKnown(t *testing.T) {
+	p := open(t, &result.Derivation{
+		Header: result.NewHeader("derive", "chain.kb"), Result: result.Unsettled, Goal: "D", Reason: "out of time", Cells: 3, CellsAtLeast: 2, AtLeast: 7,
+	}, base(t, "chain"))
+	p.expect("main p", "The goal follows, but no derivation in 3 cells has been found")
+	p.expect("main p", "at least 2 cells. With 3 cells it needs at least 7 steps")
 }

@@ -30,10 +30,6 @@ func openTask(t *testing.T, example string, options ken.PlanOptions) tab {
 	return open(t, must.Get(task.Plan(t.Context(), options))(t), task)
 }
 
-func openDerivation(t *testing.T, base *ken.Base) tab {
-	return open(t, must.Get(base.Derive(t.Context(), ken.DeriveOptions{}))(t), base)
-}
-
 const hostile = `</script><img src=x onerror="console.error(1)"> '&amp; \N <!--`
 
 func TestNamesStayText(t *testing.T) {
