@@ -32,6 +32,8 @@ type Belief struct {
 	Chosen []Binding `json:"chosen,omitempty"`
 	// Picked lists the variables that what is left of a program still reads, in order of name and then of value.
 	Picked []Picked `json:"picked,omitempty"`
+	// Threads says where the program is, if a drawing was asked for. A replay does not judge it.
+	Threads []Thread `json:"threads,omitempty"`
 	// Done says that the program has ended.
 	Done bool `json:"done,omitempty"`
 }
@@ -55,6 +57,15 @@ type Constraint struct {
 	// Unstated is set in place of Terms if no short formula was found. It lists facts that are tied together in some way
 	// that the other constraints do not say, so the belief has fewer worlds than they allow.
 	Unstated []string `json:"unstated,omitempty"`
+}
+
+// Thread is the place of a program, or of one of its threads.
+type Thread struct {
+	// Name is empty for the whole program. Otherwise it is a number or, for one thread for each member, such as "p = 2".
+	// That of a thread inside another follows the other's and a comma.
+	Name string `json:"name,omitempty"`
+	// Lines has those of the commands that may come next, and is empty if none is left.
+	Lines []int `json:"lines,omitempty"`
 }
 
 // Picked is the value of a program's variable.

@@ -14,6 +14,8 @@ type Check struct {
 	Initial    *Initial   `json:"initial,omitempty"`
 	Properties []Property `json:"properties"`
 	Warnings   []Warning  `json:"warnings,omitempty"`
+	// Unlisted is what the Initial belief leaves out.
+	Unlisted Unlisted `json:"-"`
 	// Reason names a limit that cut the check short. The properties that are not listed are then unknown.
 	Reason string `json:"reason,omitempty"`
 }
@@ -112,6 +114,8 @@ type Graph struct {
 	HugeTransitions *big.Int  `json:"-"`
 	Warnings        []Warning `json:"warnings,omitempty"`
 	Drawing         *Drawing  `json:"-"`
+	// Unlisted is what the Drawing leaves out of every belief.
+	Unlisted Unlisted `json:"-"`
 }
 
 // Answer is True if the count is complete.

@@ -1,6 +1,9 @@
 package result
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+)
 
 // Evidence is the part of a graph that shows a verdict, in real actions and with real names.
 type Evidence struct {
@@ -12,8 +15,22 @@ type Evidence struct {
 	Nodes  []Node `json:"nodes,omitempty"`
 	// Notes say in words what the steps do not show, such as how a lasso is fair. A replay does not judge them.
 	Notes []string `json:"notes,omitempty"`
+	// Unlisted is what the beliefs of a theory leave out, for a page to say.
+	Unlisted Unlisted `json:"-"`
 	// Drawing is the graph around the evidence, if it was asked for.
 	Drawing *Drawing `json:"-"`
+}
+
+// Unlisted is what some beliefs of a theory, and the steps between them, leave out.
+type Unlisted struct {
+	// Ignored names the fluents that cannot affect the answer.
+	Ignored []string `json:"ignored,omitempty"`
+	// Derived names the other derived fluents, whose facts follow from those listed.
+	Derived []string `json:"derived,omitempty"`
+	// Hidden names the hidden actions.
+	Hidden []string `json:"hidden,omitempty"`
+	// Unchanging lists facts that hold in every world of every node. Only a planner's illustration leaves them out.
+	Unchanging []string `json:"unchanging,omitempty"`
 }
 
 // EvidenceKind is the form that evidence takes.
@@ -43,12 +60,26 @@ type Node struct {
 	// Exhausts lists the action patterns for which every step has the same outcomes, up to renaming, as one of
 	// Moves. It may also have AnyStep, AnyEvent and what AnyChoice returns.
 	Exhausts []string `json:"exhausts,omitempty"`
-	Moves    []Move   `json:"moves,omitempty"`
+	// Matching says how many steps each action pattern among Exhausts stands for here. A replay does not judge it.
+	Matching map[string]Matching `json:"matching,omitempty"`
+	Moves    []Move              `json:"moves,omitempty"`
 	// Stays is the node, with the same belief, at which a path goes on if the agent has no move.
 	Stays *int `json:"stays,omitempty"`
 	// Stuck says where and why a program that has not ended gives the agent no move here.
 	Stuck []Obstacle `json:"stuck,omitempty"`
 }
+
+// Matching says how many of the steps of a belief match a pattern.
+type Matching string
+
+const (
+	// MatchesNone means that no step does.
+	MatchesNone Matching = "none"
+	// MatchesItself means that the pattern is a ground action, and a step.
+	MatchesItself Matching = "itself"
+	// MatchesSome means that the pattern leaves an argument open, and that one or more steps match.
+	MatchesSome Matching = "some"
+)
 
 // These stand in Node.Exhausts for every move and event, and for every event.
 const (
@@ -58,6 +89,9 @@ const (
 
 // AnyChoice stands in Node.Exhausts for every object that a quantifier, numbered as in a Binding, can choose.
 func AnyChoice(quantifier int) string { return fmt.Sprintf("(quantifier %d)", quantifier) }
+
+// IsActionPattern reports whether an item of Node.Exhausts is none of AnyStep, AnyEvent and an AnyChoice.
+func IsActionPattern(item string) bool { return item != AnyStep && !strings.HasPrefix(item, "(") }
 
 // Obstacle is what keeps a program from going on at some line.
 type Obstacle struct {

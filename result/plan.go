@@ -30,6 +30,8 @@ type Plan struct {
 	Result Found `json:"result"`
 	// Goal is set if it is not the file's own.
 	Goal string `json:"goal,omitempty"`
+	// FileGoal is the file's own as it is written there, if that was planned for. A program needs none.
+	FileGoal string `json:"-"`
 	// Plan works whatever the world is. It is nil if there is none, or if it takes a Policy.
 	Plan []string `json:"plan,omitzero"`
 	// Lines has, under a program, the line that each step of Plan comes from.
@@ -54,6 +56,9 @@ type Plan struct {
 	// AtLeast is a proved bound on the steps of any plan, if a search for the shortest gave one.
 	AtLeast int    `json:"at_least,omitempty"`
 	Reason  string `json:"reason"`
+	// Abstraction and Symmetry are as in a Property. They are set only with the result None.
+	Abstraction string   `json:"abstraction,omitempty"`
+	Symmetry    []string `json:"symmetry,omitempty"`
 	// Evidence shows the beliefs on the way, if they are few enough to list.
 	Evidence *Evidence `json:"evidence,omitempty"`
 	// Growth may explain an unknown result.

@@ -119,9 +119,11 @@ func (m *Model) Check(ctx context.Context, properties []*theory.Property, limits
 		return nil, err
 	}
 	for _, c := range checks {
-		out.Properties = append(out.Properties, c.result())
+		verdict := c.result()
+		m.noteUnlisted(verdict.Evidence)
+		out.Properties = append(out.Properties, verdict)
 	}
-	out.Warnings = warner.warnings(m.notation)
+	out.Warnings, out.Unlisted = warner.warnings(m.notation), m.unlisted(m.Theory.AllFluents())
 	return inNotation(m, out), nil
 }
 

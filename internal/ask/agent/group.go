@@ -42,7 +42,7 @@ type group struct {
 }
 
 func (m *Model) newGroup(kept theory.FluentSet, offline bool, limits limit.Limits) *group {
-	g := &group{Model: m, view: view{representation: forSearch(offline, limits), kept: kept, offline: offline}, limits: limits, atoms: map[string]int{}}
+	g := &group{Model: m, view: view{representation: forSearch(offline, limits), kept: kept, offline: offline, isDrawn: limits.Drawn > 0}, limits: limits, atoms: map[string]int{}}
 	g.isFactored = g.isFactored || m.start != nil && len(m.start.belief.Factors) > 0
 	g.search.Open = func(ctx context.Context) (_ space.System, err error) {
 		g.system, err = m.system(ctx, &g.view, limits)

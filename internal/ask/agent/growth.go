@@ -60,6 +60,7 @@ func (g *group) follow(ctx context.Context, keys [][]byte) (*result.Evidence, er
 		return nil, err
 	}
 	trace.Fluents = g.fluentNames(g.kept)
+	g.noteUnlisted(trace)
 	return trace, replay.OwnFault("the trace along which beliefs grow", g.replaySteps(ctx, trace, false))
 }
 

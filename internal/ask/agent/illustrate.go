@@ -11,6 +11,7 @@ import (
 	"ken.example/ken/internal/online"
 	"ken.example/ken/internal/show/describe"
 	"ken.example/ken/internal/support/limit"
+	"ken.example/ken/internal/support/seq"
 	"ken.example/ken/result"
 )
 
@@ -36,6 +37,9 @@ func (m *Model) illustrate(ctx context.Context, out *result.Plan, goal theory.Fo
 		return
 	}
 	il := &illustrator{Model: m, agent: agent, program: system.Program(), policy: out.AsPolicy(), numbers: map[visit]int{}}
+	il.Unlisted = m.unlisted(v.kept)
+	il.Unlisted.Ignored, il.Unlisted.Derived = seq.Map(il.Unlisted.Ignored, m.spellName), seq.Map(il.Unlisted.Derived, m.spellName)
+	il.Unlisted.Unchanging = seq.Map(slices.DeleteFunc(agent.Belief(starts[0]).Worlds[0], il.mayChange), il.spell)
 	il.reach(0, starts[0])
 	for i := 0; i < len(il.states); i++ {
 		if il.facts > maxIllustrated || il.follow(ctx, i) != nil {
@@ -65,6 +69,16 @@ type visit struct {
 	key   string
 }
 
+// mayChange is false of a fact that is the same in every world of every belief.
+func (il *illustrator) mayChange(f theory.Fact) bool { return il.program.Stored().Has(f.Fluent) }
+
+func (il *illustrator) spell(f theory.Fact) string {
+	if !il.isTask() {
+		return f.String()
+	}
+	return il.notation.Spell(f.Fluent.Name, f.Args)
+}
+
 func (il *illustrator) reach(place int, state online.State) int {
 	key, _ := il.agent.Key(state)
 	if n, known := il.numbers[visit{place: place, key: string(key)}]; known {
@@ -72,17 +86,11 @@ func (il *illustrator) reach(place int, state online.State) int {
 	}
 	b := il.agent.Belief(state)
 	for i, w := range b.Worlds {
-		b.Worlds[i] = slices.DeleteFunc(w, func(f theory.Fact) bool { return !il.program.Stored().Has(f.Fluent) })
+		b.Worlds[i] = slices.DeleteFunc(w, func(f theory.Fact) bool { return !il.mayChange(f) })
 		il.facts += 1 + len(w)
 	}
-	spell := func(f theory.Fact) string {
-		if f.Fluent.IsFunction { // which only a .ken file has
-			return f.String()
-		}
-		return il.notation.Spell(f.Fluent.Name, f.Args)
-	}
 	il.numbers[visit{place: place, key: string(key)}] = len(il.Nodes)
-	il.Nodes, il.states, il.places = append(il.Nodes, result.Node{Belief: describe.BeliefAs(b, spell)}), append(il.states, state), append(il.places, place)
+	il.Nodes, il.states, il.places = append(il.Nodes, result.Node{Belief: describe.BeliefAs(b, il.spell)}), append(il.states, state), append(il.places, place)
 	return len(il.Nodes) - 1
 }
 

@@ -23,12 +23,14 @@ package agent
 import (
 	"context"
 	"maps"
+	"slices"
 	"sync"
 
 	"ken.example/ken/internal/ask/planner"
 	"ken.example/ken/internal/explicit/world"
 	"ken.example/ken/internal/lang/resolve"
 	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/support/seq"
 	"ken.example/ken/internal/support/source"
 	"ken.example/ken/result"
 )
@@ -83,6 +85,32 @@ func (m *Model) header(command string) result.Header {
 	header := result.NewHeader(command, m.file.Name)
 	header.Program, header.Params, header.Outcomes = nameOf(m.program), maps.Clone(m.Theory.Params), m.outcomes
 	return header
+}
+
+// noteUnlisted records which fluents the beliefs of some evidence, which may be nil, leave out.
+func (m *Model) noteUnlisted(e *result.Evidence) {
+	if e == nil || e.Fluents == nil {
+		return
+	}
+	kept := seq.Map(m.Theory.Fluents, func(f *theory.Fluent) bool { return slices.Contains(e.Fluents, f.Name) })
+	e.Unlisted = m.unlisted(kept)
+}
+
+// unlisted names the fluents of which the beliefs of a slice have no facts, and the actions that are no steps between them.
+func (m *Model) unlisted(kept theory.FluentSet) (out result.Unlisted) {
+	for _, f := range m.Theory.Fluents {
+		if !kept.Has(f) {
+			out.Ignored = append(out.Ignored, f.Name)
+		} else if f.IsDerived() {
+			out.Derived = append(out.Derived, f.Name)
+		}
+	}
+	for _, a := range m.Theory.Actions {
+		if a.Kind == theory.Hidden {
+			out.Hidden = append(out.Hidden, a.Name)
+		}
+	}
+	return out
 }
 
 // fluentNames lists the kept fluents.

@@ -60,6 +60,14 @@ func (m *Model) text() *source.File {
 	return m.file
 }
 
+// writtenGoal returns the file's goal in the language of the file.
+func (m *Model) writtenGoal() string {
+	if task, ok := m.notation.(pddlNotation); ok {
+		return task.Goal
+	}
+	return m.GoalText()
+}
+
 // explainNames tells the author of a faulty formula about a PDDL task how to write one.
 func (m *Model) explainNames(err error) error {
 	if !m.isTask() {

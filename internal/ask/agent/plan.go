@@ -60,6 +60,9 @@ func (m *Model) Plan(ctx context.Context, options PlanOptions, limits limit.Limi
 	if err != nil {
 		return nil, err
 	}
+	if r.Goal == "" && m.Theory.Goal != nil {
+		out.FileGoal = m.writtenGoal()
+	}
 	switch out.StrongCyclic = r.Cyclic; {
 	case out.Result == result.None && !r.Cyclic:
 		out.NeedsRetries, err = r.retriesHelp(ctx)
@@ -83,6 +86,7 @@ func (r *planRequest) finish(ctx context.Context, out *result.Plan) error {
 	if r.limits.Drawn > 0 && out.Evidence == nil {
 		r.illustrate(ctx, out, r.aim, r.limits)
 	}
+	r.noteUnlisted(out.Evidence)
 	return nil
 }
 

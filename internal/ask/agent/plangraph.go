@@ -76,7 +76,9 @@ func (m *Model) planOnGraph(ctx context.Context, out *result.Plan, goal theory.F
 	}
 	out.Reason = q.reason()
 	if q.isProved() {
-		out.Result = result.None
+		out.Result, out.Abstraction = result.None, q.proof.name
+	} else if out.Result == result.None {
+		out.Symmetry = q.reducedBy.symmetric()
 	} else if out.Result == result.Unsettled {
 		out.Growth = q.growth
 	}

@@ -31,6 +31,7 @@ func (m *Model) replayPlan(ctx context.Context, out *replay.Report, saved *repla
 	}
 	out.Skip("warnings", len(plan.Warnings) > 0)
 	out.Skip("growth", plan.Growth != nil)
+	out.Skip("which abstraction gave a verdict", plan.Abstraction != "")
 	if plan.Result == result.None {
 		again, err := m.Plan(ctx, PlanOptions{Goal: out.Goal, Cyclic: plan.StrongCyclic}, limits)
 		if err != nil {

@@ -26,6 +26,7 @@ type view struct {
 	control  *theory.Controlled // its lowering, once the view has been lowered
 	demoted  *theory.Demoted    // set if the graph is reduced by symmetry, which lowers the rest once more
 	speller  *describe.Speller  // set on a copy that describes one long trace
+	isDrawn  bool               // so beliefs say where the threads of the program are
 }
 
 // lower lowers the view's pins and then its program, which each add fluents and actions to the theory. Its Worlds
@@ -118,10 +119,13 @@ func (v *view) noun() string {
 
 // describe puts a belief of the view into words, with the facts that lowering added as what they stand for.
 func (v *view) describe(b theory.Belief) result.Belief {
-	b, variables, isDone := v.control.Strip(b)
-	b, pins := v.pinned.Unpin(b)
-	out := v.speller.Belief(b)
-	out.Done = isDone
+	own, variables, isDone := v.control.Strip(b)
+	own, pins := v.pinned.Unpin(own)
+	out := v.speller.Belief(own)
+	if out.Done = isDone; v.isDrawn && v.control != nil && !isDone {
+		left, _ := v.control.Left(b.Worlds[0])
+		out.Threads = describe.Threads(left)
+	}
 	for _, variable := range variables {
 		out.Picked = append(out.Picked, result.Picked{Variable: variable.Fluent.Name, Object: variable.Args[0].String()})
 	}

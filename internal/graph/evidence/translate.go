@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"ken.example/ken/internal/graph/temporal"
 	"ken.example/ken/internal/lang/property"
@@ -176,12 +177,39 @@ func (b *builder) step(ctx context.Context, out *result.Node, from *temporal.Nod
 			out.Moves = append(out.Moves, found)
 		}
 	}
-	for _, text := range texts {
-		if step.Every && !slices.Contains(out.Exhausts, text) {
-			out.Exhausts = append(out.Exhausts, text)
-		}
+	for i := 0; step.Every && i < len(texts); i++ {
+		exhaust(out, texts[i], moves)
 	}
 	return nil
+}
+
+// exhaust records that some moves stand for all the steps that match a pattern.
+func exhaust(out *result.Node, pattern string, moves []result.Move) {
+	if !slices.Contains(out.Exhausts, pattern) {
+		out.Exhausts = append(out.Exhausts, pattern)
+	}
+	if !result.IsActionPattern(pattern) {
+		return
+	} else if out.Matching == nil {
+		out.Matching = map[string]result.Matching{}
+	}
+	switch {
+	case len(moves) > 0 && isGround(pattern, moves[0].Action):
+		out.Matching[pattern] = result.MatchesItself
+	case len(moves) > 0:
+		out.Matching[pattern] = result.MatchesSome
+	case out.Matching[pattern] == "": // under a quantifier, one text spells several patterns
+		out.Matching[pattern] = result.MatchesNone
+	}
+}
+
+// isGround reports whether a pattern gives every argument of an action that matches it.
+func isGround(pattern, action string) bool {
+	words := func(call string) []string {
+		return strings.FieldsFunc(call, func(r rune) bool { return strings.ContainsRune("(, )", r) })
+	}
+	given := words(pattern)
+	return len(given) >= len(words(action)) && !slices.Contains(given, "_")
 }
 
 // moves finds the real moves for a step of the proof.

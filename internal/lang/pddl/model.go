@@ -17,6 +17,7 @@ type model struct {
 	namesakes       map[string][]*action // the actions of each name
 	init            knowledge
 	goal            formula
+	goalSpan        source.Span
 	mismatches      source.Errors
 
 	isNondeterministic bool // by its :requirements

@@ -27,6 +27,8 @@ import (
 // Task is a domain and a problem as a theory. It is safe for concurrent use.
 type Task struct {
 	Module *resolve.Module
+	// Goal is the formula of :goal, as it is written.
+	Goal string
 	// FirstConstraint is the index in Theory.Init at which the oneof and or items of :init begin. What comes
 	// before it says which atoms may be true and which are known, and always has a world.
 	FirstConstraint int
@@ -77,7 +79,7 @@ func Read(ctx context.Context, domain, problem *source.File, outcomes result.Out
 		return nil, err
 	}
 	t := &Task{
-		Module: module, FirstConstraint: l.firstConstraint, Mismatches: m.mismatches,
+		Module: module, Goal: m.goalSpan.File.Text[m.goalSpan.Offset:m.goalSpan.End], FirstConstraint: l.firstConstraint, Mismatches: m.mismatches,
 		Outcomes: outcomes, HasOneState: m.init.isCertain(), CostScale: m.costScale(), tree: tree, valueScale: scale(m.places),
 	}
 	t.index(l)

@@ -98,7 +98,7 @@ func (r *reader) readSections(ctx context.Context, sections []node) (goals []nod
 		case ":goal":
 			goals = append(goals, section)
 			if r.operands(section, 1) {
-				r.goal = r.formula(section.items[1])
+				r.goal, r.goalSpan = r.formula(section.items[1]), section.items[1].span
 			}
 		}
 	}

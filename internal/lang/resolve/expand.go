@@ -1,6 +1,8 @@
 package resolve
 
 import (
+	"strings"
+
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/support/seq"
 )
@@ -109,21 +111,25 @@ func parallel(threads []template, prioritised bool) template {
 }
 
 func parallelFor(vars []*theory.Variable, body template) template {
-	return func(x *expander) theory.Command { return &theory.Parallel{Threads: x.appendThreads(nil, vars, body)} }
+	return func(x *expander) theory.Command {
+		p := new(theory.Parallel)
+		x.addThreads(p, vars, nil, body)
+		return p
+	}
 }
 
-// appendThreads adds a copy of body for each tuple of values, in their order.
-func (x *expander) appendThreads(threads []theory.Command, vars []*theory.Variable, body template) []theory.Command {
+// addThreads adds a copy of body for each tuple of values, in their order. Those of the earlier variables are spelt in chosen.
+func (x *expander) addThreads(p *theory.Parallel, vars []*theory.Variable, chosen []string, body template) {
 	if len(vars) == 0 {
-		return append(threads, x.run(body))
+		p.Threads, p.Members = append(p.Threads, x.run(body)), append(p.Members, strings.Join(chosen, ", "))
+		return
 	}
 	v := vars[0]
 	for i := 0; i < v.Sort.Size() && x.room >= 0; i++ {
 		x.room--
 		x.terms[v] = v.Sort.Member(i).Term()
-		threads = x.appendThreads(threads, vars[1:], body)
+		x.addThreads(p, vars[1:], append(chosen, v.Name+" = "+v.Sort.Member(i).String()), body)
 	}
-	return threads
 }
 
 // call passes arguments by value. One that cannot change stands in for its parameter. For any other the parameter is

@@ -124,7 +124,7 @@ func (t *thread) left(w World) Command {
 	for n := point; n != nil; n = n.next {
 		if p, ok := n.command.(*Parallel); ok && n == point {
 			threads := seq.Map(n.threads, func(each *thread) Command { return each.left(w) })
-			pending = append(pending, &Parallel{Threads: threads, Prioritised: p.Prioritised})
+			pending = append(pending, &Parallel{Threads: threads, Prioritised: p.Prioritised, Members: p.Members})
 		} else {
 			pending = append(pending, n.command)
 		}

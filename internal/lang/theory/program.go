@@ -52,6 +52,7 @@ type (
 	Parallel struct {
 		Threads     []Command
 		Prioritised bool
+		Members     []string // what each thread is for, as in "p = 2", if there is one for each member of some sorts
 	}
 )
 

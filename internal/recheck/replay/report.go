@@ -135,6 +135,7 @@ func (r *Report) skipRemarks(e *result.Evidence) {
 		return n.Shows != "" || len(n.Claims) > 0 || len(n.Instances) > 0 || len(n.Exhausts) > 0 || n.Stays != nil
 	}))
 	r.Skip("why the program is stuck", slices.ContainsFunc(e.Nodes, func(n result.Node) bool { return len(n.Stuck) > 0 }))
+	r.Skip("where the threads are", slices.ContainsFunc(e.Nodes, func(n result.Node) bool { return len(n.Belief.Threads) > 0 }))
 	r.Skip("notes", len(e.Notes) > 0)
 	for _, n := range e.Nodes {
 		r.SkipWording(n.Belief)

@@ -4,7 +4,7 @@
 // belief.go factors a set of worlds into the facts that they share and the alternatives, which are the other facts
 // of each world. factor.go describes a belief that is not listed by the constraints on its unsure facts, which phrase.go
 // puts into words. sentence.go writes a belief as init declarations, by table.go if it is listed and by frame.go if not.
-// move.go spells the moves of a theory, and memory.go the moves and memories of a reasoner.
+// move.go spells the moves of a theory, and memory.go the moves and memories of a reasoner. thread.go says where a program is.
 package describe
 
 import (

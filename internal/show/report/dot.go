@@ -58,7 +58,7 @@ func DOT(w io.Writer, drawing *result.Drawing) error {
 // says when it is followed. If there is no plan, there is no node.
 func PlanDOT(w io.Writer, plan *result.Plan) error {
 	out := beginDOT(w)
-	fmt.Fprintf(out, "  graph [label=%s, labelloc=t, fontname=\"Helvetica\"];\n", dotLabel([]string{planHeading(plan)}))
+	fmt.Fprintf(out, "  graph [label=%s, labelloc=t, fontname=\"Helvetica\"];\n", dotLabel([]string{PlanHeading(plan)}))
 	var policy []result.PolicyNode
 	if plan.Result == result.Planned {
 		policy = plan.AsPolicy()

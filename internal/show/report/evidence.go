@@ -248,7 +248,7 @@ func (s *story) remark(at int) {
 		say("here %s is %t, which rests on the graph from here on", claim.Formula, claim.Holds)
 	}
 	for _, pattern := range node.Exhausts {
-		if text := exhaustion(pattern, node); text != "" && !s.covered[occurrence{node: at, formula: pattern}] {
+		if text := Exhaustion(pattern, node); text != "" && !s.covered[occurrence{node: at, formula: pattern}] {
 			say("%s", text)
 		}
 	}

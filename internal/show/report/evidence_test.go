@@ -32,7 +32,7 @@ func TestExhaustionNamesOnlyTheKindsOfStepThatThereAre(t *testing.T) {
 		"any other move from here leads where one below does":                   {move, choice},
 		"any other move or event from here leads where one below does":          {move, event},
 	} {
-		if got := exhaustion(result.AnyStep, &result.Node{Moves: moves}); got != want {
+		if got := Exhaustion(result.AnyStep, &result.Node{Moves: moves}); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

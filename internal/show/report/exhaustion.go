@@ -7,11 +7,8 @@ import (
 	"ken.example/ken/result"
 )
 
-// exhaustion says that the moves of a node cover all that match a pattern, or nothing if that is plain to see.
-func exhaustion(pattern string, node *result.Node) string {
-	has := func(test func(string) bool) bool {
-		return slices.ContainsFunc(node.Moves, func(m result.Move) bool { return m.Chooses == nil && test(m.Action) })
-	}
+// Exhaustion says that the moves of a node cover all that match a pattern, or nothing if that is plain to see.
+func Exhaustion(pattern string, node *result.Node) string {
 	hasEvent := slices.ContainsFunc(node.Moves, func(m result.Move) bool { return m.Event })
 	hasMove := slices.ContainsFunc(node.Moves, func(m result.Move) bool { return !m.Event && m.Chooses == nil })
 	switch {
@@ -29,19 +26,10 @@ func exhaustion(pattern string, node *result.Node) string {
 		return "any other move or event from here leads where one below does"
 	case pattern == result.AnyStep:
 		return "any other move from here leads where one below does"
-	case has(func(move string) bool { return move == pattern }):
-		return "" // there is no other
-	case has(func(move string) bool { return matches(pattern, move) }):
+	case node.Matching[pattern] == result.MatchesSome:
 		return "any other " + pattern + " from here leads where one below does"
+	case node.Matching[pattern] == result.MatchesNone:
+		return "here " + pattern + " is not a move"
 	}
-	return "here " + pattern + " is not a move"
-}
-
-// matches compares the spellings of a pattern and a move.
-func matches(pattern, move string) bool {
-	words := func(call string) []string {
-		return strings.FieldsFunc(call, func(r rune) bool { return strings.ContainsRune("(, )", r) })
-	}
-	wanted, given := words(pattern), words(move)
-	return len(wanted) <= len(given) && slices.EqualFunc(wanted, given[:len(wanted)], func(w, g string) bool { return w == "_" || w == g })
+	return "" // a ground action has no other
 }

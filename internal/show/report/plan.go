@@ -16,7 +16,7 @@ func (p *page) plan(plan *result.Plan) {
 	if plan.Result != result.Unsettled {
 		defer p.comments(plan)
 	}
-	heading := planHeading(plan)
+	heading := PlanHeading(plan)
 	verdict, rest, _ := strings.Cut(heading, ": ")
 	switch {
 	case plan.Result == result.None:
@@ -43,8 +43,8 @@ func (p *page) plan(plan *result.Plan) {
 	}
 }
 
-// planHeading sums a result up in a line, from which a replay reads what is claimed.
-func planHeading(plan *result.Plan) (heading string) {
+// PlanHeading sums a result up in a line, from which a replay reads what is claimed.
+func PlanHeading(plan *result.Plan) (heading string) {
 	switch {
 	case plan.Result == result.None:
 		heading = "no plan: " + whatFails(plan)
