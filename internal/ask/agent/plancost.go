@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+	"time"
 
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/recheck/certify"
@@ -36,6 +37,21 @@ func (r *planRequest) price(ctx context.Context, out *result.Plan) error {
 		out.Warnings = append(out.Warnings, result.Warning{Message: "the least cost is sought only for a plan that senses nothing, over finite sorts"})
 	}
 	return nil
+}
+
+// costsSoFar prices each start of a plan, or returns nil. They only adorn a page, and so are not worth a wait.
+func (r *planRequest) costsSoFar(ctx context.Context, plan []string) []float64 {
+	costs := make([]float64, len(plan))
+	err := limit.Within(ctx, time.Second, func(ctx context.Context) (err error) {
+		for i := 0; i < len(plan) && err == nil; i++ {
+			costs[i], err = r.costOf(ctx, &result.Plan{Plan: plan[:i+1]}, r.aim)
+		}
+		return err
+	})
+	if err != nil {
+		return nil
+	}
+	return costs
 }
 
 const errUnpriced = limit.Reached("costs cannot be added up with events, a program or objects that are no constants")

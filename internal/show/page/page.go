@@ -38,7 +38,9 @@ type data struct {
 	Drawings []*result.Drawing `json:"drawings"`
 	// Rounded has an entry for each property, or for a graph: the counts that are too long for a script's numbers, in words.
 	Rounded []rounded `json:"rounded"`
-	Sources []listing `json:"sources"`
+	// Captions has an entry for each property, or for a plan or a graph.
+	Captions []caption `json:"captions"`
+	Sources  []listing `json:"sources"`
 }
 
 type rounded struct {
@@ -54,7 +56,7 @@ type listing struct {
 
 // Write shows a result of check, graph, plan, derive or tradeoff, with the files that it is about.
 func Write(w io.Writer, r result.Result, files []*source.File) error {
-	d := data{Result: withoutFolders(r), Drawings: drawings(r), Rounded: roundedCounts(r), Sources: []listing{}}
+	d := data{Result: withoutFolders(r), Drawings: drawings(r), Rounded: roundedCounts(r), Captions: captions(r), Sources: []listing{}}
 	var names []string
 	for _, file := range files {
 		l := listing{Name: filepath.Base(file.Name), Text: file.Text, Cut: len(file.Text) > maxSource}

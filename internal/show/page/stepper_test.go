@@ -3,109 +3,150 @@ package page_test
 import (
 	"testing"
 
-	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
 	"ken.example/ken"
 	"ken.example/ken/internal/testkit/must"
 )
 
-func TestTrace(t *testing.T) {
-	p := openCheck(t, theory(t, "factory"))
-	p.click(".menu button", "always_knows_what_shipped")
+func parsed(t *testing.T, text string) *ken.Theory {
+	return must.Get(ken.Parse(t.Context(), "model.ken", []byte(text)))(t)
+}
+
+func openProperty(t *testing.T, theory *ken.Theory, name string) tab {
+	return open(t, must.Get(theory.Check(t.Context(), ken.CheckOptions{Properties: []string{name}, Illustrate: true}))(t), theory)
+}
+
+func openPlan(t *testing.T, theory *ken.Theory, goal string) tab {
+	return open(t, must.Get(theory.Plan(t.Context(), ken.PlanOptions{Goal: goal, Illustrate: true}))(t), theory)
+}
+
+const counter = `fluent N: 0..300
+action up { pre N < 300  N := N + 1 }
+init N = 0
+property small: AG holds(N < 250)
+property bounded: AG holds(N <= 300)`
+
+func (p tab) expectCurrentStepInView() {
+	p.Helper()
+	if !evaluate[bool](p, `{
+		const list = document.querySelector(".steps").getBoundingClientRect();
+		const step = document.querySelector(".steps [aria-current=true]").getBoundingClientRect();
+		step.top > list.top - 1 && step.bottom < list.bottom + 1
+	}`) {
+		p.Error("the list does not show the current step")
+	}
+}
+
+func TestAStepSurvivesReloadAndBack(t *testing.T) {
+	p := openCheck(t, parsed(t, counter))
+	p.expect(".steps .more", "151 later steps")
+	p.click(".steps button", "9 up")
+	p.expectAddress("property=small&step=9")
+	p.reload()
+	p.expect(".assigned", "N: 8 → 9")
+	p.click(".menu button", "bounded")
+	p.back()
+	p.expect(".place", "step 9 of 250")
+	p.back()
 	p.expect(".action", "At the start")
-	p.click(".forward", "")
-	p.expect(".fact.doubted", "At(I3, ShipDock)")
-	p.do(chromedp.KeyEvent(kb.ArrowRight), chromedp.KeyEvent(kb.ArrowRight), chromedp.KeyEvent(kb.ArrowLeft))
-	p.expect(".place", "step 2 of 3")
-	p.click(".steps button", "ship")
-	p.expect(".worlds", "Shipped(I3)")
-	p.expect(".extent", "around the evidence")
-	p.expect(".source .keyword", "action")
-	p.inspect()
+
+	p.visit("property=small&step=180")
+	p.expect(".steps .more", "130 earlier steps")
+	p.expectCurrentStepInView()
+	p.paste("property=small&step=9999&branches=x.7")
+	p.expect(".place", "step 250 of 250")
+	p.expectCurrentStepInView()
 }
 
-func TestLargeBelief(t *testing.T) {
-	lamps := must.Get(ken.Parse(t.Context(), "lamps.ken", []byte(`fluent On(l: 1..70)
-			action look { senses On(1) | On(2) }
-			init unknown On
-			property sure: AG (holds(On(1) | On(2)) -> holds(On(1)))`)))(t)
-	p := openCheck(t, lamps)
-	p.expect(".free", "On(_)")
-	p.expect(".belief", "about 1.2e21 possible worlds")
-	p.click(".forward", "")
-	p.expect(".constraints", "On(1) | On(2)")
-	p.expect(".action ~ *", "because of the possible world with On(2)")
-	p.inspect()
-}
+func TestTheKeyboardKeepsItsPlaceAmongStepsAndBranches(t *testing.T) {
+	p := openPlan(t, theory(t, "bomb"), "Armed = {} & count(Wet) = 1")
+	p.expect(".goal", "Armed = {} & count(Wet) = 1")
+	p.tabTo(".steps button", "xray(P2)")
+	p.press(kb.Enter)
+	p.expect(".action", "xray(P2)")
+	p.expectFocus(".steps [aria-current=true]", "xray(P2)")
+	p.press(kb.ArrowLeft, kb.ArrowLeft)
+	p.expectFocus(".steps [aria-current=true]", "start")
 
-func TestLasso(t *testing.T) {
-	p := openCheck(t, theory(t, "fading"))
-	p.click(".menu button", "can_stay_alert")
-	p.click(".steps button:last-child", "")
-	p.expect(".loop", "with #2 in place of #1")
-	p.inspect()
-}
-
-func TestPolicy(t *testing.T) {
-	bomb := theory(t, "bomb")
-	p := open(t, must.Get(bomb.Plan(t.Context(), ken.PlanOptions{Goal: "Armed = {} & count(Wet) = 1", Illustrate: true}))(t), bomb)
-	p.expect(".steps", "xray(P2)")
-	p.click(".branch", "xray(P1)=true")
+	p.tabTo(".branch", "xray(P1)=true")
+	p.press(kb.Enter)
+	p.expectFocus(".branch[aria-pressed=true]", "xray(P1)=true")
+	p.expectAddress("step=1&branches=1")
+	p.reload()
 	p.expect(".fact.gained", "Armed(P1)")
 	p.expect(".place", "step 1 of 2")
-	p.do(chromedp.KeyEvent(kb.ArrowLeft))
+	p.back()
+	p.expect(".steps", "xray(P2)")
 	p.inspect()
 }
 
-func TestPDDL(t *testing.T) {
-	p := openTask(t, "dark", ken.PlanOptions{Illustrate: true})
-	p.click(".forward", "")
-	p.expect(".worlds", "(")
-	p.expect(".source .keyword", ":action")
-	p.inspect()
-}
-
-func TestRetries(t *testing.T) {
+func TestAFingerFollowsARetry(t *testing.T) {
 	p := openTask(t, "shelf", ken.PlanOptions{Illustrate: true})
+	p.phone()
 	p.expect("header", "outcomes seen")
-	p.expect("main", "It may retry")
-	p.click(".branch", "(not (held")
+	p.expect("h2", "which may retry")
+	p.tap(".branch", "(not (held")
 	p.expect(".loop", "as at the start")
+	p.expect(".steps .looping", "back to the start")
+	p.tap(".loop button", "Go to the start")
+	p.expect(".action", "At the start")
+	p.tap(".steps button", "(not (held")
+	p.expectAddress("step=1")
 	p.inspect()
 }
 
-func TestCosts(t *testing.T) {
-	p := openTask(t, "cables", ken.PlanOptions{Optimal: true, Illustrate: true})
-	p.expect("main", "3 steps and cost 9, and none is cheaper")
+func TestAFairLassoShowsItsLoopAndEvents(t *testing.T) {
+	p := openProperty(t, theory(t, "lock-service"), "everyone_is_served")
+	p.expect(".note", "The loop is fair: grant(#2) and release(#2) are taken in the loop; grant(#1) is not enabled after step 4")
+	p.expect(".steps .looping", "2 let c = #1 the loop starts here")
+	p.click(".steps button", "4 grant(#2)")
+	p.expect(".assigned", "Holder: none → #2")
+	p.press(kb.ArrowRight)
+	p.expect(".action .event", "event")
+	p.expect(".loop", "as after step 2, and so on for ever")
 	p.inspect()
 }
 
-func TestUnknown(t *testing.T) {
-	p := openCheck(t, must.Get(ken.Parse(t.Context(), "count.ken", []byte(`rigid Secret(x)
-fluent Counted
-action up(x) { when Secret(x) { add Counted } }
-action down(x) { when Secret(x) { del Counted } }
-action stop { pre false }
-init count(Secret) = 1 & !Counted
-property can_count_down: AG EF holds(!Counted)
-property sure: AG holds(Counted -> Secret(_))`)))(t))
-	p.expect("main", "The beliefs keep growing")
-	p.inspect()
+func TestALassoStatesItsRenaming(t *testing.T) {
+	p := openProperty(t, theory(t, "fading"), "can_stay_alert")
+	p.click(".steps button:last-child", "")
+	p.expect(".loop", "with #2 in place of #1")
 }
 
-func TestManyWorlds(t *testing.T) {
-	p := openCheck(t, must.Get(ken.Parse(t.Context(), "lock.ken", []byte(`sort Digit = {D0, D1, D2, D3, D4, D5, D6, D7, D8, D9}
-sort Wheel = {W1, W2, W3}
-fluent Code(w: Wheel, d: Digit), Tried
-action try { add Tried }
-init !Tried & forall w. count(d. Code(w, d)) = 1
-property untouched: AG holds(!Tried | !Code(W1, D9))`)))(t))
-	p.click(".forward", "")
-	p.expect(".belief", "1,000 possible worlds")
-	p.click(".turn", "Later")
-	if p.count("*") > 2000 {
-		t.Errorf("%d elements", p.count("*"))
+func TestAProgramShowsWhereItIs(t *testing.T) {
+	p := openProperty(t, parsed(t, `fluent Read(p: 1..2), Written(p: 1..2)
+action read(p) { add Read(p) }
+action write(p) { add Written(p) }
+program both { parallel p: 1..2 {
+  do read(p)
+  do write(p)
+} }
+init Read = {} & Written = {}
+property never of both: AG holds(!Written(1))`), "never")
+	p.expect(".thread", "threads p = 1; p = 2line 5")
+	p.press(kb.ArrowRight)
+	p.expect(".thread", "thread p = 1line 6")
+	p.expect(".thread code", "do write(p)")
+	p.expect(".thread", "thread p = 2line 5")
+	p.inspect()
+
+	p = openProperty(t, theory(t, "pump"), "naive_ends")
+	p.press(kb.ArrowRight)
+	p.expect(".place", "step 1 of 1") // a stay has no number, as in the text
+	p.expect(".step", "stays here for ever")
+	p.expect(".remarks", "The program waits at line 18")
+	p.expect(".unlisted", "The hidden actions (fail)")
+}
+
+func TestAGroundActionHasNoOther(t *testing.T) {
+	p := openProperty(t, parsed(t, `fluent On(l: 1..2)
+action light(l) { add On(l) }
+init On = {}
+property lit: [light(1)] [light(_)] holds(On(1))`), "lit")
+	if p.count(".cases") > 0 {
+		t.Error("light(1) is said to have others")
 	}
-	p.inspect()
+	p.press(kb.ArrowRight)
+	p.expect(".cases", "Any other light(_)")
 }

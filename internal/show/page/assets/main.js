@@ -5,9 +5,9 @@ const warningsAbout = (check, name) => (check.warnings ?? []).filter(w => w.prop
 
 /**
  * checkPage shows the property that the address names, or else the first that is not true.
- * @param {Ken.Check} check @param {Ken.Data["drawings"]} drawings
+ * @param {Ken.Check} check @param {Ken.Data["drawings"]} drawings @param {Ken.Caption[]} captions
  */
-function checkPage(check, drawings) {
+function checkPage(check, drawings, captions) {
   const properties = check.properties ?? [], detail = el("div.stack");
   const buttons = properties.map((p, i) => el("button", {click: () => choose(i)}, el("span", p.name), " ", badge(p.verdict)));
   const menu = el("nav.card.menu", {"aria-label": "Properties"}, buttons);
@@ -30,7 +30,7 @@ function checkPage(check, drawings) {
     if (i === shown) return;
     shown = i;
     buttons.forEach((button, j) => button.setAttribute("aria-current", String(i === j)));
-    replace(detail, propertyCards(check, properties[i], drawings[i]));
+    replace(detail, propertyCards(check, properties[i], drawings[i], captions[i]));
   }
 
   const notes = [check.reason && warning(`${check.reason}. Any property that is not listed is unknown.`), warningsAbout(check, undefined)];
@@ -54,11 +54,11 @@ function checkSummary({properties, cells = 0, initial}) {
 }
 
 /** @param {Ken.Data} data */
-function resultView({result, drawings}) {
+function resultView({result, drawings, captions}) {
   switch (result.command) {
-    case "check": return checkPage(result, drawings);
-    case "graph": return graphPage(result, drawings);
-    case "plan": return planPage(result, drawings);
+    case "check": return checkPage(result, drawings, captions);
+    case "graph": return graphPage(result, drawings[0], captions[0]);
+    case "plan": return planPage(result, drawings[0], captions[0]);
     case "derive": return derivationPage(result);
     case "tradeoff": return tradeoffPage(result);
   }

@@ -20,6 +20,7 @@ declare namespace Ken {
     names?: string[];
     chosen?: Binding[];
     picked?: Picked[];
+    threads?: Thread[];
     done?: boolean;
   }
 
@@ -33,6 +34,15 @@ declare namespace Ken {
     fact: string;
     from?: Place;
     derived?: boolean;
+  }
+
+  interface Caption {
+    heading?: string;
+    goal?: string;
+    costs_so_far?: number[];
+    unlisted: Unlisted;
+    unlisted_at_start: Unlisted;
+    cases?: Record<string, string[]>;
   }
 
   interface Cause {
@@ -78,6 +88,7 @@ declare namespace Ken {
     result: Result;
     drawings: (Drawing | null)[];
     rounded: Rounded[];
+    captions: Caption[];
     sources: Listing[];
   }
 
@@ -250,6 +261,7 @@ declare namespace Ken {
     claims?: Claim[];
     instances?: string[];
     exhausts?: string[];
+    matching?: Record<string, string>;
     moves?: Move[];
     stays?: number;
     stuck?: Obstacle[];
@@ -300,6 +312,8 @@ declare namespace Ken {
     optimal: boolean;
     at_least?: number;
     reason: string;
+    abstraction?: string;
+    symmetry?: string[];
     evidence?: Evidence;
     growth?: Growth;
     warnings?: Warning[];
@@ -341,6 +355,11 @@ declare namespace Ken {
     transitions?: string;
   }
 
+  interface Thread {
+    name?: string;
+    lines?: number[];
+  }
+
   interface Tradeoff {
     format: number;
     command: "tradeoff";
@@ -359,6 +378,13 @@ declare namespace Ken {
     not_entailed?: Missing;
     unchecked_absent?: string[];
     matches?: Matches;
+  }
+
+  interface Unlisted {
+    ignored?: string[];
+    derived?: string[];
+    hidden?: string[];
+    unchanging?: string[];
   }
 
   interface Unseen {

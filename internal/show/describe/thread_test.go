@@ -1,0 +1,31 @@
+package describe_test
+
+import (
+	"fmt"
+	"testing"
+
+	"ken.example/ken/internal/lang/theory"
+	"ken.example/ken/internal/show/describe"
+)
+
+func TestThreads(t *testing.T) {
+	do := func(line int) theory.Command { return &theory.Do{Line: line} }
+	never := &theory.Test{Cond: theory.Known{Formula: theory.Bool(false)}, Line: 9}
+	parallel := func(threads ...theory.Command) theory.Sequence {
+		return theory.Sequence{&theory.Parallel{Threads: threads}, do(8)}
+	}
+	over := theory.Sequence{}
+	for want, left := range map[string]theory.Command{
+		"[{ [1]}]":                       theory.Sequence{do(1), do(2)},
+		"[{ [1 2]}]":                     theory.Sequence{theory.Choose{do(2), do(1), do(2)}, do(3)},
+		"[{ [1 3]}]":                     theory.Sequence{&theory.Repeat{Body: do(1)}, do(3)},
+		"[{ [4]}]":                       theory.Sequence{&theory.Repeat{Body: do(4)}, never, do(5)},
+		"[{1 []} {2 [2]}]":               parallel(over, do(2)),
+		"[{ [8]}]":                       parallel(over, over),
+		"[{1 [1]} {2, 1 [2]} {2, 2 []}]": parallel(do(1), parallel(do(2), over)),
+	} {
+		if got := fmt.Sprint(describe.Threads(left)); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
