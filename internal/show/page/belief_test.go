@@ -59,7 +59,7 @@ property stays_off: AG holds(Off)`))
 }
 
 func TestAForgottenNameIsNotSaidToBeFalse(t *testing.T) {
-	p := openCheck(t, parsed(t, counter))
+	p := openCheck(t, parsed(t, longCount))
 	got := evaluate[string](p, `JSON.stringify(changes(
 		{known: ["Secret(#1)", "Owner = #1", "Seen(#1)"], names: ["#1"]},
 		{known: ["Secret(?1)"]}))`)

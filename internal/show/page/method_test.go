@@ -25,7 +25,7 @@ func TestOtherMethodsAreExplained(t *testing.T) {
 	p := open(t, &result.Check{Header: result.NewHeader("check", ""), Properties: []result.Property{
 		{Name: "sets", Verdict: result.True, Reason: "settled", Engine: result.Symbolic, Certified: true},
 		{Name: "alike", Verdict: result.True, Reason: "settled", Engine: result.Explicit, Symmetry: []string{"Lamp"}},
-	}}, parsed(t, counter))
+	}}, parsed(t, longCount))
 	p.expect(".method", "decision diagrams")
 	p.expect(".method", "is the certificate")
 	p.click(".menu button", "alike")

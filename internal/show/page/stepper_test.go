@@ -21,7 +21,7 @@ func openPlan(t *testing.T, theory *ken.Theory, goal string) tab {
 	return open(t, must.Get(theory.Plan(t.Context(), ken.PlanOptions{Goal: goal, Illustrate: true}))(t), theory)
 }
 
-const counter = `fluent N: 0..300
+const longCount = `fluent N: 0..300
 action up { pre N < 300  N := N + 1 }
 init N = 0
 property small: AG holds(N < 250)
@@ -39,7 +39,7 @@ func (p tab) expectCurrentStepInView() {
 }
 
 func TestAStepSurvivesReloadAndBack(t *testing.T) {
-	p := openCheck(t, parsed(t, counter))
+	p := openCheck(t, parsed(t, longCount))
 	p.expect(".steps .more", "151 later steps")
 	p.click(".steps button", "9 up")
 	p.expectAddress("property=small&step=9")
