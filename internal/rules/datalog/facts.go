@@ -148,7 +148,7 @@ func (l *loader) number(row source.Pos, fields []string, column int) ruleset.Con
 }
 
 // hasShape reports whether a row has the fields that are read. Any others are ignored, as in Soufflé, unless they
-// come from cutting one of those in two.
+// come from cutting one of those in two, or from lining them up.
 func (l *loader) hasShape(pos source.Pos, fields []string) bool {
 	r, arity := l.into, len(l.columns)
 	switch {
@@ -160,10 +160,18 @@ func (l *loader) hasShape(pos source.Pos, fields []string) bool {
 	case len(fields) > arity && !l.rfc4180 && !l.givesColumns && l.delimiter != "\t" && slices.ContainsFunc(fields[:arity], isCut):
 		l.errs.Errorf(pos, "this row has a delimiter inside quotes or brackets, and more fields than `%s` has attributes", r.text).
 			WithHint("`rfc4180=true` reads quoted fields, and `columns` takes fields as they are cut")
+	case len(fields) > arity && !l.rfc4180 && !l.givesColumns && isPadded(fields, arity):
+		l.errs.Errorf(pos, "this row has an empty field, or is lined up with more than one delimiter").
+			WithHint("put one delimiter between fields, or give `columns` to read the empty one")
 	default:
 		return true
 	}
 	return false
+}
+
+// isPadded reports whether a row would have just enough fields, but other ones, without those that are empty.
+func isPadded(fields []string, arity int) bool {
+	return slices.Contains(fields[:arity], "") && len(slices.DeleteFunc(slices.Clone(fields), func(f string) bool { return f == "" })) == arity
 }
 
 // isCut reports whether a field opens a quotation or a bracket that it does not close.
