@@ -19,6 +19,17 @@ function config.on_attach(client, buffer)
   end
 end
 
+-- Neovim 0.12.2 ignores this request in a buffer that has been edited, so no verdict would reach its lens.
+config.handlers = vim.lsp.codelens.enable and {
+  ["workspace/codeLens/refresh"] = function(_, _, context)
+    for buffer in pairs(vim.lsp.get_client_by_id(context.client_id).attached_buffers) do
+      vim.lsp.codelens.enable(false, { bufnr = buffer })
+      vim.lsp.codelens.enable(true, { bufnr = buffer })
+    end
+    return vim.NIL
+  end,
+}
+
 local started -- the one client, for 0.7, which has no vim.lsp.start
 local function attach(buffer)
   if vim.lsp.start then
