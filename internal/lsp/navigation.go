@@ -134,7 +134,7 @@ func completionAt(q query) ([]completionItem, error) {
 	for i, c := range candidates {
 		items[i] = completionItem{
 			Label: c.Word, Kind: icons[c.Kind].completion, Detail: c.Signature, Documentation: c.Comment,
-			SortText: fmt.Sprintf("%06d", i), TextEdit: textEdit{Range: word, NewText: c.Word},
+			SortText: fmt.Sprintf("%06d", i), FilterText: c.Word, TextEdit: textEdit{Range: word, NewText: c.Word},
 		}
 	}
 	return items, nil

@@ -164,6 +164,7 @@ type completionItem struct {
 	Detail        string   `json:"detail,omitempty"`
 	Documentation string   `json:"documentation,omitempty"`
 	SortText      string   `json:"sortText"`
+	FilterText    string   `json:"filterText"` // without it, Neovim 0.11 offers every item
 	TextEdit      textEdit `json:"textEdit"`
 }
 
