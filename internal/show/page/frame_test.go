@@ -98,6 +98,18 @@ func TestFrame(t *testing.T) {
 		p.expectFocus(".listing *", "")
 	})
 
+	run("a redraw keeps the focus", "", func(p tab) {
+		got := evaluate[string](p, `{
+			const row = el("div", {"aria-label": "row"}), buttons = names => names.map(name => el("button", name));
+			document.querySelector("main").append(fill(row, buttons(["a", "b"])));
+			row.lastChild.focus();
+			[["b", "c"], ["d", "e"], []].map(names => (replace(row, buttons(names)), document.activeElement.ariaLabel ?? document.activeElement.textContent)).join()
+		}`)
+		if got != "b,d,row" {
+			p.Errorf("the focus went to %.40s", got)
+		}
+	})
+
 	run("link to a line", "property=stays_low&line=1607", func(p tab) {
 		p.expectFocus(".line[aria-current]", "the last line")
 		evaluate[bool](p, `document.querySelector("main").prepend(sourceLine(2)), true`)
@@ -153,5 +165,7 @@ func TestFrame(t *testing.T) {
 		if evaluate[bool](p, `[...document.querySelectorAll(".menu button, .scrubber button")].some(n => Math.min(n.offsetWidth, n.offsetHeight) < 44)`) {
 			p.Error("a button is too small for a finger")
 		}
+		p.visit("property=stays_low&step=9")
+		p.waitFor(`scrollY > 0 && document.querySelector(".scrubber").getBoundingClientRect().top < innerHeight / 4`)
 	})
 }

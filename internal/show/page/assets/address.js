@@ -26,7 +26,7 @@ const address = (() => {
 
   /** @param {"pushState" | "replaceState"} method */
   function write(method) {
-    history[method](null, "", `#${place}`);
+    history[method]("written", "", `#${place}`);
     unwritten = false;
     if (recentWrites++ === 0) setTimeout(drip, MILLISECONDS_A_DRIP);
   }
@@ -102,6 +102,9 @@ const address = (() => {
       const stale = place.has(key) && place.get(key) !== value;
       place = new URLSearchParams({[key]: value, ...!stale && Object.fromEntries(place)});
     },
+
+    /** isFromOutside reports whether the reader came here by a link, and has not moved since. */
+    isFromOutside: () => history.state === null,
 
     /** isWritten reports whether the URL has caught up with set. */
     isWritten: () => !unwritten,

@@ -12,6 +12,7 @@ function checkPage(check, drawings, captions) {
   const buttons = properties.map((p, i) => el("button", {click: () => choose(i)}, el("span", p.name), " ", badge(p.verdict)));
   const menu = el("nav.card.menu", {"aria-label": "Properties"}, buttons);
   const usual = Math.max(0, properties.findIndex(p => p.verdict !== "true"));
+  const title = document.title;
   let shown = -1;
 
   /** @param {number} i */
@@ -29,6 +30,7 @@ function checkPage(check, drawings, captions) {
     address.within("property", properties[i].name);
     if (i === shown) return;
     shown = i;
+    document.title = `${properties[i].name} · ${title}`;
     buttons.forEach((button, j) => button.setAttribute("aria-current", String(i === j)));
     replace(detail, propertyCards(check, properties[i], drawings[i], captions[i]));
   }
@@ -64,6 +66,17 @@ function resultView({result, drawings, captions}) {
   }
 }
 
+/** revealPlace scrolls to what a link is about. After a reload or Back, the browser knows better where the reader was. */
+function revealPlace() {
+  const view = address.get("state") ? ".explorer" : address.get("step") ? ".scrubber" : location.hash && ".property";
+  const linked = view && document.querySelector(view)?.closest(".card");
+  if (linked && address.isFromOutside()) {
+    const {top} = linked.getBoundingClientRect();
+    if (top < 0 || top > innerHeight / 2) linked.scrollIntoView();
+  }
+  revealLine();
+}
+
 /** @param {Ken.Data} data */
 function main(data) {
   const {result, rounded, sources} = data;
@@ -77,6 +90,6 @@ function main(data) {
       result.command === "check" && el("div.row", checkSummary(result))),
     el("main.stack", resultView(data), listings),
   ]);
-  address.watch(document.body, revealLine);
-  revealLine();
+  address.watch(document.body, () => queueMicrotask(revealPlace)); // after all views have been redrawn
+  revealPlace();
 }
