@@ -137,8 +137,13 @@ func (p tab) expectFocus(selector, text string) {
 func (p tab) waitFor(script string, args ...any) {
 	p.Helper()
 	condition := fmt.Sprintf(script, args...)
-	if _, err := chromedp.Run(p.ctx, chromedp.Poll[bool]("Boolean("+condition+")")); err != nil {
-		p.Fatalf("waiting for %s at %s: %v", condition, evaluate[string](p, `location.hash`), err)
+	// chromedp.Poll may ask the page that was there before a reload.
+	if !await[bool](p, `new Promise(done => {
+		const giveUp = performance.now() + 30_000;
+		const look = () => (%s) ? done(true) : performance.now() > giveUp ? done(false) : setTimeout(look, 20);
+		look();
+	})`, condition) {
+		p.Fatalf("at %s, it never came true that %s", evaluate[string](p, `location.hash`), condition)
 	}
 }
 
