@@ -28,10 +28,10 @@ function chart(points, least) {
   const draw = () => {
     if (room === view.clientWidth) return;
     room = view.clientWidth;
-    const {picture, valued} = plot(points, least, room);
+    const {picture, marked} = plot(points, least, room);
     replace(region, picture);
     replace(note, region.scrollWidth > room && "The chart scrolls sideways. ",
-      valued < points.length && `There is room for the values of ${digits(valued)} of the ${digits(points.length)} points. The table has them all.`);
+      marked < points.length && `There is room to mark ${digits(marked)} of the ${digits(points.length)} points. The table has them all.`);
   };
   addEventListener("resize", draw);
   queueMicrotask(draw); // it has a width only once it is on the page
@@ -50,7 +50,7 @@ function plot(points, least, room) {
   const zero = floor - CHART.line * (points.every(p => p.optimal) ? 1.5 : 2.5); // values stand under the lowest point too
   const x = (/** @type {number} */ cells) => left + pitch / 2 + (right - left - pitch) * (cells - from) / (to - from);
   const y = (/** @type {number} */ steps) => zero - (zero - CHART.top) * steps / tallest;
-  const valued = spacedOut(points, p => x(p.cells), pitch);
+  const marked = spacedOut(points, p => x(p.cells), pitch);
 
   const picture = svg("svg", {class: "chart", width, height: CHART.height, role: "img", "aria-label": "Steps against memory cells, as in the table below"},
     least > from && svg("rect", {class: "impossible", x: left, y: CHART.top, width: x(least - .5) - left, height: floor - CHART.top}),
@@ -62,16 +62,14 @@ function plot(points, least, room) {
     fill(chartText("title", 0, 0, "middle", "steps"), [{transform: `translate(9 ${(CHART.top + floor) / 2}) rotate(-90)`}]),
     svg("polyline", {class: "overwrites", points: points.map(p => `${x(p.cells)},${y(p.with_overwrites)}`).join(" ")}),
     svg("polyline", {class: "plain", points: points.map(p => `${x(p.cells)},${y(p.steps)}`).join(" ")}),
-    points.map(p => [
+    marked.map(p => [
       !p.optimal && boundMarker(x(p.cells), y(p.steps), y(p.at_least)),
       squareMarker(x(p.cells), y(p.with_overwrites), p.optimal), roundMarker(x(p.cells), y(p.steps), p.optimal),
-    ]),
-    valued.map(p => [
       chartText("value overwrites", x(p.cells), y(p.with_overwrites) - CHART.line, "middle", digits(p.with_overwrites)),
       chartText("value plain", x(p.cells), y(p.steps) + CHART.line, "middle", stepsOf(p)),
       !p.optimal && chartText("value plain", x(p.cells), Math.max(y(p.at_least), y(p.steps) + CHART.line) + CHART.line, "middle", `≥ ${digits(p.at_least)}`),
     ]));
-  return {picture, valued: valued.length};
+  return {picture, marked: marked.length};
 }
 
 /**

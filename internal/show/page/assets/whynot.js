@@ -10,7 +10,7 @@ function whyNot(goal, {causes, missing, lookalikes, countermodel}) {
   return [
     explanation && [explanation, shortenIRIs(explanation)],
     missing && !repeatsGoal && labelled(missing.length > 1 ? "It would follow with all of" : "It would follow with", factList(missing, () => "doubted")),
-    lookalikes?.map(near => el("p.note.warning", el("b", "Lookalike: "), placeLink(near), " has ", exactly(near.found), ", but ", exactly(near.wanted), " is needed.")),
+    lookalikes?.map(near => el("p.note.warning.lookalike", el("b", "Lookalike: "), placeLink(near), " has ", exactly(near.found), " but ", exactly(near.wanted), " is needed.")),
     countermodel && countermodelView(goal, countermodel),
   ];
 }
