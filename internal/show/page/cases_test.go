@@ -15,7 +15,7 @@ func TestCases(t *testing.T) {
 	p.expect("main p", "at most 3 overwrites on a branch")
 	p.expect(".case:nth-of-type(2) .name", "Case A is true, B is false")
 	p.expect(".case:nth-of-type(2) .branch-end", "after 4 steps and 3 overwrites")
-	if before, within := p.count(".cases > div > .inference .overwrite"), p.count(".case:nth-of-type(2) .overwrite"); before != 1 || within != 2 {
+	if before, within := p.count(".case-tree > div > .inference .overwrite"), p.count(".case:nth-of-type(2) .overwrite"); before != 1 || within != 2 {
 		t.Errorf("%d and %d overwrites are marked on a branch", before, within)
 	}
 	// The text report has the same order.

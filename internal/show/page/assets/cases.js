@@ -35,7 +35,7 @@ const treeSize = steps => (steps.at(-1)?.cases ?? []).reduce((sum, each) => sum 
 
 /** @param {Ken.DerivationStep[]} derivation @param {string} goal @param {number} size */
 function caseTree(derivation, goal, size) {
-  const tree = el("div.cases");
+  const tree = el("div.case-tree");
   const addressedPath = () => address.get("branches")?.split(".").map(Number) ?? [];
 
   /**
