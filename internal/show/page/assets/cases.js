@@ -17,11 +17,11 @@ const STEPS_OF_OPEN_TREE = 200;
 const valuesWritten = (step, outcome) => step.writes.map((formula, i) => ({formula, value: step.outcomes?.[outcome][i] ?? true}));
 
 /**
- * afterStep leaves each formula in its cell, and puts a new one in the first that is free, as the text report does.
+ * branchAfter leaves each formula in its cell, and puts a new one in the first that is free, as the text report does.
  * @param {Branch} branch @param {Ken.DerivationStep} step @param {number} outcome
  * @returns {Branch}
  */
-function afterStep(branch, step, outcome) {
+function branchAfter(branch, step, outcome) {
   const memory = branch.memory.map(cell => cell && step.overwrites.includes(cell.formula) ? undefined : cell);
   for (const written of valuesWritten(step, outcome)) {
     const own = memory.findIndex(cell => cell?.formula === written.formula);
@@ -70,8 +70,8 @@ function caseTree(derivation, goal, size) {
       let branch = start;
       const rows = steps.slice(0, page.to - start.steps).map(step => {
         const before = branch;
-        branch = afterStep(before, step, 0);
-        return branch.steps >= page.from && [stepRow(step, before, branch), step.cases?.map((each, i) => caseView(step, i, each, afterStep(before, step, i)))];
+        branch = branchAfter(before, step, 0);
+        return branch.steps >= page.from && [stepRow(step, before, branch), step.cases?.map((each, i) => caseView(step, i, each, branchAfter(before, step, i)))];
       });
       replace(node, page.from > list.first && page.bar(), rows, page.to < list.last ? page.bar() : !steps.at(-1)?.cases && branchEnd(goal, branch));
     }
