@@ -4,6 +4,7 @@
 //	go run ./bench compare BINARY [CASE…]
 //	go run ./bench derive [-seed N] [-solver COMMAND] [FILE.kb[:CELLS]…]
 //	go run ./bench explore [CASE…]
+//	go run ./bench lsp
 //	go run ./bench plan FOLDER | INDEX.tsv [SET…]
 //	go run ./bench symbolic [CASE…]
 package main
@@ -21,13 +22,14 @@ var suites = map[string]func(ctx context.Context, args []string) error{
 	"compare":  benchCompare,
 	"derive":   benchDerive,
 	"explore":  benchExplore,
+	"lsp":      benchLSP,
 	"plan":     benchPlan,
 	"symbolic": benchSymbolic,
 }
 
 func main() {
 	if len(os.Args) < 2 || suites[os.Args[1]] == nil {
-		fmt.Fprintln(os.Stderr, "usage: go run ./bench agents|compare|derive|explore|plan|symbolic …; see `go doc ./bench`")
+		fmt.Fprintln(os.Stderr, "usage: go run ./bench agents|compare|derive|explore|lsp|plan|symbolic …; see `go doc ./bench`")
 		os.Exit(2)
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)

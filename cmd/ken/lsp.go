@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -30,12 +31,11 @@ A check from a lens stops at --timeout, by default 10s, and at --memory, by defa
 			}
 			a.started = true
 			settings := lsp.DefaultSettings()
-			if a.flags.timeout > 0 {
-				settings.Timeout = a.flags.timeout
+			if a.flags.memory == "" {
+				limits.Memory = settings.Memory
 			}
-			if a.flags.memory != "" {
-				settings.Memory = limits.Memory
-			}
+			limits.Workers = cmp.Or(limits.Workers, settings.Workers)
+			settings.Limits, settings.Timeout = limits, cmp.Or(a.flags.timeout, settings.Timeout)
 			err = lsp.Serve(command.Context(), a.stdin, a.stdout, lsp.Options{Version: currentVersion().Version, Settings: settings})
 			if err != nil {
 				a.code = exitNo // as the protocol says

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"runtime"
 	"strings"
 	"time"
 
@@ -90,18 +89,17 @@ type agent interface {
 }
 
 func (r *revision) check(ctx context.Context, property string, settings Settings) (v *verdict, err error) {
-	limits := ken.Limits{Memory: settings.Memory, Workers: max(runtime.GOMAXPROCS(0)-1, 1)} // a core is left for typing
 	v = &verdict{Property: property}
 	var subject agent
 	if r.kind == ken.TheoryKind {
 		subject, err = ken.Parse(ctx, r.name, []byte(r.text))
 	} else {
-		subject, err = r.reasoner(ctx, v, settings.Cells, limits)
+		subject, err = r.reasoner(ctx, v, settings)
 	}
 	if err != nil {
 		return nil, err
 	}
-	checked, err := subject.Check(ctx, ken.CheckOptions{Limits: limits, Properties: []string{property}})
+	checked, err := subject.Check(ctx, ken.CheckOptions{Limits: settings.Limits, Properties: []string{property}})
 	if err != nil {
 		return nil, err
 	}
@@ -124,14 +122,14 @@ func (r *revision) check(ctx context.Context, property string, settings Settings
 const defaultCells = 3
 
 // reasoner gives a knowledge base a memory, and notes in the verdict how large and why.
-func (r *revision) reasoner(ctx context.Context, v *verdict, cells int, limits ken.Limits) (*ken.Reasoner, error) {
+func (r *revision) reasoner(ctx context.Context, v *verdict, settings Settings) (*ken.Reasoner, error) {
 	base, err := ken.ParseBase(r.name, []byte(r.text))
 	if err != nil {
 		return nil, err
 	}
-	v.Cells, v.whyCells = cells, "the setting `cells`"
-	if cells == 0 {
-		v.Cells, v.whyCells = fewestCells(ctx, base, limits)
+	v.Cells, v.whyCells = settings.Cells, "the setting `cells`"
+	if v.Cells == 0 {
+		v.Cells, v.whyCells = fewestCells(ctx, base, settings.Limits)
 	}
 	return base.WithCells(v.Cells)
 }

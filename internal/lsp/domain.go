@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"math"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -61,8 +63,9 @@ func (a *analysis) openDomain(c candidate, entry textRange) (*source.File, error
 
 // candidate is a file that may hold a problem's domain.
 type candidate struct {
-	name string
-	open *revision // nil if it is only on disk
+	name     string
+	open     *revision // nil if it is only on disk
+	distance int       // from the problem, by the names of their files
 }
 
 // candidates lists the PDDL files that are open or beside the problem, the likeliest first.
@@ -85,19 +88,38 @@ func (a *analysis) candidates() (found []candidate) {
 			}
 		}
 	}
-	// Some benchmarks give each problem a domain of its own, all of one name: p01.pddl goes with p01-domain.pddl.
-	stem := strings.TrimSuffix(filepath.Base(problem.name), filepath.Ext(problem.name))
-	rank := func(c candidate) (rank []int) {
-		base := filepath.Base(c.name)
-		for _, isGood := range []bool{filepath.Dir(c.name) == folder, strings.Contains(base, stem), strings.Contains(base, "dom")} {
-			if rank = append(rank, 1); isGood {
-				rank[len(rank)-1] = 0
-			}
+	own := marksOf(problem.name)
+	for i, c := range found {
+		if found[i].distance = math.MaxInt; filepath.Dir(c.name) == folder {
+			found[i].distance = distance(own, marksOf(c.name))
 		}
-		return append(rank, len(base))
 	}
-	slices.SortFunc(found, func(c, d candidate) int { return cmp.Or(slices.Compare(rank(c), rank(d)), cmp.Compare(c.name, d.name)) })
+	slices.SortFunc(found, func(c, d candidate) int {
+		return cmp.Or(cmp.Compare(c.distance, d.distance), cmp.Compare(c.name, d.name))
+	})
 	return found
+}
+
+var (
+	namePart  = regexp.MustCompile(`\pL+|\pN+`)
+	roleWords = []string{"d", "dom", "domain", "p", "pb", "prob", "problem", "pfile", "instance", "task"}
+)
+
+// marksOf returns the parts of a file's name that tell its task from others. Many benchmarks give each problem a domain
+// of its own, all of one name, and only pair the files: p01 with p01-domain, p-4-2 with d-4-2, a_instance with a_domain.
+func marksOf(path string) []string {
+	stem := strings.ToLower(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
+	return slices.DeleteFunc(namePart.FindAllString(stem, -1), func(part string) bool { return slices.Contains(roleWords, part) })
+}
+
+// distance counts the marks that follow the common start. One of the domain's suggests that it is another problem's,
+// which weighs more than all that it lacks.
+func distance(problem, domain []string) int {
+	common := 0
+	for common < min(len(problem), len(domain)) && problem[common] == domain[common] {
+		common++
+	}
+	return len(problem) - common + (len(domain)-common)*(len(problem)+1)
 }
 
 // headingSize is as much of a file as is read to see what it is.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"runtime"
 	"strings"
 	"time"
 
@@ -16,14 +17,15 @@ import (
 
 // Settings bound the check of a property.
 type Settings struct {
-	Timeout time.Duration
-	Memory  int64 // bytes, for the whole server
-	Cells   int   // of a knowledge base's reasoner; 0 is the fewest that derive its goal
+	ken.Limits // of which Memory is for the whole server
+	Timeout    time.Duration
+	Cells      int // of a knowledge base's reasoner; 0 is the fewest that derive its goal
 }
 
-// DefaultSettings leave room for the editor and whatever else is running.
+// DefaultSettings leave memory and a core for the editor.
 func DefaultSettings() Settings {
-	return Settings{Timeout: 10 * time.Second, Memory: min(1<<30, ken.DefaultMemory())}
+	limits := ken.Limits{Memory: min(1<<30, ken.DefaultMemory()), Workers: max(runtime.GOMAXPROCS(0)-1, 1)}
+	return Settings{Limits: limits, Timeout: 10 * time.Second}
 }
 
 // leastMemory is enough for the server itself.

@@ -25,7 +25,9 @@ func Align(typed, read string) Alignment {
 	if typed == read {
 		return a
 	}
-	for t, r := 0, 0; t < len(typed); {
+	t := len(typed) - len(strings.TrimPrefix(typed, "\ufeff")) // even Exact text has lost its byte order mark
+	a.respellings = []respelling{{typed: stretch{end: t}}}
+	for r := 0; t < len(typed); {
 		before := firstCluster(typed[t:])
 		after := before
 		if !strings.HasPrefix(read[r:], before) {
