@@ -11,7 +11,7 @@ import (
 	"ken.example/ken/internal/support/source"
 )
 
-// analysisTime bounds the search for faults. Only grounding a huge base or solving a hard `init` comes near it.
+// analysisTime bounds the search for faults. Only a huge input or a hard `init` comes near it.
 const analysisTime = 5 * time.Second
 
 // analysis is one search for the faults of a revision.

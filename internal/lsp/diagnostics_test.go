@@ -19,6 +19,7 @@ func TestFaultsOfEachLanguage(t *testing.T) {
 		{name: "end.ken", text: "fluent Ready\ninit Ready &", underlined: []string{""}, message: "expected"},
 		{name: "goalless.kb", text: "A\nA -> B"},
 		{name: "reasoner.kb", text: "reasoner clever\nA", underlined: []string{"clever"}, message: "hint: choose"},
+		{name: "large.kb", text: "P(a, b, c, d, e, f, g, h)\nforall s, t, u, v, w, x, y, z. !P(s, t, u, v, w, x, y, z)\nproperty any: true", underlined: []string{"forall"}, message: "limit"},
 		{name: "facts.dl", text: ".decl edge(x: number)\n.input edge"},
 		{name: "relation.DL", text: ".decl a(x: number)\na(x) :- edge(x).", underlined: []string{"edge"}, message: "not declared"},
 		{name: "list.pddl", text: "(define (domain d) (:predicates (p ?x)) (:action a :effect (p (f b))))", underlined: []string{"(f b)"}},

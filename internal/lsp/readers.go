@@ -32,7 +32,7 @@ func (a *analysis) read(ctx context.Context) error {
 	case ken.PDDLKind:
 		err = a.readPDDL(ctx, file)
 	case ken.BaseKind:
-		_, _, err = kbfile.ReadLazily(ctx, file, "", nil)
+		err = kbfile.Check(file)
 	case ken.DatalogKind:
 		err = datalog.Check(ctx, file.Exact(), programFiles{analysis: a})
 	case ken.TPTPKind:

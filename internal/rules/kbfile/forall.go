@@ -42,14 +42,22 @@ func (r *reader) ground(ctx context.Context, tree *items, constants []string) er
 	return nil
 }
 
-func (r *reader) groundFully(ctx context.Context, tree *items, constants []string) error {
+// fits reports whether all the instances are few enough to be made, and records a fault if not.
+func (r *reader) fits(tree *items, constants []string) bool {
 	size := 0.0
 	for _, known := range tree.Known {
 		if size += groundSize(known, constants); size > maxGroundAtoms {
 			r.errs.Errorf(known.Pos, "over %d constants, the instances of `forall` pass the limit of %d atoms", len(constants), maxGroundAtoms).
 				WithHint("use fewer variables; the limit is lifted for rules from atoms to an atom, in a file with no `property`, `rule` or `reasoner classical`")
-			return r.errs.Err()
+			return false
 		}
+	}
+	return true
+}
+
+func (r *reader) groundFully(ctx context.Context, tree *items, constants []string) error {
+	if !r.fits(tree, constants) {
+		return r.errs.Err()
 	}
 	values := map[string]string{}
 	for _, known := range tree.Known {

@@ -68,13 +68,18 @@ func ReadLazily(ctx context.Context, file *source.File, goal string, formulas []
 	return base, nil, err
 }
 
-// Check returns the faults of a knowledge base, other than that it has too many instances. It grounds nothing.
+// Check returns the faults of a knowledge base. It grounds nothing.
 func Check(file *source.File) error {
 	r := &reader{base: kb.Base{Goal: kb.None}}
 	tree, err := r.parse(file, "", nil)
-	if err == nil {
-		_, err = r.finish(tree)
+	if err != nil {
+		return err
 	}
+	// With nothing asked yet, a goal may still come for which the base is ground on demand.
+	if constants := constantsOf(tree); r.errs.Err() == nil && len(tree.Goals)+len(tree.Properties) > 0 && !r.onDemand(tree, constants) {
+		r.fits(tree, constants)
+	}
+	_, err = r.finish(tree)
 	return err
 }
 
