@@ -83,7 +83,7 @@ func Write(w io.Writer, r result.Result, files []*source.File) error {
 		Data, Script template.JS
 	}{
 		Title:  strings.Join(names, ", "),
-		Style:  template.CSS(read("page.css", "*.css")), // a view's rules come later, and so win,
+		Style:  template.CSS(read("page.css", "*.css")), // a view's rules come later, and so win
 		Data:   template.JS(encoded),
 		Script: template.JS(read("*.js")),
 	})
