@@ -4,17 +4,174 @@ import (
 	"math/big"
 	"testing"
 
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
 	"ken.example/ken"
 	"ken.example/ken/internal/testkit/must"
 )
 
-func TestGraph(t *testing.T) {
-	game := theory(t, "shell-game")
-	p := open(t, must.Get(game.Graph(t.Context(), ken.GraphOptions{Draw: ken.MaxPageStates}))(t), game)
-	p.expect(".extent", "All 5 beliefs")
-	p.click(".state", "2")
-	p.expect(".picked", "Left(#")
+func openGraph(t *testing.T, theory *ken.Theory, options ken.GraphOptions) tab {
+	return open(t, must.Get(theory.Graph(t.Context(), options))(t), theory)
+}
+
+// expectHere checks that the view and its map agree on one current state.
+func (p tab) expectHere(number string) {
+	p.Helper()
+	got := evaluate[string](p, `[document.querySelector(".here"), ...document.querySelectorAll(".state[aria-current=true]")].map(n => n.textContent.split(" ").at(-1)).join()`)
+	if got != number+","+number {
+		p.Errorf("the heading and the map are at %s, want %s", got, number)
+	}
+}
+
+// dot is the selector of a state on the map.
+func dot(number string) string { return ".state:nth-child(" + number + " of .state)" }
+
+func TestMovesLeadToTheirTargets(t *testing.T) {
+	p := openGraph(t, theory(t, "links"), ken.GraphOptions{Draw: ken.MaxPageStates})
+	p.expect(".extent", "All 239 beliefs")
+	p.expectHere("1")
+
+	p.click(".way", "create(#1)")
+	p.expectHere("2")
+	p.tabTo(".way", "create(#2)")
+	p.press(kb.Enter)
+	p.expectFocus(".here", "Belief 3")
+	p.tabTo(".way", "link(#2, #1)")
+	p.press(" ")
+	p.expectHere("5")
+	p.expect(".way .gained", "Live(#3)")
+	p.click(".way", "create(#3)")
+	p.expectAddress("state=7")
+	for range 2 {
+		p.expectHere("7")
+		p.expect(".arrival", "#3 is #1")
+		p.expect(".belief .gained", "Live(#1)")
+		p.reload()
+	}
+
+	p.click(".retrace", "")
+	p.expectHere("5")
+	p.click(".origin", "link(#1, #2)")
+	p.expectHere("3")
+	p.back()
+	p.expectHere("5")
+	p.forward()
+	p.expectHere("3")
+	p.paste("state=240&via=1.1.1")
+	p.expectHere("1")
+
+	p.tabTo(".state", "1")
+	p.press(kb.ArrowRight, kb.ArrowRight, kb.ArrowRight, kb.ArrowDown, kb.Enter)
+	p.expectHere("5")
+	p.expectFocus(".state", "5")
+
+	p.phone()
+	p.tap(".way", "destroy(#1)")
+	p.expectHere("2")
+	p.tap(".retrace", "")
+	p.expectHere("5")
+}
+
+func TestMap(t *testing.T) {
+	p := openGraph(t, theory(t, "factory"), ken.GraphOptions{Draw: 30, Limits: ken.Limits{MaxStates: 100}})
+	for _, state := range []string{"1", "2", "17", "30"} {
+		p.paste("state=" + state)
+		if fault := evaluate[string](p, `{
+			const boxes = selector => [...document.querySelectorAll(selector)].map(n => n.getBoundingClientRect());
+			const meet = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+			const all = boxes(".arrow-label, .state");
+			all.some((a, i) => all.slice(0, i).some(b => meet(a, b))) ? "a label overlaps" :
+			boxes(".arrow-label.leaving").length !== boxes(".arrow.leaving").length ? "an arrow has no label" :
+			!meet(...boxes(".viewport, .state[aria-current=true]")) ? "it is out of view" : ""
+		}`); fault != "" {
+			t.Errorf("at state %s, %s", state, fault)
+		}
+	}
+	p.expect(".way.off", "leads off the map")
 	p.inspect()
+
+	// The page, and not the map, scrolls under a wheel or a finger.
+	p.desktop()
+	p.paste("state=1")
+	const position = `[document.querySelector(".viewport").scrollTop, scrollY]`
+	for _, scroll := range []func(){
+		func() {
+			x, y := p.centre(".viewport", "")
+			must.Get(chromedp.Call(p.ctx, input.DispatchMouseEvent, input.DispatchMouseEventParams{Type: "mouseWheel", X: x, Y: y, DeltaY: 80}))(p)
+		},
+		func() { p.swipe(".viewport", 0, -80) },
+	} {
+		p.centre(".viewport", "")
+		p.frame()
+		before := evaluate[[2]float64](p, position)
+		scroll()
+		p.waitFor(`scrollY > %v`, before[1])
+		if after := evaluate[[2]float64](p, position); after[0] != before[0] {
+			t.Errorf("the map has scrolled from %v to %v", before[0], after[0])
+		}
+		p.phone()
+	}
+}
+
+func TestATapPicksTheNearestState(t *testing.T) {
+	p := openGraph(t, theory(t, "links"), ken.GraphOptions{Draw: 20})
+	p.phone()
+	const width = `document.querySelector(".viewport svg").clientWidth`
+	p.tap(".map .control", "Fit")
+	fitted := evaluate[int](p, width)
+	if fitted > phoneWidth {
+		t.Errorf("the whole map is %d wide", fitted)
+	}
+	for _, state := range []string{"6", "7", "8", "20"} {
+		x, y := p.centre(dot(state), "")
+		p.tapAt(x+8, y+3)
+		p.expectHere(state)
+	}
+	if p.tap(".map .control", "+"); evaluate[int](p, width) <= fitted {
+		t.Error("the map has not grown")
+	}
+}
+
+func TestTheGraphFollowsTheStepperUntilAStateIsPicked(t *testing.T) {
+	p := openCheck(t, theory(t, "fading"))
+	p.click(".menu button", "can_stay_alert")
+	p.click(".forward", "")
+	p.expectHere("2")
+	p.click(dot("4"), "")
+	p.expectHere("4")
+	p.reload()
+	p.expectHere("4")
+	p.click(".rejoin", "")
+	p.expectHere("2")
+	p.click(dot("4"), "")
+	p.click(".back", "")
+	p.expectHere("1")
+}
+
+func TestOutcomesEventsAndLines(t *testing.T) {
+	door := must.Get(ken.Parse(t.Context(), "door.ken", []byte(`fluent Locked, Rung
+action look { senses Locked }
+action open { pre !Locked }
+exogenous action ring { pre !Rung  add Rung }
+program enter {
+  do look
+  do open
+}
+init !Rung & unknown Locked`)))(t)
+	p := openGraph(t, must.Get(door.Under("enter"))(t), ken.GraphOptions{Draw: 20})
+	p.expect(".quoted", "do look")
+	p.expect(".way", "look=false outcome")
+	p.click(".way", "ring")
+	p.expect(".arrival", "by the event ring")
+	p.click(".way", "look=true")
+	p.expect(".belief .gained", "Locked")
+	p.expect(".picked", "The program waits at line 7")
+	p.click(".retrace", "")
+	p.click(".way", "look=false")
+	p.click(".way", "open")
+	p.expect(".way", "the program ends")
 }
 
 func TestHugeCounts(t *testing.T) {

@@ -76,7 +76,7 @@ const firstAndRest = (spec, items, most) =>
 
 /**
  * graphView lets the reader walk through a drawing. Its mark method says which node of the evidence a stepper is at.
- * @param {Ken.Drawing} drawing @param {Ken.Evidence | null | undefined} evidence @param {Words} words @param {Count} total
+ * @param {Ken.Drawing} drawing @param {Ken.Evidence | null | undefined} evidence @param {Words} words @param {Ken.Count} total
  */
 function graphView(drawing, evidence, words, total) {
   const states = drawing.states ?? [], stateOf = drawing.evidence ?? [], inEvidence = new Set(stateOf.filter(i => i >= 0));
@@ -143,7 +143,9 @@ function graphView(drawing, evidence, words, total) {
     const list = (label, some) => some.length > 0 && labelled(label, firstAndRest("ul.moves", some.map(move =>
       el("li", out.filter(way => way.move === move).map(wayView), move.omitted && el("p.way.off.soft", `And ${counted(move.omitted, "more outcome")} off the map.`))), MOVES_AT_FIRST));
     const own = moves.filter(move => !move.event && !move.choice);
+    const lines = [...new Set([...own, ...stuck ?? []].flatMap(each => each.line ?? []))].sort((a, b) => a - b);
     return [
+      lines.length > 0 && labelled("The program is at", lines.map(line => sourceLine(line))),
       list("Moves", own) || !omitted && el("p.note", belief.done ? "The program has ended." : "There is no move here."),
       (stuck ?? []).map(each => el("p.note", withCode(`The program waits at line ${each.line}: ${each.reason}.`))),
       list("Events", moves.filter(move => move.event)),
@@ -176,22 +178,20 @@ function graphView(drawing, evidence, words, total) {
 
   function show() {
     const ofStep = node === undefined ? 0 : stateOf[node] ?? -1, here = picked() < 0 ? ofStep : picked();
-    const hadFocus = body.contains(document.activeElement);
     if (!isCurrent(trail.at(-1))) trail.push({state: address.get("state"), via: address.get("via")});
-    back.setAttribute("aria-disabled", String(!wayBack())); // a disabled button would drop the focus
+    disable(back, !wayBack());
     replace(heading, here < 0 ? "Off the map" : capitalised(name(here)));
     replace(remarks, el("span.soft", [states[here]?.initial && "a start", node !== undefined && picked() < 0 && "at the step above"].filter(Boolean).join(", ")),
       node !== undefined && picked() >= 0 && leadTo("button.control.rejoin", {state: null, via: null}, "Return to the step"));
     replace(body, here < 0 ? el("p.note", `The map has only the first part of the evidence. Pick any ${words.state} on it to go on from there.`) : stateView(here));
     map.show(here);
-    if (hadFocus) heading.focus();
   }
 
   const found = isRounded(total) || total > states.length ? `, of ${digits(total)} found` : "";
   const view = card(title,
     el("p.soft.extent", isPartial ? `Only the ${counted(states.length, words.state)} ${inEvidence.size > 0 ? "around the evidence" : "nearest the start"}${found}.` : `All ${counted(states.length, words.state)}.`,
       words !== MEMORY_WORDS && " A move may stand for others that must do the same, up to renaming."),
-    el("div.explorer", el("div.panes", map.node, el("div.picked.stack", el("div.row", back, heading, remarks), body))));
+    el("div.explorer", el("div.panes", el("div.picked.stack", el("div.row", back, heading, remarks), body), map.node)));
   address.watch(view, () => {
     if (isCurrent(trail.at(-2))) trail.pop();
     show();

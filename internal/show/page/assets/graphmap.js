@@ -39,7 +39,6 @@ function graphMap(states, arrows, evidence, words, pick) {
     const way = {ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1]}[event.key];
     if (event.altKey || event.metaKey || event.ctrlKey || !way && event.key !== "Enter" && event.key !== " ") return;
     event.preventDefault();
-    event.stopPropagation();
     if (!way) return pick(i);
     const depth = columns.findIndex(column => column.includes(i));
     const ahead = (columns[depth + way[0]] ?? []).filter(j => way[1] === 0 || Math.sign(places[j].y - places[i].y) === way[1]);
