@@ -99,7 +99,8 @@ func TestMap(t *testing.T) {
 	for _, scroll := range []func(){
 		func() {
 			x, y := p.centre(".viewport", "")
-			must.Get(chromedp.Call(p.ctx, input.DispatchMouseEvent, input.DispatchMouseEventParams{Type: "mouseWheel", X: x, Y: y, DeltaY: 80}))(p)
+			wheel := input.SynthesizeScrollGestureParams{X: x, Y: y, YDistance: -80, GestureSourceType: "mouse"}
+			must.Get(chromedp.Call(p.ctx, input.SynthesizeScrollGesture, wheel))(p)
 		},
 		func() { p.swipe(".viewport", 0, -80) },
 	} {
@@ -162,7 +163,7 @@ program enter {
 init !Rung & unknown Locked`)))(t)
 	p := openGraph(t, must.Get(door.Under("enter"))(t), ken.GraphOptions{Draw: 20})
 	p.expect(".quoted", "do look")
-	p.expect(".way", "look=false outcome")
+	p.expect(".way", "look=false at line 6")
 	p.click(".way", "ring")
 	p.expect(".arrival", "by the event ring")
 	p.click(".way", "look=true")

@@ -5,7 +5,7 @@
 /** @typedef {{from: number, move: Ken.DrawnMove, outcome: Ken.DrawnOutcome, via: string}} Way */
 /** @typedef {{state: string | null, via: string | null}} GraphPlace */
 
-const MOVES_AT_FIRST = 16, SOURCES_AT_FIRST = 8, CHANGES_OF_A_MOVE = 4;
+const MOVES_AT_FIRST = 14, SOURCES_AT_FIRST = 8, CHANGES_OF_A_MOVE = 5;
 
 /** @param {Way} way */
 const spellWay = ({move, outcome}) => move.action + (outcome.which ?? "");
@@ -28,9 +28,8 @@ function arrowsOf(ways, nodes, stateOf) {
   }
   return [...bundles].map(([key, bundle]) => {
     const steps = [...new Set(bundle.map(spellWay))], more = steps.length > 1 ? ` +${steps.length - 1}` : "";
-    const room = LONGEST_LABEL - more.length, [first] = steps;
-    // The end has the arguments and what was sensed, which tell arrows apart.
-    const label = (first.length > room ? `${first.slice(0, room >> 1)}…${first.slice(1 - Math.ceil(room / 2))}` : first) + more;
+    const {which = ""} = bundle[0].outcome, tail = (which.length <= LONGEST_LABEL / 3 ? which : "") + more; // it tells arrows apart
+    const label = steps[0].length + more.length > LONGEST_LABEL ? `${steps[0].slice(0, LONGEST_LABEL - tail.length - 1)}…${tail}` : steps[0] + more;
     return {from: bundle[0].from, to: bundle[0].outcome.to, steps, label, isEvent: bundle.every(way => way.move.event), isEvidence: taken.has(key)};
   });
 }
@@ -63,8 +62,20 @@ function wayEffect(way, states, words, most) {
   const chips = (kind, sign, facts) => facts.map(fact => el(`span.fact.${kind}`, {title: words[kind]}, `${sign} ${fact}`));
   const all = [...chips("gained", "+", gained), ...chips("lost", "−", lost), ...chips("doubted", "?", doubted)];
   const [before, after] = [way.from, way.outcome.to].map(i => worldCount(states[i].belief));
-  return el("span.facts", all.slice(0, most), all.length > most && el("span.soft", `and ${digits(all.length - most)} more`),
-    before !== after ? el("span.soft", `${counted(after, words.world)}, from ${digits(before)}`) : all.length === 0 && el("span.soft", after === 1 ? "no fact changes" : "the same facts are known, and the same unsure"));
+  const shown = all.length > most ? most - 1 : most;
+  return el("span.facts", all.slice(0, shown), all.length > shown && el("span.fact.soft", `and ${digits(all.length - shown)} more`),
+    before !== after ? el("span.soft", `${counted(after, words.world)}, from ${digits(before)}`) : all.length === 0 && el("span.soft", after === 1 ? "no fact changes" : "no fact changes its standing"));
+}
+
+/**
+ * offTheMap names the outcomes of a move whose states are not drawn.
+ * @param {Ken.DrawnMove} move
+ */
+function offTheMap({action, outcomes, omitted = 0}) {
+  const off = outcomes.filter(outcome => outcome.to < 0), [count, all] = [off.length + omitted, outcomes.length + omitted];
+  const named = off.flatMap(outcome => outcome.which?.replace(/^[=;] ?/, "") ?? []);
+  return count > 0 && el("p.way.off.soft", el("span.mono", action), " leads off the map", all > 1 && ` in ${digits(count)} of ${digits(all)} outcomes`,
+    named.length > 0 && [": ", el("span.mono", named.join("; "), omitted > 0 && "; …")]);
 }
 
 /**
@@ -128,8 +139,7 @@ function graphView(drawing, evidence, words, total) {
   function wayView(way) {
     const {move, outcome} = way, count = move.outcomes.length + (move.omitted ?? 0);
     const step = el("span.step", el("span.mono", move.action, outcome.which && el("b", outcome.which)),
-      count > 1 && el("span.soft", ` outcome ${move.outcomes.indexOf(outcome) + 1} of ${digits(count)}`), move.line !== undefined && el("span.soft", ` at line ${move.line}`));
-    if (outcome.to < 0) return el("div.way.off", step, el("span.soft", "leads off the map"));
+      count > 1 && !outcome.which && el("span.soft", ` outcome ${move.outcomes.indexOf(outcome) + 1} of ${digits(count)}`), move.line !== undefined && el("span.soft", ` at line ${move.line}`));
     return leadTo("button.way", {state: String(outcome.to + 1), via: way.via}, step,
       el("span.target.soft", outcome.to === way.from ? "back to " : "to ", number(outcome.to)),
       wayEffect(way, states, words, CHANGES_OF_A_MOVE), outcome.renaming && el("span.soft.renaming", `There, ${spellRenaming(outcome.renaming)}.`));
@@ -137,11 +147,11 @@ function graphView(drawing, evidence, words, total) {
 
   /** @param {number} here */
   function movesView(here) {
-    const {moves = [], omitted, open, stuck, belief} = states[here], out = ways.filter(way => way.from === here);
+    const {moves = [], omitted, open, stuck, belief} = states[here], out = ways.filter(way => way.from === here && way.outcome.to >= 0);
     if (open && moves.length === 0) return el("p.note", "A limit was reached before its moves were worked out.");
     /** @param {string} label @param {Ken.DrawnMove[]} some */
     const list = (label, some) => some.length > 0 && labelled(label, firstAndRest("ul.moves", some.map(move =>
-      el("li", out.filter(way => way.move === move).map(wayView), move.omitted && el("p.way.off.soft", `And ${counted(move.omitted, "more outcome")} off the map.`))), MOVES_AT_FIRST));
+      el("li", out.filter(way => way.move === move).map(wayView), offTheMap(move))), MOVES_AT_FIRST));
     const own = moves.filter(move => !move.event && !move.choice);
     const lines = [...new Set([...own, ...stuck ?? []].flatMap(each => each.line ?? []))].sort((a, b) => a - b);
     return [
@@ -190,7 +200,8 @@ function graphView(drawing, evidence, words, total) {
   const found = isRounded(total) || total > states.length ? `, of ${digits(total)} found` : "";
   const view = card(title,
     el("p.soft.extent", isPartial ? `Only the ${counted(states.length, words.state)} ${inEvidence.size > 0 ? "around the evidence" : "nearest the start"}${found}.` : `All ${counted(states.length, words.state)}.`,
-      words !== MEMORY_WORDS && " A move may stand for others that must do the same, up to renaming."),
+      words !== MEMORY_WORDS && " A move may stand for others that must do the same, up to renaming.",
+      ` Changes are marked + (${words.gained}), − (${words.lost}) and ? (${words.doubted}).`),
     el("div.explorer", el("div.panes", el("div.picked.stack", el("div.row", back, heading, remarks), body), map.node)));
   address.watch(view, () => {
     if (isCurrent(trail.at(-2))) trail.pop();

@@ -2,7 +2,8 @@
 
 /** @typedef {{x: number, y: number}} Point */
 /** @typedef {Point & {width: number, height: number}} Area Its point is its middle. */
-/** @typedef {{path: string, head: string, spots: Point[]}} Course The spots are where a label may go, best first. */
+/** @typedef {{path: string, head: string, spots: Point[], isLane?: boolean}} Course The spots are where a label may go, best first. */
+/** @typedef {{places: Point[], across: number, width: number, height: number}} Layout Its columns are `across` apart. */
 
 const STATE_RADIUS = 15, HEAD_LENGTH = 9, FAN_WIDTH = 32, LABEL_HEIGHT = 16, LETTER_WIDTH = 7.3, LONGEST_LABEL = 22;
 
@@ -35,7 +36,7 @@ function columnsOf(states, arrows) {
 
 /**
  * layOut places the columns from left to right, with the evidence along the middle. Above each state there is room for a label.
- * @param {number[][]} columns @param {Arrow[]} arrows @param {Set<number>} evidence
+ * @param {number[][]} columns @param {Arrow[]} arrows @param {Set<number>} evidence @returns {Layout}
  */
 function layOut(columns, arrows, evidence) {
   const tallest = Math.max(...columns.map(column => column.length));
@@ -49,7 +50,7 @@ function layOut(columns, arrows, evidence) {
     const top = ((tallest - 1) >> 1) - ((column.length - 1) >> 1);
     rows.forEach((i, row) => places[i] = {x: margin.x + depth * across, y: margin.y + (top + row) * down});
   });
-  return {places, width: 2 * margin.x + (columns.length - 1) * across, height: 2 * margin.y + (tallest - 1) * down};
+  return {places, across, width: 2 * margin.x + (columns.length - 1) * across, height: 2 * margin.y + (tallest - 1) * down};
 }
 
 /** @param {Point} a @param {Point} b */
@@ -89,34 +90,38 @@ function curvedCourse(from, to) {
 }
 
 /**
- * laneCourse turns into the row of its target at once, so that each arrow of a fan has a row to itself for its label.
- * @param {Point} from @param {Point} to @returns {Course}
+ * laneCourse runs along the row of its target, so that each arrow of a fan has a row to itself for its label.
+ * The target is in the next column, or in the same.
+ * @param {Point} from @param {Point} to @param {number} across @returns {Course}
  */
-function laneCourse(from, to) {
-  const start = {x: from.x + STATE_RADIUS, y: from.y}, turn = {x: start.x + FAN_WIDTH, y: to.y}, end = {x: to.x - STATE_RADIUS - 1, y: to.y};
-  const path = `M${spellPoints(start)} C${spellPoints({x: turn.x - 8, y: start.y}, {x: start.x + 8, y: turn.y}, turn)} H${end.x - 6}`;
-  return {path, head: arrowHead(end, turn), spots: [{x: (turn.x + end.x - HEAD_LENGTH) / 2, y: to.y}]};
+function laneCourse(from, to, across) {
+  const fan = to.x - across + STATE_RADIUS, turn = {x: fan + FAN_WIDTH, y: to.y}, end = {x: to.x - STATE_RADIUS - 1, y: to.y};
+  const first = to.x > from.x ? `M${fan},${from.y} C${turn.x - 8},${from.y}` : `M${end.x},${from.y} H${turn.x} C${fan + 8},${from.y}`;
+  const path = `${first} ${fan + 8},${to.y} ${spellPoints(turn)} H${end.x - 6}`;
+  return {path, head: arrowHead(end, turn), spots: [{x: (turn.x + end.x - HEAD_LENGTH) / 2, y: to.y}], isLane: true};
 }
 
-/** @param {Point} state @returns {Course} */
-function loopCourse({x, y}) {
+/** @param {Point} state @param {string} label @returns {Course} */
+function loopCourse({x, y}, label) {
   const [start, left, right, end] = [[-7, 13], [-20, 40], [20, 40], [7, 14]].map(([dx, dy]) => ({x: x + dx, y: y + dy}));
-  return {path: `M${spellPoints(start)} C${spellPoints(left, right, towards(end, right, 6))}`, head: arrowHead(end, right), spots: [{x, y: y + 43}]};
+  const aside = labelWidth(label) / 2 + 12, spots = [{x, y: y + 43}, {x: x - aside, y: y + 27}, {x: x + aside, y: y + 27}];
+  return {path: `M${spellPoints(start)} C${spellPoints(left, right, towards(end, right, 6))}`, head: arrowHead(end, right), spots};
 }
 
-/** @param {Arrow} arrow @param {Point[]} places @param {number} here */
-function courseOf({from, to}, places, here) {
-  if (from === to) return loopCourse(places[from]);
-  return (from === here && places[to].x > places[from].x ? laneCourse : curvedCourse)(places[from], places[to]);
+/** @param {Arrow} arrow @param {Layout} layout @param {number} here */
+function courseOf(arrow, {places, across}, here) {
+  const [from, to] = [places[arrow.from], places[arrow.to]];
+  if (from === to) return loopCourse(from, arrow.label);
+  return arrow.from === here && to.x >= from.x && to.x > across ? laneCourse(from, to, across) : curvedCourse(from, to);
 }
 
 /**
  * placeLabels labels arrows greedily, in order, and leaves out a label that would overlap a state or another label.
  * The arrows from here always have room: in their lanes, or else above their targets.
- * @param {Arrow[]} arrows @param {Point[]} places @param {number} here
+ * @param {Arrow[]} arrows @param {Layout} layout @param {number} here
  */
-function placeLabels(arrows, places, here) {
-  const spots = arrows.map(arrow => courseOf(arrow, places, here).spots);
+function placeLabels(arrows, layout, here) {
+  const {places} = layout, courses = arrows.map(arrow => courseOf(arrow, layout, here)), spots = courses.map(course => course.spots);
   /** @param {number} i @param {Point} at @returns {Area} */
   const areaOf = (i, at) => ({...at, width: labelWidth(arrows[i].label), height: LABEL_HEIGHT});
   /** @param {Area} a @param {Point & Partial<Area>} b */
@@ -124,9 +129,10 @@ function placeLabels(arrows, places, here) {
   const states = places.map(at => ({...at, width: 2 * STATE_RADIUS + 16, height: 2 * STATE_RADIUS + 2})); // with arrowheads
   const areas = arrows.map(({from, to}, i) => {
     if (from !== here) return undefined;
-    return areaOf(i, places[to].x > places[from].x ? spots[i][0] : {x: places[to].x, y: places[to].y - STATE_RADIUS - LABEL_HEIGHT / 2 - 3});
+    return areaOf(i, courses[i].isLane ? spots[i][0] : {x: places[to].x, y: places[to].y - STATE_RADIUS - LABEL_HEIGHT / 2 - 3});
   });
-  arrows.forEach((_, i) => {
+  courses.forEach(({isLane}, i) => {
+    if (isLane) return;
     const taken = [...states, ...areas.filter((_, j) => j !== i)], lines = spots.filter((_, j) => j !== i).flat();
     const free = spots[i].map(spot => areaOf(i, spot)).filter(area => area.x >= area.width / 2 && !taken.some(other => other && overlap(area, other)));
     // A label that lies across another arrow could be taken for its.

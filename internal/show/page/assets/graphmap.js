@@ -16,7 +16,7 @@ const ALL_ARROWS_UP_TO = 60, ALL_LABELS_UP_TO = 14;
  */
 function graphMap(states, arrows, evidence, words, pick) {
   const {columns, parents} = columnsOf(states, arrows);
-  const {places, width, height} = layOut(columns, arrows, evidence);
+  const layout = layOut(columns, arrows, evidence), {places, width, height} = layout;
   const isCrowded = arrows.length > Math.max(ALL_ARROWS_UP_TO, 1.5 * states.length);
   const [lines, labels] = [svg("g", {"aria-hidden": "true"}), svg("g", {"aria-hidden": "true"})];
   const dots = states.map((state, i) => svg("g", {
@@ -56,11 +56,11 @@ function graphMap(states, arrows, evidence, words, pick) {
     const drawn = arrows.filter(arrow => !isCrowded || rank(arrow) > 0 || arrow.to === here || parents.get(arrow.to) === arrow.from)
       .sort((a, b) => rank(a) - rank(b));
     replace(lines, drawn.map(arrow => {
-      const {path, head} = courseOf(arrow, places, here);
+      const {path, head} = courseOf(arrow, layout, here);
       return svg("g", {class: `arrow ${classOf(arrow, here)}`}, svg("title", arrow.steps.join("\n")), svg("path", {d: path}), svg("polygon", {points: head}));
     }));
     const named = drawn.filter(arrow => rank(arrow) > 0 || arrows.length <= ALL_LABELS_UP_TO).reverse();
-    replace(labels, placeLabels(named, places, here).map(({arrow, area}) =>
+    replace(labels, placeLabels(named, layout, here).map(({arrow, area}) =>
       svg("g", {class: `arrow-label ${classOf(arrow, here)}`, transform: `translate(${spellPoints(area)})`}, svg("title", arrow.steps.join("\n")),
         svg("rect", {x: -area.width / 2, y: -area.height / 2, width: area.width, height: area.height, rx: 4}), svg("text", arrow.label))));
     if (here >= 0) view.follow([places[here], ...drawn.filter(arrow => arrow.from === here).map(arrow => places[arrow.to])]);
