@@ -152,7 +152,7 @@ func TestTheGraphFollowsTheStepperUntilAStateIsPicked(t *testing.T) {
 }
 
 func TestOutcomesEventsAndLines(t *testing.T) {
-	door := must.Get(ken.Parse(t.Context(), "door.ken", []byte(`fluent Locked, Rung
+	door := parsed(t, `fluent Locked, Rung
 action look { senses Locked }
 action open { pre !Locked }
 exogenous action ring { pre !Rung  add Rung }
@@ -160,7 +160,7 @@ program enter {
   do look
   do open
 }
-init !Rung & unknown Locked`)))(t)
+init !Rung & unknown Locked`)
 	p := openGraph(t, must.Get(door.Under("enter"))(t), ken.GraphOptions{Draw: 20})
 	p.expect(".quoted", "do look")
 	p.expect(".way", "look=false at line 6")

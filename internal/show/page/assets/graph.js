@@ -49,7 +49,7 @@ function changesOn({from, outcome}, states) {
   /** @param {string[]} facts */
   const restore = facts => facts.map(fact => renamedText(fact, back));
   const after = states[outcome.to].belief;
-  return changes(states[from].belief, {...after, known: restore(after.known), unsure: after.unsure && restore(after.unsure), alternatives: after.alternatives?.map(restore)});
+  return changes(states[from].belief, {known: restore(after.known), unsure: restore(unsureFacts(after)), names: restore(after.names ?? [])});
 }
 
 /**
@@ -57,10 +57,13 @@ function changesOn({from, outcome}, states) {
  * @param {Way} way @param {Ken.DrawnState[]} states @param {Words} words @param {number} most
  */
 function wayEffect(way, states, words, most) {
-  const {gained, lost, doubted} = changesOn(way, states);
+  const {gained, lost, doubted, assigned} = changesOn(way, states);
   /** @param {"gained" | "lost" | "doubted"} kind @param {string} sign @param {string[]} facts */
   const chips = (kind, sign, facts) => facts.map(fact => el(`span.fact.${kind}`, {title: words[kind]}, `${sign} ${fact}`));
-  const all = [...chips("gained", "+", gained), ...chips("lost", "−", lost), ...chips("doubted", "?", doubted)];
+  const all = [
+    ...assigned.map(change => el("span.fact.assigned", change)),
+    ...chips("gained", "+", gained.filter(fact => !placeOf(fact))), ...chips("lost", "−", lost), ...chips("doubted", "?", doubted),
+  ];
   const [before, after] = [way.from, way.outcome.to].map(i => worldCount(states[i].belief));
   const shown = all.length > most ? most - 1 : most;
   return el("span.facts", all.slice(0, shown), all.length > shown && el("span.fact.soft", `and ${digits(all.length - shown)} more`),
@@ -147,17 +150,15 @@ function graphView(drawing, evidence, words, total) {
 
   /** @param {number} here */
   function movesView(here) {
-    const {moves = [], omitted, open, stuck, belief} = states[here], out = ways.filter(way => way.from === here && way.outcome.to >= 0);
+    const {moves = [], omitted, open, stuck} = states[here], out = ways.filter(way => way.from === here && way.outcome.to >= 0);
     if (open && moves.length === 0) return el("p.note", "A limit was reached before its moves were worked out.");
     /** @param {string} label @param {Ken.DrawnMove[]} some */
     const list = (label, some) => some.length > 0 && labelled(label, firstAndRest("ul.moves", some.map(move =>
       el("li", out.filter(way => way.move === move).map(wayView), offTheMap(move))), MOVES_AT_FIRST));
     const own = moves.filter(move => !move.event && !move.choice);
-    const lines = [...new Set([...own, ...stuck ?? []].flatMap(each => each.line ?? []))].sort((a, b) => a - b);
     return [
-      lines.length > 0 && labelled("The program is at", lines.map(line => sourceLine(line))),
-      list("Moves", own) || !omitted && el("p.note", belief.done ? "The program has ended." : "There is no move here."),
-      (stuck ?? []).map(each => el("p.note", withCode(`The program waits at line ${each.line}: ${each.reason}.`))),
+      list("Moves", own) || !omitted && el("p.note", "There is no move here."),
+      stuck?.map(({line, reason}) => el("p.note", "The program waits at ", lineLink(line), ": ", withCode(reason), ".")),
       list("Events", moves.filter(move => move.event)),
       list("What a quantifier chooses in the evidence", moves.filter(move => move.choice)),
       omitted && el("p.note", `Not listed: ${counted(omitted, "more step")}. ${open ? "They lead off the map, or" : "They lead"} where those above do.`),
@@ -175,12 +176,12 @@ function graphView(drawing, evidence, words, total) {
   function stateView(here) {
     const way = arrival(), {belief} = states[here], renaming = way?.outcome.renaming;
     const ofStep = picked() < 0 && node !== undefined && spellRenaming(drawing.renamings?.[node] ?? {});
-    const chosen = [...belief.chosen ?? [], ...belief.picked ?? []].map(each => `${each.variable} = ${each.object}`);
     return [
       way && el("div.note.arrival.stack.tight", el("p", `From ${name(way.from)} by ${way.move.event ? "the event " : ""}`, el("code", spellWay(way))),
         wayEffect(way, states, words, 4 * CHANGES_OF_A_MOVE), renaming && el("p", el("b", "Names change: "), `here, ${spellRenaming(renaming)}.`)),
       ofStep && el("p.note", el("b", "Names differ from the step's: "), `here, ${ofStep}.`),
-      chosen.length > 0 && el("p", el("span.soft", "With "), el("code", chosen.join(", "))),
+      belief.chosen && el("p", el("span.soft", "With "), el("code", belief.chosen.map(spellBinding).join(", "))),
+      programView(belief),
       beliefView(belief, words, {fresh: way ? changesOn(way, states).gained.map(fact => renamedText(fact, renaming ?? {})) : []}),
       movesView(here), sourcesView(here),
     ];

@@ -10,7 +10,7 @@ function evidenceCards(title, evidence, drawing, telling, total = 0) {
   const graph = drawing && graphView(drawing, evidence, words, total);
   return [
     nodes && card(el("h2", title), stepper({...telling, words, evidence: {...evidence, nodes}}, graph?.mark), nodes[0].belief && unlistedView(unlisted, words)),
-    graph,
+    graph && fill(graph, [!nodes && unlistedView(unlisted, words)]),
   ];
 }
 
@@ -67,6 +67,6 @@ function graphPage(graph, drawing, {unlisted}) {
     graph.reason && el("p.soft", sentence(graph.reason)),
     (graph.warnings ?? []).map(w => warning(w.message)),
     (unlisted.derived || unlisted.hidden) && unlistedView(unlisted, words)),
-    drawing && graphView(drawing, null, wordsDespite(unlisted, words), graph.states),
+    drawing ? graphView(drawing, null, wordsDespite(unlisted, words), graph.states) : card(el("p.soft", `No ${words.state} is drawn, as none was asked for or a limit came first.`)),
   ];
 }
