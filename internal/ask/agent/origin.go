@@ -73,7 +73,7 @@ func (o *origin) plan(ctx context.Context, a aim, words lexicon, limits limit.Li
 	err = o.model.planOnGraph(ctx, out, goal, a.Optimal, limits, math.MaxInt64)
 	if a.Cyclic && out.Result == result.None && o.model.mayNeedRetries(goal) { // that search sets out only from an init
 		out.Result = result.Unsettled
-		out.Reason = "there is no plan without retries, and a run looks for one with them only over finite sorts, with no program or event"
+		out.Reason = "there is no plan without retries, and a run looks for one with them only over finite sorts, with no program, event or hidden action"
 	}
 	return inNotation(o.model, out), err
 }
