@@ -74,13 +74,14 @@ func (r *resolver) checkTemporal(d *def) {
 
 // notTemporal reports a name that means nothing in a temporal formula.
 func (r *propertyResolver) notTemporal(e syntax.Atom) {
+	if r.unread[e.Name.Text] || r.errs.Full() {
+		r.faults++
+		return
+	}
 	name, fixpoints := e.Name.Text, namesOf(r.binders)
 	fixpoints = slices.DeleteFunc(fixpoints, func(z string) bool { return r.binders[z].formula == nil })
 	hint := syntax.KnowingHint(format.Formula(e))
 	switch {
-	case r.unread[name]:
-		r.faults++
-		return
 	case r.fluents[name] != nil || r.defs[name] != nil:
 	case r.isInDef && r.scope[name] != nil:
 		hint = "a def's parameters are terms, like every variable, and never formulas; write the formula itself here"

@@ -212,8 +212,14 @@ func (r *resolver) inherit(u *uses, call syntax.Name) {
 	maps.Copy(r.uses.fluents, u.fluents)
 	r.uses.partial = r.uses.partial || u.partial
 	if r.place == inInit {
-		if i := slices.IndexFunc(r.Theory.Fluents, func(f *theory.Fluent) bool { return f.IsDerived() && u.fluents[f] }); i >= 0 {
-			r.refuseInInit(r.Theory.Fluents[i], call)
+		var first *theory.Fluent
+		for f := range u.fluents {
+			if f.IsDerived() && (first == nil || f.Index < first.Index) {
+				first = f
+			}
+		}
+		if first != nil {
+			r.refuseInInit(first, call)
 		}
 	}
 	if u.does {

@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"ken.example/ken/internal/lang/theory"
@@ -105,6 +106,8 @@ func (r *resolver) actionCases(axiom theory.Formula) []*theory.Action {
 			named[does.Action] = true
 		}
 	}
-	other := slices.IndexFunc(r.Theory.Actions, func(a *theory.Action) bool { return !named[a] })
-	return slices.DeleteFunc(slices.Clone(r.Theory.Actions), func(a *theory.Action) bool { return !named[a] && a.Index != other })
+	if other := slices.IndexFunc(r.Theory.Actions, func(a *theory.Action) bool { return !named[a] }); other >= 0 {
+		named[r.Theory.Actions[other]] = true
+	}
+	return slices.SortedFunc(maps.Keys(named), func(a, b *theory.Action) int { return a.Index - b.Index })
 }

@@ -1,7 +1,9 @@
 package source
 
 import (
+	"math/bits"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -16,11 +18,20 @@ func Suggest(word string, candidates []string) string {
 		return ""
 	}
 	best, least := "", min((len(typed)+1)/3, 3)
+	letters, other := lettersOf(word), []rune(nil)
 	for _, c := range candidates {
 		if gap := utf8.RuneCountInString(c) - len(typed); c == word || max(gap, -gap) > least {
 			continue
 		}
-		d := editDistance(typed, []rune(strings.ToLower(c)))
+		// An edit adds at most one letter and takes at most one away.
+		if own := lettersOf(c); max(bits.OnesCount64(own&^letters), bits.OnesCount64(letters&^own)) > least {
+			continue
+		}
+		other = other[:0]
+		for _, r := range c {
+			other = append(other, unicode.ToLower(r))
+		}
+		d := editDistance(typed, other)
 		if d < least || d == least && (best == "" || c < best) {
 			best, least = c, d
 		}
@@ -36,9 +47,22 @@ func DidYouMean(word string, candidates []string) string {
 	return ""
 }
 
+// lettersOf hashes the letters of a word into a set.
+func lettersOf(word string) (set uint64) {
+	for _, r := range word {
+		set |= 1 << (unicode.ToLower(r) % 61)
+	}
+	return set
+}
+
 // editDistance counts insertions, deletions, substitutions and swaps of neighbours.
 func editDistance(a, b []rune) int {
-	older, above, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
+	for len(a) > 0 && len(b) > 0 && a[0] == b[0] {
+		a, b = a[1:], b[1:]
+	}
+	n := len(b) + 1
+	rows := append(make([]int, 0, 64), make([]int, 3*n)...) // most fit on the stack
+	older, above, row := rows[:n], rows[n:2*n], rows[2*n:]
 	for j := range row {
 		row[j] = j
 	}
