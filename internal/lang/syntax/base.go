@@ -177,7 +177,7 @@ func (p *parser) propositionOperand() Expr {
 	switch p.want(AProposition); {
 	case p.atForeignAtom():
 		return p.foreignAtom()
-	case p.token.startsLine && p.previous.kind.joins() && p.atItemWord() && p.peek().kind == tName:
+	case p.token.startsLine && (p.previous.kind.joins() || p.previous.kind == tTurnstile || p.previous.kind == tNot) && p.atItemWord() && p.peek().kind == tName:
 		p.expected("a formula").WithHint("the line before ends in an operator")
 	case p.atWord():
 		return p.atomOf(p.takeName(), p.constant)

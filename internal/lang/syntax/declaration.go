@@ -105,6 +105,10 @@ func (p *theoryParser) declaration() Declaration {
 // skipDeclaration resumes at the next declaration, and notes what the one that starts with first
 // may have said.
 func (p *theoryParser) skipDeclaration(first token) {
+	if p.backUpToDeclaration(first); p.token.start < first.start {
+		p.failed = false
+		return
+	}
 	for !p.resumesDeclarations() && (!p.token.startsLine || !p.atTopLevelWord()) {
 		p.advance()
 	}
@@ -129,6 +133,25 @@ func (p *theoryParser) skipDeclaration(first token) {
 	}
 }
 
+// backUpToDeclaration gives back a word such as `program`, if an unfinished formula on the line before has taken it for a
+// name and so met the error.
+func (p *theoryParser) backUpToDeclaration(first token) {
+	word := p.previous
+	if word.start == first.start || !p.isAtMargin(word) || p.file.Text[word.end:p.token.start] != " " {
+		return
+	}
+	back := p.trial()
+	back.token, back.lexer.offset = word, word.end
+	if back.atDeclarationWord() {
+		p.token, p.lexer, p.previous = word, back.lexer, token{start: word.start, end: word.start}
+		p.unmark()
+	}
+}
+
+func (p *parser) isAtMargin(t token) bool {
+	return t.startsLine && strings.HasSuffix(p.file.Text[:t.start], "\n")
+}
+
 func (p *theoryParser) noteUnread(l lexer) {
 	for t := l.next(); t.kind != tEnd; t = l.next() {
 		if t.kind == tName {
@@ -141,8 +164,8 @@ func (p *theoryParser) noteUnread(l lexer) {
 // A keyword in mid-line that caused the error was more likely meant as a name.
 func (p *parser) resumesDeclarations() bool {
 	t := p.token
-	if t.kind == tName { // a word that is not reserved must be at the margin
-		return t.startsLine && strings.HasSuffix(p.file.Text[:t.start], "\n") && p.atDeclarationWord()
+	if t.kind == tName { // which is not reserved
+		return p.isAtMargin(t) && p.atDeclarationWord()
 	}
 	return t.kind == tEnd || t.kind.startsDeclaration() && (t.startsLine || t.start != p.lastFault && !p.misused[t.text])
 }

@@ -71,8 +71,10 @@ func (l *lexer) cut(startsLine bool) token {
 	t.text = l.text[t.start:t.end]
 	if t.kind == tName {
 		// Mathematical italics and the like become plain letters.
-		if plain := norm.NFKC.String(t.text); plain != t.text && strings.TrimLeftFunc(plain, inWord) == "" {
-			t.text = plain
+		if !isASCII(t.text) {
+			if plain := norm.NFKC.String(t.text); strings.TrimLeftFunc(plain, inWord) == "" {
+				t.text = plain
+			}
 		}
 		if keyword, ok := keywords[t.text]; ok {
 			t.kind = keyword
@@ -95,6 +97,15 @@ func (l *lexer) skipGap() string {
 }
 
 func isBlank(r rune) bool { return unicode.IsSpace(r) || invisible(r) }
+
+func isASCII(text string) bool {
+	for i := range len(text) {
+		if text[i] >= utf8.RuneSelf {
+			return false
+		}
+	}
+	return true
+}
 
 // commentLength measures the comment that a text starts with. It is 0 for none, or for one that is never closed.
 func commentLength(text string) int {
@@ -133,6 +144,9 @@ func (l *lexer) scan() kind {
 	case strings.HasPrefix(rest, "/*"):
 		l.offset = len(l.text)
 		return tOpenComment
+	case first < utf8.RuneSelf && lone[first] != tEnd:
+		l.offset++
+		return lone[first]
 	case first == '#':
 		l.offset += size
 		if l.skip(isDigit) == "" {
@@ -200,7 +214,10 @@ func isDigit(r rune) bool { return '0' <= r && r <= '9' }
 
 // inWord leaves out the combining stroke, which a PDF puts before = to strike it through.
 func inWord(r rune) bool {
-	return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_' || unicode.IsMark(r) && r != '\u0338' || invisible(r)
+	if r < utf8.RuneSelf {
+		return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || isDigit(r) || r == '_'
+	}
+	return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) && r != '\u0338' || invisible(r)
 }
 
 // invisible reports whether r is a joiner, a mark of direction or the like.

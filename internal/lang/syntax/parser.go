@@ -48,7 +48,7 @@ func newParser(file *source.File, errs *source.Collector) *parser {
 }
 
 func startParser(file *source.File, errs *source.Collector, l lexer) *parser {
-	p := &parser{file: file, errs: errs, lexer: l, lastFault: -1, misused: map[string]bool{}}
+	p := &parser{file: file, errs: errs, lexer: l, lastFault: -1}
 	p.relations = func() map[string]declared { return nil }
 	p.advance()
 	return p
@@ -250,6 +250,9 @@ func (p *parser) name(role Role, what string) Name {
 func (p *parser) newName(role Role, what string) Name {
 	if t := p.token; !p.failed && t.reserved() && !t.startsLine && !p.misused[t.text] {
 		p.errs.Errorf(p.pos(), "`%s` is a reserved word", t.text).WithHint("choose another name")
+		if p.misused == nil { // as it mostly stays, so that a trial has nothing to copy
+			p.misused = map[string]bool{}
+		}
 		p.misused[t.text] = true
 	}
 	return p.name(role, what)

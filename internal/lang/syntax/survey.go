@@ -105,7 +105,7 @@ func (s *Survey) MarkAt(offset int) int {
 }
 
 func (p *parser) startSurvey() *Survey {
-	const bytesPerToken = 3 // about, so that the marks are seldom moved
+	const bytesPerToken = 2 // in dense text, so that the marks are seldom moved
 	p.survey = &Survey{Marks: make([]Mark, 0, len(p.file.Text)/bytesPerToken+1), Comments: slices.Clone(p.comments), Sorts: map[int]string{}}
 	p.markToken()
 	return p.survey
@@ -124,6 +124,18 @@ func (p *parser) mark() *Mark { return &p.survey.Marks[len(p.survey.Marks)-1] }
 func (p *parser) markPassing(k kind) {
 	if m := p.mark(); p.failed {
 		m.IsSkipped, m.IsName, m.IsOpaque = true, k == tName, k == tInvalid || k == tString || k == tOpenComment
+	}
+}
+
+// unmark follows the parser back by one token, to the end of the declaration that had taken it.
+func (p *parser) unmark() {
+	if s := p.survey; s != nil {
+		s.Marks = s.Marks[:len(s.Marks)-2]
+		p.markToken()
+		if s.Parts[len(s.Parts)-1].First == len(s.Marks) {
+			s.Parts = s.Parts[:len(s.Parts)-1]
+		}
+		p.breakPart()
 	}
 }
 

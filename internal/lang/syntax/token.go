@@ -1,5 +1,7 @@
 package syntax
 
+import "unicode/utf8"
+
 type kind uint8
 
 const (
@@ -129,10 +131,12 @@ var keywords = map[string]kind{
 // longestSymbol is in characters.
 const longestSymbol = 5
 
-// symbols is matched after lookalikes are replaced.
+// lone has the commonest symbols, which start no longer one and so need no search.
+var lone = [utf8.RuneSelf]kind{'(': tLParen, ')': tRParen, '{': tLBrace, '}': tRBrace, ',': tComma}
+
+// symbols has the rest, and is matched after lookalikes are replaced.
 var symbols = map[string]kind{
-	"(": tLParen, ")": tRParen, "{": tLBrace, "}": tRBrace, "[": tLBracket, "]": tRBracket,
-	",": tComma, ":": tColon, ".": tDot, ":=": tDefine, "≔": tDefine, "^": tCaret,
+	"[": tLBracket, "]": tRBracket, ":": tColon, ".": tDot, ":=": tDefine, "≔": tDefine, "^": tCaret,
 	"..": tRange, "?": tQuestion, "-": tMinus, "+": tPlus, "*": tTimes, "/": tSlash, "%": tPercent,
 	"|-": tTurnstile, "⊢": tTurnstile,
 	"=": tEqual, "!=": tNotEqual, "≠": tNotEqual, "\u0338=": tNotEqual,
