@@ -162,7 +162,8 @@ func (c *cursor) symbols() (found []*symbol) {
 	for _, s := range c.declared {
 		// In a knowledge base, half a word declares itself.
 		isOnlyTyped := s.mark == typed && (!s.isImplicit || !slices.Contains(c.meaning[typed+1:], s))
-		if !isOnlyTyped && c.takes(s) {
+		isRecursive := c.parts[s.part].First == c.base && (s.kind == Param || s.kind == Def || s.kind == Program)
+		if !isOnlyTyped && !isRecursive && c.takes(s) {
 			found = append(found, s)
 		}
 	}
@@ -235,7 +236,7 @@ func (c *cursor) takes(s *symbol) bool {
 	case syntax.AnAction:
 		return s.kind == Action
 	case syntax.ACallee:
-		return s.kind == Action && keyword == "action" || s.kind == Program && c.parts[s.part].First != c.base
+		return s.kind == Action && keyword == "action" || s.kind == Program
 	case syntax.AProgram:
 		return s.kind == Program && len(s.params) == 0
 	}

@@ -28,6 +28,12 @@ func (d *Document) goesOn(part int) bool {
 	return d.isStray(part) || d.isBase && part > 0 && d.parts[part-1].IsBroken && d.marks.text(d.parts[part].First-1) == "."
 }
 
+// isMisreadAsVariable reports whether the lack of a `)` has made a variable of a name, as in `count(P = 1` and
+// `fluent P(x, Q(y)`.
+func (d *Document) isMisreadAsVariable(i int) bool {
+	return d.marks.text(i+1) == "(" || d.marks.text(i-2) == "count" && !d.marks.is(i+1, ".", ",", ":")
+}
+
 // findSkippedDeclarations notes the skipped names in lists of fluents or constants, and after a misspelt keyword.
 func (b *binder) findSkippedDeclarations() {
 	isList := false
@@ -90,7 +96,7 @@ func (b *binder) namesakes(i int) []*symbol {
 		}
 	}
 	add(terms, false)
-	add(relations, b.marks.text(i+1) == "(")
+	add(relations, b.marks.text(i+1) == "(" || b.marks[i].Role == syntax.AProposition)
 	add(sorts, b.marks.text(i-1) == ":")
 	add(actions, b.marks.is(i-1, actionWords...))
 	return found
@@ -99,7 +105,7 @@ func (b *binder) namesakes(i int) []*symbol {
 // looksBound reports whether a skipped name seems to be a new variable.
 func (b *binder) looksBound(i int) bool {
 	ts := b.marks
-	if ts.text(i+1) == "(" || !b.isBase && b.global(terms, ts[i].Text) != nil {
+	if ts.text(i+1) == "(" || b.skipped[ts[i].Text] == (place{mark: i, part: b.part}) || !b.isBase && b.global(terms, ts[i].Text) != nil {
 		return false
 	}
 	if ts.is(i-1, binderWords...) || ts.text(i-1) == "(" && ts.is(i-2, "count", "sum") && ts.is(i+1, ".", ",", ":") {
@@ -119,5 +125,8 @@ func (b *binder) looksBound(i int) bool {
 // looksLikeArgument tells a constant of a knowledge base from a predicate.
 func (b *binder) looksLikeArgument(i int) bool {
 	ts := b.marks
+	if !ts[i].IsSkipped {
+		return ts[i].Role == syntax.ATerm
+	}
 	return ts.text(i+1) != "(" && (ts.text(i-1) == "," && !b.isRule || ts.text(i-1) == "(" && i >= 2 && b.meaning[i-2] != nil)
 }

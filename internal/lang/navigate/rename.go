@@ -36,10 +36,14 @@ func (d *Document) mayHide(i int, s *symbol) bool {
 	case m.IsOpaque:
 		isReached := s.kind != Variable || s.mark < i && d.headOf(d.partAt(i)) == d.headOf(s.part)
 		return isReached && slices.Contains(strings.FieldsFunc(m.Text, func(r rune) bool { return !syntax.InWord(r) }), s.name)
-	case !m.IsName || m.Text != s.name:
-		return false
+	case m.Text != s.name || d.meaning[i] != nil:
+		return m.Text == s.name && slices.Contains(d.doubts[i], s)
+	case !m.IsName: // an error can make a keyword of a name
+		return d.parts[d.partAt(i)].IsBroken
 	}
-	return slices.Contains(d.doubts[i], s) || m.IsSkipped && d.meaning[i] == nil && s.kind != Variable
+	// The name has no known meaning. A broken head may have made a parameter of what should be the next fluent.
+	home := d.parts[s.part]
+	return s.kind != Variable && (m.IsSkipped || home.IsBroken) || home.IsBroken && d.marks.is(home.First, "fluent", "rigid")
 }
 
 // Rename returns the spans to replace by a new name, in the order of the text, or an error for the user.

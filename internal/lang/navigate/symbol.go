@@ -56,6 +56,9 @@ func (d *Document) declareAll() {
 			if m.Role == syntax.AFormula || m.Role == syntax.ATemporal || m.Text == "{" || m.Text == ":=" {
 				head = nil
 			}
+			if m.Role == syntax.NewVariable && d.isMisreadAsVariable(i) {
+				m.IsSkipped = true
+			}
 			if m.Role < syntax.NewSort || !m.IsName || m.IsSkipped {
 				continue
 			}
@@ -99,7 +102,8 @@ func (d *Document) global(in namespace, name string) *symbol {
 // binder goes through the parts of a text, and ties each use of a name to its symbol.
 type binder struct {
 	*Document
-	part int
+	part     int
+	isBroken bool // whether the declaration has a syntax error
 	// locals has the variables met in this declaration, by name, whether or not they are still in scope.
 	locals map[string][]*symbol
 	// isRule says that the declaration is an inference rule, and isTemporal that it may have a temporal formula.
@@ -111,16 +115,32 @@ type binder struct {
 type place struct{ mark, part int }
 
 func (d *Document) bindAll() {
-	b := binder{Document: d, skipped: map[string]place{}}
+	b := binder{Document: d, locals: map[string][]*symbol{}, skipped: map[string]place{}}
 	b.findSkippedDeclarations()
-	for part, p := range d.parts {
-		if b.part = part; part == 0 || !d.goesOn(part) {
-			b.locals = nil
-			b.isRule = d.isBase && d.marks.is(p.First, "rule") && !d.marks[p.First].IsName
-			b.isTemporal = d.marks.is(p.First, "property", "offline", "def")
+	// Sound declarations come first, since those of a knowledge base tell what the names in the others are.
+	for _, b.isBroken = range []bool{false, true} {
+		for first, end := 0, 0; first < len(d.parts); first = end {
+			for end++; end < len(d.parts) && d.goesOn(end); {
+				end++
+			}
+			if b.isBroken == (d.parts[first].IsBroken || end > first+1) {
+				b.bindDeclaration(first, end)
+			}
 		}
-		for i := p.First; i < p.End; i++ {
-			if d.marks[i].IsName {
+	}
+}
+
+// bindDeclaration takes the parts from first up to end, which are several only after an error.
+func (b *binder) bindDeclaration(first, end int) {
+	start := b.parts[first].First
+	if len(b.locals) > 0 {
+		b.locals = map[string][]*symbol{}
+	}
+	b.isRule = b.isBase && b.marks.is(start, "rule") && !b.marks[start].IsName
+	b.isTemporal = b.marks.is(start, "property", "offline", "def")
+	for b.part = first; b.part < end; b.part++ {
+		for i := b.parts[b.part].First; i < b.parts[b.part].End; i++ {
+			if b.marks[i].IsName {
 				b.bind(i)
 			}
 		}
@@ -131,26 +151,25 @@ func (b *binder) bind(i int) {
 	m := &b.marks[i]
 	switch s := b.meaning[i]; {
 	case s != nil && s.kind == Variable:
-		b.addLocal(s)
+		if b.addLocal(s); b.marks[i+1].IsSkipped && len(b.locals[s.name]) > 1 {
+			b.doubts[i] = b.locals[s.name] // with an error straight after it, it may be a use
+		}
 	case s != nil:
-	case m.IsSkipped:
+	case m.Role == syntax.AReasoner && !m.IsSkipped:
+	case m.IsSkipped, b.isBase && b.isBroken && b.inScope(m, false) == nil: // a lost bracket makes a constant of a predicate
 		b.guess(i)
-	case m.Role == syntax.AReasoner:
 	default:
 		s = b.lookUp(i)
-		if locals := b.locals[m.Text]; len(locals) > 0 && b.parts[b.part].IsBroken && slices.Contains(locals[:len(locals)-1], s) {
+		if locals := b.locals[m.Text]; len(locals) > 0 && b.isBroken && slices.Contains(locals[:len(locals)-1], s) {
 			b.doubts[i] = locals // the error may have cut short the scope of the last
 		}
-		if b.meaning[i] = s; s == nil && !b.isBuiltIn(i) {
+		if b.meaning[i] = s; s == nil && (!b.isBuiltIn(i) || b.skipped[m.Text] != place{}) {
 			b.guess(i)
 		}
 	}
 }
 
 func (b *binder) addLocal(s *symbol) {
-	if b.locals == nil {
-		b.locals = map[string][]*symbol{}
-	}
 	b.locals[s.name] = append(b.locals[s.name], s)
 	if !b.isBase && !s.isFixpoint {
 		s.rival = b.global(terms, s.name)
@@ -191,7 +210,7 @@ func (b *binder) term(i int, hasArguments bool) *symbol {
 	m := &b.marks[i]
 	if x := b.inScope(m, false); x != nil && !hasArguments {
 		return x
-	} else if b.isBase && (!b.goesOn(b.part) || b.locals[m.Text] == nil) {
+	} else if b.isBase {
 		return b.implicit(i, Constant)
 	} else if s := b.global(terms, m.Text); s != nil && (!hasArguments || s.kind == Function || s.kind == Def) {
 		return s
