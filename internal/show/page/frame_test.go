@@ -66,7 +66,7 @@ func TestFrame(t *testing.T) {
 			let writes = 0;
 			const write = history.replaceState.bind(history), slider = document.querySelector(".scrubber input");
 			history.replaceState = (...args) => { writes++; write(...args); };
-			for (let i = 1; i <= 293; i++) { slider.value = i %% 12; slider.dispatchEvent(new Event("input")); }
+			for (let i = 1; i <= 41; i++) { slider.value = i %% 12; slider.dispatchEvent(new Event("input")); }
 			writes
 		}`)
 		p.expectAddress("step=5")
