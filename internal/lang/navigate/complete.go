@@ -91,7 +91,7 @@ func (d *Document) cursorAt(word source.Span) *cursor {
 		c.wanted = syntax.AFluent
 	case c.wanted == syntax.NoRole && at > 0 && c.before[at-1].IsSkipped:
 		c.wanted, c.isLost = c.guessWanted(), true
-	case c.wanted == syntax.NoRole && c.isAtMargin():
+	case c.wanted == syntax.NoRole && (c.isAtMargin() || c.isIn("fluent", "rigid", "const") && !c.isInParentheses()):
 		c.wanted = syntax.ADeclaration
 	}
 	return c
@@ -112,6 +112,11 @@ func (c *cursor) isAfter(texts ...string) bool { return c.before.is(len(c.before
 
 // isIn reports whether the declaration starts with one of these words.
 func (c *cursor) isIn(words ...string) bool { return c.before.is(0, words...) }
+
+func (c *cursor) isInParentheses() bool {
+	open, _ := c.before.opener(0, len(c.before))
+	return open >= 0
+}
 
 func (c *cursor) isAtMargin() bool { return c.word.Offset == 0 || c.file.Text[c.word.Offset-1] == '\n' }
 

@@ -148,6 +148,7 @@ func TestCompletion(t *testing.T) {
 	for text, want := range map[string]string{
 		"‸":                                "sort const param …",
 		"+prop‸":                           "sort const param …",
+		"fluent P ‸":                       "sort const param …",
 		"+offline ‸":                       "property",
 		"+property p ‸":                    "of",
 		"+property p of ‸":                 "main",
