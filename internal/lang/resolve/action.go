@@ -181,7 +181,7 @@ func (r *actionResolver) change(s *syntax.Change, g guard) theory.Effect {
 	case !ok:
 		return nil
 	case s.Add && len(wild) > 0:
-		r.errorf(s.Atom.Args[slices.IndexFunc(s.Atom.Args, syntax.IsWildcard)].Extent().Pos, "`add` cannot take `_`").
+		r.errorf(s.Atom.Args[slices.IndexFunc(s.Atom.Args, syntax.IsWildcard)].Extent(), "`add` cannot take `_`").
 			WithHint("name the object, or add for many with `forall x { when … { add … } }`")
 		return nil
 	case s.Add:

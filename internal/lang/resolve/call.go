@@ -51,7 +51,7 @@ func (r *resolver) writeOut(d *def, e syntax.Atom) (syntax.Expr, bool) {
 		written := d.decl.Head.Params[i]
 		terms[written.Name.Text] = arg
 		if syntax.IsWildcard(arg) {
-			r.errorf(arg.Extent().Pos, "`_` cannot be an argument of `%s`, which is temporal", e.Name.Text).
+			r.errorf(arg.Extent(), "`_` cannot be an argument of `%s`, which is temporal", e.Name.Text).
 				WithHint("name the object with `exists` or `forall`")
 		} else if t := r.term(arg); written.Sort != nil {
 			r.checkSort(arg, t, e.Name.Text, d.params[i])

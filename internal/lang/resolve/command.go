@@ -112,10 +112,10 @@ func (r *commandResolver) do(e syntax.Atom, line int) template {
 	}
 	switch action.Kind {
 	case theory.Exogenous:
-		r.errorf(e.Pos, "`%s` is exogenous, so a program cannot do it", action.Name).
+		r.errorf(e.Span, "`%s` is exogenous, so a program cannot do it", action.Name).
 			WithHint("it happens whatever the program does; wait for its effect with `test`")
 	case theory.Hidden:
-		r.errorf(e.Pos, "`%s` is hidden, so a program cannot do it", action.Name).
+		r.errorf(e.Span, "`%s` is hidden, so a program cannot do it", action.Name).
 			WithHint("it happens whatever the program does; sense its effect with an action of the agent's")
 	}
 	return r.withArguments(e, action.Params, func(args []theory.Term) template {

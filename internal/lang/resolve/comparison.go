@@ -10,14 +10,14 @@ import (
 func (r *resolver) equal(e syntax.Equal) theory.Formula {
 	if name, _ := e.Left.(syntax.Name); r.fluents[name.Text] != nil && name.Text != "none" && r.describe(name.Text) == "a fluent" {
 		r.excuseMention(name.Text)
-		r.errorf(e.Pos, "`%s` is a fluent, and `=` compares objects", name.Text).
+		r.errorf(e.Span, "`%s` is a fluent, and `=` compares objects", name.Text).
 			WithHint("list its tuples in braces, as in `" + name.Text + " = {a, b}`, or compare truth values with `<=>`; " +
 				"a function is declared with a sort, as in `fluent X: 0..9`")
 		return r.unreadable()
 	}
 	left, right := r.term(e.Left), r.term(e.Right)
 	if !r.inference.unify(left, right) {
-		err := r.errorf(e.Pos, "`%s` is %s and `%s` is %s, so they cannot be compared",
+		err := r.errorf(e.Span, "`%s` is %s and `%s` is %s, so they cannot be compared",
 			format.Term(e.Left), r.sortPhrase(left), format.Term(e.Right), r.sortPhrase(right))
 		if r.isConstantNone(left) || r.isConstantNone(right) {
 			err.WithHint(hiddenNoneHint)

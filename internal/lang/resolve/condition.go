@@ -50,7 +50,7 @@ func (r *resolver) epistemic(e, call syntax.Expr) theory.Condition {
 	}
 	switch r.logicOf(e) {
 	case firstOrder:
-		r.errorf(blamed.Extent().Pos, "this condition mixes a bare formula with holds(…) or possible(…)").WithHint(syntax.KnowingHint(format.Formula(e)))
+		r.errorf(blamed.Extent(), "this condition mixes a bare formula with holds(…) or possible(…)").WithHint(syntax.KnowingHint(format.Formula(e)))
 		return r.known(e)
 	case 0: // such as true
 		return r.known(e)
@@ -69,11 +69,11 @@ func (r *resolver) epistemic(e, call syntax.Expr) theory.Condition {
 			return r.epistemicCall(e, blamed)
 		}
 	case syntax.Quantified:
-		r.errorf(blamed.Extent().Pos, "in a condition, a quantifier goes inside holds(…) or possible(…)").
+		r.errorf(blamed.Extent(), "in a condition, a quantifier goes inside holds(…) or possible(…)").
 			WithHint("for an object of which something is known, write `pick x where holds(…) { … }`")
 		return theory.AnyOf{}
 	}
-	r.errorf(blamed.Extent().Pos, "`%s` is temporal, so it cannot stand in a condition", format.Formula(blamed)).
+	r.errorf(blamed.Extent(), "`%s` is temporal, so it cannot stand in a condition", format.Formula(blamed)).
 		WithHint("a condition is a first-order formula, or a Boolean mix of holds(…) and possible(…)")
 	return theory.AnyOf{}
 }
@@ -81,7 +81,7 @@ func (r *resolver) epistemic(e, call syntax.Expr) theory.Condition {
 func (r *resolver) epistemicCall(e syntax.Atom, outermost syntax.Expr) theory.Condition {
 	d := r.defs[e.Name.Text]
 	if r.scope["none"] != nil && wordsOf(d.decl.Body)["none"] {
-		r.errorf(outermost.Extent().Pos, "the variable `none` hides a word of `%s`", e.Name.Text).WithHint("choose another name")
+		r.errorf(outermost.Extent(), "the variable `none` hides a word of `%s`", e.Name.Text).WithHint("choose another name")
 	} else if body, ok := r.writeOut(d, e); ok {
 		return r.epistemic(body, outermost)
 	}

@@ -135,10 +135,10 @@ func (r *resolver) declareConstants(tree *syntax.File) {
 			sort = r.sort(name)
 		}
 		if _, isRange := d.Sort.(*syntax.Range); isRange || sort.Numeric {
-			r.errorf(d.Sort.Extent().Pos, "a range has no constants").WithHint("name a number with `param`, or an unknown one with `rigid`")
+			r.errorf(d.Sort.Extent(), "a range has no constants").WithHint("name a number with `param`, or an unknown one with `rigid`")
 			sort = faultySort
 		} else if sort.Finite && sort != faultySort {
-			r.errorf(d.Sort.Extent().Pos, "sort %s has exactly the constants that it lists", sort.Name).
+			r.errorf(d.Sort.Extent(), "sort %s has exactly the constants that it lists", sort.Name).
 				WithHint("list the constant in the declaration of the sort")
 		}
 		for _, name := range d.Names {
@@ -204,7 +204,7 @@ func (r *resolver) fluentParams(head syntax.Head) []*theory.Variable {
 	}
 	value := &theory.Variable{Name: "value", Sort: r.sort(head.Value)}
 	if i := slices.IndexFunc(params, func(p *theory.Variable) bool { return !p.Sort.Finite }); i >= 0 && !head.Partial {
-		r.errorf(head.Value.Extent().Pos, "`%s` cannot have a value for each of infinitely many `%s`", head.Name.Text, params[i].Name).
+		r.errorf(head.Value.Extent(), "`%s` cannot have a value for each of infinitely many `%s`", head.Name.Text, params[i].Name).
 			WithHint("write `?` after the sort, so that it can be `none`")
 	}
 	if c := r.constants["none"]; head.Partial && c != nil && c.Sort == value.Sort && c.Sort != faultySort {

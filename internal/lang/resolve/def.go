@@ -179,7 +179,7 @@ func (r *resolver) instantiate(d *def, e syntax.Atom) (*copier, []*theory.Variab
 
 func (r *resolver) call(d *def, e syntax.Atom) theory.Formula {
 	if d.isTemporal() {
-		r.errorf(e.Pos, "`%s` is a temporal formula, so it cannot stand in a first-order one", e.Name.Text).
+		r.errorf(e.Span, "`%s` is a temporal formula, so it cannot stand in a first-order one", e.Name.Text).
 			WithHint("use it in a property, outside holds(…) and possible(…)")
 		return r.unreadable()
 	}

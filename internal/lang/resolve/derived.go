@@ -31,7 +31,7 @@ func (r *resolver) derivedParams(head syntax.Head) []*theory.Variable {
 				WithHint("write it after each parameter, as in `" + p.Name + ": S`")
 			p.Sort = faultySort
 		} else if !p.Sort.Finite {
-			r.errorf(head.Params[i].Sort.Extent().Pos, "sort %s is infinite, and a derived relation needs finite ones", p.Sort.Name).
+			r.errorf(head.Params[i].Sort.Extent(), "sort %s is infinite, and a derived relation needs finite ones", p.Sort.Name).
 				WithHint("list the members of the sort, or use a `def` if the formula is not recursive")
 			p.Sort = faultySort
 		}

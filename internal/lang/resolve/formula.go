@@ -65,7 +65,7 @@ func (r *resolver) formula(e syntax.Expr) theory.Formula {
 		r.fluent(e.Fluent, false)
 		return theory.Bool(true)
 	case syntax.Query: // only the condition of a command has one here
-		r.errorf(e.Pos, "holds(…) and possible(…) cannot stand inside a term").WithHint("put the whole comparison inside holds(…)")
+		r.errorf(e.Span, "holds(…) and possible(…) cannot stand inside a term").WithHint("put the whole comparison inside holds(…)")
 	case syntax.Bad, syntax.Paren, syntax.Belief, syntax.Modal, syntax.Enabled, syntax.Path, syntax.Until, syntax.Fixpoint, syntax.Recursion:
 	}
 	return r.unreadable()
@@ -102,7 +102,7 @@ func (r *resolver) notAFormula(e syntax.Expr) theory.Formula {
 	if atom, _ := e.(syntax.Atom); r.isApplied(atom.Name.Text) && len(atom.Args) > 0 && r.fluents[atom.Name.Text] != nil {
 		hint = "compare its value, as in `" + placeOf(r.fluents[atom.Name.Text]) + " = …`"
 	}
-	r.errorf(e.Extent().Pos, "expected a comparison, since `%s` is a term and not a formula", text).WithHint(hint)
+	r.errorf(e.Extent(), "expected a comparison, since `%s` is a term and not a formula", text).WithHint(hint)
 	return r.unreadable()
 }
 
@@ -178,7 +178,7 @@ func (r *resolver) extension(e syntax.Extension) theory.Formula {
 	for _, written := range e.Tuples {
 		names := written.Terms
 		if len(names) != len(f.Params) {
-			err := r.errorf(names[0].Extent().Pos, "`%s` takes %s, but this tuple has %d", f.Name, countOrNo(len(f.Params), "argument"), len(names))
+			err := r.errorf(names[0].Extent(), "`%s` takes %s, but this tuple has %d", f.Name, countOrNo(len(f.Params), "argument"), len(names))
 			if f.IsFunction {
 				err.WithHint("a tuple of a function is its arguments followed by its value, in parentheses")
 				break

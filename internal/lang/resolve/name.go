@@ -41,7 +41,7 @@ func (r *resolver) objectName(t syntax.Term) (objectName, bool) {
 		if n, err := strconv.Atoi(t.(syntax.Numbered).Digits); err == nil && 1 <= n && n <= syntax.MaxNumber {
 			return objectName{written: t, index: n}, true
 		}
-		r.errorf(t.Extent().Pos, "numbered names run from #1 to #%d", syntax.MaxNumber)
+		r.errorf(t.Extent(), "numbered names run from #1 to #%d", syntax.MaxNumber)
 	} else if r.names != nil {
 		return objectName{written: t, index: r.names(quoted.Value)}, true
 	} else {

@@ -82,7 +82,7 @@ func (r *resolver) number(t syntax.Term) theory.Term {
 	value := r.operation(t, r.number)
 	switch name, isName := t.(syntax.Name); {
 	case value == theory.None{}:
-		r.errorf(t.Extent().Pos, "`%s` divides by zero", format.Term(t)).WithHint("a param or the end of a range must be a number")
+		r.errorf(t.Extent(), "`%s` divides by zero", format.Term(t)).WithHint("a param or the end of a range must be a number")
 	case value != nil:
 		return value
 	case isName && r.params[name.Text] != nil:
@@ -90,7 +90,7 @@ func (r *resolver) number(t syntax.Term) theory.Term {
 	case isName:
 		r.undeclared(name, "a param", "declare it: `param "+name.Text+" = 3`", func() []string { return namesOf(r.params) })
 	default:
-		r.errorf(t.Extent().Pos, "`%s` is not a fixed number", format.Term(t)).WithHint("use only literals, params and arithmetic here")
+		r.errorf(t.Extent(), "`%s` is not a fixed number", format.Term(t)).WithHint("use only literals, params and arithmetic here")
 	}
 	return r.faultyTerm()
 }

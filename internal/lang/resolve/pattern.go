@@ -25,7 +25,7 @@ func (r *resolver) pattern(e syntax.Atom) (theory.Pattern, bool) {
 		case *theory.Constant, *theory.Variable, theory.Number:
 			r.checkSort(arg, args[i], action.Name, action.Params[i])
 		case theory.None, *theory.Apply, *theory.Arithmetic, *theory.Count, *theory.Sum:
-			r.errorf(arg.Extent().Pos, "`%s` cannot stand in a pattern", format.Term(arg)).
+			r.errorf(arg.Extent(), "`%s` cannot stand in a pattern", format.Term(arg)).
 				WithHint("an argument is a constant, a number, a param, a variable or `_`; in a property, bind a variable and compare it in holds(…)")
 		}
 	}
@@ -60,7 +60,7 @@ func (r *resolver) fairness(d *syntax.Fairness) {
 func (r *resolver) checkCanMatch(e syntax.Atom, pattern theory.Pattern) {
 	for i, arg := range e.Args {
 		if s := pattern.Action.Params[i].Sort; r.isAlwaysOutside(arg, pattern.Args[i], s) {
-			r.errorf(arg.Extent().Pos, "%d is outside %d..%d, so `%s` matches nothing", pattern.Args[i], s.Range.Low, s.Range.High, format.Formula(e)).
+			r.errorf(arg.Extent(), "%d is outside %d..%d, so `%s` matches nothing", pattern.Args[i], s.Range.Low, s.Range.High, format.Formula(e)).
 				WithHint("write a number of that range, or `_` for any")
 		}
 	}

@@ -82,9 +82,9 @@ func newResolver(m *Module) *resolver {
 	}
 }
 
-func (r *resolver) errorf(pos source.Pos, format string, args ...any) source.Report {
+func (r *resolver) errorf(at source.Place, format string, args ...any) source.Report {
 	r.faults++
-	return r.errs.Errorf(pos, format, args...)
+	return r.errs.Errorf(at, format, args...)
 }
 
 // undeclared reports that name is not among the candidates, and returns the one that was probably meant.
@@ -258,7 +258,7 @@ func (r *resolver) checkSort(written syntax.Term, term theory.Term, owner string
 	if needs == theory.Integers {
 		wanted = "a number"
 	}
-	e := r.errorf(written.Extent().Pos, "`%s` is %s, but `%s` needs %s here", format.Term(written), r.sortPhrase(term), owner, wanted)
+	e := r.errorf(written.Extent(), "`%s` is %s, but `%s` needs %s here", format.Term(written), r.sortPhrase(term), owner, wanted)
 	if r.isConstantNone(term) {
 		e.WithHint(hiddenNoneHint)
 	} else if has == r.object || needs == r.object {

@@ -51,7 +51,7 @@ func (s *step) value(written syntax.Expr, sense theory.Sense) theory.Object {
 	case sense.Term == nil && isTruth:
 		return theory.Truth(truth.Value)
 	case sense.Term == nil:
-		s.errorf(written.Extent().Pos, "expected `true` or `false`, found `%s`", format.Formula(written)).
+		s.errorf(written.Extent(), "expected `true` or `false`, found `%s`", format.Formula(written)).
 			WithHint("`" + s.move.Action.Name + "` senses whether `" + sense.Text + "`")
 	case isTruth:
 		s.errorf(truth.Pos, "expected a value of `%s`, found `%t`", sense.Text, truth.Value).

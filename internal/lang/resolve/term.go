@@ -109,7 +109,7 @@ func (r *resolver) application(e syntax.Atom) theory.Term {
 		return r.faultyTerm()
 	}
 	if i := slices.IndexFunc(e.Args, syntax.IsWildcard); i >= 0 {
-		r.errorf(e.Args[i].Extent().Pos, "`_` cannot be an argument of `%s`, which is a term", e.Name.Text).
+		r.errorf(e.Args[i].Extent(), "`_` cannot be an argument of `%s`, which is a term", e.Name.Text).
 			WithHint("name the object with `exists` or `forall`")
 	}
 	if d := r.defs[e.Name.Text]; d != nil {
@@ -134,7 +134,7 @@ func (r *resolver) application(e syntax.Atom) theory.Term {
 func (r *resolver) numeric(written syntax.Term) theory.Term {
 	t := r.term(written)
 	if !r.inference.unify(t, theory.Number(0)) {
-		r.errorf(written.Extent().Pos, "`%s` is %s, but a number is needed here", format.Term(written), r.sortPhrase(t)).
+		r.errorf(written.Extent(), "`%s` is %s, but a number is needed here", format.Term(written), r.sortPhrase(t)).
 			WithHint("only numbers are ordered or computed with; declare a range, such as `sort Level = 1..3`")
 		return r.faultyTerm()
 	}
