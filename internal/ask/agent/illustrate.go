@@ -46,6 +46,7 @@ func (m *Model) illustrate(ctx context.Context, out *result.Plan, goal theory.Fo
 			return
 		}
 	}
+	il.addDerived(ctx, v.kept)
 	il.Starts = []int{0}
 	il.Kind, out.Evidence = evidence.Kind(&il.Evidence), &il.Evidence
 }
@@ -127,4 +128,52 @@ func (il *illustrator) follow(ctx context.Context, node int) error {
 	}
 	il.Nodes[node].Moves = []result.Move{taken}
 	return err
+}
+
+// maxDerivedQuestions bounds the facts of derived fluents that an illustration asks about, over all its nodes.
+const maxDerivedQuestions = 2000
+
+// addDerived lists the derived facts too, if every belief is one world and there are few to ask about. The goal of a task
+// is often in their terms.
+func (il *illustrator) addDerived(ctx context.Context, kept theory.FluentSet) {
+	if slices.ContainsFunc(il.states, func(s online.State) bool { return s.Worlds().Int64() > 1 }) {
+		return
+	}
+	candidates, areFew := groundFacts(slices.Concat(il.Theory.Strata(kept)...), maxDerivedQuestions/len(il.states))
+	if !areFew {
+		return
+	}
+	nodes := slices.Clone(il.Nodes)
+	for i, state := range il.states {
+		for _, fact := range candidates {
+			atom := theory.Atom{Fluent: fact.Fluent, Args: seq.Map(fact.Args, theory.Object.Term)}
+			if holds, err := il.agent.Satisfies(ctx, state, theory.Known{Formula: atom}); err != nil {
+				return
+			} else if holds {
+				nodes[i].Belief.Known = append(nodes[i].Belief.Known, il.spell(fact))
+			}
+		}
+	}
+	il.Nodes, il.Unlisted.Derived = nodes, nil
+}
+
+// groundFacts lists every fact that some fluents can have, unless they are too many.
+func groundFacts(fluents []*theory.Fluent, most int) (all []theory.Fact, areFew bool) {
+	for _, f := range fluents {
+		facts := []theory.Fact{{Fluent: f}}
+		for _, param := range f.Params {
+			if !param.Sort.Finite || len(all)+len(facts)*param.Sort.Size() > most {
+				return nil, false
+			}
+			var longer []theory.Fact
+			for _, fact := range facts {
+				for i := range param.Sort.Size() {
+					longer = append(longer, theory.Fact{Fluent: f, Args: append(slices.Clip(fact.Args), param.Sort.Member(i))})
+				}
+			}
+			facts = longer
+		}
+		all = append(all, facts...)
+	}
+	return all, len(all) <= most
 }

@@ -28,7 +28,6 @@ property sure: AG (holds(On(1) | On(2)) -> holds(On(1)))`))
 	p.click(".forward", "")
 	p.expect(".constraints", "On(1) | On(2)")
 	p.expect(".remarks", "because of the possible world with On(2)")
-	p.inspect()
 }
 
 func TestManyWorlds(t *testing.T) {
@@ -55,7 +54,7 @@ init !On & Other
 property stays_off: AG holds(Off)`))
 	p.expect(".step .belief", "Nothing to list")
 	p.expect(".unlisted", "cannot affect the answer: Other")
-	p.expect(".unlisted", "by their definitions: Off")
+	p.expect(".unlisted", "derived from the other facts: Off")
 }
 
 func TestAForgottenNameIsNotSaidToBeFalse(t *testing.T) {

@@ -12,13 +12,13 @@ func TestAnAbstractionIsExplained(t *testing.T) {
 	factory := theory(t, "factory-unknown-item")
 	options := ken.CheckOptions{Properties: []string{"can_clear", "one_item_a_place"}}
 	p := open(t, must.Get(factory.Check(t.Context(), options))(t), factory)
-	p.expect(".method", "A guess is lucky if")
+	p.expect(".method", "A tried name is lucky if")
 	p.expect(".start", "unknown individuals")
-	p.inspect()
 	p.click(".menu button", "one_item_a_place")
 	p.expect(".method", "That is the offline graph")
+	p.inspect()
 
-	openPlan(t, factory, "Empty").expect(".method", "A guess is lucky if")
+	openPlan(t, factory, "Empty").expect(".method", "A tried name is lucky if")
 }
 
 func TestOtherMethodsAreExplained(t *testing.T) {
@@ -40,5 +40,4 @@ action down(x) { when Secret(x) { del Counted } }
 init count(Secret) = 1 & !Counted
 property can_count_down: AG EF holds(!Counted)`))
 	p.expect("main", "The beliefs keep growing")
-	p.inspect()
 }

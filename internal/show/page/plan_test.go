@@ -14,14 +14,14 @@ func TestATaskShowsItsGoalAndUnchangingFacts(t *testing.T) {
 	p.click(".forward", "")
 	p.expect(".worlds", "(key-in")
 	p.expect(".source .keyword", ":action")
-	p.inspect()
 }
 
 func TestCosts(t *testing.T) {
 	p := openTask(t, "cables", ken.PlanOptions{Optimal: true, Illustrate: true})
 	p.expect("h2", "3 steps and cost 9, and none is cheaper")
 	p.expect(".steps button:last-child", "cost 9 so far")
-	p.inspect()
+	p.click(".steps button", "(lay mill village)")
+	p.expect(".fact.gained", "(live village)")
 }
 
 func TestManyFactsThatHoldThroughoutAreFolded(t *testing.T) {

@@ -93,7 +93,6 @@ func TestAFingerFollowsARetry(t *testing.T) {
 	p.expect(".action", "At the start")
 	p.tap(".steps button", "(not (held")
 	p.expectAddress("step=1")
-	p.inspect()
 }
 
 func TestAFairLassoShowsItsLoopAndEvents(t *testing.T) {

@@ -1,8 +1,8 @@
 // How a verdict was reached, for a reader who has not met the method. The arguments are those of docs/infinite.md,
 // docs/symbolic.md and docs/symmetry.md.
 
-const WHY_ABSTRACT = "The agent can try one name after another on an object that it cannot identify, or leave facts about them to chance, " +
-  "and must remember each. So its beliefs may be infinitely many, and Ken checked a finite stand-in for them, an abstraction.";
+const WHY_ABSTRACT = "A belief is the set of worlds that the agent thinks possible. Here the agent can try one new name after another without learning " +
+  "what each did, and must remember them all. So there may be infinitely many beliefs, and Ken checked a finite stand-in for them: an abstraction.";
 
 /** @type {Record<string, string[]>} */
 const ABSTRACTIONS = {
@@ -14,21 +14,22 @@ const ABSTRACTIONS = {
   ],
   generic: [
     WHY_ABSTRACT,
-    "A guess is lucky if the name that the agent tried turns out to be the unidentified object. A generic belief keeps only the worlds " +
-    "in which no guess was lucky and each `either` took its first branch. If the line above says “past the first” few, those guesses were followed exactly.",
+    "A tried name is lucky if it turns out to be an object that the agent could not identify. A generic belief keeps only the worlds " +
+    "in which no name was lucky and each `either` took its first branch.",
     "Names never run out, so the agent can never rule these worlds out. A fact that fails in one of them is really not known, and an action that " +
     "fails in one is really no move. Ken counted all else as in doubt, and no doubt could change the answer, so it holds of the real beliefs too.",
   ],
   forgetting: [
     WHY_ABSTRACT,
-    "An abstract belief keeps every world, but says “some forgotten name” for each name that matters in only some of the worlds. " +
-    "If the line above says “past the first” few, those were remembered exactly.",
+    "An abstract belief keeps every world, but says “some forgotten name” for each name that matters in only some of the worlds.",
     "Every real world fits an abstract one. Where forgetting leaves it open what an action does, Ken tried every way, and counted as sure only " +
     "what they have in common. No doubt could change the answer, so it holds of the real beliefs too.",
   ],
 };
 
 const HELP_FROM_OFFLINE = "Ken also used what is so along every run of each world alone, whatever the agent knows: the offline graph.";
+
+const SLICED = "The fluents that were ignored cannot affect the answer: neither the question nor any action that matters to it depends on them.";
 
 const SYMBOLIC = "The states were not visited one by one. The symbolic engine keeps whole sets of them as decision diagrams, " +
   "and took every step from all of them at once until no new state came up. Nothing was sampled or approximated.";
@@ -43,13 +44,16 @@ const bySymmetry = sorts => `Some constants are interchangeable (${sorts.join(";
 
 /** @param {Partial<Ken.Property> & {reason: string}} answer a property or a plan */
 function methodView({abstraction = "", engine, certified, symmetry, reason}) {
+  const exactNames = Number(reason.match(/past the first (\d+)/)?.[1] ?? 0);
   const paragraphs = [
     ...ABSTRACTIONS[abstraction] ?? [],
+    exactNames > 0 && `To leave less in doubt, Ken followed ${counted(exactNames, "tried name")} exactly, and treated only the later ones so.`,
     abstraction === "forgetting" && reason.includes("offline graph") && HELP_FROM_OFFLINE,
     engine === "symbolic" && SYMBOLIC,
     engine === "symbolic" && certified && CERTIFIED,
     engine === "planner" && "This was settled by planning, with no graph of beliefs. `ken plan` shows the plan, if there is one.",
     !abstraction && symmetry && bySymmetry(symmetry),
   ].filter(text => typeof text === "string");
+  if (paragraphs.length > 0 && reason.includes(", ignoring ")) paragraphs.push(SLICED);
   return paragraphs.length > 0 && labelled("How it was settled", el("div.stack.tight.method", paragraphs.map(text => el("p", withCode(text)))));
 }

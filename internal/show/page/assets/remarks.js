@@ -46,6 +46,7 @@ function remarksView({evidence, caption, words, ending}, steps, at) {
     ];
   }
 
+  const isRetold = steps[at].repeats !== undefined && steps[at].nodes.length === 1; // and so has no branches below
   const remarks = steps[at].nodes.flatMap(number => {
     const node = evidence.nodes[number], chosen = [...(node.belief?.chosen ?? []).map(spellBinding), ...node.instances ?? []];
     return [
@@ -54,7 +55,7 @@ function remarksView({evidence, caption, words, ending}, steps, at) {
       (node.atoms ?? []).map(atom => claim(atom, because(atom, node.belief))),
       (node.claims ?? []).map(c => claim(c, " rests on the graph from here on")),
       (node.stuck ?? []).map(({line, reason}) => el("p.note", "The program waits at ", lineLink(line), ": ", withCode(reason), ".")),
-      (caption.cases?.[number] ?? []).map(text => el("p.soft.cases", sentence(text))),
+      (isRetold ? [] : caption.cases?.[number] ?? []).map(text => el("p.soft.cases", sentence(text))),
       ending && node.moves?.every(move => move.event) && el("p.soft", "The agent waits for an event."),
       ending && !node.moves && el("p", badge("true", ending)),
     ].flat();

@@ -30,13 +30,13 @@ function stepper(story, onStep) {
 
   /** @param {number} step @param {number} choice */
   function pick(step, choice) {
-    go(step, address.push, {branches: [...picksOf(steps.slice(0, step)), choice].join(".")});
+    go(step, address.push, steps[step].options.length > 1 ? {branches: [...picksOf(steps.slice(0, step)), choice].join(".")} : {});
   }
 
-  /** @param {string} label @param {number} at the step that the branches are for */
-  function chooser(label, at) {
+  /** @param {string} label @param {number} at the step that the branches are for @param {number} fewest that are worth showing */
+  function chooser(label, at, fewest = 2) {
     const {options = [], branch} = steps[at] ?? {};
-    return options.length > 1 && labelled(label, el("div.row.branches", options.map((option, choice) =>
+    return options.length >= fewest && labelled(label, el("div.row.branches", options.map((option, choice) =>
       el("button.control.mono.branch", {click: () => pick(at, choice), "aria-pressed": String(option === branch), "data-key": `branch ${at} ${choice}`},
         branchLabel(option)))));
   }
@@ -55,7 +55,7 @@ function stepper(story, onStep) {
       arrivalView(story, steps, at, go),
       belief && before && !branch.move?.chooses && changeView(before, belief, words),
       remarksView(story, steps, at),
-      chooser("Pick what comes next", at + 1),
+      chooser("Pick what comes next", at + 1, story.caption.cases?.[branch.to] ? 1 : 2), // the cases speak of those below
       belief && programView(belief),
       belief && beliefView(steady.without(belief), steady.words(words), {
         fresh: before ? changes(before, belief).gained : [],

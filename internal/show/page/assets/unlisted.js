@@ -17,7 +17,7 @@ function unlistedView({ignored, derived, hidden}, words) {
   return words !== MEMORY_WORDS && el("p.soft.unlisted",
     `A fact that is not listed is false${ignored || derived ? ", with these exceptions" : ""}. `,
     ignored && ["Left out, since they cannot affect the answer: ", names(ignored), ". "],
-    derived && ["Derived, and so left to follow from the other facts by their definitions: ", names(derived), ". "],
+    derived && ["Not listed, since they are derived from the other facts: ", names(derived), ". "],
     hidden && words.state !== WORLD_WORDS.state && ["The hidden actions (", names(hidden), ") are no steps: each belief already has every world that they could have led to."]);
 }
 
