@@ -105,8 +105,8 @@ const card = (...parts) => el("section.card.stack", parts);
 const labelled = (label, ...parts) => el("div.stack.tight", el("h3", label), parts);
 /** @param {string} verdict @param {Part} text */
 const badge = (verdict, text = verdict) => el(`span.badge.${verdict}`, text);
-/** @param {Part} text */
-const warning = text => el("p.note.warning", el("b", "Warning: "), text);
+/** @param {string} text */
+const warning = text => el("p.note.warning", el("b", "Warning: "), withCode(text));
 
 /**
  * scrolling makes a region that may be larger than its room, and that the keyboard can scroll.
