@@ -64,8 +64,15 @@ type Thread struct {
 	// Name is empty for the whole program. Otherwise it is a number or, for one thread for each member, such as "p = 2".
 	// That of a thread inside another follows the other's and a comma.
 	Name string `json:"name,omitempty"`
-	// Lines has those of the commands that may come next, and is empty if none is left.
-	Lines []int `json:"lines,omitempty"`
+	// Next lists the commands that may come next, and is empty if none is left.
+	Next []Command `json:"next,omitempty"`
+}
+
+// Command is a step or a test of a program.
+type Command struct {
+	Line int `json:"line"`
+	// Text tells it from others on its line, as in "do write(t)" or "test of At != 1".
+	Text string `json:"text"`
 }
 
 // Picked is the value of a program's variable.

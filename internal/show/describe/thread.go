@@ -1,6 +1,7 @@
 package describe
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -14,16 +15,16 @@ func Threads(left theory.Command) []result.Thread { return threadsOf("", left) }
 
 func threadsOf(name string, left theory.Command) (threads []result.Thread) {
 	if pending, ok := left.(theory.Sequence); ok && len(pending) > 0 {
-		if p, ok := pending[0].(*theory.Parallel); ok && len(nextLines(p)) > 0 {
+		if p, ok := pending[0].(*theory.Parallel); ok && len(next(p)) > 0 {
 			for i, thread := range p.Threads {
 				threads = append(threads, threadsOf(innerName(name, p, i), thread)...)
 			}
 			return threads
 		}
 	}
-	lines := nextLines(left)
-	slices.Sort(lines)
-	return []result.Thread{{Name: name, Lines: slices.Compact(lines)}}
+	commands := next(left)
+	slices.SortFunc(commands, func(a, b result.Command) int { return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.Text, b.Text)) })
+	return []result.Thread{{Name: name, Next: slices.Compact(commands)}}
 }
 
 func innerName(outer string, p *theory.Parallel, thread int) string {
@@ -36,21 +37,21 @@ func innerName(outer string, p *theory.Parallel, thread int) string {
 	return outer + strconv.Itoa(thread+1)
 }
 
-// nextLines returns those of the commands with which c can begin.
-func nextLines(c theory.Command) (lines []int) {
+// next returns the commands with which c can begin.
+func next(c theory.Command) (commands []result.Command) {
 	var branches []theory.Command
 	switch c := c.(type) {
 	case *theory.Do:
-		return []int{c.Line}
+		return []result.Command{{Line: c.Line, Text: "do " + c.Text}}
 	case *theory.Test:
-		return []int{c.Line}
+		return []result.Command{{Line: c.Line, Text: testText(c)}}
 	case theory.Sequence:
 		for _, part := range c {
-			if len(lines) > 0 && isBar(part) {
+			if len(commands) > 0 && isBar(part) {
 				break
 			}
-			first := nextLines(part)
-			lines = append(lines, first...)
+			first := next(part)
+			commands = append(commands, first...)
 			if _, isOptional := part.(*theory.Repeat); !isOptional && len(first) > 0 {
 				break
 			}
@@ -60,14 +61,28 @@ func nextLines(c theory.Command) (lines []int) {
 	case *theory.Parallel:
 		branches = c.Threads
 	case *theory.Pick:
-		return nextLines(c.Body)
+		return next(c.Body)
 	case *theory.Repeat:
-		return nextLines(c.Body)
+		return next(c.Body)
 	}
 	for _, branch := range branches {
-		lines = append(lines, nextLines(branch)...)
+		commands = append(commands, next(branch)...)
 	}
-	return lines
+	return commands
+}
+
+// testText is the same for both arms of an if or a while.
+func testText(test *theory.Test) string {
+	cond := test.Cond
+	if unless, ok := cond.(theory.Unless); ok {
+		cond = unless.Cond
+	}
+	if test.Callee != "" {
+		return "do " + test.Callee
+	} else if is, ok := cond.(theory.Known); ok && is.Text != "" {
+		return "test of " + is.Text
+	}
+	return "a test"
 }
 
 // isBar reports whether a command is `test false`, which keeps a loop from ending.

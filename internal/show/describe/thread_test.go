@@ -6,6 +6,8 @@ import (
 
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/show/describe"
+	"ken.example/ken/internal/support/seq"
+	"ken.example/ken/result"
 )
 
 func TestThreads(t *testing.T) {
@@ -24,7 +26,11 @@ func TestThreads(t *testing.T) {
 		"[{ [8]}]":                       parallel(over, over),
 		"[{1 [1]} {2, 1 [2]} {2, 2 []}]": parallel(do(1), parallel(do(2), over)),
 	} {
-		if got := fmt.Sprint(describe.Threads(left)); got != want {
+		var places []string
+		for _, thread := range describe.Threads(left) {
+			places = append(places, fmt.Sprintf("{%s %d}", thread.Name, seq.Map(thread.Next, func(c result.Command) int { return c.Line })))
+		}
+		if got := fmt.Sprint(places); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}

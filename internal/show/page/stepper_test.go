@@ -123,11 +123,11 @@ program both { parallel p: 1..2 {
 } }
 init Read = {} & Written = {}
 property never of both: AG holds(!Written(1))`), "never")
-	p.expect(".thread", "threads p = 1; p = 2line 5")
+	p.expect(".thread", "thread p = 1: do read(p)")
 	p.press(kb.ArrowRight)
-	p.expect(".thread", "thread p = 1line 6")
-	p.expect(".thread code", "do write(p)")
-	p.expect(".thread", "thread p = 2line 5")
+	p.expect(".thread", "thread p = 1: do write(p)")
+	p.expect(".step .quoted", "line 6")
+	p.expect(".thread", "thread p = 2: do read(p)")
 	p.inspect()
 
 	p = openProperty(t, theory(t, "pump"), "naive_ends")

@@ -4,22 +4,25 @@
 const spellBinding = ({variable, object}) => `${variable} = ${object}`;
 
 /**
- * programView quotes the lines that may come next, once for all the threads that are at them.
+ * programView says what each thread may do next. It quotes a line once, under all the threads that are there.
  * @param {Ken.Belief} belief
  */
 function programView({threads = [], picked = [], done}) {
-  /** @type {Map<string, Ken.Thread[]>} */
-  const places = new Map();
-  for (const thread of threads) places.set(String(thread.lines), [...places.get(String(thread.lines)) ?? [], thread]);
+  const lines = [...new Set(threads.flatMap(({next = []}) => next.map(command => command.line)))].sort((a, b) => a - b);
+  const spellThread = (/** @type {Ken.Thread} */ {name}) => name && el("span.soft", `thread ${name}: `);
 
-  /** @param {Ken.Thread[]} together */
-  function place(together) {
-    const [{name, lines}] = together;
-    return el("div.thread",
-      name && el("span.soft", together.length > 1 ? "threads " : "thread ", together.map(thread => thread.name).join("; ")),
-      el("div", lines?.map(line => sourceLine(line)) ?? el("p.soft", "No command is left.")));
-  }
+  /** @param {number} line */
+  const place = line => [
+    el("div.row", threads.map(thread => {
+      const here = (thread.next ?? []).filter(command => command.line === line);
+      return here.length > 0 && el("span.thread", spellThread(thread), el("code", here.map(command => command.text).join(", or ")));
+    })),
+    sourceLine(line),
+  ];
 
-  return (done || threads.length + picked.length > 0) && fill(labelled("Next in the program",
-    done && el("p.soft", "It has ended."), [...places.values()].map(place), factRow("picked", picked.map(spellBinding))), [{class: "stack tight program"}]);
+  return (done || threads.length + picked.length > 0) && labelled("Next in the program",
+    done && el("p.soft", "It has ended."),
+    lines.map(place),
+    threads.map(thread => !thread.next && el("p.thread", spellThread(thread), "no command is left")),
+    factRow("picked", picked.map(spellBinding)));
 }

@@ -75,6 +75,11 @@ declare namespace Ken {
     unseen?: Unseen[];
   }
 
+  interface Command {
+    line: number;
+    text: string;
+  }
+
   interface Constraint {
     text: string;
     terms?: string[][];
@@ -357,7 +362,7 @@ declare namespace Ken {
 
   interface Thread {
     name?: string;
-    lines?: number[];
+    next?: Command[];
   }
 
   interface Tradeoff {

@@ -51,7 +51,7 @@ function stepper(story, onStep) {
     showList(at);
     replace(detail,
       el("h3.mono.action", at === 0 ? "At the start" : branchLabel(branch)),
-      chooser(at === 0 ? "Start from" : "This step is one of", at),
+      chooser(at === 0 ? "Pick a start" : "This step is one of", at),
       arrivalView(story, steps, at, go),
       belief && before && !branch.move?.chooses && changeView(before, belief, words),
       remarksView(story, steps, at),
