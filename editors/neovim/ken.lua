@@ -33,7 +33,7 @@ config.handlers = vim.lsp.codelens.enable and {
 local started -- the one client, for 0.7, which has no vim.lsp.start
 local function attach(buffer)
   if vim.lsp.start then
-    vim.lsp.start(config)
+    vim.lsp.start(config, { reuse_client = function(client) return client.name == config.name end })
     return
   end
   if not (started and vim.lsp.get_client_by_id(started)) then
