@@ -6,7 +6,7 @@
  * @typedef {{from: number, to: number, steps: string[], label: string, isEvent: boolean, isEvidence: boolean}} Arrow
  */
 
-const LEAST_READABLE_ZOOM = .8, MOST_ZOOM = 2, REACH_OF_A_TAP = 28;
+const LEAST_READABLE_ZOOM = .8, MOST_ZOOM = 2, REACH_OF_A_TAP = 28, LEAST_DRAG = 8;
 const ALL_ARROWS_UP_TO = 60, ALL_LABELS_UP_TO = 14;
 
 /**
@@ -82,7 +82,7 @@ function graphMap(states, arrows, evidence, words, pick) {
  */
 function viewport(picture, width, height, tap) {
   const box = el("div.viewport", {style: `max-height: ${Math.max(180, height + 20)}px`}, picture);
-  let zoom = 1, isZoomChosen = false, travel = 0;
+  let zoom = 1, isZoomChosen = false, isDragged = false;
   /** @type {Point | null} */
   let grip = null;
   /** @type {Point[]} The first is kept in view, and as many of the others as there is room for. */
@@ -114,19 +114,21 @@ function viewport(picture, width, height, tap) {
   const buttons = el("div.row", el("h3", "Map"), up, down,
     button("Zoom out", "−", zoomer(() => zoom / 1.4)), button("Zoom in", "+", zoomer(() => zoom * 1.4)), button("Fit the whole map", "Fit", zoomer(fitting)));
 
-  box.addEventListener("pointerdown", event => [grip, travel] = [{x: event.clientX, y: event.clientY}, 0]);
+  box.addEventListener("pointerdown", event => [grip, isDragged] = [{x: event.clientX, y: event.clientY}, false]);
   box.addEventListener("pointermove", event => {
     if (!grip || event.buttons !== 1) return;
-    const now = {x: event.clientX, y: event.clientY};
-    travel += distanceBetween(grip, now);
-    if (travel > 10) box.setPointerCapture(event.pointerId);
-    pan(grip.x - now.x, grip.y - now.y);
-    grip = now;
+    const [x, y] = [grip.x - event.clientX, grip.y - event.clientY];
+    // A finger that sets out up or down is scrolling the page.
+    isDragged ||= Math.hypot(x, y) > LEAST_DRAG && (event.pointerType === "mouse" || Math.abs(x) > Math.abs(y));
+    if (!isDragged) return;
+    box.setPointerCapture(event.pointerId);
+    pan(x, y);
+    grip = {x: event.clientX, y: event.clientY};
   });
   box.addEventListener("lostpointercapture", event => event.target === box && (grip = null));
   box.addEventListener("click", event => {
     const {x, y} = picture.getBoundingClientRect();
-    if (travel <= 10) tap({x: (event.clientX - x) / zoom, y: (event.clientY - y) / zoom}, zoom);
+    if (!isDragged) tap({x: (event.clientX - x) / zoom, y: (event.clientY - y) / zoom}, zoom);
   });
   new ResizeObserver(() => box.isConnected && setZoom(isZoomChosen ? zoom : Math.max(fitting(), LEAST_READABLE_ZOOM))).observe(box);
 
