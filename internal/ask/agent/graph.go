@@ -19,7 +19,7 @@ func (m *Model) Graph(ctx context.Context, offline bool, drawn int, limits limit
 	if err := m.refuseOffline(m.program, offline); err != nil {
 		return nil, err
 	}
-	whole := &view{representation: forSearch(offline, limits), kept: m.Theory.AllFluents(), offline: offline, program: m.program, isDrawn: limits.Drawn > 0}
+	whole := &view{representation: forSearch(offline, limits), kept: m.Theory.AllFluents(), offline: offline, program: m.program, isDrawn: drawn > 0}
 	var system online.System
 	open := func(ctx context.Context) (_ space.System, err error) {
 		system, err = m.system(ctx, whole, limits)
