@@ -26,6 +26,8 @@ type analysis struct {
 	needsDomain bool
 
 	others map[string]otherFile // those that it has read, by name
+	// premises go with each of the document's own faults.
+	premises []relatedInformation
 }
 
 func (a *analysis) readsOthers() bool { return a.needsDomain || len(a.paths) > 0 }

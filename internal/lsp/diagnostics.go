@@ -30,7 +30,9 @@ func (a *analysis) diagnostics(faults source.Errors) []diagnostic {
 	for _, fault := range faults {
 		other, isOther := a.others[fault.File]
 		if !isOther || fault.File == a.revision.name {
-			all = append(all, diagnostic{Range: locate(fault, a.revision.buffer), Severity: errorSeverity, Source: "ken", Message: describe(fault)})
+			all = append(all, diagnostic{
+				Range: locate(fault, a.revision.buffer), Severity: errorSeverity, Source: "ken", Message: describe(fault), RelatedInformation: a.premises,
+			})
 			continue
 		}
 		if _, isSummarised := summaries[fault.File]; !isSummarised {

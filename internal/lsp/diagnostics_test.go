@@ -108,7 +108,9 @@ func TestProblemFollowsItsDomain(t *testing.T) {
 	problem.wantFaults()
 
 	domain := c.open("my lamp.pddl", strings.ReplaceAll(lampDomain, "(lit)", "(on)"))
-	problem.wantFaults("lit")
+	if used := problem.wantFaults("lit")[0].RelatedInformation[0].Location.URI; used != domain.URI {
+		t.Errorf("it was checked against %s", used)
+	}
 	domain.replace("(on)", "(on")
 	fault := problem.wantFaults("lamp")[0]
 	wantIn(t, fault.Message, "my lamp.pddl:1:1: this ( is never closed")

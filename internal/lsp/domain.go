@@ -45,7 +45,8 @@ func (a *analysis) readPDDL(ctx context.Context, file *source.File) error {
 			continue
 		}
 		domain, err := a.openDomain(c, entry)
-		if err == nil {
+		if err == nil { // several domains may have the name, so a fault says which it was
+			a.premises = []relatedInformation{{Location: location{URI: a.others[c.name].uri}, Message: "checked against this domain"}}
 			_, err = ken.ParseTask(ctx, domain.Name, []byte(domain.Text), file.Name, []byte(a.revision.text))
 		}
 		return err
