@@ -7,6 +7,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"ken.example/ken"
+	"ken.example/ken/internal/testkit/must"
 	"ken.example/ken/result"
 )
 
@@ -38,6 +39,14 @@ func TestCases(t *testing.T) {
 	p.expectAddress("branches=2&step=4")
 	p.back()
 	p.expect(current, "read A -> C")
+}
+
+func TestEachBranchOfAWitnessNamesItsCase(t *testing.T) {
+	cases := base(t, "cases")
+	p := open(t, must.Get(cases.Check(t.Context(), ken.CheckOptions{Cells: 2, Properties: []string{"derivable"}}))(t), cases)
+	p.click(".forward", "")
+	p.click(".branch", "case A is false, B is true")
+	p.expect(".action", "case A is false, B is true")
 }
 
 func TestALargeTreeIsBuiltAsItIsRead(t *testing.T) {

@@ -58,8 +58,9 @@ func TestTimeline(t *testing.T) {
 	p.waitFor(`document.activeElement.scrollLeft > 0 || document.activeElement.scrollTop > 0`)
 	p.expect(".place", "step 1 of")
 
-	p.phone()
 	p.visit("step=59")
+	p.phone()
+	p.expectStep("59")
 	p.tap(".forward", "")
 	p.expectStep("60")
 	p.tap(".timeline tbody th", "57")

@@ -13,7 +13,7 @@ function timeline(steps) {
   const table = el("table.timeline.mono"), region = scrolling("Memory after each step", table);
   const notes = el("div.stack.tight.table-notes"), summary = el("p.inferred");
   const controls = scrubber(step => move(step, address.set));
-  let at = 1, built = "";
+  let at = 1, built = "", follow = () => {};
 
   /** @param {number} step @param {(change: AddressChange) => void} note */
   function move(step, note) {
@@ -34,7 +34,8 @@ function timeline(steps) {
     replace(summary, inferenceInWords(steps[step - 1], cellOf[step - 1]));
     table.querySelector("[aria-current]")?.removeAttribute("aria-current");
     const row = fill(table.tBodies[0].rows[step - rows.from], [{"aria-current": "step"}]);
-    scrollToEntry(region, row.querySelectorAll(".cell")[cell - columns.from]);
+    follow = () => scrollToEntry(region, row.querySelectorAll(".cell")[cell - columns.from]);
+    follow();
   }
 
   /** @param {number[]} rows @param {number[]} columns */
@@ -61,6 +62,7 @@ function timeline(steps) {
     if (step) region.scrollIntoView({block: "nearest"});
   }
 
+  new ResizeObserver(() => follow()).observe(region);
   address.watch(table, showAddress);
   queueMicrotask(showAddress); // it can scroll only once it is on the page
   return card(el("h2", "Memory, step by step"),
