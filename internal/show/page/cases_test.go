@@ -43,7 +43,7 @@ func TestCases(t *testing.T) {
 
 func TestEachBranchOfAWitnessNamesItsCase(t *testing.T) {
 	cases := base(t, "cases")
-	p := open(t, must.Get(cases.Check(t.Context(), ken.CheckOptions{Cells: 2, Properties: []string{"derivable"}}))(t), cases)
+	p := open(t, must.Get(must.Get(cases.WithCells(2))(t).Check(t.Context(), ken.CheckOptions{Properties: []string{"derivable"}}))(t), cases)
 	p.click(".forward", "")
 	p.click(".branch", "case A is false, B is true")
 	p.expect(".action", "case A is false, B is true")

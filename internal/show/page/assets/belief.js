@@ -7,10 +7,10 @@ const BELIEF_WORDS = {
   state: "belief", world: "possible world", known: "Known", nothing: "No fact is known to be true.",
   gained: "now true", lost: "now false", doubted: "now unsure",
 };
-/** @typedef {typeof BELIEF_WORDS} Words */
+/** @typedef {typeof BELIEF_WORDS & {shared?: string}} Words With several worlds, `shared` stands for `known`. */
 const WORLD_WORDS = {...BELIEF_WORDS, state: "world", known: "True", nothing: "Every fact is false."};
 const MEMORY_WORDS = {
-  state: "state", world: "alternative", known: "In memory", nothing: "Nothing.",
+  state: "state", world: "alternative", known: "In memory", shared: "In every alternative", nothing: "Nothing.",
   gained: "gains", lost: "loses", doubted: "in some alternatives",
 };
 
@@ -50,7 +50,7 @@ function beliefView(belief, words, {fresh = [], decisive = []} = {}) {
   const isFresh = new Set(fresh), worlds = counted(worldCount(belief), words.world);
   const hasUnknowns = [...belief.known, ...unsureFacts(belief)].some(fact => /[( ]\?\d/.test(fact));
   return el("div.stack.belief",
-    labelled(words.known, belief.known.length > 0 ? factList(belief.known, fact => isFresh.has(fact) ? "gained" : "") : el("p.soft", words.nothing)),
+    labelled(belief.alternatives && words.shared || words.known, belief.known.length > 0 ? factList(belief.known, fact => isFresh.has(fact) ? "gained" : "") : el("p.soft", words.nothing)),
     belief.worlds !== undefined && labelled(`${worlds}, too many to list`, factoredView(belief)),
     belief.alternatives && labelled(`${worlds}, by their differences`, worldsView(belief, belief.alternatives, decisive)),
     hasUnknowns && el("p.soft", `?1, ?2… are unknown individuals: distinct, and no constant${belief.names ? " nor " + belief.names.join(", ") : ""}.`));

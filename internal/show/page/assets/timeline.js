@@ -62,7 +62,8 @@ function timeline(steps) {
     if (step) region.scrollIntoView({block: "nearest"});
   }
 
-  new ResizeObserver(() => follow()).observe(region);
+  const resizes = new ResizeObserver(() => follow());
+  for (const node of [region, table]) resizes.observe(node);
   address.watch(table, showAddress);
   queueMicrotask(showAddress); // it can scroll only once it is on the page
   return card(el("h2", "Memory, step by step"),
