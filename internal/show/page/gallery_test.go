@@ -33,7 +33,9 @@ func TestGallery(t *testing.T) {
 		t.Run(example.Name, func(t *testing.T) {
 			switch kind := ken.KindOf(path); {
 			case kind.IsBase():
-				exhibitBase(t, must.Get(ken.LoadBase(path))(t))
+				_, suggested, _ := strings.Cut(example.Summary, "--goal '")
+				goal, _, _ := strings.Cut(suggested, "'")
+				exhibitBase(t, must.Get(ken.LoadBase(path))(t), goal)
 			case kind == ken.PDDLKind:
 				task := must.Get(ken.LoadTask(t.Context(), strings.Replace(path, "-problem.", "-domain.", 1), path))(t)
 				exhibitAgent(t, task, task)
@@ -57,11 +59,12 @@ func exhibitAgent(t *testing.T, a agent, input ken.Input) {
 	exhibit(t, "graph", input)(a.Graph(t.Context(), ken.GraphOptions{Draw: ken.MaxPageStates, Limits: galleryLimits}))
 }
 
-func exhibitBase(t *testing.T, base *ken.Base) {
-	derivation, err := base.Derive(t.Context(), ken.DeriveOptions{})
+// exhibitBase takes a goal for a base that has none of its own.
+func exhibitBase(t *testing.T, base *ken.Base, goal string) {
+	derivation, err := base.Derive(t.Context(), ken.DeriveOptions{Goal: goal})
 	exhibit(t, "derive", base)(derivation, err)
-	exhibit(t, "tradeoff", base)(base.Tradeoff(t.Context(), ken.TradeoffOptions{}))
-	if err == nil {
+	exhibit(t, "tradeoff", base)(base.Tradeoff(t.Context(), ken.TradeoffOptions{Goal: goal}))
+	if err == nil && goal == "" {
 		reasoner := must.Get(base.WithCells(max(2, derivation.Cells)))(t)
 		exhibitAgent(t, reasoner, reasoner)
 	}
