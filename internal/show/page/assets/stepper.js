@@ -98,7 +98,7 @@ function stepper(story, onStep) {
 /** @param {string} note */
 const noteView = note => el("p.note", note.startsWith("fair: ") ? [el("b", "The loop is fair: "), note.slice("fair: ".length)] : note, ".");
 
-/** @param {Branch} branch */
+/** @param {NodeBranch} branch */
 function branchLabel({move, label}) {
   return [move?.event && [el("span.tag.event", "event"), " "], move?.chooses && [el("span.tag", "let"), " "], label];
 }

@@ -1,7 +1,7 @@
 // A walk is one path through evidence, with its steps numbered as in the text and in the notes on fairness.
 
 /**
- * @typedef {object} Branch A way on from a node.
+ * @typedef {object} NodeBranch A way on from a node.
  * @property {number} to
  * @property {string} label
  * @property {Ken.Move} [move] none for a start or a stay
@@ -10,8 +10,8 @@
 
 /**
  * @typedef {object} Step
- * @property {Branch} branch how it came about
- * @property {Branch[]} options that branch, among those that it was picked from
+ * @property {NodeBranch} branch how it came about
+ * @property {NodeBranch[]} options that branch, among those that it was picked from
  * @property {number[]} nodes the one reached, and those at which the path then stays
  * @property {number} [repeats] the step that led to the same node; this one is then the last
  */
@@ -28,7 +28,7 @@ function spellOutcome(move, outcome) {
 /**
  * branchesOf gives each branch a label of its own, even if the agent cannot tell them apart.
  * @param {Ken.Node} node
- * @returns {Branch[]}
+ * @returns {NodeBranch[]}
  */
 function branchesOf(node) {
   const branches = (node.moves ?? []).flatMap(move => move.outcomes.map(outcome => ({
@@ -44,7 +44,7 @@ function branchesOf(node) {
 
 /**
  * walk follows the picks, one for each fork. Past those it takes the first branch that leads somewhere new.
- * @param {Ken.Node[]} nodes @param {Branch[]} starts @param {number[]} picks
+ * @param {Ken.Node[]} nodes @param {NodeBranch[]} starts @param {number[]} picks
  */
 function walk(nodes, starts, picks) {
   /** @type {Step[]} */
