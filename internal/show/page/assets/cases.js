@@ -6,7 +6,7 @@ const STEPS_OF_OPEN_TREE = 200;
 /** @typedef {{formula: string, value: boolean}} Valued */
 
 /**
- * @typedef {object} Branch The point that some steps and a choice of cases lead to.
+ * @typedef {object} CaseBranch The point that some steps and a choice of cases lead to.
  * @property {number[]} path the cases chosen
  * @property {number} steps
  * @property {number} overwrites
@@ -18,8 +18,8 @@ const valuesWritten = (step, outcome) => step.writes.map((formula, i) => ({formu
 
 /**
  * branchAfter leaves each formula in its cell, and puts a new one in the first that is free, as the text report does.
- * @param {Branch} branch @param {Ken.DerivationStep} step @param {number} outcome
- * @returns {Branch}
+ * @param {CaseBranch} branch @param {Ken.DerivationStep} step @param {number} outcome
+ * @returns {CaseBranch}
  */
 function branchAfter(branch, step, outcome) {
   const memory = branch.memory.map(cell => cell && step.overwrites.includes(cell.formula) ? undefined : cell);
@@ -59,7 +59,7 @@ function caseTree(derivation, goal, size) {
 
   /**
    * run shows the steps from one split to the next, and then its cases or the goal.
-   * @param {Ken.DerivationStep[]} steps @param {Branch} start
+   * @param {Ken.DerivationStep[]} steps @param {CaseBranch} start
    * @returns {HTMLElement}
    */
   function run(steps, start) {
@@ -87,14 +87,14 @@ function caseTree(derivation, goal, size) {
   /** @param {number[]} path */
   const isOnTheWay = path => addressedPath().slice(0, path.length).join() === path.join();
 
-  /** @param {Ken.DerivationStep} step @param {Branch} before @param {Branch} after */
+  /** @param {Ken.DerivationStep} step @param {CaseBranch} before @param {CaseBranch} after */
   const stepRow = (step, before, after) => el("div.inference", {click: () => go(before.path, after.steps)},
     el("button.number", {"data-key": placeKey(before.path, after.steps), "aria-label": `Step ${after.steps}`}, digits(after.steps)),
     el("p", classicalStepInWords(step)), !step.cases && memoryCells(after, step));
 
   /**
    * caseView builds a case when it is first opened.
-   * @param {Ken.DerivationStep} split @param {number} outcome @param {Ken.DerivationStep[]} steps @param {Branch} start
+   * @param {Ken.DerivationStep} split @param {number} outcome @param {Ken.DerivationStep[]} steps @param {CaseBranch} start
    */
   function caseView(split, outcome, steps, start) {
     const open = size <= STEPS_OF_OPEN_TREE || start.path.length === 1 || isOnTheWay(start.path);
@@ -135,10 +135,10 @@ const classicalStepInWords = step => [
   step.overwrites.map(formula => [" ", el("span.overwrite", "↺ overwrites ", el("code", formula))]),
 ];
 
-/** @param {Branch} branch @param {Ken.DerivationStep} step that led to it */
+/** @param {CaseBranch} branch @param {Ken.DerivationStep} step that led to it */
 const memoryCells = (branch, step) => el("span.cells", branch.memory.map(cell => cell ?
   el(`code.cell.${step.writes.includes(cell.formula) ? "written" : ""}`, cell.formula, !cell.value && el("i", " is false")) : el("i.cell", "empty")));
 
-/** @param {string} goal @param {Branch} branch */
+/** @param {string} goal @param {CaseBranch} branch */
 const branchEnd = (goal, {steps, overwrites}) => el("p.branch-end", badge("true", goal === "false" ? "contradiction" : "goal"),
   el("span.soft", ` after ${counted(steps, "step")} and ${counted(overwrites, "overwrite")}`));
