@@ -5,7 +5,6 @@ import (
 	"errors"
 	"time"
 
-	"ken.example/ken"
 	"ken.example/ken/internal/support/limit"
 	"ken.example/ken/internal/support/parallel"
 	"ken.example/ken/internal/support/source"
@@ -22,15 +21,15 @@ type analysis struct {
 	done     chan struct{}
 
 	// These are guarded by the server's lock.
-	paths       map[string]bool // of the other files that it has tried to read
-	needsDomain bool
+	paths           map[string]bool // of the other files that it has tried to read
+	readsNeighbours bool
 
 	others map[string]otherFile // those that it has read, by name
 	// premises go with each of the document's own faults.
 	premises []relatedInformation
 }
 
-func (a *analysis) readsOthers() bool { return a.needsDomain || len(a.paths) > 0 }
+func (a *analysis) readsOthers() bool { return a.readsNeighbours || len(a.paths) > 0 }
 
 // analyse publishes the diagnostics of a document, unless they are stale by then. The analyses of one document take
 // turns, so a burst of edits costs no more than its first and its last.
@@ -73,7 +72,7 @@ func (s *server) analyse(d *document) {
 // analyseDependents follows a change in one document to those that may read it.
 func (s *server) analyseDependents(changed identity) {
 	for _, d := range s.documents {
-		if d.uri != changed.uri && (d.analysis.paths[changed.path] || d.analysis.needsDomain && changed.kind == ken.PDDLKind) {
+		if d.uri != changed.uri && (d.analysis.paths[changed.path] || d.analysis.readsNeighbours && changed.kind == d.kind) {
 			s.analyse(d)
 		}
 	}

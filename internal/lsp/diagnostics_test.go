@@ -154,3 +154,21 @@ func TestProgramFollowsItsIncludes(t *testing.T) {
 	inner.close()
 	program.wantFaults()
 }
+
+func TestIncludedFileIsCheckedInItsProgram(t *testing.T) {
+	c := start(t, "{}")
+	const whole = ".decl edge(x: number)\n#include \"outer.dl\"\nedge(x) :- elsewhere(x)."
+	c.save("whole.dl", whole)
+	c.save("outer.dl", `.include "facts.dl"`)
+	c.save("broken.dl", "/*\n#include \"loose.dl\"\n*/")
+	c.open("loose.dl", "edge(1).").wantFaults("edge")
+	facts := c.open("facts.dl", "edge(1).")
+	facts.wantFaults()
+	facts.replace("edge(1).", "edge(1). egde(2).")
+	wantIn(t, facts.wantFaults("egde")[0].RelatedInformation[0].Location.URI, "whole.dl")
+	c.open("whole.dl", ".decl egde(x: number)\n"+whole)
+	facts.wantFaults()
+
+	c.save("there.dl", `#include "back.dl"`)
+	c.open("back.dl", `#include "there.dl"`).wantFaults("there.dl")
+}

@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 
 	"ken.example/ken"
-	"ken.example/ken/internal/rules/datalog"
 	"ken.example/ken/internal/rules/dimacs"
 	"ken.example/ken/internal/rules/kbfile"
 	"ken.example/ken/internal/rules/tptp"
@@ -34,7 +33,7 @@ func (a *analysis) read(ctx context.Context) error {
 	case ken.BaseKind:
 		err = kbfile.Check(file)
 	case ken.DatalogKind:
-		err = datalog.Check(ctx, file.Exact(), programFiles{analysis: a})
+		err = a.readDatalog(ctx, file)
 	case ken.TPTPKind:
 		_, err = tptp.Read(ctx, file, a.includeTPTP)
 	case ken.DIMACSKind:
@@ -102,16 +101,6 @@ func beside(from *source.File, name string) string {
 		return filepath.Clean(name)
 	}
 	return filepath.Join(filepath.Dir(from.Name), name)
-}
-
-// programFiles are those of a Datalog program.
-type programFiles struct {
-	datalog.Files // a check reads no facts
-	analysis      *analysis
-}
-
-func (f programFiles) Include(from *source.File, name string) (*source.File, error) {
-	return f.analysis.include(from, name, beside(from, name))
 }
 
 func (a *analysis) includeTPTP(from *source.File, name string) (*source.File, error) {

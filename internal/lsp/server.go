@@ -2,8 +2,9 @@
 //
 // One goroutine reads the messages and applies edits in their order (server.go, lifecycle.go, documents.go). Each edit makes
 // a new revision of its document, which never changes, and ends the context of the last. So all slow work runs beside that
-// goroutine, on one revision, and stops when it is stale: finding faults (analysis.go, readers.go, domain.go,
-// diagnostics.go), answering requests (navigation.go, outline.go, format.go) and checking properties (lens.go, check.go).
+// goroutine, on one revision, and stops when it is stale: finding faults (analysis.go, readers.go, diagnostics.go, and for
+// the files that one belongs with, neighbours.go, domain.go and program.go), answering requests (navigation.go, outline.go,
+// format.go) and checking properties (lens.go, check.go).
 //
 // Ken's readers count bytes of decoded text, and the protocol counts UTF-16 units of the editor's own. Only buffer.go converts.
 package lsp
