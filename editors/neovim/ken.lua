@@ -52,6 +52,7 @@ vim.api.nvim_create_autocmd({ "BufReadPost", "BufNewFile" }, {
       vim.bo.comments = "s1:/*,mb:*,ex:*/,://"
       vim.bo.omnifunc = "v:lua.vim.lsp.omnifunc"
       vim.bo.tagfunc = "v:lua.vim.lsp.tagfunc"
+      vim.bo.endofline = vim.bo.endofline or vim.bo.fixendofline -- as it will be saved, or 0.7 formats in a blank line
       vim.bo.filetype = extension
     end
     if vim.fn.executable(config.cmd[1]) == 1 then

@@ -22,8 +22,8 @@ end
 local function place(row, text) return { row, lines()[row]:find(text, 1, true) - 1 } end
 local function go(row, text) vim.api.nvim_win_set_cursor(0, place(row, text)) end
 
-local function open(name, text)
-  vim.fn.writefile(text, name)
+local function open(name, text, flags)
+  vim.fn.writefile(text, name, flags or "")
   vim.cmd("edit! " .. vim.fn.fnameescape(name))
   expect("a server for " .. name, true, function()
     local client = select(2, next((vim.lsp.get_clients or vim.lsp.get_active_clients)()))
@@ -156,6 +156,10 @@ check("can_light", "true")
 check("stays_dark", "false")
 press("ggO<Esc>")
 unchecked("stays_dark")
+
+open("unended.kb", { "goal   Wet" }, "b") -- which leaves the line without its end
+format()
+expect("formatting a last line", { "goal Wet" }, lines)
 
 open("rain.kb", { "Rain", "Rain -> Wet", "goal Wet", "property follows: EF believes(Wet)" })
 check("follows", "true")
