@@ -47,7 +47,7 @@ func (d *Document) signature(s *symbol) string {
 	p := d.parts[s.part]
 	switch {
 	case s.isFixpoint:
-		return d.fixpointWord(s) + " " + s.name
+		return d.marks.text(s.mark-1) + " " + s.name
 	case s.kind == Variable && d.isBase && !s.isImplicit:
 		return "forall " + s.name
 	case s.kind == Predicate:
@@ -70,15 +70,6 @@ func (d *Document) signature(s *symbol) string {
 		return d.marks.spell(p.First, s.mark) + " " + d.sorted(s)
 	}
 	return d.marks[p.First].Text + " " + d.sorted(s)
-}
-
-func (d *Document) fixpointWord(s *symbol) string {
-	if d.marks.is(s.mark-1, "mu", "nu", "μ", "ν") && d.marks[s.mark-1].End < d.marks[s.mark].Start {
-		return d.marks[s.mark-1].Text
-	} else if strings.HasSuffix(d.file.Text[:d.marks[s.mark].Start], "ν") { // as in νZ, which is one token
-		return "nu"
-	}
-	return "mu"
 }
 
 // blanks spells the arguments of a predicate's first atom as `(_, _)`.

@@ -63,7 +63,8 @@ func TestHover(t *testing.T) {
 		"+program p { do ‸fetch(I1) }":                       "program fetch(y: Item) | ",
 		"+property p: forall l. AG holds(Free(‸l))":          "l: Loc | ",
 		"+property p: ‸Served(I1)":                           "def Served(x: Item) | ",
-		"+property p: νZ. [-] ‸Z":                            "nu Z | ",
+		"+property p: νZ. [-] ‸Z":                            "ν Z | ",
+		"+property ‸p: νZ. μY. [-] Z | <-> Y":                "property p: νZ. μY. [-] Z | <-> Y | ",
 		"+fluent S(o: Item)\nnext S(z) := S(‸z)":             "z: Item | ",
 		"+action a(l) { pre & & ‸Free(l) }":                  "def Free(l: Loc) | ",
 		"+action a(l) { pre & & Free(‸l)  add At(I1, l) }":   "l: Loc | ",
@@ -128,6 +129,7 @@ func TestRename(t *testing.T) {
 		{text: "kb:‸P\nQ", name: "Q", want: "`Q` is taken: the name on line 2 would change its meaning"},
 		{text: "kb:forall x. P(x, ‸a)", name: "x", want: "`x` is taken: the name on line 1 would change its meaning"},
 		{text: "kb:‸P", name: "goal", want: "`goal` would be read as a keyword on line 1"},
+		{text: "kb:property p: μ‸Z. <-> Z", name: "goal", want: "`goal` is a reserved word"},
 		{text: "kb:rule ‸r: P |- P", name: kb.RuleMP, want: "`mp` is a built-in rule"},
 		{text: "kb:rule ‸r: P |- P", name: kb.RuleRead, want: "`read` is a built-in rule"},
 	} {

@@ -58,7 +58,7 @@ func (d *Document) Rename(offset int, name string) ([]source.Span, error) {
 	switch name = source.Plain(name); {
 	case !syntax.IsName(name):
 		return nil, fmt.Errorf("`%s` is not a name, which starts with a letter and goes on with letters, digits and `_`", name)
-	case syntax.IsReserved(name) && (!d.isBase || slices.Contains(reservedInBase, name)):
+	case syntax.IsReserved(name) && (!d.isBase || s.isFixpoint || slices.Contains(reservedInBase, name)):
 		return nil, fmt.Errorf("`%s` is a reserved word", name)
 	case s.kind == Rule && syntax.IsBuiltInRule(name):
 		return nil, fmt.Errorf("`%s` is a built-in rule", name)

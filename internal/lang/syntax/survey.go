@@ -154,12 +154,14 @@ func (p *parser) recast(n Node, role Role) {
 	}
 }
 
-// markFixpointAfterLetter narrows the mark of `μZ` to its variable.
-func (p *parser) markFixpointAfterLetter(variable string) {
-	if p.want(NewFixpoint); p.survey != nil {
+// markFixpointAfterLetter splits the mark of `μZ`, which is one token, into one for the binder and one for its variable.
+func (p *parser) markFixpointAfterLetter(letter, variable string) {
+	if s := p.survey; s != nil {
 		m := p.mark()
 		_, size := utf8.DecodeRuneInString(p.file.Text[m.Start:])
-		m.Start, m.Text = m.Start+size, variable
+		m.End, m.Text = m.Start+size, letter
+		s.Marks = append(s.Marks, Mark{Start: m.End, End: p.token.end, Text: variable})
+		p.want(NewFixpoint)
 	}
 }
 

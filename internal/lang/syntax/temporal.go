@@ -123,7 +123,7 @@ func (p *parser) temporalWord() Expr {
 			p.advance()
 			return p.fixpoint(start, op, p.name(NewFixpoint, "a fixpoint variable"))
 		case ok && variable != "" && next == tDot:
-			p.markFixpointAfterLetter(variable)
+			p.markFixpointAfterLetter(letter, variable)
 			return p.fixpoint(start, op, Name{Span: p.takeName().Span, Text: variable})
 		}
 	}
