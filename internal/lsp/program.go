@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 	"maps"
-	"regexp"
 	"slices"
+	"strings"
 
 	"ken.example/ken/internal/rules/datalog"
 	"ken.example/ken/internal/support/source"
@@ -41,8 +41,6 @@ func (a *analysis) readDatalog(ctx context.Context, file *source.File) error {
 // programSize is as much of a file as is searched for includes. What is longer is data.
 const programSize = 256 << 10
 
-var datalogInclude = regexp.MustCompile(`(?m)^[ \t]*[#.][ \t]*include[ \t]*"([^"\n]+)"`)
-
 // outermostIncluder follows the includes of the neighbours backwards from the document.
 func (a *analysis) outermostIncluder(ctx context.Context) (outermost neighbour, isFound bool) {
 	includers := map[string]neighbour{} // the first, by the path that it includes
@@ -51,8 +49,13 @@ func (a *analysis) outermostIncluder(ctx context.Context) (outermost neighbour, 
 			break
 		}
 		file := n.start(programSize)
-		for _, match := range datalogInclude.FindAllStringSubmatch(file.Text, -1) {
-			if path := beside(file, match[1]); includers[path].name == "" {
+		for line := range strings.Lines(file.Text) {
+			directive := includeDirective.FindString(line)
+			if directive == "" {
+				continue
+			}
+			name, _, _ := strings.Cut(line[len(directive):], `"`)
+			if path := beside(file, name); includers[path].name == "" {
 				includers[path] = n
 			}
 		}
