@@ -114,7 +114,7 @@ func (c *cursor) isAfter(texts ...string) bool { return c.before.is(len(c.before
 func (c *cursor) isIn(words ...string) bool { return c.before.is(0, words...) }
 
 func (c *cursor) isInParentheses() bool {
-	open, _ := c.before.opener(0, len(c.before))
+	open, _ := c.before.opener(len(c.before))
 	return open >= 0
 }
 
@@ -127,7 +127,7 @@ func (c *cursor) isFirstOnLine() bool {
 
 // guessWanted goes by the token before, in text that the parser skips.
 func (c *cursor) guessWanted() syntax.Role {
-	open, _ := c.before.opener(0, len(c.before))
+	open, _ := c.before.opener(len(c.before))
 	startsEntry := c.isAfter("{", "}") || c.isFirstOnLine() && !c.isAfter("&", "|", "->", "<=>", ",", "(", ".", ":=", ":")
 	switch {
 	case c.isAtMargin():
@@ -259,14 +259,14 @@ func (c *cursor) wantedSort() string {
 	switch {
 	case c.wanted != syntax.ATerm:
 	case c.isAfter("(", ","):
-		open, commas := c.before.opener(0, last+1)
+		open, commas := c.before.opener(last+1)
 		if callee := c.symbolOf(open - 1); callee != nil && commas < len(callee.params) {
 			return c.sortOf(callee.params[commas])
 		}
 	case c.isAfter("=", "!=", ":="):
 		left := last - 1
 		if c.before.text(left) == ")" {
-			open, _ := c.before.opener(0, left)
+			open, _ := c.before.opener(left)
 			left = open - 1
 		}
 		if s := c.symbolOf(left); s != nil {

@@ -155,9 +155,9 @@ func (ts tokens) spell(first, end int) string {
 	return strings.TrimSpace(b.String())
 }
 
-// opener finds the parenthesis that is open before a token of the part that starts at first, and counts the commas since.
-func (ts tokens) opener(first, i int) (open, commas int) {
-	for depth := 0; i > first; {
+// opener finds the parenthesis that is open before a token, and counts the commas since.
+func (ts tokens) opener(i int) (open, commas int) {
+	for depth := 0; i > 0; {
 		i--
 		switch text := ts[i].Text; {
 		case text == ")":
