@@ -259,7 +259,7 @@ func (c *cursor) wantedSort() string {
 	switch {
 	case c.wanted != syntax.ATerm:
 	case c.isAfter("(", ","):
-		open, commas := c.before.opener(last+1)
+		open, commas := c.before.opener(last + 1)
 		if callee := c.symbolOf(open - 1); callee != nil && commas < len(callee.params) {
 			return c.sortOf(callee.params[commas])
 		}
