@@ -9,22 +9,31 @@ import (
 	"ken.example/ken/result"
 )
 
-// Threads says where each thread is in what is left of a program. Once those of a parallel have all run out, it is the
-// thread around them that has a place.
+// Threads says where each thread is in what is left of a program. Once those of a parallel may all end, the
+// thread around them has a place.
 func Threads(left theory.Command) []result.Thread { return threadsOf("", left) }
 
 func threadsOf(name string, left theory.Command) (threads []result.Thread) {
 	if pending, ok := left.(theory.Sequence); ok && len(pending) > 0 {
-		if p, ok := pending[0].(*theory.Parallel); ok && len(next(p)) > 0 {
-			for i, thread := range p.Threads {
-				threads = append(threads, threadsOf(innerName(name, p, i), thread)...)
+		if p, ok := pending[0].(*theory.Parallel); ok {
+			if inner, isOptional := next(p); len(inner) > 0 {
+				for i, thread := range p.Threads {
+					threads = append(threads, threadsOf(innerName(name, p, i), thread)...)
+				}
+				if after, _ := next(pending[1:]); isOptional && len(after) > 0 {
+					threads = append(threads, threadAt(name, after))
+				}
+				return threads
 			}
-			return threads
 		}
 	}
-	commands := next(left)
+	commands, _ := next(left)
+	return []result.Thread{threadAt(name, commands)}
+}
+
+func threadAt(name string, commands []result.Command) result.Thread {
 	slices.SortFunc(commands, func(a, b result.Command) int { return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.Text, b.Text)) })
-	return []result.Thread{{Name: name, Next: slices.Compact(commands)}}
+	return result.Thread{Name: name, Next: slices.Compact(commands)}
 }
 
 func innerName(outer string, p *theory.Parallel, thread int) string {
@@ -37,49 +46,49 @@ func innerName(outer string, p *theory.Parallel, thread int) string {
 	return outer + strconv.Itoa(thread+1)
 }
 
-// next returns the commands with which c can begin.
-func next(c theory.Command) (commands []result.Command) {
-	var branches []theory.Command
+// next returns the commands with which c can begin, and whether it can end with none.
+func next(c theory.Command) (commands []result.Command, isOptional bool) {
+	include := func(part theory.Command) bool {
+		first, isOptional := next(part)
+		commands = append(commands, first...)
+		return isOptional
+	}
 	switch c := c.(type) {
 	case *theory.Do:
-		return []result.Command{{Line: c.Line, Text: "do " + c.Text}}
+		commands = []result.Command{{Line: c.Line, Text: "do " + c.Text}}
 	case *theory.Test:
-		return []result.Command{{Line: c.Line, Text: testText(c)}}
+		commands = []result.Command{{Line: c.Line, Text: testText(c)}}
 	case theory.Sequence:
-		for _, part := range c {
-			if len(commands) > 0 && isBar(part) {
-				break
-			}
-			first := next(part)
-			commands = append(commands, first...)
-			if _, isOptional := part.(*theory.Repeat); !isOptional && len(first) > 0 {
-				break
-			}
-		}
+		isOptional = !slices.ContainsFunc(c, func(part theory.Command) bool { return len(commands) > 0 && isBar(part) || !include(part) })
 	case theory.Choose:
-		branches = c
+		for _, branch := range c {
+			isOptional = include(branch) || isOptional
+		}
 	case *theory.Parallel:
-		branches = c.Threads
+		isOptional = true
+		for _, thread := range c.Threads {
+			isOptional = include(thread) && isOptional
+		}
 	case *theory.Pick:
-		return next(c.Body)
+		isOptional = include(c.Body)
 	case *theory.Repeat:
-		return next(c.Body)
+		include(c.Body)
+		isOptional = true
 	}
-	for _, branch := range branches {
-		commands = append(commands, next(branch)...)
-	}
-	return commands
+	return commands, isOptional
 }
 
 // testText is the same for both arms of an if or a while.
 func testText(test *theory.Test) string {
 	cond := test.Cond
-	if unless, ok := cond.(theory.Unless); ok {
+	for unless, ok := cond.(theory.Unless); ok; unless, ok = cond.(theory.Unless) {
 		cond = unless.Cond
 	}
 	if test.Callee != "" {
 		return "do " + test.Callee
-	} else if is, ok := cond.(theory.Known); ok && is.Text != "" {
+	} else if is, ok := cond.(theory.Known); ok && is.Possible {
+		return "test of possible(" + is.Text + ")"
+	} else if ok && is.Text != "" {
 		return "test of " + is.Text
 	}
 	return "a test"

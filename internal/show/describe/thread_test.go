@@ -22,6 +22,9 @@ func TestThreads(t *testing.T) {
 		"[{ [1 2]}]":                     theory.Sequence{theory.Choose{do(2), do(1), do(2)}, do(3)},
 		"[{ [1 3]}]":                     theory.Sequence{&theory.Repeat{Body: do(1)}, do(3)},
 		"[{ [4]}]":                       theory.Sequence{&theory.Repeat{Body: do(4)}, never, do(5)},
+		"[{ [1 2 3]}]":                   theory.Sequence{theory.Choose{theory.Sequence{&theory.Repeat{Body: do(1)}}, do(2)}, do(3)},
+		"[{ [2 3]}]":                     theory.Sequence{theory.Choose{over, do(2)}, do(3)},
+		"[{1 [1]} {2 []} { [8]}]":        parallel(&theory.Repeat{Body: do(1)}, over),
 		"[{1 []} {2 [2]}]":               parallel(over, do(2)),
 		"[{ [8]}]":                       parallel(over, over),
 		"[{1 [1]} {2, 1 [2]} {2, 2 []}]": parallel(do(1), parallel(do(2), over)),
@@ -33,5 +36,13 @@ func TestThreads(t *testing.T) {
 		if got := fmt.Sprint(places); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
+	}
+}
+
+func TestBothArmsOfAConditionAreOneTest(t *testing.T) {
+	cond := theory.Unless{Cond: theory.Known{Possible: true, Text: "Broken"}}
+	arms := theory.Choose{&theory.Test{Cond: cond}, &theory.Test{Cond: theory.Unless{Cond: cond}}}
+	if next := describe.Threads(arms)[0].Next; len(next) != 1 || next[0].Text != "test of possible(Broken)" {
+		t.Errorf("got %v", next)
 	}
 }
