@@ -49,8 +49,8 @@ type Plan struct {
 	Steps int `json:"steps"`
 	// Cost is the most that a run can cost. It is nil if no action has a cost, or if the policy is Cyclic.
 	Cost *float64 `json:"cost,omitempty"`
-	// CostsSoFar has the Cost of the Plan up to and including each step, if an illustration was asked for and they were
-	// quick to find.
+	// CostsSoFar has the Cost of the Plan up to and including each step, if an illustration was asked for, or is nil. It ends
+	// before the first step whose cost may differ between runs.
 	CostsSoFar []float64 `json:"-"`
 	// CostAtLeast is a proved bound on the Cost of any plan, if a search for the cheapest was stopped.
 	CostAtLeast *float64 `json:"cost_at_least,omitempty"`

@@ -86,7 +86,7 @@ func (r *planRequest) finish(ctx context.Context, out *result.Plan) error {
 	if r.limits.Drawn > 0 && out.Evidence == nil {
 		r.illustrate(ctx, out, r.aim, r.limits)
 	}
-	if r.limits.Drawn > 0 && out.Cost != nil {
+	if r.limits.Drawn > 0 && out.Cost != nil && out.Plan != nil {
 		out.CostsSoFar = r.costsSoFar(ctx, out.Plan)
 	}
 	r.noteUnlisted(out.Evidence)

@@ -6,12 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
-	"time"
 
 	"ken.example/ken/internal/lang/theory"
 	"ken.example/ken/internal/recheck/certify"
 	"ken.example/ken/internal/recheck/replay"
 	"ken.example/ken/internal/support/limit"
+	"ken.example/ken/internal/support/seq"
 	"ken.example/ken/result"
 )
 
@@ -39,19 +39,15 @@ func (r *planRequest) price(ctx context.Context, out *result.Plan) error {
 	return nil
 }
 
-// costsSoFar prices each start of a plan, or returns nil. They only adorn a page, and so are not worth a wait.
+// costsSoFar only adorns a page, so a limit leaves the plan without them.
 func (r *planRequest) costsSoFar(ctx context.Context, plan []string) []float64 {
-	costs := make([]float64, len(plan))
-	err := limit.Within(ctx, time.Second, func(ctx context.Context) (err error) {
-		for i := 0; i < len(plan) && err == nil; i++ {
-			costs[i], err = r.costOf(ctx, &result.Plan{Plan: plan[:i+1]}, r.aim)
-		}
-		return err
-	})
+	ctx, cancel := limit.WithGrace(ctx)
+	defer cancel()
+	costs, err := r.problem(r.aim).CostsSoFar(ctx, plan)
 	if err != nil {
 		return nil
 	}
-	return costs
+	return append([]float64{}, seq.Map(costs, r.notation.Amount)...) // not nil, even if the first step has none
 }
 
 const errUnpriced = limit.Reached("costs cannot be added up with events, a program or objects that are no constants")

@@ -63,6 +63,15 @@ func (p *Problem) Cost(ctx context.Context, plan *result.Plan) (int, error) {
 	return cost, p.explain(nil, err, "", "")
 }
 
+// CostsSoFar returns what a valid plan has cost after each step, up to one whose cost may differ between runs.
+func (p *Problem) CostsSoFar(ctx context.Context, plan []string) ([]int, error) {
+	steps, err := p.steps(plan)
+	if err != nil {
+		return nil, err
+	}
+	return certify.CostsSoFar(ctx, p.Theory, steps)
+}
+
 func (p *Problem) steps(actions []string) ([]certify.Step, error) {
 	steps := make([]certify.Step, len(actions))
 	for i, action := range actions {

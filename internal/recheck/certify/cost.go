@@ -30,13 +30,9 @@ func Chain(steps []Step) []Node {
 // Cost returns the most that a run of a valid policy costs, over all initial worlds and unseen choices. It leaves out the
 // runs that no edge matches, so it also serves the Chain of a valid plan. In a theory without costs each step costs 1.
 func Cost(ctx context.Context, t *theory.Theory, nodes []Node) (int, error) {
-	order, failure := topologicalOrder(nodes)
-	if hasEnvironment(t) {
-		return 0, ErrEnvironment
-	} else if slices.ContainsFunc(nodes, hasName) {
-		return 0, ErrInfinite
-	} else if failure != nil {
-		return 0, errMalformed
+	order, err := pricingOrder(t, nodes)
+	if err != nil {
+		return 0, err
 	}
 	m := start(ctx, t)
 	first := m.stages(nodes, order)
@@ -63,6 +59,45 @@ func Cost(ctx context.Context, t *theory.Theory, nodes []Node) (int, error) {
 	return low, nil
 }
 
+// CostsSoFar returns what a valid plan has cost after each step. It runs the plan once and asks no solver, so it ends
+// before the first step whose cost may differ between runs.
+func CostsSoFar(ctx context.Context, t *theory.Theory, steps []Step) (costs []int, err error) {
+	nodes := Chain(steps)
+	order, err := pricingOrder(t, nodes)
+	if err != nil {
+		return nil, err
+	}
+	m, total := start(ctx, t), 0
+	charges := m.charges(nodes, order)
+	if err := m.meter.Err(); err != nil {
+		return nil, err
+	}
+	for _, c := range charges[:len(steps)] {
+		for _, amount := range c.amounts {
+			sure := slices.IndexFunc(amount, func(o option) bool { return o.when == cdcl.True })
+			if sure < 0 {
+				return costs, nil
+			}
+			total += amount[sure].object.Index
+		}
+		costs = append(costs, total)
+	}
+	return costs, nil
+}
+
+// pricingOrder sorts the nodes of a policy, unless it can have no cost.
+func pricingOrder(t *theory.Theory, nodes []Node) ([]int, error) {
+	order, failure := topologicalOrder(nodes)
+	if hasEnvironment(t) {
+		return nil, ErrEnvironment
+	} else if slices.ContainsFunc(nodes, hasName) {
+		return nil, ErrInfinite
+	} else if failure != nil {
+		return nil, errMalformed
+	}
+	return order, nil
+}
+
 func hasName(node Node) bool {
 	return slices.ContainsFunc(node.Move.Args, func(o theory.Object) bool { return o.Kind != theory.Declared })
 }
@@ -84,13 +119,15 @@ type arc struct {
 // neverEnds is the cost of a run that leaves the policy.
 const neverEnds = math.MinInt / 2
 
-// stages runs a policy, and returns the stage of its first node.
-func (m *machine) stages(nodes []Node, order []int) *stage {
-	type visit struct {
-		amounts []options
-		routes  routes
-	}
-	visits, hasCosts := make([]visit, len(nodes)), m.theory.HasCosts()
+// charge is what a run pays at a node of a policy, and how it leaves.
+type charge struct {
+	amounts []options
+	routes  routes
+}
+
+// charges runs a policy, and returns the charge of each node.
+func (m *machine) charges(nodes []Node, order []int) []charge {
+	charges, hasCosts := make([]charge, len(nodes)), m.theory.HasCosts()
 	m.paid = new([]options)
 	m.walk(nodes, order, func(at int, reached cdcl.Lit, arrivals []arrival) {
 		if nodes[at].Move.Action == nil {
@@ -99,17 +136,23 @@ func (m *machine) stages(nodes []Node, order []int) *stage {
 		if *m.paid = nil; !hasCosts {
 			*m.paid = []options{certainly(theory.Integer(1))}
 		}
-		visits[at].routes = m.branch(at, reached, nodes[at], arrivals)
-		visits[at].amounts = *m.paid
+		charges[at].routes = m.branch(at, reached, nodes[at], arrivals)
+		charges[at].amounts = *m.paid
 	})
+	return charges
+}
+
+// stages runs a policy, and returns the stage of its first node.
+func (m *machine) stages(nodes []Node, order []int) *stage {
+	charges := m.charges(nodes, order)
 	stages, lost := make([]*stage, len(nodes)), &stage{least: neverEnds, most: neverEnds}
 	for _, at := range slices.Backward(order) {
-		arcs := []arc{{when: visits[at].routes.unmatched, to: lost}}
-		for i, when := range visits[at].routes.byEdge {
+		arcs := []arc{{when: charges[at].routes.unmatched, to: lost}}
+		for i, when := range charges[at].routes.byEdge {
 			arcs = append(arcs, arc{when: when, to: stages[nodes[at].Next[i].To]})
 		}
 		stages[at] = m.newStage(arcs)
-		for _, amount := range visits[at].amounts {
+		for _, amount := range charges[at].amounts {
 			arcs = nil
 			for _, o := range amount {
 				arcs = append(arcs, arc{when: o.when, amount: o.object.Index, to: stages[at]})

@@ -143,6 +143,17 @@ action press(l: Lamp) { add On(l)  cost 5 }`)
 	}
 }
 
+func TestCostsSoFarEndWhereRunsDiffer(t *testing.T) {
+	th := testtheory.Parse(t, `fluent Tired, Wet
+init !Tired & (Wet | !Wet)
+action walk { cost 2  when Tired { cost 1 }  add Tired }
+action dry { when Wet { cost 7 } }`)
+	walk, dry := certify.Step{Move: theory.Move{Action: th.Actions[0]}}, certify.Step{Move: theory.Move{Action: th.Actions[1]}}
+	if got, err := certify.CostsSoFar(t.Context(), th, []certify.Step{walk, walk, dry, walk}); !slices.Equal(got, []int{2, 5}) || err != nil {
+		t.Errorf("got %d, %v", got, err)
+	}
+}
+
 func TestAPlanWithANameHasNoCost(t *testing.T) {
 	th := testtheory.Parse(t, "fluent P  init !P  action take(x) { add P  cost 2 }")
 	take := theory.Move{Action: th.Actions[0], Args: []theory.Object{{Sort: th.Sorts[0], Kind: theory.Named, Index: 1}}}

@@ -12,7 +12,7 @@ type caption struct {
 	// These three are of a plan.
 	Heading    string    `json:"heading,omitempty"`
 	Goal       string    `json:"goal,omitempty"`
-	CostsSoFar []float64 `json:"costs_so_far,omitempty"`
+	CostsSoFar []float64 `json:"costs_so_far,omitzero"`
 	// Unlisted is about the beliefs of the evidence or the graph, and UnlistedAtStart about the initial one of a check.
 	Unlisted        result.Unlisted `json:"unlisted"`
 	UnlistedAtStart result.Unlisted `json:"unlisted_at_start"`
