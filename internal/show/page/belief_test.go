@@ -52,7 +52,7 @@ derived Off := !On
 action press { add On }
 init !On & Other
 property stays_off: AG holds(Off)`))
-	p.expect(".step .belief", "Nothing to list")
+	p.expect(".step .belief", "of the fluents that are shown")
 	p.expect(".unlisted", "cannot affect the answer: Other")
 	p.expect(".unlisted", "derived from the other facts: Off")
 }

@@ -22,6 +22,14 @@ func TestCosts(t *testing.T) {
 	p.expect(".steps button:last-child", "cost 9 so far")
 	p.click(".steps button", "(lay mill village)")
 	p.expect(".fact.gained", "(live village)")
+
+	p = openPlan(t, parsed(t, `fluent At: 0..2
+rigid Steep
+action walk { pre At < 2  At := At + 1  cost 2  when At = 1 & Steep { cost 3 } }
+init At = 0 & (Steep | !Steep)`), "At = 2")
+	p.expect("h2", "cost 7")
+	p.expect(".steps", "cost 2 so far")
+	p.expect(".unpriced", "from step 2 on")
 }
 
 func TestManyFactsThatHoldThroughoutAreFolded(t *testing.T) {
@@ -32,7 +40,7 @@ program twice { do drive  do drive }
 init At = 1 & forall m. Paved(m)
 goal At = 3`)
 	p := openPlan(t, must.Get(road.Under("twice"))(t), "")
-	p.expect("p.goal", "Run the program twice to its end, and come to know")
+	p.expect("p.goal", "Run the program twice to its end, and then know that this is true")
 	p.expect(".goal .formula", "At = 3")
 	p.expect(".steady summary", "20 facts hold throughout")
 	p.expect(".steady .fact", "Paved(20)")

@@ -75,6 +75,7 @@ func TestTheKeyboardKeepsItsPlaceAmongStepsAndBranches(t *testing.T) {
 	p.expectAddress("step=1&branches=1")
 	p.reload()
 	p.expect(".fact.gained", "Armed(P1)")
+	p.expect(".step", "The agent senses true.")
 	p.expect(".place", "step 1 of 2")
 	p.back()
 	p.expect(".steps", "xray(P2)")
@@ -111,6 +112,7 @@ func TestALassoStatesItsRenaming(t *testing.T) {
 	p := openProperty(t, theory(t, "fading"), "can_stay_alert")
 	p.click(".steps button:last-child", "")
 	p.expect(".loop", "with #2 in place of #1")
+	p.expect(".step .belief", "Fresh(#2)")
 }
 
 func TestAProgramShowsWhereItIs(t *testing.T) {
@@ -136,6 +138,18 @@ property never of both: AG holds(!Written(1))`), "never")
 	p.expect(".step", "stays here for ever")
 	p.expect(".remarks", "The program waits at line 18")
 	p.expect(".unlisted", "The hidden actions (fail)")
+}
+
+func TestOneMoveWithSeveralAimsNamesThem(t *testing.T) {
+	p := openProperty(t, theory(t, "jugs"), "every_amount")
+	p.expect(".branch", "fill(Small), to show EF holds(sum(j. Level(j)) = 1)")
+	p.phone()
+	p.paste("property=every_amount&step=1&branches=7")
+	p.expect(".step h3", "This step is one of (8)")
+	if !evaluate[bool](p, `document.querySelector(".branches [aria-pressed=true]").getBoundingClientRect().bottom <
+		document.querySelector(".branches").getBoundingClientRect().bottom + 1`) {
+		p.Error("the branch taken is out of view")
+	}
 }
 
 func TestAGroundActionHasNoOther(t *testing.T) {

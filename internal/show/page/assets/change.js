@@ -65,7 +65,7 @@ function changeView(before, after, words) {
     factRow(words.doubted, doubted, "doubted"),
     factRow("now free", (after.free ?? []).filter(fact => !isNoNews.has(fact)), "doubted"),
     factRow("now known", (after.constraints ?? []).map(c => c.text).filter(text => !said.has(text))),
-    worlds !== worldsBefore && el("p.soft", `${capitalised(counted(worlds, words.world))}, from ${digits(worldsBefore)}.`),
+    worlds !== worldsBefore && el("p.soft", `${capitalised(counted(worlds, words.world))} now, and ${digits(worldsBefore)} before.`),
   ];
   return labelled("What the step changed", rows.some(Boolean) ? rows : el("p.soft", "None of the facts shown becomes true, false or unsure."));
 }

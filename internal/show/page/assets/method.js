@@ -7,7 +7,7 @@ const WHY_ABSTRACT = "A belief is the set of worlds that the agent thinks possib
 /** @type {Record<string, string[]>} */
 const ABSTRACTIONS = {
   offline: [
-    "The agent's beliefs were too many to list, so Ken left out what the agent knows. It followed each possible world alone, " +
+    "Ken did not list the agent's beliefs, which may be very many, but left out what the agent knows. It followed each possible world alone, " +
     "through every action that the world allows. That is the offline graph.",
     "Whatever the agent does, each world that it thinks possible is on one of those runs. The answer depends only on something " +
     "that is so along all of them, so it holds of the real beliefs too.",

@@ -16,14 +16,14 @@ function bareEvidence({policy, plan = [], lines}) {
 
 /** @param {Ken.Plan} plan @param {string | undefined} goal */
 function goalView({program, goal: given}, goal) {
-  const aim = program ? ["Run the program ", el("code", program), " to its end", goal && ", and come to know"] : "Come to know";
+  const aim = program ? ["Run the program ", el("code", program), " to its end", goal && ", and then know that this is true"] : "Act so as to know that this is true";
   return labelled(given ? "Goal, in place of the file's" : "Goal",
     el("p.goal", aim, goal ? ":" : "."), goal && fill(scrolling("Goal", el("code.formula", goal)), [{class: "scroll goal"}]));
 }
 
 /** @param {Ken.Plan} plan @param {Ken.Drawing | null} drawing @param {Ken.Caption} caption */
 function planPage(plan, drawing, caption) {
-  const kind = plan.policy ? "policy" : "plan", isFound = plan.result === "plan";
+  const kind = plan.policy ? "policy" : "plan", isFound = plan.result === "plan", costs = caption.costs_so_far;
   const ending = [plan.program && "the program has ended", caption.goal && "the goal is known"].filter(Boolean).join(", and ");
   const heading = plan.result === "unknown" ? "a limit was reached" : (caption.heading ?? "").replace(/^no plan: /, "");
   return [
@@ -32,6 +32,8 @@ function planPage(plan, drawing, caption) {
       plan.reason && !heading.includes(plan.reason) && el("p.soft", sentence(plan.reason)),
       plan.needs_retries && el("p.note", withCode("A policy that retries exists: `--cyclic` finds it.")),
       methodView({abstraction: plan.abstraction, symmetry: plan.symmetry, reason: plan.reason}),
+      costs && costs.length < plan.steps && el("p.soft.unpriced",
+        `No cost so far is given from step ${digits(costs.length + 1)} on, as it may differ between runs. The plan's cost is that of the dearest.`),
       (plan.warnings ?? []).map(w => warning(w.message)),
       isFound && !plan.evidence && el("p.soft", "Only the actions are shown. The beliefs on the way were too large to list, or were not asked for.")),
     growthCards(plan.growth, caption, BELIEF_WORDS),

@@ -5,17 +5,19 @@
  * @param {Story} story @param {Step[]} steps @param {number} at @param {(step: number) => void} go
  */
 function arrivalView({evidence, words}, steps, at, go) {
-  const {branch: {move, renaming = {}, to}, repeats, nodes} = steps[at], belief = evidence.nodes[to].belief;
-  const renamed = Object.entries(renaming).map(([name, old]) => `${name} in place of ${old}`).join(", ");
-  const chosen = move?.chooses?.object, namesBefore = at > 0 && evidence.nodes[steps[at - 1].branch.to].belief?.names || [];
+  const {branch: {move, outcome}, reached: {belief}, repeats, nodes} = steps[at];
+  const sensed = !outcome?.when && (outcome?.values ?? outcome?.sensed)?.join(", ");
+  const renamed = Object.entries(outcome?.renaming ?? {}).map(([name, old]) => `${name} in place of ${old}`).join(", ");
+  const chosen = move?.chooses?.object, namesBefore = at > 0 && steps[at - 1].reached.belief?.names || [];
   const isNewName = chosen?.startsWith("#") && !namesBefore.includes(chosen);
   const place = !belief ? "point of the policy" : belief.threads ? `${words.state}, and place in the program,` : words.state;
   return [
     move?.event && el("p.soft", "The environment takes this step, not the agent."),
+    sensed ? el("p.soft", "The agent senses ", el("code", sensed), ".") : null,
     move?.chooses && el("p.soft", "A quantifier chooses an object, and no time passes.", isNewName && ` ${chosen} is any new name.`),
     move?.line !== undefined && sourceLine(move.line),
     repeats === undefined && renamed && el("p.note", `From here on, read ${renamed}.`),
-    nodes.length > 1 && el("p.note", `The agent has no move, and the path stays here ${repeats === at ? "for ever" : "for a step"}.`),
+    nodes.length > 1 && el("p.note", `The agent has no move, and the path stays here ${repeats === at ? "for ever" : `for ${counted(nodes.length - 1, "step")}`}.`),
     repeats !== undefined && repeats < at && el("p.note.loop",
       `The same ${place} as ${afterStep(repeats)}${renamed && `, with ${renamed}`}${evidence.kind === "lasso" ? ", and so on for ever" : "; go on from there"}. `,
       el("button.link", {click: () => go(repeats)}, repeats === 0 ? "Go to the start" : `Go to step ${digits(repeats)}`)),
@@ -46,16 +48,16 @@ function remarksView({evidence, caption, words, ending}, steps, at) {
     ];
   }
 
-  const isRetold = steps[at].repeats !== undefined && steps[at].nodes.length === 1; // and so has no branches below
-  const remarks = steps[at].nodes.flatMap(number => {
-    const node = evidence.nodes[number], chosen = [...(node.belief?.chosen ?? []).map(spellBinding), ...node.instances ?? []];
+  const remarks = nodesOf(steps[at], evidence.nodes).flatMap((node, i) => {
+    const cases = isRetold(steps[at]) ? [] : caption.cases?.[steps[at].nodes[i]] ?? []; // they speak of the branches below
+    const chosen = [...(node.belief?.chosen ?? []).map(spellBinding), ...node.instances ?? []];
     return [
-      evidence.kind === "branching" && node.shows && el("p", el("span.soft", "To show: "), el("code", node.shows)),
+      evidence.kind === "branching" && node.shows && node.shows !== "true" && el("p", el("span.soft", "To show: "), el("code", node.shows)),
       chosen.length > 0 && el("p", el("span.soft", "With "), el("code", chosen.join(", "))),
       (node.atoms ?? []).map(atom => claim(atom, because(atom, node.belief))),
-      (node.claims ?? []).map(c => claim(c, " rests on the graph from here on")),
+      (node.claims ?? []).map(c => claim(c, ", which rests on the graph from here on")),
       (node.stuck ?? []).map(({line, reason}) => el("p.note", "The program waits at ", lineLink(line), ": ", withCode(reason), ".")),
-      (isRetold ? [] : caption.cases?.[number] ?? []).map(text => el("p.soft.cases", sentence(text))),
+      cases.map(text => el("p.soft.cases", sentence(text))),
       ending && node.moves?.every(move => move.event) && el("p.soft", "The agent waits for an event."),
       ending && !node.moves && el("p", badge("true", ending)),
     ].flat();

@@ -16,7 +16,7 @@ const STEPS_IN_VIEW = 100;
  */
 function stepper(story, onStep) {
   const {evidence, words} = story;
-  const starts = (evidence.starts ?? []).map((to, i, all) => ({to, label: all.length > 1 ? `start in ${words.state} ${i + 1}` : "start"}));
+  const starts = (evidence.starts ?? []).map((to, i, all) => ({to, label: all.length > 1 ? `the start in ${words.state} ${i + 1}` : "the start"}));
   const steady = steadyFacts(evidence.nodes, story.caption.unlisted);
   const controls = scrubber(step => go(step, address.set));
   const list = el("div.steps", {role: "group", "aria-label": "Steps"}), detail = el("div.stack.step");
@@ -36,17 +36,17 @@ function stepper(story, onStep) {
   /** @param {string} label @param {number} at the step that the branches are for @param {number} fewest that are worth showing */
   function chooser(label, at, fewest = 2) {
     const {options = [], branch} = steps[at] ?? {};
-    return options.length >= fewest && labelled(label, el("div.row.branches", options.map((option, choice) =>
+    return options.length >= fewest && labelled(options.length > 2 ? `${label} (${digits(options.length)})` : label, el("div.row.branches", options.map((option, choice) =>
       el("button.control.mono.branch", {click: () => pick(at, choice), "aria-pressed": String(option === branch), "data-key": `branch ${at} ${choice}`},
         branchLabel(option)))));
   }
 
   function show() {
     steps = walk(evidence.nodes, starts, (address.get("branches") ?? "").split(".").map(Number.parseFloat));
-    const at = Math.min(address.number("step", 0, Infinity) ?? 0, steps.length - 1), {branch} = steps[at];
-    const belief = evidence.nodes[branch.to].belief;
-    const before = at > 0 && !branch.renaming ? evidence.nodes[steps[at - 1].branch.to].belief : undefined;
-    const atoms = steps[at].nodes.flatMap(node => evidence.nodes[node].atoms ?? []);
+    const at = Math.min(address.number("step", 0, Infinity) ?? 0, steps.length - 1), {branch, reached: {belief}} = steps[at];
+    const keepsNames = !branch.outcome?.renaming || isRetold(steps[at]);
+    const before = at > 0 && keepsNames ? steps[at - 1].reached.belief : undefined;
+    const atoms = nodesOf(steps[at], evidence.nodes).flatMap(node => node.atoms ?? []);
     controls.show(at, 0, steps.length - 1);
     showList(at);
     replace(detail,
@@ -61,6 +61,7 @@ function stepper(story, onStep) {
         fresh: before ? changes(before, belief).gained : [],
         decisive: atoms.map(atom => decidingWorld(belief, atom)).filter(i => i >= 0),
       }));
+    queueMicrotask(() => [...detail.querySelectorAll("button")].filter(button => button.ariaPressed === "true").forEach(scrollParentTo));
     onStep?.(branch.to);
   }
 
@@ -76,13 +77,7 @@ function stepper(story, onStep) {
       end < steps.length && el("button.soft.more", {click: () => go(end)}, `… ${counted(steps.length - end, "later step")}`));
     list.scrollTop = scrolled;
     if (hadFocus) takesFocus(entries[at - first]);
-    queueMicrotask(() => bringIntoView(entries[at - first])); // by when the list is on the page
-  }
-
-  /** @param {HTMLElement} entry */
-  function bringIntoView({offsetTop, offsetHeight}) {
-    const margin = Math.min(offsetHeight, Math.max(0, list.clientHeight - offsetHeight) / 2);
-    list.scrollTop = Math.min(Math.max(list.scrollTop, offsetTop + offsetHeight + margin - list.clientHeight), offsetTop - margin);
+    queueMicrotask(() => scrollParentTo(entries[at - first])); // by when the list is on the page
   }
 
   const isStill = starts.length === 1 && steps.length === 1;
@@ -95,8 +90,18 @@ function stepper(story, onStep) {
   return view;
 }
 
+/** scrollParentTo leaves the page where it is, unlike scrollIntoView. @param {HTMLElement} entry */
+function scrollParentTo({offsetTop, offsetHeight, parentElement: list}) {
+  if (!list) return;
+  const margin = Math.min(offsetHeight, Math.max(0, list.clientHeight - offsetHeight) / 2);
+  list.scrollTop = Math.min(Math.max(list.scrollTop, offsetTop + offsetHeight + margin - list.clientHeight), offsetTop - margin);
+}
+
 /** @param {string} note */
-const noteView = note => el("p.note", note.startsWith("fair: ") ? [el("b", "The loop is fair: "), note.slice("fair: ".length)] : note, ".");
+function noteView(note) {
+  const [topic] = note.split(": "), heading = {fair: "The loop is fair", misfire: "A step misfires"}[topic];
+  return el("p.note", heading ? [el("b", heading), note.slice(topic.length)] : note, ".");
+}
 
 /** @param {NodeBranch} branch */
 function branchLabel({move, label}) {
@@ -110,6 +115,7 @@ function branchLabel({move, label}) {
 function stepEntry(steps, i, cost) {
   const last = steps.length - 1, {repeats = Infinity} = steps[last];
   const remarks = [
+    i === 0 && steps[0].options.length > 1 && `one of ${digits(steps[0].options.length)} starts`,
     cost !== undefined && `cost ${cost} so far`,
     steps[i + 1]?.options.length > 1 && `${steps[i + 1].options.length} branches`,
     i === repeats && (i < last ? "the loop starts here" : "stays here for ever"),

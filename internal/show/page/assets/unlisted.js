@@ -8,7 +8,7 @@ const MOST_STEADY_FACTS_IN_PLACE = 12;
  * @returns {Words}
  */
 function wordsDespite({ignored, derived}, words) {
-  return ignored || derived ? {...words, nothing: `Nothing to list: ${ignored ? "some fluents" : "derived facts"} are left out.`} : words;
+  return ignored || derived ? {...words, nothing: words.nothing.replace(/\.$/, ", of the fluents that are shown.")} : words;
 }
 
 /** @param {Ken.Unlisted} unlisted @param {Words} words */
@@ -23,12 +23,12 @@ function unlistedView({ignored, derived, hidden}, words) {
 
 /**
  * steadyFacts finds those that are known at every node. If they are many, they would bury the few that change, and so
- * are taken out of each belief and folded away in one view.
+ * are taken out of each belief and folded away in one view. Those with a name stay, as a step may rename it.
  * @param {Ken.Node[]} nodes @param {Ken.Unlisted} unlisted
  */
 function steadyFacts(nodes, unlisted) {
   const {unchanging = []} = unlisted;
-  let common = new Set(nodes.length > 1 ? nodes[0].belief?.known : []);
+  let common = new Set(nodes.length > 1 ? nodes[0].belief?.known.filter(fact => !fact.includes("#")) : []);
   for (const node of nodes) common = new Set(node.belief?.known.filter(fact => common.has(fact)));
   const all = [...unchanging, ...common], isFolded = all.length > MOST_STEADY_FACTS_IN_PLACE;
   return {

@@ -9,7 +9,9 @@ function evidenceCards(title, evidence, drawing, telling, total = 0) {
   const {unlisted} = telling.caption, words = wordsDespite(unlisted, telling.words), nodes = evidence?.nodes;
   const graph = drawing && graphView(drawing, evidence, words, total);
   return [
-    nodes && card(el("h2", title), stepper({...telling, words, evidence: {...evidence, nodes}}, graph?.mark), nodes[0].belief && unlistedView(unlisted, words)),
+    nodes && card(el("h2", title), stepper({...telling, words, evidence: {...evidence, nodes}}, graph?.mark),
+      nodes.some(node => node.belief?.names) && el("p.soft.names", "#1, #2… are names: distinct objects that are no constants, and that the agent can refer to."),
+      nodes[0].belief && unlistedView(unlisted, words)),
     graph && fill(graph, [!nodes && unlistedView(unlisted, words)]),
   ];
 }
@@ -48,8 +50,8 @@ function propertyCards(check, p, drawing, caption) {
   return [
     card(el("div.row", badge(p.verdict), el("h2.property", p.name), p.program && el("span.soft", `of ${p.program}`), p.offline && el("span.soft", "offline")),
       p.name !== p.formula && el("code.formula", p.formula),
-      el("p.soft", sentence(p.reason), restsOnAll && " No trace can show the verdict: it rests on the graph as a whole."),
-      methodView(p),
+      el("p.soft", sentence(p.reason), restsOnAll && ` There is no trace to step through: the verdict rests on all the ${words.state}s that were explored.`),
+      p.verdict !== "unknown" && methodView(p),
       warningsAbout(check, p.name),
       !p.evidence?.nodes && p.evidence?.notes?.map(noteView)),
     growthCards(p.growth, caption, words),

@@ -5,7 +5,7 @@
  * @property {number} to
  * @property {string} label
  * @property {Ken.Move} [move] none for a start or a stay
- * @property {Record<string, string>} [renaming]
+ * @property {Ken.Outcome} [outcome] of that move
  */
 
 /**
@@ -13,6 +13,7 @@
  * @property {NodeBranch} branch how it came about
  * @property {NodeBranch[]} options that branch, among those that it was picked from
  * @property {number[]} nodes the one reached, and those at which the path then stays
+ * @property {Ken.Node} reached the first of those; if it is a repeat, with the names that this step leaves
  * @property {number} [repeats] the step that led to the same node; this one is then the last
  */
 
@@ -27,19 +28,32 @@ function spellOutcome(move, outcome) {
 
 /**
  * branchesOf gives each branch a label of its own, even if the agent cannot tell them apart.
- * @param {Ken.Node} node
+ * @param {Ken.Node} node @param {Ken.Node[]} nodes
  * @returns {NodeBranch[]}
  */
-function branchesOf(node) {
+function branchesOf(node, nodes) {
   const branches = (node.moves ?? []).flatMap(move => move.outcomes.map(outcome => ({
-    move, to: outcome.to, renaming: outcome.renaming,
+    move, outcome, to: outcome.to,
     label: move.action + spellOutcome(move, outcome) + (move.line ? `, at line ${move.line}` : ""),
   })));
-  const labels = branches.map(branch => branch.label);
-  for (const [i, label] of labels.entries()) {
-    if (labels.indexOf(label) !== labels.lastIndexOf(label)) branches[i].label += ` (way ${labels.slice(0, i + 1).filter(each => each === label).length})`;
+  for (const label of new Set(branches.map(branch => branch.label))) {
+    const alike = branches.filter(branch => branch.label === label), aims = new Set(alike.map(({to}) => nodes[to].shows));
+    if (alike.length === 1) continue;
+    const differInAim = aims.size === alike.length && !aims.has(undefined);
+    for (const [i, branch] of alike.entries()) branch.label += differInAim ? `, to show ${nodes[branch.to].shows}` : ` (way ${i + 1})`;
   }
   return node.stays === undefined || branches.length === 0 ? branches : [...branches, {label: "no move: stay", to: node.stays}];
+}
+
+/**
+ * unrenamed gives a node the names that a branch has for its objects.
+ * @param {Ken.Node} node @param {NodeBranch} branch
+ * @returns {Ken.Node}
+ */
+function unrenamed(node, {outcome}) {
+  if (!outcome?.renaming) return node;
+  const original = new Map(Object.entries(outcome.renaming).map(([name, inNode]) => [inNode, name]));
+  return JSON.parse(JSON.stringify(node).replace(/#\d+/g, name => original.get(name) ?? name));
 }
 
 /**
@@ -54,8 +68,9 @@ function walk(nodes, starts, picks) {
   for (let options = starts, forks = 0; options.length > 0;) {
     const picked = options.length > 1 ? options[picks[forks++]] : undefined;
     const branch = picked ?? options.find(option => !stepOf.has(option.to)) ?? options[0];
+    const repeats = stepOf.get(branch.to), reached = repeats === undefined ? nodes[branch.to] : unrenamed(nodes[branch.to], branch);
     /** @type {Step} */
-    const step = {branch, options, nodes: [branch.to], repeats: stepOf.get(branch.to)};
+    const step = {branch, options, nodes: [branch.to], reached, repeats};
     steps.push(step);
     for (let at = branch.to; step.repeats === undefined;) {
       const {moves, stays} = nodes[at];
@@ -64,10 +79,16 @@ function walk(nodes, starts, picks) {
       step.repeats = stepOf.get(stays);
       step.nodes.push(at = stays);
     }
-    options = step.repeats === undefined ? branchesOf(nodes[step.nodes[step.nodes.length - 1]]) : [];
+    options = step.repeats === undefined ? branchesOf(nodes[step.nodes[step.nodes.length - 1]], nodes) : [];
   }
   return steps;
 }
+
+/** isRetold reports whether a step leads straight to the node of an earlier one. @param {Step} step */
+const isRetold = step => step.repeats !== undefined && step.nodes.length === 1;
+
+/** @param {Step} step @param {Ken.Node[]} nodes */
+const nodesOf = (step, nodes) => [step.reached, ...step.nodes.slice(1).map(number => nodes[number])];
 
 /**
  * picksOf is the inverse of walk.
