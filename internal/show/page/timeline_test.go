@@ -68,6 +68,12 @@ func TestTimeline(t *testing.T) {
 	p.expectAddress("step=57")
 	p.paste("step=62")
 	p.expectStep("1")
+
+	// The table runs past the foot of the window.
+	evaluate[bool](p, `scrollTo(0, 0), true`)
+	evaluate[bool](p, `Array.from({length: 29}, () => document.querySelector(".forward").click()), true`)
+	p.expectStep("30")
+	p.waitFor(`document.querySelector(".timeline [aria-current]").getBoundingClientRect().bottom <= innerHeight`)
 }
 
 func TestALargeTimelineIsBuiltAPageAtATime(t *testing.T) {

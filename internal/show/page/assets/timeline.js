@@ -95,14 +95,14 @@ const inferenceInWords = (step, cell) => [
 ];
 
 /**
- * scrollToEntry brings an entry of a table clear of its sticky heads. Unlike scrollIntoView, it leaves the page still, and
- * so the buttons under the reader's finger.
+ * scrollToEntry brings an entry of a table clear of its sticky heads, and above the foot of the window. Unlike
+ * scrollIntoView, it leaves the page still, and so the buttons under the reader's finger.
  * @param {HTMLElement} region @param {Element} entry
  */
 function scrollToEntry(region, entry) {
   const corner = region.querySelectorAll("th")[0].getBoundingClientRect(), box = entry.getBoundingClientRect();
-  const {left, top} = region.getBoundingClientRect();
+  const {left, top} = region.getBoundingClientRect(), foot = Math.min(top + region.clientHeight, innerHeight);
   /** The start matters more, if the entry is too large. @param {number} before @param {number} past */
   const shift = (before, past) => Math.min(before, Math.max(0, past + LOOK_AHEAD));
-  region.scrollBy(shift(box.left - corner.right, box.right - left - region.clientWidth), shift(box.top - corner.bottom, box.bottom - top - region.clientHeight));
+  region.scrollBy(shift(box.left - corner.right, box.right - left - region.clientWidth), shift(box.top - corner.bottom, box.bottom - foot));
 }
