@@ -38,13 +38,6 @@ func (p tab) centre(selector, text string) (x, y float64) {
 	return at[0], at[1]
 }
 
-// clickAt clicks at the point that a script gives.
-func (p tab) clickAt(script string, args ...any) {
-	p.Helper()
-	at := evaluate[[2]float64](p, script, args...)
-	p.do(chromedp.MouseClickXY(at[0], at[1]))
-}
-
 func (p tab) click(selector, text string) {
 	p.Helper()
 	p.do(chromedp.MouseClickXY(p.centre(selector, text)))
