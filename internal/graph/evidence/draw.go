@@ -43,15 +43,30 @@ func (d *Drawer) Add(at Position) int {
 	if d.Standard != nil {
 		at = d.Standard(key)
 	}
-	belief := at.Belief()
-	if extra := len(belief.Alternatives) - maxDrawnWorlds; extra > 0 {
-		belief.Alternatives = belief.Alternatives[:maxDrawnWorlds:maxDrawnWorlds]
-		belief.Omitted += extra
-	}
 	d.numbers[string(key)] = len(d.positions)
 	d.positions = append(d.positions, at)
-	d.States = append(d.States, result.DrawnState{Belief: belief, Open: true})
+	d.States = append(d.States, result.DrawnState{Belief: withFewWorlds(at.Belief()), Open: true})
 	return len(d.positions) - 1
+}
+
+// withFewWorlds leaves out the later worlds of a belief. It keeps their facts as unsure, or those would seem false.
+func withFewWorlds(b result.Belief) result.Belief {
+	extra := len(b.Alternatives) - maxDrawnWorlds
+	if extra <= 0 {
+		return b
+	}
+	if b.Unsure == nil {
+		isListed := map[string]bool{}
+		for _, world := range b.Alternatives {
+			for _, fact := range world {
+				if !isListed[fact] {
+					isListed[fact], b.Unsure = true, append(b.Unsure, fact)
+				}
+			}
+		}
+	}
+	b.Alternatives, b.Omitted = b.Alternatives[:maxDrawnWorlds:maxDrawnWorlds], b.Omitted+extra
+	return b
 }
 
 // AddInitial is Add for an initial state.
@@ -159,6 +174,12 @@ func (d *Drawer) isChosen(from int, to Position) bool {
 	return drawn && d.chosen[[2]int{from, n}]
 }
 
+// addNode notes where the next node of the evidence is.
+func (d *Drawer) addNode(at Position) {
+	state := d.Add(realOf(at))
+	d.Evidence, d.Renamings = append(d.Evidence, state), append(d.Renamings, d.renaming(realOf(at), state))
+}
+
 // Around draws the states of some evidence, which may be none, and about so many of their neighbours. Each of its
 // nodes is at a position.
 func Around(ctx context.Context, starts, at []Position, nodes []result.Node, neighbours int) *result.Drawing {
@@ -168,8 +189,7 @@ func Around(ctx context.Context, starts, at []Position, nodes []result.Node, nei
 		d.AddInitial(realOf(start))
 	}
 	for _, position := range at[:drawn] {
-		state := d.Add(realOf(position))
-		d.Evidence, d.Renamings = append(d.Evidence, state), append(d.Renamings, d.renaming(realOf(position), state))
+		d.addNode(position)
 	}
 	for i, node := range nodes[:drawn] {
 		for _, move := range node.Moves {
@@ -181,5 +201,10 @@ func Around(ctx context.Context, starts, at []Position, nodes []result.Node, nei
 		}
 	}
 	_ = d.Spread(ctx) // a limit only leaves more states open
+	// Later nodes get no room of their own, but may be at states that are drawn.
+	d.Most = len(d.States)
+	for i := drawn; i < len(at) && ctx.Err() == nil; i++ {
+		d.addNode(at[i])
+	}
 	return &d.Drawing
 }
