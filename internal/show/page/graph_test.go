@@ -2,6 +2,7 @@ package page_test
 
 import (
 	"math/big"
+	"slices"
 	"testing"
 
 	"github.com/chromedp/cdproto/input"
@@ -9,7 +10,9 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"ken.example/ken"
+	"ken.example/ken/internal/support/seq"
 	"ken.example/ken/internal/testkit/must"
+	"ken.example/ken/result"
 )
 
 func openGraph(t *testing.T, theory *ken.Theory, options ken.GraphOptions) tab {
@@ -30,7 +33,7 @@ func dot(number string) string { return ".state:nth-child(" + number + " of .sta
 
 func TestMovesLeadToTheirTargets(t *testing.T) {
 	p := openGraph(t, theory(t, "links"), ken.GraphOptions{Draw: ken.MaxPageStates})
-	p.expect(".extent", "All 239 beliefs")
+	p.expect(".extent", "The whole graph: 239 beliefs")
 	p.expectHere("1")
 
 	p.click(".way", "create(#1)")
@@ -68,6 +71,12 @@ func TestMovesLeadToTheirTargets(t *testing.T) {
 	p.expectFocus(".state", "5")
 
 	p.phone()
+	// The map has no room for all its labels. It shows most of those from here, and cuts none.
+	p.waitFor(`(() => {
+		const box = document.querySelector(".viewport").getBoundingClientRect();
+		const shown = [...document.querySelectorAll(".arrow-label:not(.cut)")].map(n => n.getBoundingClientRect());
+		return shown.length >= 3 && shown.every(label => label.left > box.left - 3 && label.right < box.right + 3);
+	})()`)
 	p.tap(".way", "destroy(#1)")
 	p.expectHere("2")
 	p.tap(".retrace", "")
@@ -173,6 +182,27 @@ init !Rung & unknown Locked`)
 	p.click(".way", "look=false")
 	p.click(".way", "open")
 	p.expect(".way", "the program ends")
+}
+
+// A move would seem to make a fact false that only the worlds left out have.
+func TestADrawnBeliefHasAllItsUnsureFacts(t *testing.T) {
+	lots := parsed(t, "sort Lot = 1..60\nfluent Wins(l: Lot)\naction wait {}\ninit count(Wins) = 1")
+	graph := must.Get(lots.Graph(t.Context(), ken.GraphOptions{Draw: 1}))(t)
+	if b := graph.Drawing.States[0].Belief; b.Omitted == 0 || len(b.Unsure) != 60 {
+		t.Errorf("with %d worlds left out, %d facts are unsure, want 60", b.Omitted, len(b.Unsure))
+	}
+}
+
+func TestLongEvidenceIsOnTheMapWhereverItsStatesAre(t *testing.T) {
+	counter := parsed(t, "fluent N: 0..200\naction up { pre N < 200  N := N + 1 }\ninit N = 0\nproperty low: AG holds(N < 150)")
+	drawing := must.Get(counter.Check(t.Context(), ken.CheckOptions{Illustrate: true}))(t).Properties[0].Evidence.Drawing
+	want := seq.Range(0, 151)
+	for node := len(drawing.States); node < len(want); node++ {
+		want[node] = result.NotDrawn
+	}
+	if !slices.Equal(drawing.Evidence, want) {
+		t.Errorf("the nodes are at %v, want %v", drawing.Evidence, want)
+	}
 }
 
 func TestHugeCounts(t *testing.T) {

@@ -67,7 +67,7 @@ function wayEffect(way, states, words, most) {
   const [before, after] = [way.from, way.outcome.to].map(i => worldCount(states[i].belief));
   const shown = all.length > most ? most - 1 : most;
   return el("span.facts", all.slice(0, shown), all.length > shown && el("span.fact.soft", `and ${digits(all.length - shown)} more`),
-    before !== after ? el("span.soft", `${counted(after, words.world)}, from ${digits(before)}`) : all.length === 0 && el("span.soft", after === 1 ? "no fact changes" : "no fact changes its standing"));
+    before !== after ? el("span.soft", `${counted(after, words.world)}, from ${digits(before)}`) : all.length === 0 && el("span.soft", after === 1 ? "no fact shown changes" : "no fact shown becomes true, false or unsure"));
 }
 
 /**
@@ -157,7 +157,7 @@ function graphView(drawing, evidence, words, total) {
       el("li", out.filter(way => way.move === move).map(wayView), offTheMap(move))), MOVES_AT_FIRST));
     const own = moves.filter(move => !move.event && !move.choice);
     return [
-      list("Moves", own) || !omitted && el("p.note", "There is no move here."),
+      list("Moves", own) || !omitted && el("p.note", "The agent has no move here."),
       stuck?.map(({line, reason}) => el("p.note", "The program waits at ", lineLink(line), ": ", withCode(reason), ".")),
       list("Events", moves.filter(move => move.event)),
       list("What a quantifier chooses in the evidence", moves.filter(move => move.choice)),
@@ -192,17 +192,19 @@ function graphView(drawing, evidence, words, total) {
     if (!isCurrent(trail.at(-1))) trail.push({state: address.get("state"), via: address.get("via")});
     disable(back, !wayBack());
     replace(heading, here < 0 ? "Off the map" : capitalised(name(here)));
-    replace(remarks, el("span.soft", [states[here]?.initial && "a start", node !== undefined && picked() < 0 && "at the step above"].filter(Boolean).join(", ")),
+    replace(remarks, el("span.soft", [states[here]?.initial && "a start", node !== undefined && picked() < 0 && here >= 0 && "at the step above"].filter(Boolean).join(", ")),
       node !== undefined && picked() >= 0 && leadTo("button.control.rejoin", {state: null, via: null}, "Return to the step"));
-    replace(body, here < 0 ? el("p.note", `The map has only the first part of the evidence. Pick any ${words.state} on it to go on from there.`) : stateView(here));
+    replace(body, here < 0 ? el("p.note", `The ${words.state} of the step above is not on the map, which has only a part of the evidence. Pick another to go on from there.`) : stateView(here));
     map.show(here);
   }
 
-  const found = isRounded(total) || total > states.length ? `, of ${digits(total)} found` : "";
+  const size = counted(states.length, words.state), found = isRounded(total) || total > states.length ? `, of ${digits(total)} found` : "";
+  const marks = [["+", words.gained], ["−", words.lost], ...states.some(state => worldCount(state.belief) !== 1) ? [["?", words.doubted]] : []];
   const view = card(title,
-    el("p.soft.extent", isPartial ? `Only the ${counted(states.length, words.state)} ${inEvidence.size > 0 ? "around the evidence" : "nearest the start"}${found}.` : `All ${counted(states.length, words.state)}.`,
+    el("p.soft.extent", isPartial ? `Part of the graph: ${size} ${inEvidence.size > 0 ? "around the evidence" : "nearest the start"}${found}.` : `The whole graph: ${size}.`,
+      states.some(state => state.belief.names) && ` #1, #2… are objects that are no constants, and each ${words.state} numbers them anew.`,
       words !== MEMORY_WORDS && " A move may stand for others that must do the same, up to renaming.",
-      ` Changes are marked + (${words.gained}), − (${words.lost}) and ? (${words.doubted}).`),
+      ` Changes are marked ${marks.map(([sign, meaning]) => `${sign}\u00a0(${meaning})`).join(", ")}.`),
     el("div.explorer", el("div.panes", el("div.picked.stack", el("div.row", back, heading, remarks), body), map.node)));
   address.watch(view, () => {
     if (isCurrent(trail.at(-2))) trail.pop();

@@ -5,10 +5,13 @@
 /** @typedef {{path: string, head: string, spots: Point[], isLane?: boolean}} Course The spots are where a label may go, best first. */
 /** @typedef {{places: Point[], across: number, width: number, height: number}} Layout Its columns are `across` apart. */
 
-const STATE_RADIUS = 15, HEAD_LENGTH = 9, FAN_WIDTH = 32, LABEL_HEIGHT = 16, LETTER_WIDTH = 7.3, LONGEST_LABEL = 22;
+const STATE_RADIUS = 15, HEAD_LENGTH = 9, FAN_WIDTH = 32, HOOK_WIDTH = 24, LABEL_HEIGHT = 16, LETTER_WIDTH = 7.3, LONGEST_LABEL = 22;
 
 /** @param {string} text */
 const labelWidth = text => text.length * LETTER_WIDTH + 6;
+
+/** areaOfState has room for arrowheads. @param {Point} at @returns {Area} */
+const areaOfState = at => ({...at, width: 2 * STATE_RADIUS + 16, height: 2 * STATE_RADIUS + 2});
 
 /**
  * columnsOf sorts states by their distance from the start, and gives each the parent that a shortest path has.
@@ -91,14 +94,24 @@ function curvedCourse(from, to) {
 
 /**
  * laneCourse runs along the row of its target, so that each arrow of a fan has a row to itself for its label.
- * The target is in the next column, or in the same.
+ * The target is in the next column.
  * @param {Point} from @param {Point} to @param {number} across @returns {Course}
  */
 function laneCourse(from, to, across) {
   const fan = to.x - across + STATE_RADIUS, turn = {x: fan + FAN_WIDTH, y: to.y}, end = {x: to.x - STATE_RADIUS - 1, y: to.y};
-  const first = to.x > from.x ? `M${fan},${from.y} C${turn.x - 8},${from.y}` : `M${end.x},${from.y} H${turn.x} C${fan + 8},${from.y}`;
-  const path = `${first} ${fan + 8},${to.y} ${spellPoints(turn)} H${end.x - 6}`;
+  const path = `M${fan},${from.y} C${turn.x - 8},${from.y} ${fan + 8},${to.y} ${spellPoints(turn)} H${end.x - 6}`;
   return {path, head: arrowHead(end, turn), spots: [{x: (turn.x + end.x - HEAD_LENGTH) / 2, y: to.y}], isLane: true};
+}
+
+/**
+ * hookCourse joins two states of one column. It keeps close to them, or it would seem to come from the column before.
+ * @param {Point} from @param {Point} to @param {string} label @returns {Course}
+ */
+function hookCourse(from, to, label) {
+  const end = {x: to.x - STATE_RADIUS - 1, y: to.y}, corner = {x: end.x - HOOK_WIDTH, y: to.y}, down = Math.sign(to.y - from.y);
+  const path = `M${end.x + 4},${from.y + 8 * down} Q${corner.x},${from.y + 12 * down} ${corner.x},${from.y + 28 * down} ` +
+    `V${to.y - 14 * down} Q${spellPoints(corner)} ${end.x - 6},${to.y}`;
+  return {path, head: arrowHead(end, corner), spots: [{x: corner.x - labelWidth(label) / 2 - 2, y: to.y}], isLane: true};
 }
 
 /** @param {Point} state @param {string} label @returns {Course} */
@@ -112,7 +125,8 @@ function loopCourse({x, y}, label) {
 function courseOf(arrow, {places, across}, here) {
   const [from, to] = [places[arrow.from], places[arrow.to]];
   if (from === to) return loopCourse(from, arrow.label);
-  return arrow.from === here && to.x >= from.x && to.x > across ? laneCourse(from, to, across) : curvedCourse(from, to);
+  if (arrow.from !== here || to.x < from.x || to.x <= across) return curvedCourse(from, to); // the first column has no room on its left
+  return to.x > from.x ? laneCourse(from, to, across) : hookCourse(from, to, arrow.label);
 }
 
 /**
@@ -126,7 +140,7 @@ function placeLabels(arrows, layout, here) {
   const areaOf = (i, at) => ({...at, width: labelWidth(arrows[i].label), height: LABEL_HEIGHT});
   /** @param {Area} a @param {Point & Partial<Area>} b */
   const overlap = (a, {x, y, width = 0, height = 0}) => 2 * Math.abs(a.x - x) < a.width + width + 2 && 2 * Math.abs(a.y - y) < a.height + height + 2;
-  const states = places.map(at => ({...at, width: 2 * STATE_RADIUS + 16, height: 2 * STATE_RADIUS + 2})); // with arrowheads
+  const states = places.map(areaOfState);
   const areas = arrows.map(({from, to}, i) => {
     if (from !== here) return undefined;
     return areaOf(i, courses[i].isLane ? spots[i][0] : {x: places[to].x, y: places[to].y - STATE_RADIUS - LABEL_HEIGHT / 2 - 3});
@@ -139,4 +153,38 @@ function placeLabels(arrows, layout, here) {
     areas[i] = free.find(area => !lines.some(point => overlap(area, point))) ?? areas[i] ?? free[0];
   });
   return arrows.flatMap((arrow, i) => areas[i] ? [{arrow, area: areas[i]}] : []);
+}
+
+/**
+ * bestView returns the middle of a window that shows a state, and as many of some sights whole as it can.
+ * @param {Point} state @param {Area[]} sights @param {number} width @param {number} height
+ */
+function bestView(state, sights, width, height) {
+  const [across, down] = [viewAxis("x", "width", state.x, width), viewAxis("y", "height", state.y, height)];
+  const near = sights.filter(sight => across.canShow(sight) && down.canShow(sight));
+  const x = across.best(near);
+  return {x, y: down.best(near.filter(sight => across.shows(x, sight)))};
+}
+
+/**
+ * viewAxis slides a window along one axis, never so far that a state gets close to its edge.
+ * @param {"x" | "y"} at @param {"width" | "height"} size @param {number} state @param {number} room
+ */
+function viewAxis(at, size, state, room) {
+  const slack = Math.max(0, room / 2 - 2 * STATE_RADIUS);
+  const allowed = (/** @type {number} */ middle) => Math.max(state - slack, Math.min(middle, state + slack));
+  const play = (/** @type {Area} */ sight) => (room - sight[size]) / 2;
+  /** @param {number} middle @param {Area} sight */
+  const shows = (middle, sight) => Math.abs(sight[at] - middle) <= play(sight);
+  return {
+    shows,
+    canShow: (/** @type {Area} */ sight) => shows(allowed(sight[at]), sight),
+    /** best centres the largest group of sights that fit together. @param {Area[]} sights */
+    best(sights) {
+      const groups = sights.map(first => sights.filter(sight => shows(allowed(first[at] + play(first) - 1), sight)));
+      const group = groups.reduce((a, b) => b.length > a.length ? b : a, []);
+      const ends = group.flatMap(sight => [sight[at] - sight[size] / 2, sight[at] + sight[size] / 2]);
+      return allowed((Math.min(state - 2 * STATE_RADIUS, ...ends) + Math.max(state + 2 * STATE_RADIUS, ...ends)) / 2);
+    },
+  };
 }

@@ -6,7 +6,7 @@
  * @typedef {{from: number, to: number, steps: string[], label: string, isEvent: boolean, isEvidence: boolean}} Arrow
  */
 
-const LEAST_READABLE_ZOOM = .8, MOST_ZOOM = 2, REACH_OF_A_TAP = 28, LEAST_DRAG = 8;
+const LEAST_READABLE_ZOOM = .8, MOST_ZOOM = 2, REACH_OF_A_TAP = 28, LEAST_DRAG = 8, NEARLY_WHOLE = .98;
 const ALL_ARROWS_UP_TO = 60, ALL_LABELS_UP_TO = 14;
 
 /**
@@ -60,10 +60,12 @@ function graphMap(states, arrows, evidence, words, pick) {
       return svg("g", {class: `arrow ${classOf(arrow, here)}`}, svg("title", arrow.steps.join("\n")), svg("path", {d: path}), svg("polygon", {points: head}));
     }));
     const named = drawn.filter(arrow => rank(arrow) > 0 || arrows.length <= ALL_LABELS_UP_TO).reverse();
-    replace(labels, placeLabels(named, layout, here).map(({arrow, area}) =>
+    const placed = placeLabels(named, layout, here), leaving = placed.filter(({arrow}) => arrow.from === here);
+    replace(labels, placed.map(({arrow, area}) =>
       svg("g", {class: `arrow-label ${classOf(arrow, here)}`, transform: `translate(${spellPoints(area)})`}, svg("title", arrow.steps.join("\n")),
         svg("rect", {x: -area.width / 2, y: -area.height / 2, width: area.width, height: area.height, rx: 4}), svg("text", arrow.label))));
-    if (here >= 0) view.follow([places[here], ...drawn.filter(arrow => arrow.from === here).map(arrow => places[arrow.to])]);
+    view.showOnlyWhole(labels.children);
+    if (here >= 0) view.follow(places[here], leaving.flatMap(({arrow, area}) => [area, areaOfState(places[arrow.to])]));
   }
 
   const key = [
@@ -85,8 +87,9 @@ function viewport(picture, width, height, tap) {
   let zoom = 1, isZoomChosen = false, isDragged = false;
   /** @type {Point | null} */
   let grip = null;
-  /** @type {Point[]} The first is kept in view, and as many of the others as there is room for. */
-  let sights = [{x: 0, y: 0}];
+  let focus = {x: 0, y: 0};
+  /** @type {Area[]} The focus is kept in view, and as many of these as there is room for. */
+  let sights = [];
 
   const fitting = () => Math.min(1, box.clientWidth / width, box.clientHeight / height);
   /** @param {number} to */
@@ -96,11 +99,14 @@ function viewport(picture, width, height, tap) {
     up.hidden = down.hidden = Math.floor(height * zoom) <= box.clientHeight;
     aim();
   };
-  const aim = () => box.scrollTo(centre(sights.map(p => p.x), box.clientWidth), centre(sights.map(p => p.y), box.clientHeight));
+  const aim = () => {
+    const {x, y} = bestView(focus, sights, box.clientWidth / zoom, box.clientHeight / zoom);
+    box.scrollTo(x * zoom - box.clientWidth / 2, y * zoom - box.clientHeight / 2);
+  };
   /** @param {number} x @param {number} y */
   const pan = (x, y) => {
     box.scrollBy(x, y);
-    sights = [{x: (box.scrollLeft + box.clientWidth / 2) / zoom, y: (box.scrollTop + box.clientHeight / 2) / zoom}];
+    [focus, sights] = [{x: (box.scrollLeft + box.clientWidth / 2) / zoom, y: (box.scrollTop + box.clientHeight / 2) / zoom}, []];
   };
   /** @param {string} name @param {string} text @param {() => void} click */
   const button = (name, text, click) => el("button.control", {"aria-label": name, title: name, click}, text);
@@ -131,22 +137,24 @@ function viewport(picture, width, height, tap) {
     if (!isDragged) tap({x: (event.clientX - x) / zoom, y: (event.clientY - y) / zoom}, zoom);
   });
   new ResizeObserver(() => box.isConnected && setZoom(isZoomChosen ? zoom : Math.max(fitting(), LEAST_READABLE_ZOOM))).observe(box);
-
-  /**
-   * centre gives the scroll position, on one axis, that shows the sights.
-   * @param {number[]} at @param {number} room
-   */
-  function centre([place, ...others], room) {
-    const middle = (Math.min(place, ...others) + Math.max(place, ...others)) / 2, slack = Math.max(0, room / 2 - 56) / zoom;
-    return Math.max(place - slack, Math.min(middle, place + slack)) * zoom - room / 2;
-  }
+  const edges = new IntersectionObserver(entries => {
+    for (const {target, intersectionRatio} of entries) target.classList.toggle("cut", intersectionRatio < NEARLY_WHOLE);
+  }, {root: box, threshold: NEARLY_WHOLE});
 
   return {
     nodes: [buttons, box],
-    /** @param {Point[]} points */
-    follow(points) {
-      sights = points;
+    /** @param {Point} point @param {Area[]} around */
+    follow(point, around) {
+      [focus, sights] = [point, around];
       aim();
+    },
+    /**
+     * showOnlyWhole hides each label while the edge of the box would cut it: half of "unlink" is another move.
+     * @param {Iterable<Element>} labels
+     */
+    showOnlyWhole(labels) {
+      edges.disconnect();
+      for (const label of labels) edges.observe(label);
     },
   };
 }
