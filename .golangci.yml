@@ -20,7 +20,7 @@ linters:
         - fmt.Fprintln
     # A switch that gives formulas their meaning must name every kind; a default does not count.
     exhaustive:
-      explicit-exhaustive: true
+      explicit-exhaustive-switch: true
       default-signifies-exhaustive: false
     gochecksumtype:
       default-signifies-exhaustive: false
