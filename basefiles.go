@@ -28,6 +28,17 @@ func (b *Base) noteFactFile(path string) {
 	}
 }
 
+// locate returns the first of some paths that exists, and notes it as read.
+func (b *Base) locate(paths []string) (path string, found bool) {
+	for _, path := range paths {
+		if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) {
+			b.noteFactFile(path)
+			return path, true
+		}
+	}
+	return "", false
+}
+
 // programFiles finds the files that a Datalog program refers to.
 type programFiles struct{ base *Base }
 
@@ -45,11 +56,8 @@ func (f programFiles) Facts(folder, name string) (*source.File, error) {
 	case folder != "":
 		paths = []string{filepath.Join(beside, folder, name)}
 	}
-	for _, path := range paths {
-		if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) {
-			b.noteFactFile(path)
-			return readFacts(path)
-		}
+	if path, found := b.locate(paths); found {
+		return readFacts(path)
 	}
 	return nil, (&source.Error{File: b.file.Name, Message: "there is no " + strings.Join(paths, " nor "), Hint: "name the folder of the facts"}).Alone()
 }

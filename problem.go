@@ -2,8 +2,6 @@ package ken
 
 import (
 	"context"
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -42,11 +40,8 @@ func (b *Base) includeTPTP(from *source.File, name string) (*source.File, error)
 	} else if root := os.Getenv("TPTP"); root != "" {
 		paths = append(paths, filepath.Join(root, name))
 	}
-	for _, path := range paths {
-		if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) {
-			b.noteFactFile(path)
-			return read(path)
-		}
+	if path, found := b.locate(paths); found {
+		return read(path)
 	}
 	return nil, nil
 }

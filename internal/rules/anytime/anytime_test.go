@@ -23,7 +23,7 @@ var seeds = flag.Uint64("seeds", 150, "how many random programs to try")
 // sample is a program with a goal that follows, and the exact answer from its naive grounding.
 type sample struct {
 	program *ruleset.Program
-	bodies  []*Body
+	bodies  []*ruleset.Grouping
 	atoms   []ruleset.Atom    // the goal joins these
 	quoted  *ruleset.Instance // and this, if it is set
 
@@ -32,7 +32,7 @@ type sample struct {
 }
 
 // tangledProgram has few relations and constants, so that its atoms have many proofs, with much in common.
-func tangledProgram(r *rand.Rand) (p *ruleset.Program, bodies []*Body) {
+func tangledProgram(r *rand.Rand) (p *ruleset.Program, bodies []*ruleset.Grouping) {
 	p = &ruleset.Program{Constants: new(ruleset.Constants), Relations: make([]ruleset.Relation, 7)}
 	for i := range p.Relations {
 		p.Relations[i].Name = fmt.Sprint("r", i)
@@ -50,13 +50,13 @@ func tangledProgram(r *rand.Rand) (p *ruleset.Program, bodies []*Body) {
 	for range 3 + r.IntN(3) {
 		p.Facts = append(p.Facts, atom(r.IntN(2+r.IntN(2)), constant))
 	}
-	var group func(first, end int) *Body
-	group = func(first, end int) *Body {
+	var group func(first, end int) *ruleset.Grouping
+	group = func(first, end int) *ruleset.Grouping {
 		if end-first == 1 {
-			return &Body{Atom: first}
+			return &ruleset.Grouping{Atom: first}
 		}
 		middle := first + 1 + r.IntN(end-first-1)
-		return &Body{Left: group(first, middle), Right: group(middle, end)}
+		return &ruleset.Grouping{Left: group(first, middle), Right: group(middle, end)}
 	}
 	for range 6 + r.IntN(5) {
 		var rule ruleset.Rule
@@ -111,8 +111,8 @@ func newSample(t *testing.T, seed uint64) *sample {
 
 func (s *sample) formula(omega *kb.Builder, instance ruleset.Instance) kb.ID {
 	rule := s.program.Rules[instance.Rule]
-	var build func(*Body) kb.ID
-	build = func(b *Body) kb.ID {
+	var build func(*ruleset.Grouping) kb.ID
+	build = func(b *ruleset.Grouping) kb.ID {
 		if b.Left == nil {
 			return omega.Atom(s.program.Spell(rule.Body[b.Atom].In(instance.Values)))
 		}

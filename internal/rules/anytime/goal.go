@@ -36,7 +36,7 @@ func unbound(r *ruleset.Rule) []ruleset.Term {
 }
 
 // matchBody extends values so that a body of a rule is a given formula, and reports whether it can.
-func (p *part) matchBody(r *ruleset.Rule, b *Body, id kb.ID, values []ruleset.Term) bool {
+func (p *part) matchBody(r *ruleset.Rule, b *ruleset.Grouping, id kb.ID, values []ruleset.Term) bool {
 	if b.Left == nil {
 		return p.matchAtom(r.Body[b.Atom], id, values)
 	}

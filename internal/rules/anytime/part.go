@@ -110,7 +110,7 @@ func (p *part) add(instance ruleset.Instance, head kb.ID) kb.ID {
 	return id
 }
 
-func (p *part) conjoin(b *Body, instance ruleset.Instance) kb.ID {
+func (p *part) conjoin(b *ruleset.Grouping, instance ruleset.Instance) kb.ID {
 	if b.Left == nil {
 		return p.intern(p.Program.Rules[instance.Rule].Body[b.Atom], instance.Values...)
 	}

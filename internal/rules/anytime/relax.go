@@ -34,8 +34,8 @@ const noShape = -1
 
 func newShapes(s *Source) *shapes {
 	h := &shapes{conjunctions: map[[2]int]int{}, rules: map[int][]int{}, outside: make([]outside, len(s.Program.Relations))}
-	var shapeOf func(*ruleset.Rule, *Body) int
-	shapeOf = func(r *ruleset.Rule, b *Body) int {
+	var shapeOf func(*ruleset.Rule, *ruleset.Grouping) int
+	shapeOf = func(r *ruleset.Rule, b *ruleset.Grouping) int {
 		if b.Left == nil {
 			return r.Body[b.Atom].Relation
 		}
@@ -70,7 +70,7 @@ func newShapes(s *Source) *shapes {
 	return h
 }
 
-func mentions(b *Body, r *ruleset.Rule, t ruleset.Term) bool {
+func mentions(b *ruleset.Grouping, r *ruleset.Rule, t ruleset.Term) bool {
 	if b.Left == nil {
 		return slices.Contains(r.Body[b.Atom].Args, t)
 	}

@@ -26,23 +26,20 @@ type Source struct {
 	Bare bool
 	// Bodies has the body of each rule, or nil for a rule whose formula is its head alone. The default is all the
 	// atoms of a rule, grouped to the left.
-	Bodies []*Body
+	Bodies []*ruleset.Grouping
 	// WhyNot explains a Goal that does not follow, given the model that has shown it.
 	WhyNot func(context.Context, *horn.Model) *result.Missing
 }
-
-// Body is how a rule groups its premises.
-type Body = ruleset.Grouping
 
 func (s Source) withDefaults() Source {
 	if s.Spell == nil {
 		s.Spell = s.Program.Spell
 	}
 	if s.Bodies == nil {
-		byLength := []*Body{nil, {}}
-		s.Bodies = seq.Map(s.Program.Rules, func(r ruleset.Rule) *Body {
+		byLength := []*ruleset.Grouping{nil, {}}
+		s.Bodies = seq.Map(s.Program.Rules, func(r ruleset.Rule) *ruleset.Grouping {
 			for n := len(byLength); n <= len(r.Body); n++ {
-				byLength = append(byLength, &Body{Left: byLength[n-1], Right: &Body{Atom: n - 1}})
+				byLength = append(byLength, &ruleset.Grouping{Left: byLength[n-1], Right: &ruleset.Grouping{Atom: n - 1}})
 			}
 			return byLength[len(r.Body)]
 		})

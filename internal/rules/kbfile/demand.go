@@ -80,7 +80,7 @@ func inert(e syntax.Expr) bool {
 // hornEncoder makes a program of a file's Horn clauses.
 type hornEncoder struct {
 	ruleset.Program
-	bodies    []*anytime.Body // of each rule
+	bodies    []*ruleset.Grouping // of each rule
 	relations map[predicate]int
 }
 
@@ -134,19 +134,21 @@ func (h *hornEncoder) add(known *syntax.Known) (isHorn bool) {
 }
 
 // bodyOf returns how a Horn clause groups its premises, or nil for an atom.
-func bodyOf(clause syntax.Expr) *anytime.Body {
+func bodyOf(clause syntax.Expr) *ruleset.Grouping {
 	rule, isRule := syntax.Unparen(clause).(syntax.Chain)
 	if !isRule {
 		return nil
 	}
 	atoms := 0
-	var group func(syntax.Expr) *anytime.Body
-	group = func(e syntax.Expr) *anytime.Body {
+	var group func(syntax.Expr) *ruleset.Grouping
+	group = func(e syntax.Expr) *ruleset.Grouping {
 		if chain, ok := syntax.Unparen(e).(syntax.Chain); ok {
-			return associate(chain, group, func(_ kb.Op, left, right *anytime.Body) *anytime.Body { return &anytime.Body{Left: left, Right: right} })
+			return associate(chain, group, func(_ kb.Op, left, right *ruleset.Grouping) *ruleset.Grouping {
+				return &ruleset.Grouping{Left: left, Right: right}
+			})
 		}
 		atoms++
-		return &anytime.Body{Atom: atoms - 1}
+		return &ruleset.Grouping{Atom: atoms - 1}
 	}
 	return group(rule.Operands[0])
 }
